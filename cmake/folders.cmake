@@ -1,0 +1,42 @@
+# How a folder of src/ or tests/ becomes a target.
+
+find_program(PACELINE_CCACHE ccache)
+if(PACELINE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${PACELINE_CCACHE}")
+endif()
+
+function(paceline_own_code target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PACELINE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# The library paceline_<folder>, from every source of the folder but main.cpp.
+function(paceline_folder folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(NOT sources)
+    add_library(paceline_${folder} INTERFACE)
+    target_link_libraries(paceline_${folder} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(paceline_${folder} STATIC ${sources})
+  target_include_directories(paceline_${folder} PUBLIC "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(paceline_${folder} PUBLIC ${ARGN})
+  paceline_own_code(paceline_${folder})
+endfunction()
+
+# The executable <folder>_tests, from every source of the folder.
+function(paceline_test_folder folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_include_directories(${folder}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_definitions(${folder}_tests PRIVATE PACELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_link_libraries(${folder}_tests PRIVATE GTest::gmock_main ${ARGN})
+  paceline_own_code(${folder}_tests)
+  gtest_discover_tests(${folder}_tests TEST_PREFIX "${folder}." DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+endfunction()

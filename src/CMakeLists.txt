@@ -1,0 +1,12 @@
+# A folder includes and links only folders above it here.
+paceline_folder(model fmt::fmt)
+paceline_folder(stats paceline_model)
+paceline_folder(process paceline_model Threads::Threads)
+paceline_folder(formats paceline_stats nlohmann_json::nlohmann_json)
+paceline_folder(drivers paceline_formats paceline_process)
+paceline_folder(measure paceline_drivers)
+paceline_folder(store paceline_formats paceline_process SQLiteCpp)
+paceline_folder(suite paceline_formats tomlplusplus::tomlplusplus)
+paceline_folder(build paceline_suite paceline_store)
+paceline_folder(analysis paceline_stats)
+paceline_folder(report paceline_analysis paceline_formats)

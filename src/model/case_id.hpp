@@ -1,0 +1,35 @@
+// What identifies a case: benchmark, parameters, back end and variant.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+
+namespace paceline {
+
+using Value = std::variant<std::int64_t, double, std::string>;
+using Params = std::map<std::string, Value>;
+
+inline constexpr const char* portable_variant = "portable";
+
+// Parameters that options add: `--threads` to `omp` cases, `--cache cold` to all.
+inline constexpr const char* threads_param = "threads";
+inline constexpr const char* cache_param = "cache";
+
+std::string to_string(const Value& value);
+
+struct CaseId {
+  std::string benchmark;
+  Params params;
+  std::string backend;  // for another tool's program, its driver: "gbench", "command"
+  std::string variant = portable_variant;
+
+  std::string row() const;     // stream/triad/n=1000/type=f64
+  std::string column() const;  // omp:tuned, or omp for the portable variant
+  std::string name() const;    // row@column
+
+  bool operator==(const CaseId&) const = default;
+};
+
+}  // namespace paceline

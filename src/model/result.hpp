@@ -1,0 +1,62 @@
+// What measuring one case on one machine gave.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/case_id.hpp"
+
+namespace paceline {
+
+// Stands for a number that is not known. Files hold it as null.
+inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+inline constexpr const char* local_machine = "local";
+
+enum class Status { ok, wrong, failed, timeout, skipped };
+enum class Better { lower, higher };
+
+struct Metric {
+  std::string name = "time";
+  std::string unit = "s";  // times are seconds per call
+  Better better = Better::lower;
+  double value = no_value;  // the median of the samples
+  std::vector<double> samples;
+};
+
+// An element passes if |got - expected| <= absolute + relative * |expected|.
+struct Tolerance {
+  std::string array;
+  double relative = 0;
+  double absolute = 0;
+};
+
+struct Result {
+  CaseId id;
+  std::string machine = local_machine;
+  std::string device;
+  Status status = Status::ok;
+  std::string message;           // why the status is not ok
+  std::optional<bool> verified;  // empty where there is no reference
+  std::vector<Metric> metrics;   // the main one first; none unless the status is ok
+  std::optional<double> bytes;   // per call
+  std::optional<double> flops;   // per call
+
+  std::vector<std::string> flags;  // reasons to doubt the time, each a short sentence
+  std::optional<bool> steady;      // false if the budget ended before the median settled
+  std::vector<Tolerance> tolerances;
+  std::int64_t batch = 0;  // calls per sample; 0 if unknown
+  std::string clock;       // "host" or "device"; empty if unknown
+  std::string command;     // a shell line that repeats the case
+  std::string log;         // the file with the compiler's or the program's output, if any
+
+  const Metric* metric(const std::string& name) const;
+  bool is_failure() const { return status != Status::ok && status != Status::skipped; }
+};
+
+const char* to_string(Status status);
+
+}  // namespace paceline

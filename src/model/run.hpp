@@ -1,0 +1,46 @@
+// The results of one command, and the circumstances under which they were measured.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/result.hpp"
+
+namespace paceline {
+
+using Settings = std::map<std::string, std::string>;
+
+inline constexpr std::uint64_t default_seed = 1;
+
+struct Machine {
+  std::string hostname;
+  std::string os;
+  std::string architecture;
+  std::string cpu;
+  std::int64_t cores = 0;  // that the process may use
+  std::int64_t memory_bytes = 0;
+
+  bool operator==(const Machine&) const = default;
+};
+
+// What runs and comparisons both record about themselves.
+struct Provenance {
+  std::string name;     // given with --save; empty otherwise
+  std::string started;  // 2026-12-25T10:00:00Z
+  bool complete = true;  // false while it goes on, and if it was interrupted
+  std::map<std::string, Machine> machines;
+  Settings toolchain;    // "cxx", "cxxflags", "nvcc", "cudaflags", "link"
+  Settings environment;  // what --env set, and nothing else
+  std::string revision;  // of the current folder's git checkout, with "-dirty" if it has changes
+  std::string command_line;
+  std::uint64_t seed = default_seed;
+};
+
+struct Run {
+  Provenance about;
+  std::vector<Result> results;
+};
+
+}  // namespace paceline

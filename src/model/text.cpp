@@ -1,0 +1,96 @@
+#include "model/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace paceline {
+namespace {
+
+// The fewest edits that turn `name` into some part of `text`.
+std::size_t edits_to_part(std::string_view name, std::string_view text) {
+  std::vector<std::size_t> row(name.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::size_t fewest = row.back();
+  for (const char letter : text) {
+    std::size_t diagonal = 0;
+    for (std::size_t i = 1; i <= name.size(); ++i) {
+      const std::size_t replaced = diagonal + (name[i - 1] == letter ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+    fewest = std::min(fewest, row.back());
+  }
+  return fewest;
+}
+
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
+  return "'" + join(split(word, '\''), R"('\'')") + "'";
+}
+
+}  // namespace
+
+Strings split(std::string_view text, char separator) {
+  Strings parts;
+  for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.emplace_back(text);
+  return parts;
+}
+
+std::string join(const Strings& parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return lowered;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Strings nearest_names(std::string_view name, const Strings& known) {
+  const std::string wanted = lower_case(name.substr(0, 200));
+  std::vector<std::tuple<std::size_t, std::size_t, std::string>> ranked;
+  ranked.reserve(known.size());
+  for (const std::string& each : known) {
+    ranked.emplace_back(edits_to_part(wanted, lower_case(each)), each.size(), each);
+  }
+  std::ranges::sort(ranked);
+  Strings nearest;
+  for (const auto& [edits, length, each] : ranked) {
+    if (nearest.size() == 3) break;
+    if (nearest.empty() || nearest.back() != each) nearest.push_back(each);
+  }
+  return nearest;
+}
+
+std::string shell_line(const Strings& words) {
+  Strings quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
+  return join(quoted, " ");
+}
+
+std::string digest(std::string_view text) {
+  return fmt::format("{:016x}", std::hash<std::string_view>{}(text));
+}
+
+}  // namespace paceline

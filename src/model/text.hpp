@@ -1,0 +1,29 @@
+// Small operations on text that messages, names and commands share.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace paceline {
+
+using Strings = std::vector<std::string>;
+
+Strings split(std::string_view text, char separator);
+std::string join(const Strings& parts, std::string_view separator = ", ");
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// "1 case", "2 cases".
+std::string counted(std::size_t count, std::string_view noun);
+
+// Up to three of `known`, those most like `name` first.
+Strings nearest_names(std::string_view name, const Strings& known);
+
+// A line that a POSIX shell turns back into exactly these words.
+std::string shell_line(const Strings& words);
+
+// Sixteen hexadecimal digits that stand for the text in cache keys and file names.
+std::string digest(std::string_view text);
+
+}  // namespace paceline
