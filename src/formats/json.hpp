@@ -1,0 +1,19 @@
+// JSON text to values and back. Include <nlohmann/json.hpp> where a value is looked into.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace paceline {
+
+using Json = nlohmann::json;
+
+// Throws UserError, naming `origin` and the place, for text that is empty, cut off, malformed or
+// nested more than 100 deep.
+Json parse_json(std::string_view text, const std::string& origin);
+
+// One line, unless `indent` is given. Bytes that are not UTF-8 become U+FFFD.
+std::string dump_json(const Json& value, int indent = -1);
+
+}  // namespace paceline
