@@ -1,0 +1,196 @@
+#include "process/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "process/interrupt.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr std::size_t most_received_bytes = std::size_t{256} << 20;
+
+struct Ends {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+// A pipe where one direction will do: programs can reopen it as /dev/stdout, unlike a socket.
+Ends make_ends(bool two_way) {
+  std::array<int, 2> ends{};
+  const int error = two_way ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                            : pipe2(ends.data(), O_CLOEXEC);
+  if (error != 0) throw StartError(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::map<int, int> wiring(Link kind, int link, int log) {
+  switch (kind) {
+    case Link::none:
+      return {{1, log}, {2, log}};
+    case Link::errors_only:
+      return {{2, log}};
+    case Link::side:
+      return {{1, log}, {2, log}, {3, link}};
+    case Link::standard:
+      return {{0, link}, {1, link}, {2, log}};
+    case Link::stdout_only:
+      return {{1, link}, {2, log}};
+    case Link::all_output:
+      return {{1, link}, {2, link}};
+  }
+  return {};
+}
+
+// Closes the descriptor at its end.
+std::string read_some(Descriptor& source) {
+  std::string bytes(std::size_t{64} << 10, '\0');
+  const ssize_t count = read(source.get(), bytes.data(), bytes.size());
+  if (count <= 0) source = Descriptor();
+  bytes.resize(std::max<ssize_t>(count, 0));
+  return bytes;
+}
+
+double to_seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
+
+}  // namespace
+
+std::string Exit::describe() const {
+  if (timed_out) return fmt::format("was ended after {:.3g} s", wall_seconds);
+  if (signal == SIGKILL) return "was killed (out of memory?)";
+  if (signal != 0) return fmt::format("crashed ({})", strsignal(signal));
+  return fmt::format("exited with {}", code);
+}
+
+Child::Child(const Command& command, Link link, int death_signal)
+    : death_signal_(death_signal), exit_event_(eventfd(0, EFD_CLOEXEC)) {
+  Ends talk = make_ends(link == Link::side || link == Link::standard);
+  Ends log = make_ends(false);
+  process_ = spawn(command, wiring(link, talk.theirs.get(), log.theirs.get()), death_signal);
+  link_ = std::move(talk.ours);
+  output_ = std::move(log.ours);
+
+  // The leader stays a zombie until its group is ended, so that its id cannot be reused.
+  watcher_ = std::thread([this] {
+    siginfo_t info{};
+    waitid(P_PID, process_.id, &info, WEXITED | WNOWAIT);
+    exit_time_ = Clock::now();
+    eventfd_write(exit_event_.get(), 1);
+  });
+}
+
+Child::~Child() {
+  if (!exit_) end_group();
+}
+
+void Child::send(std::string_view bytes) {
+  if (std::exchange(paused_, false)) kill(-process_.id, SIGCONT);
+  while (!bytes.empty()) {
+    const ssize_t sent = ::send(link_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent <= 0) return;
+    bytes.remove_prefix(sent);
+  }
+}
+
+void Child::pause() {
+  if (exit_) return;
+  kill(-process_.id, SIGSTOP);
+  paused_ = true;
+}
+
+// Takes in what is ready, waiting a short while for it. False once nothing more can come.
+bool Child::pump(Clock::time_point deadline) {
+  throw_if_interrupted();
+  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+  std::array<pollfd, 3> watched{
+      {{link_.get(), POLLIN, 0}, {output_.get(), POLLIN, 0}, {exit_event_.get(), POLLIN, 0}}};
+  poll(watched.data(), watched.size(), static_cast<int>(std::clamp<std::int64_t>(left, 0, 100)));
+
+  if (watched[0].revents != 0) {
+    received_.erase(0, std::exchange(consumed_, 0));
+    const std::string bytes = read_some(link_);
+    if (received_.size() < most_received_bytes) received_ += bytes;
+  }
+  if (watched[1].revents != 0) log_.append(read_some(output_));
+  if (watched[2].revents != 0) {
+    if (!exit_) end_group();
+    ended_ = watched[0].revents == 0 && watched[1].revents == 0;
+  }
+  return !ended_ && Clock::now() < deadline;
+}
+
+std::optional<std::string> Child::read_line(Clock::time_point deadline) {
+  std::size_t searched = 0;
+  for (bool more = true;; more = pump(deadline)) {
+    const std::size_t end = received_.find('\n', consumed_ + searched);
+    if (end != std::string::npos) {
+      const std::size_t start = std::exchange(consumed_, end + 1);
+      return received_.substr(start, end - start);
+    }
+    searched = received_.size() - consumed_;
+    if (more) continue;
+    if (!ended_ || searched == 0) return std::nullopt;
+    return received_.substr(std::exchange(consumed_, received_.size()));
+  }
+}
+
+Exit Child::wait(Clock::time_point deadline) {
+  while (pump(deadline)) {
+  }
+  if (!exit_) {
+    end_group();
+    exit_->timed_out = true;
+  }
+  return *exit_;
+}
+
+void Child::end_group() {
+  if (death_signal_ != SIGKILL) {  // the leader has children of its own to end first
+    kill(-process_.id, death_signal_);
+    pollfd exited{exit_event_.get(), POLLIN, 0};
+    poll(&exited, 1, 2000);
+  }
+  kill(-process_.id, SIGKILL);
+  kill(process_.id, SIGKILL);  // in case it has left its group
+  watcher_.join();
+  process_.lifeline = Descriptor();
+
+  int status = 0;
+  rusage usage{};
+  wait4(process_.id, &status, 0, &usage);
+  exit_ = Exit{.code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+               .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+               .wall_seconds = std::chrono::duration<double>(exit_time_ - process_.started).count(),
+               .user_seconds = to_seconds(usage.ru_utime),
+               .system_seconds = to_seconds(usage.ru_stime),
+               .peak_memory_bytes = 1024.0 * static_cast<double>(usage.ru_maxrss)};
+}
+
+Finished run_tool(const Command& command, Clock::time_point deadline) {
+  try {
+    Child child(command, Link::stdout_only);
+    Finished finished;
+    while (const auto line = child.read_line(deadline)) {
+      if (finished.output.size() < most_received_bytes) finished.output += *line + "\n";
+      if (Clock::now() > deadline) break;
+    }
+    finished.exit = child.wait(deadline);
+    finished.errors = child.log().text();
+    return finished;
+  } catch (const StartError& error) {
+    return {.exit = {.code = 127}, .errors = error.what()};
+  }
+}
+
+}  // namespace paceline

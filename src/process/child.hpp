@@ -1,0 +1,89 @@
+// A running program: talk to it, time it, limit it, and end it with all that it started.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "process/output_log.hpp"
+#include "process/spawn.hpp"
+
+namespace paceline {
+
+inline constexpr Clock::time_point no_deadline = Clock::time_point::max();
+
+struct Exit {
+  int code = 0;
+  int signal = 0;
+  bool timed_out = false;
+  double wall_seconds = 0;
+  double user_seconds = 0;
+  double system_seconds = 0;
+  double peak_memory_bytes = 0;
+
+  bool ok() const { return code == 0 && signal == 0 && !timed_out; }
+  std::string describe() const;  // "exited with 3", "crashed (Segmentation fault)"
+};
+
+// Which of the child's descriptors `send` and `read_line` reach. Other output goes to the log.
+enum class Link {
+  none,
+  errors_only,  // no link, and stdout is thrown away
+  side,         // descriptor 3
+  standard,     // stdin and stdout
+  stdout_only,
+  all_output,  // stdout and stderr
+};
+
+class Child {
+ public:
+  // `death_signal` is what the group gets when it is abandoned. Throws StartError.
+  Child(const Command& command, Link link, int death_signal = SIGKILL);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  // A child that has gone is no error here: `read_line` tells.
+  void send(std::string_view bytes);
+
+  // Nothing, if the child has ended or the deadline has passed.
+  std::optional<std::string> read_line(Clock::time_point deadline);
+  bool has_ended() const { return ended_; }
+
+  // Ends the group when its leader exits or the deadline passes.
+  Exit wait(Clock::time_point deadline);
+
+  // Keeps the group off the cores, spinning threads included, until the next `send`.
+  void pause();
+
+  OutputLog& log() { return log_; }
+
+ private:
+  bool pump(Clock::time_point deadline);
+  void end_group();
+
+  int death_signal_;
+  Spawned process_;
+  Descriptor link_;
+  Descriptor output_;
+  Descriptor exit_event_;
+  std::thread watcher_;
+  Clock::time_point exit_time_;
+  std::string received_;
+  std::size_t consumed_ = 0;
+  OutputLog log_;
+  bool paused_ = false;
+  bool ended_ = false;
+  std::optional<Exit> exit_;
+};
+
+struct Finished {
+  Exit exit;
+  std::string output;  // stdout, whole up to 256 MiB
+  std::string errors;  // head and tail of stderr, or why the program did not start
+};
+
+// Runs a tool to its end. One that cannot be started exits with 127, as in a shell.
+Finished run_tool(const Command& command, Clock::time_point deadline = no_deadline);
+
+}  // namespace paceline

@@ -1,0 +1,94 @@
+#include "process/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "process/interrupt.hpp"
+
+namespace paceline {
+namespace {
+
+bool write_in_place(const fs::path& file, std::string_view text) {
+  std::ofstream stream(file, std::ios::binary);
+  stream << text;
+  stream.close();
+  return stream.good();
+}
+
+bool is_runnable(const fs::path& file) {
+  std::error_code error;
+  return fs::is_regular_file(file, error) && access(file.c_str(), X_OK) == 0;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& file) {
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw UserError("cannot read {}: {}", file.string(), std::strerror(errno));
+  if (fs::is_directory(file)) throw UserError("cannot read {}: it is a folder", file.string());
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return std::move(text).str();
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(file, error);
+  // Renaming would replace a link, a pipe or /dev/stdout instead of writing through it.
+  const bool replaceable = !fs::exists(status) || fs::is_regular_file(status);
+  const fs::path draft =
+      replaceable ? fs::path(fmt::format("{}.{}.part", file.string(), gettid())) : file;
+  if (write_in_place(draft, text) && (!replaceable || rename(draft.c_str(), file.c_str()) == 0)) {
+    return;
+  }
+  const std::string cause = std::strerror(errno);
+  if (replaceable) fs::remove(draft, error);
+  throw UserError("cannot write {}: {}", file.string(), cause);
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  Strings folders{""};
+  if (name.find('/') == std::string::npos) {
+    const char* path = std::getenv("PATH");
+    folders = split(path ? path : "/usr/bin:/bin", ':');
+  }
+  for (const std::string& folder : folders) {
+    const fs::path file = fs::path(folder) / name;
+    if (is_runnable(file)) return fs::absolute(file).lexically_normal();
+  }
+  return std::nullopt;
+}
+
+fs::path own_folder() {
+  return fs::read_symlink("/proc/self/exe").parent_path();
+}
+
+std::optional<FileLock> FileLock::try_acquire(const fs::path& file, Mode mode) {
+  Descriptor opened(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  const int kind = mode == Mode::shared ? LOCK_SH : LOCK_EX;
+  if (opened.is_open() && flock(opened.get(), kind | LOCK_NB) == 0) {
+    return FileLock(std::move(opened));
+  }
+  if (errno == EWOULDBLOCK) return std::nullopt;
+  throw UserError("cannot write {}: {}", file.string(), std::strerror(errno));
+}
+
+FileLock FileLock::acquire(const fs::path& file, Mode mode, const std::function<void()>& on_wait) {
+  std::optional<FileLock> lock = try_acquire(file, mode);
+  if (!lock && on_wait) on_wait();
+  while (!lock) {
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    lock = try_acquire(file, mode);
+  }
+  return std::move(*lock);
+}
+
+}  // namespace paceline

@@ -1,0 +1,43 @@
+// Whole files, locks between processes, and programs on the PATH.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "process/descriptor.hpp"
+
+namespace paceline {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& file);
+
+// Readers see the old content or the new, never a part.
+void write_file(const fs::path& file, std::string_view text);
+
+// The absolute path that a shell would run for `name`. Links are kept: programs go by their name.
+std::optional<fs::path> find_program(const std::string& name);
+
+// The folder of the running executable.
+fs::path own_folder();
+
+// Held until it is destroyed or its process dies.
+class FileLock {
+ public:
+  enum class Mode { shared, exclusive };
+
+  // Calls `on_wait` once if it has to wait. Ctrl-C ends the wait.
+  static FileLock acquire(const fs::path& file, Mode mode,
+                          const std::function<void()>& on_wait = {});
+  static std::optional<FileLock> try_acquire(const fs::path& file, Mode mode);
+
+ private:
+  explicit FileLock(Descriptor file) : file_(std::move(file)) {}
+
+  Descriptor file_;
+};
+
+}  // namespace paceline

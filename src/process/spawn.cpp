@@ -1,0 +1,100 @@
+#include "process/spawn.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+
+#include <array>
+#include <cstring>
+#include <vector>
+
+namespace paceline {
+namespace {
+
+constexpr int lifeline_number = 99;  // above those that shell scripts redirect
+
+Strings environment_of(const Command& command) {
+  Strings entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!command.environment.contains(name)) entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : command.environment) {
+    entries.push_back(fmt::format("{}={}", name, value));
+  }
+  return entries;
+}
+
+std::vector<char*> null_terminated(Strings& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+struct SpawnSettings {
+  SpawnSettings() {
+    posix_spawn_file_actions_init(&files);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  }
+  SpawnSettings(const SpawnSettings&) = delete;
+  SpawnSettings& operator=(const SpawnSettings&) = delete;
+  ~SpawnSettings() {
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+  }
+
+  posix_spawn_file_actions_t files{};
+  posix_spawnattr_t attributes{};
+};
+
+}  // namespace
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+Clock::time_point after_seconds(double seconds) {
+  const std::chrono::duration<double> wait(std::min(seconds, 1e9));
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
+}
+
+Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw StartError(std::strerror(errno));
+  const Descriptor childs_end(ends[0]);
+  Spawned spawned{.lifeline = Descriptor(ends[1])};
+
+  SpawnSettings settings;
+  for (const auto& [theirs, ours] : descriptors) {
+    posix_spawn_file_actions_adddup2(&settings.files, ours, theirs);
+  }
+  posix_spawn_file_actions_adddup2(&settings.files, childs_end.get(), lifeline_number);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (descriptors.contains(stream)) continue;
+    posix_spawn_file_actions_addopen(&settings.files, stream, "/dev/null", O_RDWR, 0);
+  }
+  if (!command.directory.empty()) {
+    posix_spawn_file_actions_addchdir_np(&settings.files, command.directory.c_str());
+  }
+
+  Strings arguments = command.argv;
+  Strings environment = environment_of(command);
+  const std::vector<char*> argv = null_terminated(arguments);
+  const std::vector<char*> envp = null_terminated(environment);
+  spawned.started = Clock::now();
+  const int error = posix_spawnp(&spawned.id, arguments.at(0).c_str(), &settings.files,
+                                 &settings.attributes, argv.data(), envp.data());
+  if (error != 0) {
+    throw StartError(fmt::format("cannot start {}: {}", arguments[0], std::strerror(error)));
+  }
+
+  // Signal-driven I/O: the end of the pipe's last writer is an event for the reader's owner.
+  fcntl(childs_end.get(), F_SETOWN, -spawned.id);
+  fcntl(childs_end.get(), F_SETSIG, death_signal);
+  fcntl(childs_end.get(), F_SETFL, O_ASYNC);
+  return spawned;
+}
+
+}  // namespace paceline
