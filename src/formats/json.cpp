@@ -1,0 +1,74 @@
+#include "formats/json.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr int deepest_json = 100;
+
+std::string place_in(std::string_view text, std::size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  const auto line_end = before.rfind('\n');
+  const auto line_start = line_end == std::string_view::npos ? 0 : line_end + 1;
+  return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
+                     before.size() - line_start + 1);
+}
+
+// Copying and printing a value recurse. The parser's own callback could count levels, but makes
+// parsing an array of objects quadratic.
+void check_nesting(std::string_view text, const std::string& origin) {
+  std::ptrdiff_t depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (letter == '\\') ++i;
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    } else if ((letter == '[' || letter == '{') && ++depth > deepest_json) {
+      throw UserError("{}: {}: the JSON is nested more than {} levels deep", origin,
+                      place_in(text, i), deepest_json);
+    }
+  }
+}
+
+// The library's words, less its error number and its quotation of the input.
+std::string_view json_cause(std::string_view what, std::string_view lead) {
+  if (const auto at = what.find(lead); at != std::string_view::npos) {
+    what.remove_prefix(at + lead.size());
+  }
+  return what.substr(0, what.find("; last read")).substr(0, 200);
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text, const std::string& origin) {
+  if (trim(text).empty()) throw UserError("{}: it is empty, where JSON was expected", origin);
+  if (text.starts_with("\xff\xfe")) throw UserError("{}: it is UTF-16; save it as UTF-8", origin);
+  check_nesting(text, origin);
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    if (error.byte > text.size()) {
+      throw UserError("{}: {}: the JSON is cut off; write or copy it again", origin,
+                      place_in(text, text.size()));
+    }
+    throw UserError("{}: {}: not valid JSON: {}", origin, place_in(text, error.byte - 1),
+                    json_cause(error.what(), " - "));
+  } catch (const Json::out_of_range& error) {
+    throw UserError("{}: not valid JSON: {}", origin, json_cause(error.what(), "] "));
+  }
+}
+
+std::string dump_json(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace paceline

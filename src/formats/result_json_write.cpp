@@ -1,0 +1,144 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "formats/result_json.hpp"
+#include "stats/summary.hpp"
+
+namespace paceline {
+namespace {
+
+Json number_or_null(double value) {
+  return std::isfinite(value) ? Json(value) : Json();
+}
+
+Json provenance_json(const char* format, const Provenance& about) {
+  return {{"format", format},
+          {"version", format_version},
+          {"name", about.name},
+          {"started", about.started},
+          {"complete", about.complete},
+          {"machines", about.machines},
+          {"toolchain", about.toolchain},
+          {"environment", about.environment},
+          {"revision", about.revision},
+          {"command_line", about.command_line},
+          {"seed", about.seed}};
+}
+
+Json side_json(const Side& side) {
+  return {{"label", side.label}, {"settings", side.settings}};
+}
+
+Json header_json(const Run& run) {
+  Json json = provenance_json(run_format, run.about);
+  json["results"] = Json::array();
+  return json;
+}
+
+Json header_json(const Comparison& comparison) {
+  Json json = provenance_json(comparison_format, comparison.about);
+  json["paired"] = comparison.paired;
+  json["margin"] = number_or_null(comparison.margin);
+  json["geomean"] = number_or_null(comparison.geomean());
+  json["base"] = side_json(comparison.base);
+  json["new"] = side_json(comparison.next);
+  json["warnings"] = comparison.warnings;
+  json["cases"] = Json::array();
+  return json;
+}
+
+}  // namespace
+
+Json params_to_json(const Params& params) {
+  Json json = Json::object();
+  for (const auto& [key, value] : params) {
+    const double* real = std::get_if<double>(&value);
+    json[key] = real ? number_or_null(*real)
+                     : std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return json;
+}
+
+void to_json(Json& json, const CaseId& id) {
+  json = {{"benchmark", id.benchmark},
+          {"params", params_to_json(id.params)},
+          {"backend", id.backend},
+          {"variant", id.variant}};
+}
+
+void to_json(Json& json, const Metric& metric) {
+  Json samples = Json::array();
+  for (const double sample : metric.samples) samples.push_back(number_or_null(sample));
+  json = {{"name", metric.name},
+          {"unit", metric.unit},
+          {"better", metric.better == Better::lower ? "lower" : "higher"},
+          {"value", number_or_null(metric.value)},
+          {"spread", number_or_null(relative_spread(metric.samples))},
+          {"samples", std::move(samples)}};
+}
+
+void to_json(Json& json, const Result& result) {
+  to_json(json, result.id);
+  json["machine"] = result.machine;
+  json["device"] = result.device;
+  json["status"] = to_string(result.status);
+  json["message"] = result.message;
+  json["verified"] = result.verified ? Json(*result.verified) : Json();
+  json["metrics"] = result.metrics;
+  json["bytes"] = number_or_null(result.bytes.value_or(no_value));
+  json["flops"] = number_or_null(result.flops.value_or(no_value));
+  json["flags"] = result.flags;
+  json["steady"] = result.steady ? Json(*result.steady) : Json();
+  Json& tolerances = json["tolerances"] = Json::array();
+  for (const Tolerance& each : result.tolerances) {
+    tolerances.push_back({{"array", each.array},
+                          {"relative", number_or_null(each.relative)},
+                          {"absolute", number_or_null(each.absolute)}});
+  }
+  json["batch"] = result.batch;
+  json["clock"] = result.clock;
+  json["command"] = result.command;
+  json["log"] = result.log;
+}
+
+void to_json(Json& json, const Machine& machine) {
+  json = {{"hostname", machine.hostname},
+          {"os", machine.os},
+          {"architecture", machine.architecture},
+          {"cpu", machine.cpu},
+          {"cores", machine.cores},
+          {"memory_bytes", machine.memory_bytes}};
+}
+
+void to_json(Json& json, const CaseVerdict& verdict) {
+  to_json(json, verdict.id);
+  json["machine"] = verdict.machine;
+  json["metric"] = verdict.metric;
+  json["unit"] = verdict.unit;
+  json["base"] = number_or_null(verdict.base);
+  json["new"] = number_or_null(verdict.next);
+  json["verdict"] = to_string(verdict.verdict);
+  json["ratio"] = number_or_null(verdict.ratio);
+  json["low"] = number_or_null(verdict.low);
+  json["high"] = number_or_null(verdict.high);
+  json["rounds"] = verdict.rounds;
+  json["note"] = verdict.note;
+  json["seconds"] = number_or_null(verdict.seconds);
+  json["seconds_needed"] = number_or_null(verdict.seconds_needed);
+}
+
+void to_json(Json& json, const Run& run) {
+  json = header_json(run);
+  json["results"] = run.results;
+}
+
+void to_json(Json& json, const Comparison& comparison) {
+  json = header_json(comparison);
+  json["cases"] = comparison.cases;
+}
+
+Json header_to_json(const Record& record) {
+  return std::visit([](const auto& held) { return header_json(held); }, record);
+}
+
+}  // namespace paceline
