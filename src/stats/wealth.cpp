@@ -30,8 +30,12 @@ double Wealth::bets_to_reach(double goal) const {
     log_best = std::max(log_best, std::log(account.factor) + account.log_banked);
   }
   if (log_best == 0) return no_value;
-  const double log_goal = std::log(goal * static_cast<double>(accounts_.size()));
-  return std::max(0.0, static_cast<double>(bets_) * (log_goal / log_best - 1));
+  const double growth = log_best / static_cast<double>(bets_);
+  const double gap = std::max(0.0, std::log(goal / value()));
+  // Log wealth is a random walk whose variance, at the best stake, is twice its drift. It first
+  // crosses the gap after gap / growth bets on average; the median is gap / (gap + 1) of that.
+  const double typical = gap / growth * gap / (gap + 1);
+  return std::max(typical, gap / std::log1p(accounts_.back().share));
 }
 
 }  // namespace paceline

@@ -14,7 +14,7 @@ class Wealth {
 
   double value() const;
 
-  // The further bets that would reach `goal` at the growth so far; no_value if there is none.
+  // The further bets that typically reach `goal` at the growth so far; no_value with no growth.
   double bets_to_reach(double goal) const;
 
  private:
