@@ -1,0 +1,176 @@
+#include "analysis/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analysis/circumstances.hpp"
+#include "analysis/matching.hpp"
+#include "analysis/unpaired_test.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "model/units.hpp"
+
+namespace paceline {
+namespace {
+
+void require_known_metric(const Run& base, const Run& next, const std::string& wanted) {
+  if (wanted.empty()) return;
+  std::set<std::string> known;
+  for (const Run* run : {&base, &next}) {
+    for (const Result& result : run->results) {
+      if (result.metric(wanted)) return;
+      for (const Metric& metric : result.metrics) known.insert(metric.name);
+    }
+  }
+  if (known.empty()) return;  // nothing was measured, and the cases will say why
+  throw UserError(R"(no case has a metric "{}"; there are {})", wanted,
+                  join({known.begin(), known.end()}));
+}
+
+// The new side's main metric if the base has it too, and otherwise the base's.
+std::string main_metric_name(const MatchedCase& matched) {
+  std::string name;
+  for (const Repetitions* side : {&matched.next, &matched.base}) {
+    const auto measured =
+        std::ranges::find_if(*side, [](const Result* result) { return !result->metrics.empty(); });
+    if (measured == side->end()) continue;
+    name = (*measured)->metrics.front().name;
+    const auto has_it = [&](const Result* result) { return result->metric(name) != nullptr; };
+    if (std::ranges::any_of(matched.base, has_it)) break;
+  }
+  return name.empty() ? Metric{}.name : name;
+}
+
+void add_note(CaseVerdict& judged, const std::string& note) {
+  judged.note += judged.note.empty() ? note : "; " + note;
+}
+
+// Says why a side has no value, or why to doubt the one that it has.
+void note_side(CaseVerdict& judged, std::string_view side, const Repetitions& repetitions) {
+  std::set<std::string> remarks;
+  for (const Result* result : repetitions) {
+    remarks.insert(result->flags.begin(), result->flags.end());
+    if (result->status != Status::ok) {
+      const std::string status = to_string(result->status);
+      remarks.insert(result->message.empty() ? status : status + ": " + result->message);
+    } else if (!result->metric(judged.metric)) {
+      remarks.insert(fmt::format(R"(no metric "{}")", judged.metric));
+    }
+  }
+  if (repetitions.empty()) add_note(judged, fmt::format("not in the {} run", side));
+  for (const std::string& remark : remarks) add_note(judged, fmt::format("{}: {}", side, remark));
+}
+
+bool is_measurable(double value) {
+  return std::isfinite(value) && value > 0;
+}
+
+// The verdict on a case that cannot be compared, whatever its values; empty if it can.
+std::optional<Verdict> verdict_without_values(const MatchedCase& matched, bool base_has_metric,
+                                              bool next_has_metric) {
+  if (matched.next.empty()) return Verdict::removed;
+  if (std::ranges::any_of(matched.base, &Result::is_failure) ||
+      std::ranges::any_of(matched.next, &Result::is_failure)) {
+    return Verdict::failed;
+  }
+  if (base_has_metric && next_has_metric) return {};
+  if (base_has_metric) return Verdict::removed;
+  return next_has_metric || matched.base.empty() ? Verdict::added : Verdict::unresolved;
+}
+
+std::vector<double> earlier_values(const MatchedCase& matched, const Metric& base) {
+  std::vector<double> values;
+  for (const Repetitions& earlier : matched.history) {
+    const auto metric = pooled_metric(earlier, base.name);
+    if (!metric) continue;
+    const auto factor = conversion_factor(metric->unit, base.unit);
+    if (factor && is_measurable(metric->value * *factor)) values.push_back(metric->value * *factor);
+  }
+  return values;
+}
+
+void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric& base,
+                  const Metric& next, UnpairedTest& test) {
+  if (!conversion_factor(base.unit, next.unit)) {
+    judged.verdict = Verdict::failed;
+    add_note(judged, fmt::format(R"("{}" cannot be converted to "{}")", base.unit, next.unit));
+    return;
+  }
+  if (base.better != next.better) {
+    judged.verdict = Verdict::failed;
+    add_note(judged, "the runs disagree on whether higher or lower is better");
+    return;
+  }
+  const bool is_cost = next.better == Better::lower;
+  const double ratio = is_cost ? judged.next / judged.base : judged.base / judged.next;
+  if (!is_measurable(judged.base) || !is_measurable(ratio)) {
+    add_note(judged, involves_time(next.unit) ? "below the clock's resolution"
+                                              : "a ratio needs two values above zero");
+    return;
+  }
+  const Finding found = test.judge(ratio, sampling_uncertainty(base, next),
+                                   run_to_run_uncertainty(earlier_values(matched, base)));
+  judged.verdict = found.verdict;
+  judged.ratio = found.ratio;
+  judged.low = found.low;
+  judged.high = found.high;
+}
+
+CaseVerdict judge_case(const MatchedCase& matched, const std::string& metric, UnpairedTest& test) {
+  const Result& named = *(matched.next.empty() ? matched.base : matched.next).front();
+  CaseVerdict judged{.id = named.id, .machine = named.machine};
+  judged.metric = metric.empty() ? main_metric_name(matched) : metric;
+  note_side(judged, "base", matched.base);
+  note_side(judged, "new", matched.next);
+
+  const auto base = pooled_metric(matched.base, judged.metric);
+  const auto next = pooled_metric(matched.next, judged.metric);
+  if (next) {
+    judged.unit = next->unit;
+    judged.next = next->value;
+  }
+  if (base) {
+    if (!next) judged.unit = base->unit;
+    judged.base = base->value * conversion_factor(base->unit, judged.unit).value_or(no_value);
+  }
+
+  if (const auto verdict = verdict_without_values(matched, base.has_value(), next.has_value())) {
+    judged.verdict = *verdict;
+  } else {
+    judge_values(judged, matched, *base, *next, test);
+  }
+  return judged;
+}
+
+}  // namespace
+
+Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& options) {
+  require_known_metric(base, next, options.metric);
+  const Matching matching = match_cases(base, next, options.history);
+
+  Comparison comparison{.about = next.about,
+                        .paired = false,
+                        .margin = options.margin,
+                        .base = {options.base_label, matching.base_settings},
+                        .next = {options.next_label, matching.next_settings},
+                        .warnings = differing_circumstances(base.about, next.about, matching)};
+  comparison.about.name.clear();
+  comparison.about.machines.insert(base.about.machines.begin(), base.about.machines.end());
+
+  const auto on_both_sides = std::ranges::count_if(matching.cases, [](const MatchedCase& each) {
+    return !each.base.empty() && !each.next.empty();
+  });
+  if (on_both_sides == 0) comparison.warnings.emplace_back("the runs have no case in common");
+
+  UnpairedTest test({.margin = options.margin, .cases = on_both_sides});
+  comparison.cases.reserve(matching.cases.size());
+  for (const MatchedCase& matched : matching.cases) {
+    comparison.cases.push_back(judge_case(matched, options.metric, test));
+  }
+  return comparison;
+}
+
+}  // namespace paceline
