@@ -29,6 +29,10 @@ Strings wrap(std::string_view text, int width);
 std::string paragraph(std::string_view lead, std::string_view text, Style style,
                       Colour colour = Colour::none);
 
+// A message after `indent`. One line is wrapped. Several, as from a compiler, are kept as they are.
+// Takes any text.
+std::string message_lines(std::string_view indent, std::string_view message, Style style);
+
 // Keeps the start and the end, with "…" between them.
 std::string shorten(std::string_view text, int width);
 
@@ -36,5 +40,8 @@ std::string paint(std::string_view text, Colour colour, Style style);
 
 // Adds the line, less its trailing blanks, and a line break.
 void append_line(std::string& text, std::string_view line);
+
+// Joins the parts that are not empty.
+std::string join_present(Strings parts, std::string_view separator);
 
 }  // namespace paceline

@@ -22,6 +22,7 @@ struct TextColumn {
 struct TextRow {
   Strings cells;
   Colour colour = Colour::none;
+  std::string note;  // goes on lines of its own under the row
 };
 
 std::string render_text_rows(const std::vector<TextColumn>& columns,

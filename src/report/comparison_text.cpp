@@ -1,0 +1,146 @@
+#include "report/comparison_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "report/numbers.hpp"
+#include "report/run_grid.hpp"
+#include "report/run_notes.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr std::array verdict_order{Verdict::slower,     Verdict::faster, Verdict::failed,
+                                   Verdict::unresolved, Verdict::added,  Verdict::removed,
+                                   Verdict::same};
+
+std::pair<std::ptrdiff_t, double> verdict_rank(const CaseVerdict* each) {
+  return {std::ranges::find(verdict_order, each->verdict) - verdict_order.begin(),
+          std::isnan(each->ratio) ? HUGE_VAL : -each->ratio};
+}
+
+std::string interval_text(const CaseVerdict& each) {
+  const bool has_low = std::isfinite(each.low) && each.low > 0;
+  const bool has_high = std::isfinite(each.high);
+  if (has_low && has_high) return format_change(each.low) + " to " + format_change(each.high);
+  if (has_low) return "above " + format_change(each.low);
+  return has_high ? "below " + format_change(each.high) : "";
+}
+
+std::string verdict_note(const CaseVerdict& each) {
+  const bool is_zero = each.unit == "s" && (each.base == 0 || each.next == 0);
+  const bool needs_time = each.verdict == Verdict::unresolved && each.seconds_needed > 0 &&
+                          std::isfinite(each.seconds_needed);
+  return join_present(
+      {is_zero && each.note.empty() ? "below the clock's resolution" : each.note,
+       needs_time ? "probably needs " + format_seconds(each.seconds_needed) + " more" : ""},
+      "; ");
+}
+
+TextRow verdict_row(const CaseVerdict& each, const CaseNamer& namer) {
+  const auto quantity = [&](double value) {
+    return std::isfinite(value) ? printable(format_quantity(value, each.unit)) : "";
+  };
+  const bool failed = each.verdict == Verdict::failed;
+  return {{printable(namer(each)), failed ? "FAILED" : to_string(each.verdict), quantity(each.base),
+           quantity(each.next), std::isfinite(each.ratio) ? format_change(each.ratio) : "",
+           interval_text(each), each.rounds > 0 ? std::to_string(each.rounds) : ""},
+          verdict_colour(each.verdict),
+          verdict_note(each)};
+}
+
+std::string verdict_counts(const Comparison& comparison, bool with_same) {
+  Strings parts;
+  for (const Verdict verdict : verdict_order) {
+    const std::size_t count = comparison.count(verdict);
+    if (count == 0 || (verdict == Verdict::same && !with_same)) continue;
+    parts.push_back(fmt::format("{} {}", count, to_string(verdict)));
+  }
+  return join(parts);
+}
+
+}  // namespace
+
+CaseNamer::CaseNamer(const std::vector<CaseVerdict>& cases) {
+  for (const CaseVerdict& each : cases) {
+    with_machine_ = with_machine_ || each.machine != cases.front().machine;
+    with_column_ = with_column_ || is_native_backend(each.id.backend) ||
+                   each.id.column() != cases.front().id.column();
+  }
+}
+
+std::string CaseNamer::operator()(const CaseVerdict& verdict) const {
+  std::string name = with_column_ ? verdict.id.name() : verdict.id.row();
+  if (with_machine_) name += "@" + verdict.machine;
+  if (verdict.metric != "time") name += " (" + verdict.metric + ")";
+  return name;
+}
+
+Colour verdict_colour(Verdict verdict) {
+  if (verdict == Verdict::slower || verdict == Verdict::failed) return Colour::red;
+  if (verdict == Verdict::faster) return Colour::green;
+  return verdict == Verdict::unresolved ? Colour::yellow : Colour::none;
+}
+
+std::vector<TextColumn> verdict_columns() {
+  return {{"case"},         {"verdict"},        {"base", true},  {"new", true},
+          {"change", true}, {"interval", true}, {"rounds", true}};
+}
+
+std::vector<TextRow> verdict_rows(const Comparison& comparison) {
+  std::vector<const CaseVerdict*> ordered;
+  ordered.reserve(comparison.cases.size());
+  for (const CaseVerdict& each : comparison.cases) ordered.push_back(&each);
+  std::ranges::stable_sort(ordered, {}, verdict_rank);
+
+  const CaseNamer namer(comparison.cases);
+  std::vector<TextRow> rows;
+  rows.reserve(ordered.size());
+  for (const CaseVerdict* each : ordered) rows.push_back(verdict_row(*each, namer));
+  return rows;
+}
+
+std::string comparison_headline(const Comparison& comparison) {
+  if (comparison.cases.empty()) return "No cases";
+  const std::string counts = verdict_counts(comparison, false);
+  if (!counts.empty()) return counts;
+  return comparison.about.complete ? "No change" : "No change so far";
+}
+
+std::string comparison_sides(const Comparison& comparison) {
+  const auto label = [](const Side& side, const char* otherwise) {
+    return side.label.empty() ? otherwise : side.label;
+  };
+  return fmt::format("{} against {}{}", label(comparison.next, "new"),
+                     label(comparison.base, "base"), comparison.paired ? "" : ", unpaired");
+}
+
+std::string comparison_totals(const Comparison& comparison) {
+  const double geomean = comparison.geomean();
+  const std::string counts = join_present(
+      {counted(comparison.cases.size(), "case"), verdict_counts(comparison, true)}, ": ");
+  return std::isfinite(geomean) ? counts + "; geometric mean " + format_change(geomean) : counts;
+}
+
+std::string comparison_method(const Comparison& comparison) {
+  const bool all_times = std::ranges::all_of(
+      comparison.cases, [](const CaseVerdict& each) { return each.unit == "s"; });
+  return fmt::format("{} The margin is {:g}%.{}",
+                     comparison.paired
+                         ? "Measured in pairs, with 90% intervals."
+                         : "Unpaired: the sides ran at different times, so a change in the machine "
+                           "looks like a change in the code. paceline ab pairs them.",
+                     100 * comparison.margin, all_times ? "" : " A change is in cost: + is worse.");
+}
+
+Strings comparison_warnings(const Comparison& comparison) {
+  Strings warnings;
+  for (const std::string& each : comparison.warnings) warnings.push_back("Warning: " + each);
+  if (!comparison.about.complete) warnings.push_back(incomplete_note(comparison.about));
+  return warnings;
+}
+
+}  // namespace paceline
