@@ -86,8 +86,13 @@ Colour verdict_colour(Verdict verdict) {
 }
 
 std::vector<TextColumn> verdict_columns() {
-  return {{"case"},         {"verdict"},        {"base", true},  {"new", true},
-          {"change", true}, {"interval", true}, {"rounds", true}};
+  return {{.heading = "case", .keep_whole = true},
+          {"verdict"},
+          {"base", true},
+          {"new", true},
+          {"change", true},
+          {"interval", true},
+          {"rounds", true}};
 }
 
 std::vector<TextRow> verdict_rows(const Comparison& comparison) {

@@ -43,12 +43,17 @@ bool narrow_to_fit(std::vector<int>& widths, int available) {
 
 std::string aligned_row(const TextRow& row, const std::vector<TextColumn>& columns,
                         const std::vector<int>& widths, Style style) {
+  std::string text;
   Strings lines;
   int start = 0;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     if (widths[i] == 0) continue;
     std::size_t at = 0;
     for (const std::string& whole : printable_lines(row.cells[i])) {
+      if (columns[i].keep_whole && display_width(whole) > widths[i]) {
+        text += paragraph("", whole, style, row.colour);
+        continue;
+      }
       for (const std::string& part : wrap(whole, widths[i])) {
         if (at == lines.size()) lines.emplace_back();
         lines[at] = pad_right(lines[at], start) +
@@ -58,7 +63,6 @@ std::string aligned_row(const TextRow& row, const std::vector<TextColumn>& colum
     }
     start += widths[i] + table_gap;
   }
-  std::string text;
   for (const std::string& line : lines) append_line(text, paint(line, row.colour, style));
   return text;
 }

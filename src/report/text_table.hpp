@@ -17,6 +17,7 @@ std::string render_text_table(const Strings& header, const std::vector<Strings>&
 struct TextColumn {
   std::string heading;
   bool right_aligned = false;
+  bool keep_whole = false;  // a cell that is too wide takes a line of its own, rather than wrap
 };
 
 struct TextRow {

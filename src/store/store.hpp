@@ -58,9 +58,10 @@ class Store {
   void remove(RunId id);
 
  private:
-  RunId insert_run(const Record& record, const std::string& request, bool complete);
+  RunId insert_run(const Record& record, const std::string& header, const std::string& request);
   std::filesystem::path claim_file(RunId id) const;
   std::optional<FileLock> try_claim(RunId id) const;
+  void drop_claim(RunId id);
   void delete_run(RunId id);
   void drop_old_unnamed_runs();
 

@@ -1,0 +1,102 @@
+// Results, runs and comparisons for tests of formats, the store and reports.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "model/comparison.hpp"
+#include "model/error.hpp"
+
+namespace paceline::test {
+
+// The message of the UserError that `work` throws.
+template <typename Work>
+std::string user_error_of(Work work) {
+  try {
+    work();
+  } catch (const UserError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+// Checked, with a spread of 1%.
+inline Result timed_result(CaseId id, double seconds) {
+  Result result{.id = std::move(id), .verified = true};
+  result.metrics = {{.value = seconds, .samples = {0.98 * seconds, seconds, 1.02 * seconds}}};
+  return result;
+}
+
+inline CaseVerdict judged_case(const std::string& benchmark, Verdict verdict, double ratio) {
+  return {.id = {benchmark, {}, "omp"},
+          .base = 1e-3,
+          .next = 1e-3 * ratio,
+          .verdict = verdict,
+          .ratio = ratio,
+          .low = ratio - 0.01,
+          .high = ratio + 0.01,
+          .rounds = 37};
+}
+
+// In these three, no field has its default value.
+inline Provenance full_provenance() {
+  return {.name = "baseline",
+          .started = "2026-12-25T10:00:00Z",
+          .complete = false,
+          .machines = {{"node", {"host", "Linux", "x86_64", "Xeon", 8, 1LL << 35}}},
+          .toolchain = {{"cxx", "g++ 12"}},
+          .environment = {{"X", "1"}},
+          .revision = "abc123-dirty",
+          .command_line = "paceline run stream",
+          .seed = ~0ULL};
+}
+
+inline Run full_run() {
+  const Result good{
+      .id = {"stream/triad", {{"n", 1LL << 40}, {"type", "f64"}, {"a", 2.0}}, "omp", "tuned"},
+      .machine = "node",
+      .device = "Xeon",
+      .verified = true,
+      .metrics = {{"time", "s", Better::lower, 0.1, {0.05, 0.1, 0.3}},
+                  {"rate", "items/s", Better::higher, 7, {7}}},
+      .bytes = 24e6,
+      .flops = 2e6,
+      .flags = {"throttled"},
+      .steady = false,
+      .tolerances = {{"y", 1e-7, 1e-9}},
+      .batch = 64,
+      .clock = "host",
+      .command = "./triad",
+      .log = "/logs/triad.log"};
+  const Result bad{.id = {"sum", {}, "cuda"},
+                   .status = Status::wrong,
+                   .message = "y[3] is nan",
+                   .verified = false};
+  return {full_provenance(), {good, bad}};
+}
+
+inline Comparison full_comparison() {
+  const CaseVerdict open{.id = {"parse", {{"n", 4}}, "gbench", "tuned"},
+                         .machine = "node",
+                         .metric = "rate",
+                         .unit = "GB/s",
+                         .base = 4,
+                         .next = 2,
+                         .ratio = 2,
+                         .low = 0.5,
+                         .high = 3,
+                         .rounds = 9,
+                         .note = "uneven",
+                         .seconds = 1.5,
+                         .seconds_needed = 12};
+  const CaseVerdict crashed{.id = {"crash", {}, "gbench"}, .verdict = Verdict::failed};
+  return {.about = full_provenance(),
+          .paired = true,
+          .margin = 0.01,
+          .base = {"main", {{"rev", "main"}}},
+          .next = {"HEAD", {{"rev", "HEAD"}}},
+          .cases = {open, crashed},
+          .warnings = {"the budget ended"}};
+}
+
+}  // namespace paceline::test
