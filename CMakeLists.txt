@@ -21,6 +21,7 @@ include(GNUInstallDirs)
 include(cmake/folders.cmake)
 
 find_package(Threads REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -27,8 +27,8 @@ struct Machine {
 
 // What runs and comparisons both record about themselves.
 struct Provenance {
-  std::string name;     // given with --save; empty otherwise
-  std::string started;  // 2026-12-25T10:00:00Z
+  std::string name;      // given with --save; empty otherwise
+  std::string started;   // 2026-12-25T10:00:00Z
   bool complete = true;  // false while it goes on, and if it was interrupted
   std::map<std::string, Machine> machines;
   Settings toolchain;    // "cxx", "cxxflags", "nvcc", "cudaflags", "link"

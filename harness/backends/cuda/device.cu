@@ -1,0 +1,130 @@
+// A CUDA device.
+#include <optional>
+
+#include "backends/cuda/held_timer.cuh"
+#include "core/device_choice.hpp"
+#include "core/nvidia_throttle.hpp"
+#include "core/sweep.hpp"
+
+namespace paceline {
+namespace detail {
+
+bool is_cuda_source = false;
+
+namespace {
+
+cudaStream_t case_stream = nullptr;
+void* sum_workspace = nullptr;
+
+std::vector<std::string> device_names() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count));
+  std::vector<std::string> names;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index));
+    names.emplace_back(properties.name);
+  }
+  return names;
+}
+
+class CudaDevice : public Device {
+ public:
+  explicit CudaDevice(const std::string& wanted) {
+    const std::vector<std::string> names = device_names();
+    index_ = static_cast<int>(choose_device(names, wanted));
+    check(cudaSetDevice(index_));
+    // A blocking stream: work on the default stream then falls between its events too.
+    check(cudaStreamCreate(&case_stream));
+    check(cudaMalloc(&sum_workspace, most_sum_groups * sizeof(double)));
+    timer_.emplace(case_stream, attribute(cudaDevAttrMultiProcessorCount));
+
+    // A multiprocessor does at most 128 multiply-adds and moves 128 bytes in a cycle; the
+    // quarter more is for clocks above the stated one.
+    const double cycles =
+        1.25e3 * attribute(cudaDevAttrClockRate) * attribute(cudaDevAttrMultiProcessorCount);
+    const double transfers = 2e3 * attribute(cudaDevAttrMemoryClockRate);
+    facts_ = {.name = names.at(index_),
+              .uses_host_memory = attribute(cudaDevAttrIntegrated) != 0,
+              .runs_host_code = is_cuda_source,
+              .cache_bytes = attribute(cudaDevAttrL2CacheSize),
+              .peak_flops = 256 * cycles,
+              .peak_cache_bytes = 128 * cycles,
+              .peak_memory_bytes = transfers * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8};
+  }
+
+  double free_bytes() override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return static_cast<double>(free);
+  }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes));
+    return memory;
+  }
+  void release(void* memory, std::size_t /*bytes*/) override { cudaFree(memory); }
+
+  void upload(void* target, const void* source, std::size_t bytes) override {
+    check(cudaMemcpy(target, source, bytes, cudaMemcpyHostToDevice));
+  }
+  void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
+    check(cudaMemcpy(target, static_cast<char*>(source) + offset, bytes, cudaMemcpyDeviceToHost));
+  }
+  void copy(void* target, void* source, std::size_t bytes) override {
+    check(cudaMemcpy(target, source, bytes, cudaMemcpyDeviceToDevice));
+  }
+
+  void finish() override {
+    check(cudaGetLastError());  // a launch that the device rejected
+    check(cudaDeviceSynchronize());
+  }
+
+  void sweep(void* floats, long count, void* result) override {
+    sweep_with_backend(floats, count, result);
+  }
+
+  DeviceTime time(FunctionRef<> work) override { return timer_->time(work); }
+
+  bool is_throttled() override {
+    if (!throttle_) {
+      char address[32] = {};
+      check(cudaDeviceGetPCIBusId(address, sizeof address, index_));
+      throttle_.emplace(address);
+    }
+    return throttle_->is_throttled();
+  }
+
+ private:
+  int attribute(cudaDeviceAttr which) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, index_));
+    return value;
+  }
+
+  int index_ = 0;
+  std::optional<HeldTimer> timer_;
+  std::optional<NvidiaThrottle> throttle_;
+};
+
+}  // namespace
+
+const char* const backend_name = "cuda";
+
+std::unique_ptr<Device> open_device(const DeviceChoice& choice) {
+  return std::make_unique<CudaDevice>(choice.device);
+}
+
+}  // namespace detail
+
+CUstream_st* stream() {
+  return detail::case_stream;
+}
+
+void* backend::partial_sums() {
+  return detail::sum_workspace;
+}
+
+}  // namespace paceline

@@ -1,0 +1,99 @@
+// Launches on a CUDA device.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "paceline/backend_support.hpp"
+#include "paceline/variant.hpp"
+
+#ifdef PACELINE_HOST_SOURCE
+#define PACELINE_DATA_IS_OPAQUE
+#endif
+
+namespace paceline::detail {
+
+// A .cu file launches kernels by itself; a .cpp file reaches the device only through paceline.
+extern bool is_cuda_source;
+#ifdef PACELINE_CUDA_SOURCE
+static const bool noted_cuda_source = is_cuda_source = true;
+#endif
+
+}  // namespace paceline::detail
+
+namespace paceline::backend {
+
+template <typename T>
+__device__ T atomic_add(T* target, std::type_identity_t<T> amount) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+    return static_cast<T>(atomicAdd(reinterpret_cast<unsigned long long*>(target), amount));
+  } else {
+    return atomicAdd(target, amount);
+  }
+}
+
+// A CUDA grid holds only 65,535 blocks along y and z, so those indices loop.
+template <typename Kernel, int Dimensions, typename... Args>
+__global__ void run_grid(detail::Grid grid, Args... args) {
+  const long k = blockIdx.x * long{blockDim.x} + threadIdx.x;
+  if (k >= grid.inner) return;
+  if constexpr (Dimensions == 1) {
+    Kernel::body(k, args...);
+  } else {
+    for (long i = blockIdx.z * blockDim.z + threadIdx.z; i < grid.outer;
+         i += gridDim.z * blockDim.z) {
+      for (long j = blockIdx.y * blockDim.y + threadIdx.y; j < grid.middle;
+           j += gridDim.y * blockDim.y) {
+        detail::call_at<Kernel, Dimensions>(i, j, k, args...);
+      }
+    }
+  }
+}
+
+template <typename Kernel, int Dimensions, typename... Args>
+void launch(detail::Grid grid, Args... args) {
+  const detail::Grid group = detail::group_for(grid);
+  const auto limited = [](long blocks) { return blocks < 65535 ? blocks : 65535; };
+  const dim3 blocks(detail::groups_over(grid.inner, group.inner),
+                    limited(detail::groups_over(grid.middle, group.middle)),
+                    limited(detail::groups_over(grid.outer, group.outer)));
+  const dim3 threads(group.inner, group.middle, group.outer);
+  run_grid<Kernel, Dimensions><<<blocks, threads, 0, stream()>>>(grid, args...);
+}
+
+// Device memory for `detail::most_sum_groups` partial sums.
+void* partial_sums();
+
+// Each block leaves one sum.
+template <typename Kernel, typename Real, typename... Args>
+__global__ void sum_grid(long count, Real* sums, Args... args) {
+  __shared__ Real parts[detail::sum_group];
+  Real part = 0;
+#pragma unroll 4
+  for (long i = blockIdx.x * detail::sum_group + threadIdx.x; i < count;
+       i += gridDim.x * detail::sum_group) {
+    part += Kernel::body(i, args...);
+  }
+  parts[threadIdx.x] = part;
+  for (unsigned half = detail::sum_group / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) parts[threadIdx.x] += parts[threadIdx.x + half];
+  }
+  if (threadIdx.x == 0) sums[blockIdx.x] = parts[0];
+}
+
+struct PartialSum {
+  template <typename Real>
+  __device__ static Real body(long i, const Real* sums) {
+    return sums[i];
+  }
+};
+
+template <typename Kernel, typename Real, typename... Args>
+void sum(long count, Real* result, Args... args) {
+  const long blocks = detail::sum_groups(count);
+  Real* sums = blocks == 1 ? result : static_cast<Real*>(partial_sums());
+  sum_grid<Kernel><<<blocks, detail::sum_group, 0, stream()>>>(count, sums, args...);
+  if (blocks > 1) sum_grid<PartialSum><<<1, detail::sum_group, 0, stream()>>>(blocks, result, sums);
+}
+
+}  // namespace paceline::backend

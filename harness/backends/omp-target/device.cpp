@@ -1,0 +1,119 @@
+// An OpenMP offload device. OpenMP has no device clock and no device names.
+#include "core/device.hpp"
+
+#include <omp.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "core/device_choice.hpp"
+#include "core/host.hpp"
+#include "core/library.hpp"
+#include "core/sweep.hpp"
+
+namespace paceline::detail {
+namespace {
+
+// The runtime may run a target region on the host without a word, so the region is asked.
+bool regions_leave_the_host() {
+  int on_host = 1;
+#pragma omp target map(from : on_host)
+  on_host = omp_is_initial_device();
+  return on_host == 0;
+}
+
+// Only where the offload device is the host's own CPU does a region run on the caller's stack.
+bool regions_run_on_this_cpu() {
+  std::uintptr_t there = 0;
+#pragma omp target map(from : there)
+  {
+    int local = 0;
+    there = reinterpret_cast<std::uintptr_t>(&local);
+  }
+  const auto here = reinterpret_cast<std::uintptr_t>(&there);
+  return here > there && here - there < (1U << 20);
+}
+
+// The runtimes number NVIDIA's GPUs as the driver does.
+std::string nvidia_name(int index) {
+  const Library driver{"libcuda.so.1"};
+  auto* get_name = driver.function<int(char*, int, int)>("cuDeviceGetName");
+  std::array<char, 256> name{};
+  if (get_name == nullptr || get_name(name.data(), name.size(), index) != 0) return "";
+  return name.data();
+}
+
+std::vector<std::string> device_names() {
+  std::vector<std::string> names;
+  for (int index = 0; index < omp_get_num_devices(); ++index) {
+    omp_set_default_device(index);
+    if (!regions_leave_the_host()) {
+      names.emplace_back("the host, which is no device");
+    } else if (regions_run_on_this_cpu()) {
+      names.push_back(host::cpu_name() + " (the host CPU as an offload target)");
+    } else {
+      const std::string name = nvidia_name(index);
+      names.push_back(name.empty() ? "OpenMP device " + std::to_string(index) : name);
+    }
+  }
+  return names;
+}
+
+class TargetDevice : public Device {
+ public:
+  explicit TargetDevice(const std::string& wanted) {
+    const std::vector<std::string> names = device_names();
+    if (!names.empty()) index_ = static_cast<int>(choose_device(names, wanted));
+    omp_set_default_device(index_);
+    if (names.empty() || !regions_leave_the_host()) {
+      throw std::runtime_error("OpenMP finds no offload device, and would run on the host");
+    }
+    facts_.name = names[index_];
+    facts_.uses_host_memory = regions_run_on_this_cpu();
+    facts_.cache_bytes =
+        facts_.uses_host_memory ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
+  }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = omp_target_alloc(bytes, index_);
+    if (memory != nullptr) return memory;
+    throw std::runtime_error("the device cannot allocate " + std::to_string(bytes) + " bytes");
+  }
+  void release(void* memory, std::size_t /*bytes*/) override { omp_target_free(memory, index_); }
+
+  void upload(void* target, const void* source, std::size_t bytes) override {
+    transfer(target, index_, const_cast<void*>(source), omp_get_initial_device(), 0, bytes);
+  }
+  void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
+    transfer(target, omp_get_initial_device(), source, index_, offset, bytes);
+  }
+  void copy(void* target, void* source, std::size_t bytes) override {
+    transfer(target, index_, source, index_, 0, bytes);
+  }
+  void sweep(void* floats, long count, void* result) override {
+    sweep_with_backend(floats, count, result);
+  }
+
+  // Regions are synchronous, but a copy may still be under way when its call returns.
+  void settle() override { regions_leave_the_host(); }
+
+ private:
+  static void transfer(void* target, int target_device, void* source, int source_device,
+                       std::size_t offset, std::size_t bytes) {
+    if (omp_target_memcpy(target, source, bytes, 0, offset, target_device, source_device) != 0) {
+      throw std::runtime_error("omp_target_memcpy failed");
+    }
+  }
+
+  int index_ = 0;
+};
+
+}  // namespace
+
+const char* const backend_name = "omp-target";
+
+std::unique_ptr<Device> open_device(const DeviceChoice& choice) {
+  return std::make_unique<TargetDevice>(choice.device);
+}
+
+}  // namespace paceline::detail

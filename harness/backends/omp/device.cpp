@@ -1,0 +1,72 @@
+// OpenMP's threads, pinned, each with its share of every array on its own memory node.
+#include <omp.h>
+
+#include <cstdlib>
+
+#include "core/host_device.hpp"
+#include "core/registry.hpp"
+
+namespace paceline::detail {
+namespace {
+
+// The number that the runtime really gives, which its own limits may lower.
+int start_threads(int wanted) {
+  if (wanted == 0 && std::getenv("OMP_NUM_THREADS") == nullptr) {
+    // With the user's binding, the runtime has already narrowed this thread to one place.
+    wanted = omp_get_proc_bind() == omp_proc_bind_false ? host::usable_threads() : 0;
+  }
+  if (wanted > 0) omp_set_num_threads(wanted);
+  omp_set_dynamic(0);
+
+  // The user's binding stands. Existing code is left alone: threads that it starts by itself would
+  // inherit a single processor.
+  const bool pin = std::getenv("OMP_PROC_BIND") == nullptr &&
+                   omp_get_proc_bind() == omp_proc_bind_false && registry().has_kernels;
+  const std::vector<int>& processors = host::processors();
+  int started = 0;
+#pragma omp parallel reduction(+ : started)
+  {
+    if (pin) host::run_on({processors[omp_get_thread_num() % processors.size()]});
+    started += 1;
+  }
+  return started;
+}
+
+class OmpDevice : public HostDevice {
+ public:
+  using HostDevice::HostDevice;
+
+  // Each thread restores its own share, which leaves it in that thread's cache.
+  void copy(void* target, void* source, std::size_t bytes) override {
+#pragma omp parallel
+    {
+      const Share share = own_share(static_cast<long>(bytes));
+      std::memcpy(static_cast<char*>(target) + share.begin,
+                  static_cast<char*>(source) + share.begin, share.end - share.begin);
+    }
+  }
+
+ protected:
+  void first_touch(char* memory, long bytes) override {
+#pragma omp parallel
+    {
+      const Share share = own_share(bytes);
+      HostDevice::first_touch(memory + share.begin, share.end - share.begin);
+    }
+  }
+
+ private:
+  static Share own_share(long bytes) {
+    return share_of(bytes, omp_get_thread_num(), omp_get_num_threads(), 64);
+  }
+};
+
+}  // namespace
+
+const char* const backend_name = "omp";
+
+std::unique_ptr<Device> open_device(const DeviceChoice& choice) {
+  return std::make_unique<OmpDevice>(start_threads(choice.threads));
+}
+
+}  // namespace paceline::detail

@@ -1,0 +1,106 @@
+// Launches on an OpenCL device. A kernel is compiled from its text when it is first launched.
+// Pointers stand for cl_mem handles here, and must not be followed.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+#include "paceline/backend_support.hpp"
+
+#define PACELINE_DATA_IS_OPAQUE
+
+struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace paceline::opencl {
+
+// A kernel in OpenCL C. Variants use it too: keep it in a static, so that it is compiled once.
+class Kernel {
+ public:
+  Kernel(const std::string& source, const std::string& name, const std::string& options = "");
+
+  // `groups` work-groups of `group` items; `inner` is OpenCL's dimension 0.
+  template <typename... Args>
+  void enqueue(const detail::Grid& groups, const detail::Grid& group, const Args&... args) const {
+    unsigned index = 0;
+    (set_argument(index++, sizeof(Args), static_cast<const void*>(&args)),
+     ...);  // NOLINT(bugprone-sizeof-expression)
+    enqueue_set(groups, group);
+  }
+
+  // The largest work-group that the device runs this kernel with.
+  long most_items() const { return most_items_; }
+
+ private:
+  void set_argument(unsigned index, std::size_t bytes, const void* value) const;
+  void enqueue_set(const detail::Grid& groups, const detail::Grid& group) const;
+
+  _cl_kernel* kernel_ = nullptr;
+  long most_items_ = 1;
+};
+
+}  // namespace paceline::opencl
+
+namespace paceline::backend {
+
+// Only for the C++ copy of a kernel, which is compiled for its signature and never called.
+template <typename T>
+T atomic_add(T* target, std::type_identity_t<T> amount);
+
+struct ArgumentType {
+  detail::Element element;
+  bool is_pointer;
+};
+
+template <typename T>
+constexpr ArgumentType argument_type() {
+  return {detail::element_of<std::remove_cv_t<std::remove_pointer_t<T>>>(), std::is_pointer_v<T>};
+}
+
+using ArgumentTypes = std::initializer_list<ArgumentType>;
+
+opencl::Kernel compile_launch(const detail::KernelText& text, detail::Element real, int dimensions,
+                              ArgumentTypes arguments);
+opencl::Kernel compile_sum(const detail::KernelText& text, detail::Element real,
+                           ArgumentTypes arguments);
+
+detail::Grid group_within(const detail::Grid& grid, long most_items);
+
+// A buffer for `detail::most_sum_groups` partial sums.
+void* partial_sums();
+
+template <typename Kernel, int Dimensions, typename... Args>
+void launch(detail::Grid grid, Args... args) {
+  static const opencl::Kernel kernel =
+      compile_launch(Kernel::text(), detail::element_of<typename Kernel::Real>(), Dimensions,
+                     {argument_type<Args>()...});
+  const detail::Grid group = group_within(grid, kernel.most_items());
+  const detail::Grid groups{detail::groups_over(grid.outer, group.outer),
+                            detail::groups_over(grid.middle, group.middle),
+                            detail::groups_over(grid.inner, group.inner)};
+  kernel.enqueue(groups, group, grid.outer, grid.middle, grid.inner, args...);
+}
+
+template <typename... Args>
+void enqueue_sum(const opencl::Kernel& kernel, long groups, const Args&... args) {
+  kernel.enqueue({1, 1, groups}, group_within({1, 1, detail::sum_group}, kernel.most_items()),
+                 args...);
+}
+
+template <typename Real>
+void add_partial_sums(long count, Real* result) {
+  static const opencl::Kernel kernel =
+      compile_sum({"real", "partial_sum", "(long i, const real* sums)", "{ return sums[i]; }"},
+                  detail::element_of<Real>(), {argument_type<const Real*>()});
+  enqueue_sum(kernel, 1, count, result, partial_sums());
+}
+
+template <typename Kernel, typename Real, typename... Args>
+void sum(long count, Real* result, Args... args) {
+  static const opencl::Kernel kernel =
+      compile_sum(Kernel::text(), detail::element_of<Real>(), {argument_type<Args>()...});
+  const long groups = detail::sum_groups(count);
+  enqueue_sum(kernel, groups, count, groups == 1 ? result : partial_sums(), args...);
+  if (groups > 1) add_partial_sums(groups, result);
+}
+
+}  // namespace paceline::backend

@@ -1,0 +1,154 @@
+// Writes the OpenCL C program for a portable kernel.
+#include <array>
+#include <bit>
+#include <sstream>
+
+#include "backends/opencl/runtime.hpp"
+#include "core/outcome.hpp"
+#include "core/registry.hpp"
+#include "paceline_backend.hpp"
+
+namespace paceline::backend {
+namespace {
+
+constexpr const char* prelude = R"(
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#define PACELINE_GLOBAL global
+#define __restrict__ restrict
+#define int8_t char
+#define uint8_t uchar
+#define int16_t short
+#define uint16_t ushort
+#define int32_t int
+#define uint32_t uint
+#define int64_t long
+#define uint64_t ulong
+)";
+
+// OpenCL has atomic additions for integers only.
+constexpr const char* atomics = R"(
+#define PACELINE_ADD(T) __attribute__((overloadable)) T paceline_add(volatile global T* p, T amount)
+#define PACELINE_ADD_BY_EXCHANGE(T, Bits, exchange) PACELINE_ADD(T) { \
+  for (;;) { \
+    const T before = *p; \
+    const Bits seen = exchange((volatile global Bits*)p, as_##Bits(before), as_##Bits(before + amount)); \
+    if (seen == as_##Bits(before)) return before; \
+  } \
+}
+PACELINE_ADD(int) { return atomic_add(p, amount); }
+PACELINE_ADD(uint) { return atomic_add(p, amount); }
+PACELINE_ADD_BY_EXCHANGE(float, uint, atomic_cmpxchg)
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+PACELINE_ADD(long) { return atom_add(p, amount); }
+PACELINE_ADD(ulong) { return atom_add(p, amount); }
+#ifdef cl_khr_fp64
+PACELINE_ADD_BY_EXCHANGE(double, ulong, atom_cmpxchg)
+#endif
+#endif
+#undef atomic_add
+#define atomic_add paceline_add
+)";
+
+constexpr const char* launch_entry = R"(
+kernel void entry(long outer, long middle, long inner PARAMETERS) {
+  const long i = get_global_id(2), j = get_global_id(1), k = get_global_id(0);
+  if (i < outer && j < middle && k < inner) paceline_body(INDICES ARGUMENTS);
+}
+)";
+
+// On a GPU, neighbouring items take neighbouring terms. On a CPU the items of a group run one after
+// the other, so each takes a stretch of its own.
+constexpr const char* sum_entry = R"(
+kernel void entry(long count, global real* sums PARAMETERS) {
+  local real parts[256];
+  const long items = get_global_size(0), item = get_global_id(0), own = get_local_id(0);
+  const long stretch = (count + items - 1) / items;
+  const long begin = IS_CPU ? item * stretch : item;
+  const long end = IS_CPU ? min(begin + stretch, count) : count;
+  real part = 0;
+  for (long k = begin; k < end; k += IS_CPU ? 1 : items) part += paceline_body(k ARGUMENTS);
+  parts[own] = part;
+  for (long step = get_local_size(0) / 2; step > 0; step /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (own < step) parts[own] += parts[own + step];
+  }
+  if (own == 0) sums[get_group_id(0)] = parts[0];
+}
+)";
+
+std::string type_text(detail::Element element) {
+  if (element.kind == detail::Kind::floating) {
+    if (element.bytes == sizeof(float)) return "float";
+    if (!opencl::runtime().has_doubles) throw detail::Skipped("the device has no f64");
+    return "double";
+  }
+  constexpr std::array integers{"char", "short", "int", "long"};
+  const std::string sign = element.kind == detail::Kind::unsigned_integer ? "u" : "";
+  return sign + integers.at(std::countr_zero(element.bytes));
+}
+
+std::string in_global_memory(const std::string& declaration) {
+  const bool needed = declaration.find('*') != std::string::npos &&
+                      declaration.find("PACELINE_GLOBAL") == std::string::npos;
+  return needed ? " global " + declaration : declaration;
+}
+
+std::string function_text(const detail::KernelText& text, const std::string& name) {
+  std::istringstream declarations(text.parameters + 1);  // past the parenthesis
+  std::string parameters;
+  for (std::string each; std::getline(declarations, each, ',');) {
+    parameters += (parameters.empty() ? "(" : ",") + in_global_memory(each);
+  }
+  return in_global_memory(text.result) + " " + name + parameters + "\n" + text.body + "\n";
+}
+
+// The kernel after the helpers that it mentions: others may not compile for its type.
+std::string functions_text(const detail::KernelText& kernel) {
+  std::string text = function_text(kernel, "paceline_body");
+  const std::vector<detail::KernelText>& helpers = detail::registry().helpers;
+  for (std::size_t index = helpers.size(); index-- > 0;) {
+    const detail::KernelText& helper = helpers[index];
+    if (text.find(helper.name) == std::string::npos) continue;
+    text.insert(0, function_text(helper, helper.name));
+  }
+  return text.find("atomic_add") == std::string::npos ? text : atomics + text;
+}
+
+opencl::Kernel compile(const detail::KernelText& text, detail::Element real,
+                       ArgumentTypes arguments, const std::string& entry) {
+  std::string parameters;
+  std::string names;
+  int index = 0;
+  for (const ArgumentType& argument : arguments) {
+    const std::string name = "argument" + std::to_string(index++);
+    const std::string type = type_text(argument.element);
+    parameters += ", " + (argument.is_pointer ? "global " + type + "*" : type) + " " + name;
+    names += ", " + name;
+  }
+  std::ostringstream source;
+  source << prelude << "typedef " << type_text(real) << " real;\n"
+         << functions_text(text) << "#define PARAMETERS " << parameters << "\n"
+         << "#define ARGUMENTS " << names << "\n"
+         << entry;
+  return {source.str(), "entry"};
+}
+
+}  // namespace
+
+opencl::Kernel compile_launch(const detail::KernelText& text, detail::Element real, int dimensions,
+                              ArgumentTypes arguments) {
+  constexpr std::array indices{"k", "j, k", "i, j, k"};
+  const std::string macro = std::string("#define INDICES ") + indices.at(dimensions - 1);
+  return compile(text, real, arguments, macro + launch_entry);
+}
+
+opencl::Kernel compile_sum(const detail::KernelText& text, detail::Element real,
+                           ArgumentTypes arguments) {
+  const std::string macro = opencl::runtime().is_cpu ? "#define IS_CPU 1" : "#define IS_CPU 0";
+  return compile(text, real, arguments, macro + sum_entry);
+}
+
+}  // namespace paceline::backend

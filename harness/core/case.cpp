@@ -1,0 +1,71 @@
+#include "paceline/case.hpp"
+
+#include <charconv>
+
+#include "core/outcome.hpp"
+#include "core/trial.hpp"
+
+namespace paceline {
+namespace {
+
+template <typename Number>
+Number parse_param(const std::string& name, const std::string& text, const char* problem) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error == std::errc() && end == text.data() + text.size()) return value;
+  throw std::runtime_error(name + "=" + text + " is " + problem);
+}
+
+}  // namespace
+
+long Case::param(const std::string& name) const {
+  return parse_param<long>(name, text(name), "no whole number; c.number and c.text read others");
+}
+
+double Case::number(const std::string& name) const {
+  return parse_param<double>(name, text(name), "no number; c.text reads it");
+}
+
+std::string Case::text(const std::string& name) const {
+  return trial_->param(name);
+}
+
+Random Case::random(const std::string& name) const {
+  return trial_->random(name);
+}
+
+void Case::calls(long count) {
+  if (count < 1) throw std::runtime_error("c.calls needs a count of at least 1");
+  trial_->calls = count;
+}
+
+void Case::skip(const std::string& reason) {
+  throw detail::Skipped(reason);
+}
+
+detail::ArrayAccess& Case::add_array(const std::string& name, long count, detail::Element element,
+                                     detail::Role role) {
+  return trial_->add_array(name, count, element, role);
+}
+
+void Case::set_bytes(double count) {
+  trial_->bytes = count;
+}
+
+void Case::set_flops(double count) {
+  trial_->flops = count;
+}
+
+void Case::compute_reference(detail::FunctionRef<> reference) {
+  trial_->compute_reference(reference);
+}
+
+void Case::measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop) {
+  trial_->measure(work, empty_loop);
+}
+
+void detail::refuse_host_pointer() {
+  throw Skipped("it is host code that uses data(), so it runs on serial and omp only");
+}
+
+}  // namespace paceline

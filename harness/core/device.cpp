@@ -1,0 +1,43 @@
+#include "core/device.hpp"
+
+#include <cstring>
+#include <stdexcept>
+
+#include "core/device_choice.hpp"
+#include "paceline/variant.hpp"
+
+namespace paceline {
+namespace detail {
+
+Device& device(const DeviceChoice& choice) {
+  // Never destroyed: by then, the GPU's runtime may have shut down.
+  static Device* const opened = open_device(choice).release();
+  return *opened;
+}
+
+std::size_t choose_device(const std::vector<std::string>& names, const std::string& wanted) {
+  if (wanted.empty()) return 0;
+  // A small number is an index; a larger one is a model, such as 4090.
+  const bool is_index =
+      wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
+  std::string known;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool named = is_index ? wanted == std::to_string(i)
+                                : strcasestr(names[i].c_str(), wanted.c_str()) != nullptr;
+    if (named) return i;
+    known += (i == 0 ? "" : "; ") + std::to_string(i) + ": " + names[i];
+  }
+  throw std::runtime_error("no device matches --device " + wanted + " (" + known + ")");
+}
+
+}  // namespace detail
+
+int threads() {
+  return detail::device().facts().threads;
+}
+
+long cache_bytes() {
+  return detail::device().facts().cache_bytes;
+}
+
+}  // namespace paceline

@@ -1,0 +1,92 @@
+// What the harness needs of a back end, apart from launches. Errors are exceptions.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <string>
+
+#include "paceline/function_ref.hpp"
+
+namespace paceline::detail {
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+// Assumed where a back end cannot ask.
+inline constexpr long largest_gpu_cache = 256L << 20;
+
+struct DeviceFacts {
+  std::string name;
+  bool is_host = false;           // kernels work on ordinary pointers
+  bool uses_host_memory = false;  // its arrays count against the host's memory
+  bool runs_host_code = false;    // a case may do its work without any paceline launch
+  int threads = 1;
+  long cache_bytes = 0;
+
+  // Upper bounds, per second, that no honest result exceeds.
+  double peak_flops = unlimited;
+  double peak_cache_bytes = unlimited;
+  double peak_memory_bytes = unlimited;
+};
+
+struct DeviceTime {
+  enum class Trust {
+    good,
+    doubtful,  // the host's clock disagrees, this time
+    never,     // the work cannot be timed on the device
+  };
+
+  Trust trust = Trust::never;
+  double seconds = 0;
+};
+
+// The host's interval encloses the device's, and adds about `latency` for starting and noticing.
+inline DeviceTime checked_against_host(double on_device, double on_host, double latency) {
+  const bool agree = on_device <= 1.02 * on_host + 2e-6 && on_host <= 1.02 * on_device + latency;
+  return {agree ? DeviceTime::Trust::good : DeviceTime::Trust::doubtful, on_device};
+}
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  const DeviceFacts& facts() const { return facts_; }
+  virtual double free_bytes() { return unlimited; }
+
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory, std::size_t bytes) = 0;
+  virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
+  virtual void download(void* target, void* source, std::size_t offset, std::size_t bytes) = 0;
+  virtual void copy(void* target, void* source, std::size_t bytes) = 0;
+
+  // Returns when all work on the device is done, on whichever stream or queue.
+  virtual void finish() {}
+
+  // Returns when all copies are done too.
+  virtual void settle() { finish(); }
+
+  // Reads all of an array of floats, to displace what the caches hold.
+  virtual void sweep(void* floats, long count, void* result) = 0;
+
+  // Runs `work`, finished, between two readings of the device's own clock.
+  virtual DeviceTime time(FunctionRef<> /*work*/) { return {}; }
+
+  virtual bool is_throttled() { return false; }
+
+ protected:
+  DeviceFacts facts_;
+};
+
+struct DeviceChoice {
+  std::string device;  // an index or a part of the name; empty for the best one
+  int threads = 0;     // 0 for all that the process may use
+};
+
+// Each back end defines these two.
+extern const char* const backend_name;
+std::unique_ptr<Device> open_device(const DeviceChoice& choice);
+
+// The device of this process, opened on first use.
+Device& device(const DeviceChoice& choice = {});
+
+}  // namespace paceline::detail

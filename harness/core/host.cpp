@@ -1,0 +1,122 @@
+#include "core/host.hpp"
+
+#include <sched.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+#include <map>
+
+namespace paceline::host {
+namespace {
+
+constexpr double no_limit = std::numeric_limits<double>::infinity();
+
+// What follows `key` on the first line that starts with it; empty if there is none.
+std::string value_in(const std::string& file, const std::string& key = "") {
+  std::ifstream stream(file);
+  for (std::string line; std::getline(stream, line);) {
+    if (!line.starts_with(key)) continue;
+    return line.substr(std::min(line.find_first_not_of(" \t:", key.size()), line.size()));
+  }
+  return "";
+}
+
+double limit_in(const std::string& file, const std::string& key = "") {
+  const double limit = std::atof(value_in(file, key).c_str());  // "max" reads as 0
+  return limit > 0 ? limit : no_limit;
+}
+
+std::string processor_folder(int processor) {
+  return "/sys/devices/system/cpu/cpu" + std::to_string(processor);
+}
+
+// The process's own control group and those above it: each may set a limit.
+std::vector<std::string> control_groups() {
+  std::vector<std::string> folders{"/sys/fs/cgroup"};
+  for (std::string path = value_in("/proc/self/cgroup", "0::"); path.size() > 1;) {
+    folders.push_back("/sys/fs/cgroup" + path);
+    path.resize(path.rfind('/'));
+  }
+  return folders;
+}
+
+std::vector<int> find_processors() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::map<std::string, int> seen_of_core;
+  std::multimap<int, int> by_sibling_rank;
+  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+    if (!CPU_ISSET(processor, &allowed)) continue;
+    const auto core = value_in(processor_folder(processor) + "/topology/thread_siblings_list");
+    by_sibling_rank.emplace(seen_of_core[core]++, processor);
+  }
+  std::vector<int> ordered;
+  ordered.reserve(by_sibling_rank.size());
+  for (const auto& [rank, processor] : by_sibling_rank) ordered.push_back(processor);
+  return ordered;
+}
+
+}  // namespace
+
+std::string cpu_name() {
+  std::string name = value_in("/proc/cpuinfo", "model name");
+  if (!name.empty()) return name;
+  utsname system{};
+  uname(&system);
+  return std::string(system.machine) + " CPU";
+}
+
+const std::vector<int>& processors() {
+  static const std::vector<int> found = find_processors();
+  return found;
+}
+
+int usable_threads() {
+  auto threads = static_cast<double>(processors().size());
+  for (const std::string& group : control_groups()) {
+    double quota = 0;
+    double period = 0;
+    if (std::ifstream(group + "/cpu.max") >> quota >> period) {
+      threads = std::min(threads, quota / period);
+    }
+  }
+  return std::max(1, static_cast<int>(threads));
+}
+
+void run_on(const std::vector<int>& processors) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int processor : processors) CPU_SET(processor, &set);
+  sched_setaffinity(0, sizeof set, &set);
+}
+
+long cache_bytes(int threads) {
+  std::map<std::string, long> caches;  // by the processors that share each
+  for (int thread = 0; thread < threads; ++thread) {
+    const std::string folder = processor_folder(processors()[thread % processors().size()]);
+    for (int index = 4; index >= 0; --index) {
+      const std::string cache = folder + "/cache/index" + std::to_string(index);
+      const long kibibytes = std::atol(value_in(cache + "/size").c_str());
+      if (kibibytes == 0) continue;
+      caches[value_in(cache + "/shared_cpu_list")] = kibibytes << 10;
+      break;
+    }
+  }
+  long total = 0;
+  for (const auto& [sharers, bytes] : caches) total += bytes;
+  return total > 0 ? total : 32L << 20;
+}
+
+double available_bytes() {
+  double available = 1024 * limit_in("/proc/meminfo", "MemAvailable");
+  for (const std::string& group : control_groups()) {
+    const double used = std::atof(value_in(group + "/memory.stat", "anon ").c_str());
+    available = std::min(available, limit_in(group + "/memory.max") - used);
+  }
+  return available;
+}
+
+}  // namespace paceline::host

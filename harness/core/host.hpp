@@ -1,0 +1,26 @@
+// Facts about the processors and memory that this process may use. paceline-worker shares it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace paceline::host {
+
+std::string cpu_name();
+
+// The processors that the process was started with: one of each core first, then their siblings.
+const std::vector<int>& processors();
+
+// Their number, or the control group's quota where that is smaller.
+int usable_threads();
+
+// Restricts the calling thread, and what it starts from now on.
+void run_on(const std::vector<int>& processors);
+
+// The sum of the distinct last-level caches of the first `threads` processors.
+long cache_bytes(int threads);
+
+// What can be allocated without swapping or hitting the control group's limit.
+double available_bytes();
+
+}  // namespace paceline::host

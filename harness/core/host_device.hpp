@@ -1,0 +1,57 @@
+// The CPU as a device: what the `serial` and `omp` back ends share.
+#pragma once
+
+#include <cstring>
+
+#include "core/device.hpp"
+#include "core/host.hpp"
+#include "core/host_memory.hpp"
+#include "core/sweep.hpp"
+
+namespace paceline::detail {
+
+class HostDevice : public Device {
+ public:
+  explicit HostDevice(int threads) {
+    // No core does more than 128 operations or moves more than 192 bytes in a cycle, at 6 GHz.
+    const double cycles = 6e9 * static_cast<double>(host::processors().size());
+    const std::string count = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+    facts_ = {.name = host::cpu_name() + ", " + count,
+              .is_host = true,
+              .uses_host_memory = true,
+              .runs_host_code = true,
+              .threads = threads,
+              .cache_bytes = host::cache_bytes(threads),
+              .peak_flops = 128 * cycles,
+              .peak_cache_bytes = 192 * cycles,
+              .peak_memory_bytes = 64 * cycles};
+  }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = allocate_pages(bytes);
+    first_touch(static_cast<char*>(memory), static_cast<long>(bytes));
+    return memory;
+  }
+  void release(void* memory, std::size_t bytes) override { release_pages(memory, bytes); }
+
+  void upload(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+  void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
+    std::memcpy(target, static_cast<char*>(source) + offset, bytes);
+  }
+  void copy(void* target, void* source, std::size_t bytes) override {
+    upload(target, source, bytes);
+  }
+  void sweep(void* floats, long count, void* result) override {
+    sweep_with_backend(floats, count, result);
+  }
+
+ protected:
+  // A page goes to the memory node of the thread that writes it first.
+  virtual void first_touch(char* memory, long bytes) {
+    for (long offset = 0; offset < bytes; offset += 4096) memory[offset] = 0;
+  }
+};
+
+}  // namespace paceline::detail

@@ -1,0 +1,126 @@
+#include "core/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/clock.hpp"
+
+namespace paceline::detail {
+namespace {
+
+constexpr long largest_batch = 1L << 24;
+
+// Thrice the cache, since real caches do not simply drop the oldest line.
+std::size_t sweep_bytes() {
+  return std::max(3 * device().facts().cache_bytes, 64L << 20);
+}
+
+}  // namespace
+
+double Sampler::time_on_host(long batch) {
+  return host_seconds([&] {
+    work_(batch);
+    device().finish();
+  });
+}
+
+DeviceTime Sampler::time_on_device(long batch) {
+  return device().time([&] { work_(batch); });
+}
+
+long Sampler::grow_batch(double batch_seconds) {
+  const auto time_fresh = [&](long batch) {
+    arrays_->restore();
+    return time_on_host(batch);
+  };
+  for (long batch = 1;;) {
+    double seconds = time_fresh(batch);
+    // One interruption must not pass for a long batch.
+    if (seconds >= batch_seconds && seconds < 0.05) seconds = std::min(seconds, time_fresh(batch));
+    host_seconds_per_call_ = seconds / static_cast<double>(batch);
+    if (seconds >= batch_seconds || batch >= largest_batch) return batch;
+    const double growth = std::clamp(1.1 * batch_seconds / seconds, 1.1, 10.0);
+    batch = std::min(largest_batch, std::lround(std::ceil(static_cast<double>(batch) * growth)));
+  }
+}
+
+// Values that decay pass through the denormals to zero, so zeros count too.
+long Sampler::without_drift(long batch) {
+  if (batch == 1) return 1;
+  const auto abnormal_after = [&](long calls) {
+    arrays_->restore();
+    time_on_host(calls);
+    return arrays_->abnormal_values();
+  };
+  const long allowed = abnormal_after(1);
+  while (batch > 1 && abnormal_after(batch) > allowed) batch /= 2;
+  return batch;
+}
+
+bool Sampler::device_clock_sees_all(long batch) {
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    arrays_->restore();
+    const DeviceTime time = time_on_device(batch);
+    if (time.trust == DeviceTime::Trust::never) return false;
+    if (time.trust == DeviceTime::Trust::doubtful) continue;
+    // Queueing a launch costs the host microseconds. Far more means that the host does the work.
+    const double on_device = time.seconds / static_cast<double>(batch);
+    return on_device > 100e-9 && host_seconds_per_call_ < 4 * on_device + 30e-6;
+  }
+  return false;
+}
+
+Method Sampler::calibrate(double batch_seconds) {
+  Method method{.batch = without_drift(grow_batch(batch_seconds))};
+  method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
+  if (cold_) method.batch = 1;
+  return method;
+}
+
+void Sampler::prepare() {
+  arrays_->restore();
+  if (!cold_) return;
+  const std::size_t bytes = sweep_bytes();
+  const Elements floats{element_of<float>(), nullptr, static_cast<long>(bytes / sizeof(float))};
+  if (!sweep_values_) {
+    const HostMemory values(bytes);
+    fill_random({floats.element, values.data(), floats.count}, Random(0));
+    device().upload(sweep_values_.emplace(bytes).data(), values.data(), bytes);
+    sweep_result_.emplace(sizeof(float));
+  }
+  device().sweep(sweep_values_->data(), floats.count, sweep_result_->data());
+  device().finish();
+}
+
+std::optional<double> Sampler::sample(const Method& method) {
+  const auto calls = static_cast<double>(method.batch);
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    prepare();
+    if (!method.device_clock) return time_on_host(method.batch) / calls;
+    const DeviceTime time = time_on_device(method.batch);
+    if (time.trust == DeviceTime::Trust::good) return time.seconds / calls;
+  }
+  return std::nullopt;
+}
+
+double empty_loop_seconds(FunctionRef<long> empty_loop, long batch) {
+  const long calls = std::min(batch, 100'000L);
+  double least = unlimited;
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    least = std::min(least, host_seconds([&] { empty_loop(calls); }));
+  }
+  return least / static_cast<double>(calls);
+}
+
+double clock_step_seconds() {
+  double least = unlimited;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    const Stopwatch stopwatch;
+    double step = 0;
+    while (step == 0) step = stopwatch.seconds();
+    least = std::min(least, step);
+  }
+  return least;
+}
+
+}  // namespace paceline::detail

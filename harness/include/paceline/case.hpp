@@ -1,0 +1,155 @@
+// What a benchmark function gets: its parameters, its arrays, and the calls that check and time it.
+#pragma once
+
+#include <string>
+
+#include "paceline/buffer.hpp"
+#include "paceline/function_ref.hpp"
+#include "paceline/random.hpp"
+#include "paceline/variant.hpp"
+
+namespace paceline {
+
+// Makes the compiler compute a value that nothing else uses.
+template <typename T>
+void keep(const T& value) {
+  asm volatile("" : : "r,m"(value) : "memory");
+}
+
+namespace detail {
+
+class Trial;
+
+enum class Role { input, in_out, output, scratch };
+
+// The barrier keeps the compiler from merging calls or hoisting them out of the loop.
+template <typename Work>
+[[gnu::noinline]] void repeat(Work& work, long calls) {
+  for (long call = 0; call < calls; ++call) {
+    work();
+    asm volatile("" : : : "memory");
+  }
+}
+
+void parallel_ranges(long count, long grain, FunctionRef<long, long> work);
+
+}  // namespace detail
+
+class Case {
+ public:
+  explicit Case(detail::Trial& trial) : trial_(&trial) {}
+
+  long param(const std::string& name) const;
+  double number(const std::string& name) const;
+  std::string text(const std::string& name) const;
+
+  // A generator of its own for each name, from the run's seed.
+  Random random(const std::string& name) const;
+
+  // Read by the kernel. Values are random in [0.5, 1.5), or from 1 to 100 for integers.
+  template <typename T>
+  Buffer<T> input(const std::string& name, long count) {
+    return declare<T>(name, count, detail::Role::input);
+  }
+
+  // Read and written; restored between batches.
+  template <typename T>
+  Buffer<T> in_out(const std::string& name, long count) {
+    return declare<T>(name, count, detail::Role::in_out);
+  }
+
+  // With values from `generator(i)`, `generator(random)` or `generator(i, random)`, in order of i.
+  template <typename T, typename Generator>
+  Buffer<T> input(const std::string& name, long count, Generator generator) {
+    return generate(input<T>(name, count), random(name), generator);
+  }
+  template <typename T, typename Generator>
+  Buffer<T> in_out(const std::string& name, long count, Generator generator) {
+    return generate(in_out<T>(name, count), random(name), generator);
+  }
+
+  // Written by the kernel. It starts poisoned.
+  template <typename T>
+  Buffer<T> output(const std::string& name, long count) {
+    return declare<T>(name, count, detail::Role::output);
+  }
+
+  // Working memory, which is not checked. It starts poisoned.
+  template <typename T>
+  Buffer<T> scratch(const std::string& name, long count) {
+    return declare<T>(name, count, detail::Role::scratch);
+  }
+
+  // What one call must move and compute.
+  template <typename Count>
+  void bytes(Count count) {
+    set_bytes(static_cast<double>(count));
+  }
+  template <typename Count>
+  void flops(Count count) {
+    set_flops(static_cast<double>(count));
+  }
+
+  // The function given to `run` makes this many calls by itself; times are per call.
+  void calls(long count);
+
+  // Ends the case as `skipped`.
+  [[noreturn]] static void skip(const std::string& reason);
+
+  // Sets the expected values. It is not called where they are known from an earlier run.
+  template <typename Reference>
+  void reference(Reference reference) {
+    compute_reference([&] { reference(); });
+  }
+
+  // For a slow reference: `work(i)` for each i below `count`, on all cores.
+  template <typename Work>
+  static void parallel(long count, Work work) {
+    detail::parallel_ranges(count, 1, [&](long begin, long end) {
+      for (long i = begin; i < end; ++i) work(i);
+    });
+  }
+
+  // Checks one call from fresh state, then times it.
+  template <typename Work>
+  void run(Work work) {
+    auto nothing = [] {};
+    measure([&](long calls) { detail::repeat(work, calls); },
+            [&](long calls) { detail::repeat(nothing, calls); });
+  }
+
+  // The CUDA stream to launch on.
+  static CUstream_st* stream() { return paceline::stream(); }
+
+ private:
+  template <typename T>
+  Buffer<T> declare(const std::string& name, long count, detail::Role role) {
+    return Buffer<T>(add_array(name, count, detail::element_of<T>(), role));
+  }
+
+  template <typename T, typename Generator>
+  static Buffer<T> generate(Buffer<T> buffer, Random random, Generator& generator) {
+    T* values = const_cast<T*>(buffer.initial().data());
+    for (long i = 0; i < buffer.size(); ++i) {
+      if constexpr (std::is_invocable_v<Generator, long, Random&>) {
+        values[i] = static_cast<T>(generator(i, random));
+      } else if constexpr (std::is_invocable_v<Generator, long>) {
+        values[i] = static_cast<T>(generator(i));
+      } else {
+        values[i] = static_cast<T>(generator(random));
+      }
+    }
+    return buffer;
+  }
+
+  detail::ArrayAccess& add_array(const std::string& name, long count, detail::Element element,
+                                 detail::Role role);
+  void set_bytes(double count);
+  void set_flops(double count);
+  void compute_reference(detail::FunctionRef<> reference);
+  void measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop);
+
+  detail::Trial* trial_;
+};
+
+}  // namespace paceline

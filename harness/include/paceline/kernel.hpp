@@ -1,0 +1,70 @@
+// Kernels that are written once, in the C that C++, CUDA and OpenCL C share. Each macro makes a C++
+// function, and keeps its text for OpenCL.
+#pragma once
+
+// These two put the float overloads and the fixed-width integers where C code looks for them.
+#include <math.h>    // NOLINT(modernize-deprecated-headers)
+#include <stdint.h>  // NOLINT(modernize-deprecated-headers)
+
+#include "paceline/variant.hpp"
+#include "paceline_backend.hpp"
+
+namespace paceline::detail {
+
+bool note_kernel();
+bool add_helper(const KernelText& helper);
+
+}  // namespace paceline::detail
+
+// OpenCL C has these built in, and CUDA's headers declare them.
+#ifndef __CUDACC__
+template <typename T>
+  requires std::is_arithmetic_v<T>
+T min(T left, T right) {
+  return right < left ? right : left;
+}
+template <typename T>
+  requires std::is_arithmetic_v<T>
+T max(T left, T right) {
+  return left < right ? right : left;
+}
+#endif
+
+// atomic_add(&counts[bin], 1) returns the value before.
+using paceline::backend::atomic_add;
+
+// Marks a local pointer into an array: PACELINE_GLOBAL real* row = a + i * n;
+#define PACELINE_GLOBAL
+
+// The text is taken in the outermost macros, before PACELINE_GLOBAL is expanded to nothing.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations
+#define PACELINE_KERNEL_TYPE(Result, Name, parameters, parameters_text, body_text, ...) \
+  template <typename real>                                                              \
+  struct Name {                                                                         \
+    using Real = real;                                                                  \
+    static constexpr ::paceline::detail::KernelText text() {                            \
+      return {#Result, #Name, parameters_text, body_text};                              \
+    }                                                                                   \
+    PACELINE_DEVICE_CODE static Result body parameters __VA_ARGS__                      \
+  }
+
+// PACELINE_KERNEL(Name, (indices..., arguments...), { body }): one call for each index of a launch.
+#define PACELINE_KERNEL(Name, parameters, ...)                                      \
+  [[maybe_unused]] static const bool PACELINE_JOIN(paceline_kernel_, __COUNTER__) = \
+      ::paceline::detail::note_kernel();                                            \
+  PACELINE_KERNEL_TYPE(void, Name, parameters, #parameters, #__VA_ARGS__, __VA_ARGS__)
+
+// PACELINE_SUM(Name, (long i, arguments...), { return term; }): one term for each index.
+#define PACELINE_SUM(Name, parameters, ...)                                         \
+  [[maybe_unused]] static const bool PACELINE_JOIN(paceline_kernel_, __COUNTER__) = \
+      ::paceline::detail::note_kernel();                                            \
+  PACELINE_KERNEL_TYPE(real, Name, parameters, #parameters, #__VA_ARGS__, __VA_ARGS__)
+
+// PACELINE_FUNCTION(real, square, (real x), { return x * x; }): a helper for kernels.
+#define PACELINE_FUNCTION(Result, name, parameters, ...)         \
+  template <typename real = double>                              \
+  PACELINE_SHARED_CODE inline Result name parameters __VA_ARGS__ \
+      [[maybe_unused]] static const bool                         \
+      PACELINE_JOIN(paceline_helper_, __COUNTER__) =             \
+          ::paceline::detail::add_helper({#Result, #name, #parameters, #__VA_ARGS__})
+// NOLINTEND(bugprone-macro-parentheses)

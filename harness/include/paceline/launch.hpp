@@ -1,0 +1,116 @@
+// Runs a kernel on this build's back end, or the variant that replaces it.
+#pragma once
+
+#include <type_traits>
+
+#include "paceline/buffer.hpp"
+#include "paceline/variant.hpp"
+#include "paceline_backend.hpp"
+
+namespace paceline {
+namespace detail {
+
+template <int Dimensions>
+struct Extents {
+  static_assert(Dimensions >= 1 && Dimensions <= 3,
+                "a kernel has one to three indices, then one parameter for each launch argument");
+
+  template <typename... Counts>
+    requires(sizeof...(Counts) == Dimensions && (std::is_integral_v<Counts> && ...))
+  Extents(Counts... counts) {
+    ((grid = {grid.middle, grid.inner, static_cast<long>(counts)}), ...);
+  }
+
+  Grid grid{1, 1, 1};
+};
+
+template <typename... Types>
+struct TypeList {
+  static constexpr int size = sizeof...(Types);
+};
+
+template <typename Result, typename... Params>
+TypeList<Params...> parameters_of(Result (*)(Params...));
+
+template <typename Kernel>
+using Parameters = decltype(parameters_of(&Kernel::body));
+
+template <int Count, typename First, typename... Rest>
+auto without_first(TypeList<First, Rest...> /*all*/) {
+  if constexpr (Count == 1) {
+    return TypeList<Rest...>{};
+  } else {
+    return without_first<Count - 1>(TypeList<Rest...>{});
+  }
+}
+
+template <typename Param, typename T>
+Param to_parameter(const Buffer<T>& buffer) {
+  return buffer.on_device();
+}
+
+template <typename Param, typename T>
+Param to_parameter(const T& value) {
+  static_assert(!std::is_pointer_v<Param>, "pass the buffer itself for a pointer parameter");
+  return static_cast<Param>(value);
+}
+
+template <typename Kernel, typename... Params>
+auto replacement() {
+  using Function = void(Params...);
+  static const AnyFunction found = find_replacement(Kernel::text().name, typeid(Function));
+  (found ? launched_replacement : launched_portable) = true;
+  return reinterpret_cast<Function*>(found);
+}
+
+template <typename Kernel, typename... Params>
+bool try_replacement(Params... params) {
+  const auto function = replacement<Kernel, Params...>();
+  if (function) function(params...);
+  return function != nullptr;
+}
+
+template <typename Kernel, int Dimensions, typename... Params>
+void launch_converted(const Grid& grid, Params... params) {
+  if (grid.outer <= 0 || grid.middle <= 0 || grid.inner <= 0) return;
+  if constexpr (Dimensions == 1) {
+    if (try_replacement<Kernel>(grid.inner, params...)) return;
+  } else if constexpr (Dimensions == 2) {
+    if (try_replacement<Kernel>(grid.middle, grid.inner, params...)) return;
+  } else {
+    if (try_replacement<Kernel>(grid.outer, grid.middle, grid.inner, params...)) return;
+  }
+  backend::launch<Kernel, Dimensions>(grid, params...);
+}
+
+template <typename Kernel, int Dimensions, typename... Params, typename... Args>
+void launch_as(TypeList<Params...> /*types*/, const Grid& grid, const Args&... args) {
+  launch_converted<Kernel, Dimensions>(grid, to_parameter<Params>(args)...);
+}
+
+template <typename Kernel, typename Real, typename... Params, typename... Args>
+void sum_as(TypeList<Params...> /*types*/, long count, Real* result, const Args&... args) {
+  if (try_replacement<Kernel>(count, result, to_parameter<Params>(args)...)) return;
+  backend::sum<Kernel>(count, result, to_parameter<Params>(args)...);
+}
+
+}  // namespace detail
+
+// launch<Saxpy<float>>(n, a, x, y), or with more dimensions launch<K<float>>({rows, columns}, ...).
+// Calls run in any order and at the same time; launches run one after the other.
+template <typename Kernel, typename... Args>
+void launch(detail::Extents<detail::Parameters<Kernel>::size - int{sizeof...(Args)}> extents,
+            const Args&... args) {
+  constexpr int dimensions = detail::Parameters<Kernel>::size - int{sizeof...(Args)};
+  const auto types = detail::without_first<dimensions>(detail::Parameters<Kernel>{});
+  detail::launch_as<Kernel, dimensions>(types, extents.grid, args...);
+}
+
+// sum<Dot<float>>(n, result, x, y) puts the sum of n terms in the first element of `result`.
+template <typename Kernel, typename... Args>
+void sum(long count, const Buffer<typename Kernel::Real>& result, const Args&... args) {
+  const auto types = detail::without_first<1>(detail::Parameters<Kernel>{});
+  detail::sum_as<Kernel>(types, count, result.on_device(), args...);
+}
+
+}  // namespace paceline

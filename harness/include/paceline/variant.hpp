@@ -1,0 +1,55 @@
+// All that a variant file needs: it replaces a kernel's launch with native code.
+//
+//   template <typename Real>
+//   void saxpy(long n, Real a, const Real* x, Real* y) { ... }
+//
+//   PACELINE_REPLACE(Saxpy, saxpy<float>, saxpy<double>);
+//
+// The function has the kernel's own parameters, with the launch's extents in place of the indices.
+// For a sum, a pointer to the result follows the extent.
+#pragma once
+
+#include <typeinfo>
+
+struct CUstream_st;
+
+namespace paceline {
+
+// How many threads the case may use: 1 on `serial`. On `omp` they are OpenMP's, and each has
+// first touched its equal share of every array.
+int threads();
+
+// The size of the device's last cache, over all the cores in use.
+long cache_bytes();
+
+// The stream of the `cuda` back end.
+CUstream_st* stream();
+
+namespace detail {
+
+// Whether the case really ran where its label says.
+inline bool launched_portable = false;
+inline bool launched_replacement = false;
+
+using AnyFunction = void (*)();
+
+void add_replacement(const char* variant, const char* kernel, const std::type_info& signature,
+                     AnyFunction function);
+AnyFunction find_replacement(const char* kernel, const std::type_info& signature);
+
+template <typename... Functions>
+bool replace(const char* variant, const char* kernel, Functions*... functions) {
+  (add_replacement(variant, kernel, typeid(Functions), reinterpret_cast<AnyFunction>(functions)),
+   ...);
+  return true;
+}
+
+}  // namespace detail
+}  // namespace paceline
+
+#define PACELINE_JOIN_NOW(left, right) left##right
+#define PACELINE_JOIN(left, right) PACELINE_JOIN_NOW(left, right)
+
+#define PACELINE_REPLACE(Kernel, ...)                                                \
+  [[maybe_unused]] static const bool PACELINE_JOIN(paceline_replace_, __COUNTER__) = \
+      ::paceline::detail::replace(PACELINE_VARIANT, #Kernel, __VA_ARGS__)
