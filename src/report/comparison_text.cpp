@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "report/numbers.hpp"
 #include "report/run_grid.hpp"
@@ -17,9 +18,10 @@ constexpr std::array verdict_order{Verdict::slower,     Verdict::faster, Verdict
                                    Verdict::unresolved, Verdict::added,  Verdict::removed,
                                    Verdict::same};
 
-std::pair<std::ptrdiff_t, double> verdict_rank(const CaseVerdict* each) {
+// The address keeps equal cases in their order.
+std::tuple<std::ptrdiff_t, double, const CaseVerdict*> verdict_rank(const CaseVerdict* each) {
   return {std::ranges::find(verdict_order, each->verdict) - verdict_order.begin(),
-          std::isnan(each->ratio) ? HUGE_VAL : -each->ratio};
+          std::isnan(each->ratio) ? HUGE_VAL : -each->ratio, each};
 }
 
 std::string interval_text(const CaseVerdict& each) {
@@ -99,7 +101,7 @@ std::vector<TextRow> verdict_rows(const Comparison& comparison) {
   std::vector<const CaseVerdict*> ordered;
   ordered.reserve(comparison.cases.size());
   for (const CaseVerdict& each : comparison.cases) ordered.push_back(&each);
-  std::ranges::stable_sort(ordered, {}, verdict_rank);
+  std::ranges::sort(ordered, {}, verdict_rank);
 
   const CaseNamer namer(comparison.cases);
   std::vector<TextRow> rows;
@@ -110,7 +112,7 @@ std::vector<TextRow> verdict_rows(const Comparison& comparison) {
 
 std::string comparison_headline(const Comparison& comparison) {
   if (comparison.cases.empty()) return "No cases";
-  const std::string counts = verdict_counts(comparison, false);
+  std::string counts = verdict_counts(comparison, false);
   if (!counts.empty()) return counts;
   return comparison.about.complete ? "No change" : "No change so far";
 }

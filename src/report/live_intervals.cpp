@@ -62,9 +62,13 @@ std::vector<std::string> live_lines(const std::vector<CaseVerdict>& cases, doubl
   if (most_lines == 0) return {};
   std::vector<const CaseVerdict*> shown;
   shown.reserve(cases.size());
-  for (const CaseVerdict& each : cases) shown.push_back(&each);
-  const auto decided = std::stable_partition(shown.begin(), shown.end(), is_open);
-  const auto open = static_cast<std::size_t>(decided - shown.begin());
+  for (const CaseVerdict& each : cases) {
+    if (is_open(&each)) shown.push_back(&each);
+  }
+  const std::size_t open = shown.size();
+  for (const CaseVerdict& each : cases) {
+    if (!is_open(&each)) shown.push_back(&each);
+  }
   if (shown.size() > most_lines) shown.resize(most_lines - 1);
 
   // A line that fills the last column makes some terminals move to the next.

@@ -20,10 +20,8 @@ using ColumnKey = std::tuple<std::string_view, std::ptrdiff_t, std::string_view,
 
 ColumnKey column_key(const Result& result) {
   const CaseId& id = result.id;
-  return {result.machine,
-          std::find(backend_order.begin(), backend_order.end(), id.backend) - backend_order.begin(),
-          id.backend,
-          std::find(variant_order.begin(), variant_order.end(), id.variant) - variant_order.begin(),
+  return {result.machine, std::ranges::find(backend_order, id.backend) - backend_order.begin(),
+          id.backend, std::ranges::find(variant_order, id.variant) - variant_order.begin(),
           id.variant};
 }
 
@@ -45,6 +43,7 @@ struct PlacedResult {
 
   auto work() const { return std::tie(benchmark, params); }
   auto place() const { return std::tie(benchmark, params, threads, cell.column); }
+  auto order() const { return std::tie(benchmark, params, threads, cell.column, cell.result); }
 };
 
 std::map<ColumnKey, std::size_t> number_columns(const Run& run, Strings& headings) {
@@ -73,7 +72,7 @@ std::vector<PlacedResult> place_results(const Run& run,
       (name == threads_param ? each.threads : each.params.emplace_back()) = param_key(name, value);
     }
   }
-  std::ranges::stable_sort(placed, {}, &PlacedResult::place);
+  std::ranges::sort(placed, {}, &PlacedResult::order);
   return placed;
 }
 
@@ -118,7 +117,7 @@ RunGrid arrange_run(const Run& run) {
 }
 
 bool is_native_backend(const std::string& backend) {
-  return std::find(backend_order.begin(), backend_order.end(), backend) != backend_order.end();
+  return std::ranges::find(backend_order, backend) != backend_order.end();
 }
 
 }  // namespace paceline

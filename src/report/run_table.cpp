@@ -57,7 +57,7 @@ std::vector<std::size_t> columns_in_use(RowSpan rows) {
     for (const CellText& cell : row.cells) columns.push_back(cell.column);
   }
   std::ranges::sort(columns);
-  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  columns.erase(std::ranges::unique(columns).begin(), columns.end());
   return columns;
 }
 
