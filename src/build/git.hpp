@@ -1,0 +1,26 @@
+// Questions about a repository's history. None of them writes to the repository.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "process/files.hpp"
+
+namespace paceline {
+
+// The short hash, with "-dirty" if tracked files differ. Empty outside a repository or without git.
+std::string current_revision(const fs::path& folder);
+
+struct Commit {
+  std::string hash;
+  std::string subject;
+};
+
+// `A...B` is their merge base. If the clone lacks it, the UserError has the command that gets it.
+Commit resolve_commit(const fs::path& folder, const std::string& rev);
+
+// The first-parent path, with `good` first and `bad` last.
+std::vector<Commit> commits_between(const fs::path& folder, const std::string& good,
+                                    const std::string& bad);
+
+}  // namespace paceline
