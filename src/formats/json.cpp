@@ -47,6 +47,15 @@ std::string_view json_cause(std::string_view what, std::string_view lead) {
   return what.substr(0, what.find("; last read")).substr(0, 200);
 }
 
+// The length of the word for a number that is not finite at the start of the text, or 0.
+std::size_t non_finite_length(std::string_view text) {
+  const std::size_t sign = text.starts_with('-') ? 1 : 0;
+  for (const std::string_view word : {"NaN", "nan", "Infinity", "inf"}) {
+    if (text.substr(sign).starts_with(word)) return sign + word.size();
+  }
+  return 0;
+}
+
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& origin) {
@@ -65,6 +74,27 @@ Json parse_json(std::string_view text, const std::string& origin) {
   } catch (const Json::out_of_range& error) {
     throw UserError("{}: not valid JSON: {}", origin, json_cause(error.what(), "] "));
   }
+}
+
+Json parse_json_with_nan(std::string_view text, const std::string& origin) {
+  std::string strict;
+  std::size_t copied = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (letter == '\\') ++i;
+    } else if (letter == '-' || letter >= 'I') {
+      const std::size_t length = non_finite_length(text.substr(i));
+      if (length == 0) continue;
+      strict.append(text.substr(copied, i - copied)).append("null");
+      copied = i + length;
+      i = copied - 1;
+    }
+  }
+  return parse_json(copied == 0 ? text : strict.append(text.substr(copied)), origin);
 }
 
 std::string dump_json(const Json& value, int indent) {

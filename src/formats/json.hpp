@@ -13,6 +13,9 @@ using Json = nlohmann::json;
 // nested more than 100 deep.
 Json parse_json(std::string_view text, const std::string& origin);
 
+// The same, but with null for the bare NaN and Infinity that Google Benchmark and Python write.
+Json parse_json_with_nan(std::string_view text, const std::string& origin);
+
 // One line, unless `indent` is given. Bytes that are not UTF-8 become U+FFFD.
 std::string dump_json(const Json& value, int indent = -1);
 

@@ -31,6 +31,14 @@ void expect_json(bool holds, const char* expected, const Json& found) {
   throw FieldError(fmt::format("expected {}, found {:.60}", expected, shown));
 }
 
+const Json& field_of_kind(const Json& object, const char* key, Json::value_t kind) {
+  expect_json(object.is_object(), "an object", object);
+  const auto found = object.find(key);
+  if (found == object.end()) throw FieldError(fmt::format("the field \"{}\" is missing", key));
+  if (found->type() == kind) return *found;
+  throw FieldError(fmt::format("expected an {}", Json(kind).type_name()), key);
+}
+
 void read_json(const Json& json, std::string& value) {
   expect_json(json.is_string(), "text", json);
   json.get_to(value);

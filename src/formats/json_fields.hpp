@@ -93,4 +93,24 @@ void optional_field(const Json& object, const char* key, T& value) {
   if (found != object.end() && !found->is_null()) required_field(object, key, value);
 }
 
+// A field that must be there, and be an array or an object as `kind` says.
+const Json& field_of_kind(const Json& object, const char* key, Json::value_t kind);
+
+// Errors name the element as `key[index]`.
+template <typename Read>
+void for_each_element(const Json& array, const char* key, Read read) {
+  for (std::size_t i = 0; i < array.size(); ++i) {
+    try {
+      read(array[i]);
+    } catch (const FieldError& error) {
+      throw error.under(fmt::format("{}[{}]", key, i));
+    }
+  }
+}
+
+template <typename Read>
+void for_each_in_field(const Json& object, const char* key, Read read) {
+  for_each_element(field_of_kind(object, key, Json::value_t::array), key, read);
+}
+
 }  // namespace paceline

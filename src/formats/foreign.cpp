@@ -1,0 +1,97 @@
+#include "formats/foreign.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <ctime>
+#include <unordered_map>
+
+#include "formats/scan.hpp"
+#include "model/text.hpp"
+#include "model/units.hpp"
+#include "stats/summary.hpp"
+
+namespace paceline {
+
+Metric metric_in(std::string_view unit, double value) {
+  if (const auto factor = conversion_factor(unit, "s")) return {.value = value * *factor};
+  const std::string kept(unit);
+  if (conversion_factor(unit, "B/s")) return {"bandwidth", kept, Better::higher, value};
+  // QuickSilver's figure of merit is mega segments per cycle tracking time.
+  if (involves_time(unit) || unit == "MMS/CTT") {
+    const bool time_per_item = conversion_factor(unit.substr(0, unit.find('/')), "s").has_value();
+    if (!time_per_item) return {"rate", kept, Better::higher, value};
+  }
+  return {unit == "instr" ? "instructions" : "value", kept, Better::lower, value};
+}
+
+Metric metric_in(std::string_view unit, double value, const std::string& name) {
+  Metric metric = metric_in(unit, value);
+  metric.name = name;
+  return metric;
+}
+
+Metric metric_of_samples(Metric kind, std::vector<double> samples) {
+  kind.value = median(samples);
+  kind.samples = std::move(samples);
+  return kind;
+}
+
+void pool_sample(Result& result, const Metric& sample) {
+  auto metric = std::ranges::find(result.metrics, sample.name, &Metric::name);
+  if (metric == result.metrics.end()) metric = result.metrics.insert(metric, sample);
+  const auto factor = conversion_factor(sample.unit, metric->unit);
+  if (!factor) {
+    throw UserError("{}: its {} is given both in {} and in {}", result.id.benchmark, sample.name,
+                    metric->unit, sample.unit);
+  }
+  metric->samples.push_back(sample.value * *factor);
+}
+
+void settle(Result& result) {
+  if (result.status != Status::ok) result.metrics.clear();
+  for (Metric& metric : result.metrics) metric.value = median(metric.samples);
+}
+
+Value value_of_text(std::string_view text) {
+  std::int64_t whole = 0;
+  std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), whole);
+  if (std::to_string(whole) == text) return whole;
+  const auto real = finite_number(text);
+  if (real && fmt::format("{}", *real) == text) return *real;
+  return std::string(text);
+}
+
+void number_repeated_cases(std::vector<Result>& results) {
+  std::unordered_map<std::string, std::int64_t> seen;
+  for (Result& result : results) {
+    const std::int64_t count = ++seen[result.machine + '\n' + result.id.name()];
+    if (count > 1) result.id.params[occurrence_param] = count;
+  }
+}
+
+std::string utc_time(std::string_view text) {
+  std::string stamp(trim(text).substr(0, 64));
+  if (stamp.size() < 19 || !is_digits(stamp.substr(0, 4))) return "";
+  stamp[10] = ' ';
+  std::tm parts{};
+  const char* rest = strptime(stamp.c_str(), "%Y-%m-%d %H:%M:%S", &parts);
+  if (rest == nullptr) return "";
+  const auto zone_at = stamp.find_first_of("+-", rest - stamp.c_str());
+  std::tm zone{};
+  if (zone_at != std::string::npos && strptime(&stamp[zone_at], "%z", &zone) == nullptr) return "";
+  return utc_time(static_cast<double>(timegm(&parts) - zone.tm_gmtoff));
+}
+
+std::string utc_time(double unix_seconds) {
+  constexpr double year_10000 = 253402300800;
+  const bool is_date = unix_seconds >= 0 && unix_seconds < year_10000;
+  if (!is_date) return "";
+  const auto seconds = static_cast<std::time_t>(unix_seconds);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&seconds, &parts))};
+}
+
+}  // namespace paceline

@@ -1,0 +1,78 @@
+#include "formats/scan.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "model/text.hpp"
+
+namespace paceline {
+
+UserError TextLine::error(std::string_view problem) const {
+  return UserError("line {}: {}", number, problem);
+}
+
+double TextLine::number_from(std::string_view word) const {
+  if (const auto value = finite_number(word)) return *value;
+  throw error(fmt::format("expected a number such as 1234.5, found \"{:.40}\"", word));
+}
+
+std::optional<TextLine> LineScanner::next() {
+  while (!rest_.empty()) {
+    const auto is_break = [](char letter) { return letter == '\n' || letter == '\r'; };
+    const std::string_view raw(rest_.begin(), std::ranges::find_if(rest_, is_break));
+    rest_.remove_prefix(raw.size());
+    if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+    ++number_;
+    if (const std::string_view text = trim(raw); !text.empty()) return TextLine{text, raw, number_};
+  }
+  return {};
+}
+
+bool has_text(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::optional<std::string_view> text_after(std::string_view text, std::string_view marker) {
+  const auto at = text.find(marker);
+  if (at == std::string_view::npos) return {};
+  text.remove_prefix(at + marker.size());
+  return trim(text.substr(0, text.find_first_of("\r\n")));
+}
+
+Words words_of(std::string_view text) {
+  Words words;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.push_back(text.substr(0, text.find_first_of(" \t")));
+  }
+  return words;
+}
+
+std::optional<double> finite_number(std::string_view word) {
+  double value = 0;
+  const char* end = std::to_address(word.end());
+  const auto [stop, error] = std::from_chars(std::to_address(word.begin()), end, value);
+  if (error != std::errc{} || stop != end || !std::isfinite(value)) return {};
+  return value;
+}
+
+std::string without_markup(std::string text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  if (!has_text(text, "\x1b[")) return text;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\x1b' && text[i + 1] == '[') {
+      i = std::min(text.find_first_not_of("0123456789;?", i + 2), text.size());
+    } else {
+      text[kept++] = text[i];
+    }
+  }
+  text.resize(kept);
+  return text;
+}
+
+}  // namespace paceline

@@ -1,0 +1,52 @@
+// Takes the text that tools print apart into lines, words and numbers.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/error.hpp"
+
+namespace paceline {
+
+using Words = std::vector<std::string_view>;
+
+struct TextLine {
+  std::string_view text;  // without blanks at either end
+  std::string_view raw;   // without its line break
+  std::size_t number = 0;
+
+  UserError error(std::string_view problem) const;
+
+  // Throws unless all of `word` is a finite number.
+  double number_from(std::string_view word) const;
+};
+
+// Steps through the lines that are not blank.
+class LineScanner {
+ public:
+  explicit LineScanner(std::string_view text) : rest_(text) {}
+
+  std::optional<TextLine> next();
+
+ private:
+  std::string_view rest_;
+  std::size_t number_ = 0;
+};
+
+bool has_text(std::string_view text, std::string_view part);
+bool is_digits(std::string_view text);
+
+// What follows the first `marker`, up to the end of its line and trimmed.
+std::optional<std::string_view> text_after(std::string_view text, std::string_view marker);
+
+Words words_of(std::string_view text);
+
+// Empty unless all of `word` is a finite number.
+std::optional<double> finite_number(std::string_view word);
+
+// Without a byte order mark or a terminal's colour codes.
+std::string without_markup(std::string text);
+
+}  // namespace paceline
