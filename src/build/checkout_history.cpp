@@ -1,0 +1,68 @@
+// Bare copies of other people's repositories.
+#include <algorithm>
+
+#include "build/checkout.hpp"
+#include "build/git_tool.hpp"
+#include "model/error.hpp"
+
+namespace paceline {
+namespace {
+
+// The revisions that `rev` is made of: both ends of A...B.
+Strings ends_of_revision(const std::string& rev) {
+  const std::size_t dots = rev.find("...");
+  Strings ends{rev.substr(0, dots)};
+  if (dots != std::string::npos) ends.push_back(rev.substr(dots + 3));
+  std::ranges::replace(ends, std::string(), std::string("HEAD"));
+  return ends;
+}
+
+void clone_history(const std::string& url, const fs::path& history) {
+  const fs::path draft = history.string() + ".part";
+  fs::remove_all(draft);
+  // Checkouts borrow these objects, so none is ever collected. A pack arrives whole or not at all.
+  require_git(".",
+              {"clone", "--quiet", "--bare", "--no-local", "--template=", "--config=gc.auto=0",
+               "--config=maintenance.auto=false", "--config=fetch.unpackLimit=1", "--", url, draft},
+              "fetch " + url);
+  fs::rename(draft, history);
+}
+
+void fetch_missing(const std::string& url, const std::string& rev, const fs::path& history) {
+  // Only a fetch that was killed can have left these: the caller holds the lock.
+  std::vector<fs::path> left_locks;
+  for (const auto& entry : fs::recursive_directory_iterator(history)) {
+    if (entry.path().extension() == ".lock") left_locks.push_back(entry.path());
+  }
+  for (const fs::path& file : left_locks) fs::remove(file);
+
+  const auto fetching = [&](const std::string& refspec) {
+    return Strings{"--git-dir", history, "fetch", "--quiet", "--tags",
+                   "--force",   "--",    url,     refspec};
+  };
+  require_git(".", fetching("refs/heads/*:refs/heads/*"), "fetch " + url);
+  if (find_commit(history, rev)) return;
+
+  // A pull request's head, or a commit that is on no branch.
+  const std::string name = rev.starts_with("refs/") ? rev.substr(5) : rev;
+  const bool is_ref = name.find('/') != std::string::npos;
+  run_git(".", fetching(fmt::format("{}:refs/{}{}", rev, is_ref ? "" : "fetched/by-hash-", name)));
+  if (find_commit(history, rev)) return;
+  throw UserError("{} has no revision \"{}\"; give a branch, a tag or a commit's hash", url, rev);
+}
+
+}  // namespace
+
+fs::path fetch_history(const std::string& url, const Strings& revs, const Workdir& workdir) {
+  fs::path history = fs::absolute(workdir.area(Area::sources)) / (file_name_for(url) + ".git");
+  const FileLock lock = FileLock::acquire(history.string() + ".lock", FileLock::Mode::exclusive);
+  if (!fs::exists(history)) clone_history(url, history);
+  for (const std::string& rev : revs) {
+    for (const std::string& end : ends_of_revision(rev)) {
+      if (!find_commit(history, end)) fetch_missing(url, end, history);
+    }
+  }
+  return history;
+}
+
+}  // namespace paceline

@@ -1,0 +1,137 @@
+#include "build/project_folder.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "build/checkout.hpp"
+#include "build/git.hpp"
+#include "build/git_tool.hpp"
+#include "model/error.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr const char* finished_mark = "finished";
+constexpr const char* toolchain_mark = "toolchain";
+constexpr const char* snapshot_mark = "snapshot";
+
+FileLock lock_project_folder(const fs::path& path, const std::function<void()>& on_wait) {
+  fs::create_directories(path.parent_path());
+  return FileLock::acquire(path.string() + ".lock", FileLock::Mode::exclusive, on_wait);
+}
+
+bool is_cmake_file(const fs::path& file) {
+  return file.filename() == "CMakeLists.txt" || file.extension() == ".cmake";
+}
+
+// Few makefiles list these among what a target depends on.
+bool is_unlisted_input(const fs::path& file) {
+  constexpr std::array endings{".h",   ".hh",  ".hpp", ".hxx", ".cuh", ".inc", ".inl",
+                               ".ipp", ".tpp", ".def", ".mk",  ".sh",  ".am",  ".ac"};
+  const std::string name = lower_case(file.filename().string());
+  return name.find("makefile") != std::string::npos || name.starts_with("make.") ||
+         name == "configure" || is_cmake_file(file) ||
+         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+}  // namespace
+
+ProjectSource locate_project(const ManifestSuite& suite, const std::string& rev,
+                             const Workdir& workdir) {
+  ProjectSource source;
+  std::string wanted = rev;
+  if (!suite.git.empty()) {
+    if (is_working_tree(rev)) wanted = suite.rev.empty() ? "HEAD" : suite.rev;
+    source.root = fetch_history(suite.git, {wanted}, workdir);
+  } else {
+    const fs::path folder = fs::canonical(suite.folder);
+    source.root = is_working_tree(rev) ? tree_root(folder) : work_tree_of(folder).value_or(folder);
+    if (folder != source.root) source.prefix = folder.lexically_relative(source.root);
+  }
+  if (is_working_tree(wanted)) {
+    if (work_tree_of(source.root) == source.root) source.revision = current_revision(source.root);
+    return source;
+  }
+  source.commit = resolve_commit(source.root, wanted).hash;
+  source.revision =
+      require_git(source.root, {"rev-parse", "--short", source.commit}, "name " + rev);
+  return source;
+}
+
+ProjectFolder::ProjectFolder(fs::path path, ProjectSource source, bool copies,
+                             const Workdir& workdir, const std::function<void()>& on_wait)
+    : path_(std::move(path)),
+      source_(std::move(source)),
+      copies_(copies),
+      workdir_(workdir),
+      lock_(lock_project_folder(path_, on_wait)),
+      top_(copies ? path_ / "source" : source_.root) {
+  if (!copies && !source_.commit.empty()) {
+    top_ = shared_checkout(source_.root, source_.commit, workdir);
+  }
+}
+
+std::optional<std::string> ProjectFolder::finished_revision() const {
+  if (!fs::exists(path_ / finished_mark)) return std::nullopt;
+  return read_file(path_ / finished_mark);
+}
+
+bool ProjectFolder::misleads_build_tool(const std::string& file, const TreeSnapshot& before,
+                                        const TreeSnapshot& now) const {
+  const fs::path original = source_.root / file;
+  if (copies_) return !now.contains(file) || is_unlisted_input(file) || is_compiled_file(original);
+  // Ninja knows every input, but goes by dates: an older file may have been moved into place.
+  std::error_code broken_link;
+  return before.contains(file) && now.contains(file) &&
+         fs::last_write_time(original, broken_link) < fs::last_write_time(path_ / snapshot_mark);
+}
+
+bool ProjectFolder::begin(const std::string& toolchain) {
+  const bool was_finished = fs::remove(path_ / finished_mark);
+  const TreeSnapshot before = load_snapshot(path_ / snapshot_mark);
+  const TreeSnapshot now =
+      source_.commit.empty() ? take_snapshot(source_.root, workdir_) : TreeSnapshot();
+  Strings changed = changed_files(before, now);
+
+  // After a failure, make can take a half-written file for a finished one. Ninja does not.
+  const bool afresh = (copies_ && !was_finished) || !fs::exists(path_ / toolchain_mark) ||
+                      read_file(path_ / toolchain_mark) != toolchain ||
+                      std::ranges::any_of(changed, [&](const std::string& file) {
+                        return misleads_build_tool(file, before, now);
+                      });
+  if (afresh) {
+    fs::remove(path_ / toolchain_mark);
+    fs::remove_all(path_);
+    changed = changed_files({}, now);
+  } else if (!was_finished || std::ranges::any_of(changed, is_cmake_file)) {
+    fs::remove(build() / "CMakeCache.txt");  // it would keep an option's former default
+  }
+  fs::create_directories(build());
+
+  if (copies_ && source_.commit.empty()) copy_tree_files(source_.root, changed, top_, afresh);
+  if (copies_ && !source_.commit.empty() && afresh) {
+    check_out(source_.root, source_.commit, top_, workdir_);
+  }
+  save_snapshot(now, path_ / snapshot_mark);
+  write_file(path_ / toolchain_mark, toolchain);
+  return afresh;
+}
+
+void ProjectFolder::finish() const {
+  write_file(path_ / finished_mark, source_.revision);
+}
+
+std::uintmax_t remove_project_folders(const fs::path& parent) {
+  if (!fs::exists(parent)) return 0;
+  std::uintmax_t bytes = 0;
+  for (const auto& entry : fs::directory_iterator(parent)) {
+    if (!entry.is_directory()) continue;
+    const FileLock lock = lock_project_folder(entry.path(), {});
+    fs::remove(entry.path() / finished_mark);
+    fs::remove(entry.path() / toolchain_mark);
+    bytes += remove_counting(entry.path());
+  }
+  return bytes;
+}
+
+}  // namespace paceline

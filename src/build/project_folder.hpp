@@ -1,0 +1,52 @@
+// One build's folder in the workdir: its lock, its sources, and when it must start afresh.
+#pragma once
+
+#include "build/project.hpp"
+#include "build/project_tree.hpp"
+
+namespace paceline {
+
+struct ProjectSource {
+  fs::path root;       // the user's tree, or the repository that has `commit`
+  fs::path prefix;     // from the top of the tree to {source}
+  std::string commit;  // empty: the files as they are
+  std::string revision;
+};
+
+ProjectSource locate_project(const ManifestSuite& suite, const std::string& rev,
+                             const Workdir& workdir);
+
+class ProjectFolder {
+ public:
+  // Waits for other commands that build there. With `copies`, the build gets its own sources.
+  ProjectFolder(fs::path path, ProjectSource source, bool copies, const Workdir& workdir,
+                const std::function<void()>& on_wait);
+
+  const fs::path& top() const { return top_; }  // of the sources that the build reads
+  fs::path source() const { return source_.prefix.empty() ? top_ : top_ / source_.prefix; }
+  fs::path build() const { return path_ / "build"; }
+
+  // The revision of the last build, if it succeeded.
+  std::optional<std::string> finished_revision() const;
+
+  // Brings the sources up to date, and removes whatever the build tool could wrongly keep.
+  // `toolchain` stands for the compilers. Returns whether the build starts from nothing.
+  bool begin(const std::string& toolchain);
+  void finish() const;
+
+ private:
+  bool misleads_build_tool(const std::string& file, const TreeSnapshot& before,
+                           const TreeSnapshot& now) const;
+
+  fs::path path_;
+  ProjectSource source_;
+  bool copies_;
+  const Workdir& workdir_;
+  FileLock lock_;
+  fs::path top_;
+};
+
+// Removes the builds in `parent`, each under its lock, and returns their bytes.
+std::uintmax_t remove_project_folders(const fs::path& parent);
+
+}  // namespace paceline
