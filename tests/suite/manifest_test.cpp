@@ -114,13 +114,13 @@ TEST_F(Manifest, ALineStillLetsTheDriverAddArguments) {
 
 TEST_F(Manifest, AMistakeNamesFileLineAndKey) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
-      {"run = [\"x\" \"y\"]", ":3: `run = [\"x\" \"y\"]` is not valid TOML"},
+      {"run = ['x' 'y']", ":3: `run = ['x' 'y']` is not valid TOML"},
       {"rnu = 'x'", ":3: suite.s.benchmark.rnu: unknown key; did you mean \"run\"?"},
       {"run = 3", ":3: suite.s.benchmark.run: must be an array of words or a shell line, not a n"},
       {"", ":1: suite.s.benchmark: \"run\" is missing"},
       {"run = []", ":3: suite.s.benchmark.run: is empty"},
       {"run = ' '", ":3: suite.s.benchmark.run: is empty"},
-      {"driver = \"goo\\ngle\"", ":3: suite.s.benchmark.driver: unknown driver \"goo gle\""},
+      {R"(driver = "goo\ngle")", ":3: suite.s.benchmark.driver: unknown driver \"goo gle\""},
       {"run = ['x',\n'{bild}']", ":4: suite.s.benchmark.run: unknown placeholder {bild}"},
       {"metrics = [{name = 'm', pattern = '(['}]", ":3: suite.s.benchmark.metrics.pattern: is no"},
       {"metrics = [{name = 'm', pattern = 'x'}]", "metrics.pattern: has no group"},
