@@ -1,0 +1,136 @@
+#include "formats/compute_benchmarks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "formats/csv_rows.hpp"
+#include "formats/foreign.hpp"
+
+namespace paceline {
+namespace {
+
+// These stand in place of the numbers.
+constexpr auto compute_statuses = std::to_array<std::pair<std::string_view, Status>>({
+    {"VERIF_FAIL", Status::wrong},
+    {"ERROR", Status::failed},
+    {"MISSING_KERNEL", Status::failed},
+    {"INVALID_ARGS", Status::failed},
+    {"KERNEL_BUILD_ERROR", Status::failed},
+    {"NO_SUPPORT", Status::skipped},
+    {"NO_IMPLEMENT", Status::skipped},
+    {"SKIPPED", Status::skipped},
+    {"FILTERED_OUT", Status::skipped},
+    {"NOOP", Status::skipped},
+});
+
+struct ComputeRow {
+  std::string name;
+  Strings cells;  // Mean, Median, StdDev, Min, Max, Type, and label with unit
+};
+
+bool is_compute_header(std::string_view line) {
+  return has_text(line, "TestCase") && has_text(line, "Median") && has_text(line, "StdDev");
+}
+
+// The name, Test(arguments), is not quoted even if it holds the separator. 0 stands for a table.
+std::optional<ComputeRow> compute_row(std::string_view line, char separator) {
+  const bool quoted = line.starts_with('"');
+  const std::string ending =
+      fmt::format("){}{}", quoted ? "\"" : "", separator == 0 ? ' ' : separator);
+  const auto end = line.find(ending);
+  if (end == std::string_view::npos || line.find('(') >= line.find(' ')) return {};
+  ComputeRow row{std::string(quoted ? line.substr(1, end) : line.substr(0, end + 1))};
+  const std::string_view rest = line.substr(end + ending.size());
+  if (separator != 0) {
+    row.cells = csv_fields(std::string(rest), separator);
+    return row;
+  }
+  for (const std::string_view word : words_of(rest)) {
+    if (row.cells.size() == 7) {
+      row.cells.back().append(" ").append(word);
+    } else {
+      row.cells.emplace_back(word);
+    }
+  }
+  return row;
+}
+
+// The last cell is such as "[us]", "bw [GB/s]" or "hw instructions [count]".
+Metric compute_metric(const TextLine& line, const Strings& cells) {
+  const std::string_view last = cells.size() < 7 ? std::string_view() : cells[6];
+  const auto bracket = last.rfind('[');
+  if (bracket == std::string_view::npos || !last.ends_with(']')) {
+    throw line.error(
+        "expected five numbers, a type and a unit such as [us]; the file may be cut off");
+  }
+  const std::string label(trim(last.substr(0, bracket)));
+  const std::string_view unit = last.substr(bracket + 1, last.size() - bracket - 2);
+  const double median = line.number_from(cells[1]);
+  if (unit == "count" && (label.empty() || has_text(label, "instructions")))
+    return metric_in("instr", median);
+  Metric metric = metric_in(unit, median);
+  if (!label.empty() && label != "time" && label != "bw") metric.name = label;
+  return metric;
+}
+
+struct ComputeCase {
+  Result result;
+  std::string type;  // of its first row: [CPU] or [GPU]
+};
+
+void add_compute_row(ComputeCase& known, const TextLine& line, const Strings& cells) {
+  for (const auto& [word, status] : compute_statuses) {
+    if (cells.empty() || !cells[0].starts_with(word)) continue;
+    known.result.status = status;
+    known.result.message = "compute-benchmarks reported " + cells[0];
+    return;
+  }
+  Metric metric = compute_metric(line, cells);
+  if (known.type.empty()) known.type = cells[5];
+  if (known.type != cells[5]) metric.name.insert(0, cells[5] == "[GPU]" ? "gpu_" : "cpu_");
+  if (metric.name == "time") known.result.clock = known.type == "[GPU]" ? "device" : "host";
+  pool_sample(known.result, metric);
+}
+
+Result finish_compute_case(Result result) {
+  settle(result);
+  const auto time = std::ranges::find(result.metrics, "time", &Metric::name);
+  if (time != result.metrics.end()) std::rotate(result.metrics.begin(), time, time + 1);
+  return result;
+}
+
+}  // namespace
+
+bool is_compute_benchmarks(std::string_view text) {
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (is_compute_header(line->text)) return true;
+  }
+  return false;
+}
+
+Run run_from_compute_benchmarks(std::string_view text) {
+  std::vector<ComputeCase> cases;
+  std::unordered_map<std::string, std::size_t> index_of;
+  std::optional<char> separator;
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (is_compute_header(line->text)) {
+      const auto at = line->text.find_first_of(",;\t");
+      separator = at == std::string_view::npos ? '\0' : line->text[at];
+    } else if (const auto row = separator ? compute_row(line->text, *separator) : std::nullopt) {
+      const auto [known, is_new] = index_of.try_emplace(row->name, cases.size());
+      if (is_new) cases.push_back({{{.benchmark = row->name, .backend = "compute-benchmarks"}}});
+      add_compute_row(cases[known->second], *line, row->cells);
+    } else if (separator && has_text(line->text, "(api=")) {
+      throw line->error("the row is cut off or damaged");
+    }
+  }
+  Run run;
+  for (ComputeCase& each : cases)
+    run.results.push_back(finish_compute_case(std::move(each.result)));
+  return run;
+}
+
+}  // namespace paceline

@@ -1,0 +1,110 @@
+#include "formats/gbench_cases.hpp"
+
+#include "formats/foreign.hpp"
+#include "formats/scan.hpp"
+#include "model/plan.hpp"
+#include "model/units.hpp"
+
+namespace paceline {
+
+void GbenchCases::preview(const std::string& name, double iterations) {
+  if (name.ends_with("_stddev") || name.ends_with("_mean")) iterations_of_[name] = iterations;
+}
+
+// A benchmark may itself be called rolling_mean. Aggregates come as a set that includes stddev,
+// and agree in their iterations.
+void GbenchCases::split_aggregate(GbenchRow& row) const {
+  row.aggregate = "";
+  const auto joint = row.name.rfind('_');
+  if (joint == std::string::npos || row.status != Status::ok) return;
+  const std::string base = row.name.substr(0, joint);
+  const std::string suffix = row.name.substr(joint + 1);
+  const bool is_stddev = suffix == "stddev";
+  const auto partner = iterations_of_.find(base + (is_stddev ? "_mean" : "_stddev"));
+  if (partner == iterations_of_.end() ? !is_stddev : partner->second != row.iterations) return;
+  row.name = base;
+  row.aggregate = suffix;
+}
+
+void GbenchCases::add(GbenchRow row) {
+  if (!row.aggregate) split_aggregate(row);
+  const auto [known, is_new] = index_of_.try_emplace(row.name, results_.size());
+  if (is_new) results_.push_back({.id = {.benchmark = row.name, .backend = gbench_driver}});
+  const std::size_t index = known->second;
+  Result& result = results_[index];
+  if (row.status != Status::ok) {
+    result.status = row.status;
+    result.message = row.message;
+  } else if (row.aggregate->empty()) {
+    for (const Metric& number : row.numbers) pool_sample(result, number);
+    result.batch =
+        static_cast<std::int64_t>(row.iterations > 0 ? std::min(row.iterations, 1e18) : 0);
+  } else if (result.metrics.empty() && (row.aggregate == "median" ||
+                                        (row.aggregate == "mean" && !stand_ins_.contains(index)))) {
+    stand_ins_[index] = std::move(row.numbers);
+  }
+}
+
+std::vector<Result> GbenchCases::finish(Untimed untimed) {
+  for (const auto& [index, numbers] : stand_ins_) {
+    if (!results_[index].metrics.empty()) continue;
+    for (const Metric& number : numbers) pool_sample(results_[index], number);
+  }
+  const auto has_no_time = [](const Result& result) {
+    return result.status == Status::ok && result.metrics.empty();
+  };
+  if (untimed == Untimed::left_out) std::erase_if(results_, has_no_time);
+  for (Result& result : results_) {
+    if (has_no_time(result)) {
+      result.status = Status::skipped;
+      result.message = "the file has no repetition, median or mean for it, only other aggregates";
+    }
+    settle(result);
+  }
+  return std::move(results_);
+}
+
+Run gbench_text_run(std::vector<GbenchRow> rows, std::string_view text) {
+  GbenchCases cases;
+  for (const GbenchRow& row : rows) cases.preview(row.name, row.iterations);
+  for (GbenchRow& row : rows) cases.add(std::move(row));
+  Run run{.results = cases.finish(GbenchCases::Untimed::skipped)};
+
+  const auto machine_at = text.find("Run on (");
+  if (machine_at == std::string_view::npos) return run;
+  LineScanner context(text.substr(0, machine_at));
+  while (const auto line = context.next()) {
+    if (std::string date = utc_time(line->text); !date.empty()) run.about.started = std::move(date);
+    if (line->text.starts_with("Running ")) run.about.command_line = line->text.substr(8);
+  }
+  const std::string_view machine = *text_after(text, "Run on (");
+  const Value cores = value_of_text(machine.substr(0, machine.find(' ')));
+  if (const auto* count = std::get_if<std::int64_t>(&cores)) {
+    run.about.machines[local_machine].cores = *count;
+  }
+  return run;
+}
+
+bool is_gbench_fit(std::string_view name) {
+  return name.ends_with("_BigO") || name.ends_with("_RMS");
+}
+
+std::optional<Metric> gbench_time(const std::string& name, double value, std::string_view unit) {
+  const std::optional<double> to_seconds = conversion_factor(unit, "s");
+  if (!to_seconds) return {};
+  return Metric{.name = name, .value = value * *to_seconds};
+}
+
+// The file does not say which counters are rates, so the name has to.
+Metric gbench_counter(const std::string& name, double value) {
+  if (name == "bytes_per_second") return {name, "B/s", Better::higher, value};
+  if (name == "items_per_second") return {name, "items/s", Better::higher, value};
+  const std::string lowered = lower_case(name);
+  const bool is_rate = lowered.ends_with("per_second") || lowered.ends_with("/s") ||
+                       lowered.ends_with("flops") || lowered.ends_with("throughput") ||
+                       lowered.ends_with("bandwidth");
+  const bool taken = name == "time" || name == "cpu_time";
+  return {taken ? name + "_counter" : name, "", is_rate ? Better::higher : Better::lower, value};
+}
+
+}  // namespace paceline

@@ -1,0 +1,54 @@
+// Turns Google Benchmark's rows into results, whichever of its three formats they were read from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "model/run.hpp"
+
+namespace paceline {
+
+struct GbenchRow {
+  std::string name;
+  // Empty text for a repetition. Not set where only the end of `name` can tell.
+  std::optional<std::string> aggregate;
+  double iterations = 0;
+  Status status = Status::ok;
+  std::string message;
+  std::vector<Metric> numbers;
+};
+
+class GbenchCases {
+ public:
+  // Must see every row that does not say whether it is an aggregate, before the first `add`.
+  void preview(const std::string& name, double iterations);
+
+  void add(GbenchRow row);
+
+  // A name with neither repetitions, median nor mean is left out, or listed as skipped.
+  enum class Untimed { left_out, skipped };
+  std::vector<Result> finish(Untimed untimed);
+
+ private:
+  void split_aggregate(GbenchRow& row) const;
+
+  std::unordered_map<std::string, double> iterations_of_;
+  std::unordered_map<std::string, std::size_t> index_of_;
+  std::vector<Result> results_;
+  std::unordered_map<std::size_t, std::vector<Metric>> stand_ins_;
+};
+
+// For the text formats, whose lines of context give the date and the machine.
+Run gbench_text_run(std::vector<GbenchRow> rows, std::string_view text);
+
+// Whether the name is that of a fitted complexity, which is no case.
+bool is_gbench_fit(std::string_view name);
+
+// Empty if `unit` is no unit of time.
+std::optional<Metric> gbench_time(const std::string& name, double value, std::string_view unit);
+Metric gbench_counter(const std::string& name, double value);
+
+}  // namespace paceline

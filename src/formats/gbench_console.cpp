@@ -1,0 +1,114 @@
+#include "formats/gbench_console.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/gbench_cases.hpp"
+#include "formats/scan.hpp"
+#include "model/text.hpp"
+
+namespace paceline {
+namespace {
+
+bool is_console_header(const Words& words) {
+  return words.size() >= 4 && words[0] == "Benchmark" && words[1] == "Time" && words[2] == "CPU" &&
+         words[3] == "Iterations";
+}
+
+bool is_console_unit(std::string_view word) {
+  return word == "ns" || word == "us" || word == "ms" || word == "s";
+}
+
+// Such as 12, 1.5k, 3.2Gi/s or 40ns. Bytes always go by 1024, but older versions leave out the i.
+std::optional<Metric> console_counter(std::string_view name, std::string_view text) {
+  const bool is_rate = text.ends_with("/s");
+  if (text.ends_with('s')) text.remove_suffix(is_rate ? 2 : 1);
+  const bool binary = text.ends_with('i') || name == "bytes_per_second";
+  if (text.ends_with('i')) text.remove_suffix(1);
+  if (text.empty()) return {};
+  const auto large = std::string_view("kMGTPE").find(text.back() == 'K' ? 'k' : text.back());
+  const auto small = std::string_view("munpfa").find(text.back());
+  double factor = 1;
+  if (large != std::string_view::npos) factor = std::pow(binary ? 1024 : 1000, large + 1);
+  if (small != std::string_view::npos) factor = 1 / std::pow(1000, small + 1);
+  const auto value = finite_number(factor == 1 ? text : text.substr(0, text.size() - 1));
+  if (!value) return {};
+  Metric counter = gbench_counter(std::string(name), *value * factor);
+  if (is_rate) counter.better = Better::higher;
+  return counter;
+}
+
+// Each is NAME=VALUE, or else stands under its name in the header.
+void add_console_counters(GbenchRow& row, const Words& cells, const Words& columns) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto equals = cells[i].rfind('=');
+    std::optional<Metric> counter;
+    if (i < columns.size()) {
+      counter = console_counter(columns[i], cells[i]);
+    } else if (equals != std::string_view::npos) {
+      counter = console_counter(cells[i].substr(0, equals), cells[i].substr(equals + 1));
+    }
+    if (counter) row.numbers.push_back(*counter);
+  }
+}
+
+std::optional<GbenchRow> console_failure(std::string_view line) {
+  for (const auto& [marker, status] : {std::pair{" ERROR OCCURRED: '", Status::failed},
+                                       std::pair{" SKIPPED: '", Status::skipped}}) {
+    auto message = text_after(line, marker);
+    if (!message) continue;
+    if (message->ends_with('\'')) message->remove_suffix(1);
+    return GbenchRow{.name = std::string(trim(line.substr(0, line.find(marker)))),
+                     .status = status,
+                     .message = std::string(*message)};
+  }
+  return {};
+}
+
+// A name may hold blanks, so the row is found by its two units.
+std::optional<GbenchRow> console_row(const TextLine& line, const Words& words,
+                                     const Words& columns) {
+  if (auto failure = console_failure(line.text)) return failure;
+  for (std::size_t i = 1; i + 3 < words.size(); ++i) {
+    if (!is_console_unit(words[i + 1]) || !is_console_unit(words[i + 3])) continue;
+    if (i + 4 == words.size()) throw line.error("the row ends early; the file may be cut off");
+    GbenchRow row{.name = std::string(line.text.begin(), words[i - 1].end()),
+                  .iterations = line.number_from(words[i + 4])};
+    row.numbers = {*gbench_time("time", line.number_from(words[i]), words[i + 1]),
+                   *gbench_time("cpu_time", line.number_from(words[i + 2]), words[i + 3])};
+    add_console_counters(row, {words.begin() + static_cast<std::ptrdiff_t>(i + 5), words.end()},
+                         columns);
+    return row;
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_gbench_console(std::string_view text) {
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (line->text.starts_with("Benchmark") && is_console_header(words_of(line->text))) return true;
+  }
+  return false;
+}
+
+Run run_from_gbench_console(std::string_view text) {
+  std::vector<GbenchRow> rows;
+  std::optional<Words> columns;
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    const Words words = words_of(line->text);
+    if (is_console_header(words)) {
+      columns.emplace(words.begin() + 4, words.end());
+      std::erase(*columns, "UserCounters...");
+    } else if (auto row = columns ? console_row(*line, words, *columns) : std::nullopt) {
+      if (!is_gbench_fit(row->name)) rows.push_back(std::move(*row));
+    } else if (line->raw.end() == text.end() && std::ranges::any_of(words, is_console_unit)) {
+      throw line->error("the row ends early; the file may be cut off");
+    }
+  }
+  return gbench_text_run(std::move(rows), text);
+}
+
+}  // namespace paceline

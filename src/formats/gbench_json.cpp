@@ -1,0 +1,136 @@
+#include "formats/gbench_json.hpp"
+
+#include <array>
+
+#include "formats/foreign.hpp"
+#include "formats/gbench_cases.hpp"
+#include "formats/json_fields.hpp"
+#include "formats/scan.hpp"
+
+namespace paceline {
+namespace {
+
+bool is_gbench_counter(const std::string& key, const Json& value) {
+  constexpr auto built_in = std::to_array<std::string_view>(
+      {"real_time", "cpu_time", "iterations", "threads", "repetitions", "repetition_index",
+       "family_index", "per_family_instance_index"});
+  return value.is_number() && std::ranges::find(built_in, key) == built_in.end();
+}
+
+std::vector<Metric> gbench_json_numbers(const Json& row) {
+  std::string unit = "ns";
+  optional_field(row, "time_unit", unit);
+  std::vector<Metric> numbers;
+  const auto add_time = [&](const char* key, const char* name) {
+    double value = 0;
+    required_field(row, key, value);
+    const std::optional<Metric> time = gbench_time(name, value, unit);
+    if (!time) throw FieldError(fmt::format("\"{}\" is no unit of time", unit), "time_unit");
+    numbers.push_back(*time);
+  };
+  add_time("real_time", "time");
+  if (row.contains("cpu_time")) add_time("cpu_time", "cpu_time");
+  for (const auto& [key, value] : row.get_ref<const Json::object_t&>()) {
+    if (is_gbench_counter(key, value)) numbers.push_back(gbench_counter(key, value.get<double>()));
+  }
+  return numbers;
+}
+
+// Before version 1.5 there is no run_type, and only the end of the name marks an aggregate.
+GbenchRow gbench_json_heading(const Json& json) {
+  GbenchRow row;
+  required_field(json, "name", row.name);
+  optional_field(json, "iterations", row.iterations);
+  if (json.contains("run_type")) {
+    optional_field(json, "aggregate_name", row.aggregate.emplace());
+    if (!row.aggregate->empty()) optional_field(json, "run_name", row.name);
+  }
+  return row;
+}
+
+void add_gbench_json_row(GbenchCases& cases, const Json& json) {
+  GbenchRow row = gbench_json_heading(json);
+  if (json.contains("big_o") || json.contains("rms")) return;
+  if (row.aggregate ? row.aggregate == "BigO" || row.aggregate == "RMS" : is_gbench_fit(row.name))
+    return;
+  bool failed = false;
+  bool skipped = false;
+  optional_field(json, "error_occurred", failed);
+  optional_field(json, "skipped", skipped);
+  if (failed || skipped) {
+    row.status = failed ? Status::failed : Status::skipped;
+    optional_field(json, failed ? "error_message" : "skip_message", row.message);
+  } else {
+    row.numbers = gbench_json_numbers(json);
+  }
+  cases.add(std::move(row));
+}
+
+std::vector<Result> gbench_json_results(const Json& file, GbenchCases::Untimed untimed) {
+  GbenchCases cases;
+  for_each_in_field(file, "benchmarks", [&](const Json& json) {
+    if (json.contains("run_type")) return;
+    const GbenchRow row = gbench_json_heading(json);
+    cases.preview(row.name, row.iterations);
+  });
+  for_each_in_field(file, "benchmarks",
+                    [&](const Json& json) { add_gbench_json_row(cases, json); });
+  return cases.finish(untimed);
+}
+
+// The brace before "context".
+std::size_t gbench_report_start(std::string_view text) {
+  const auto key = text.find("\"context\": {");
+  const auto brace = key == std::string_view::npos ? key : text.find_last_not_of(" \r\n", key - 1);
+  return brace != std::string_view::npos && text[brace] == '{' ? brace : std::string_view::npos;
+}
+
+}  // namespace
+
+std::vector<Result> read_gbench_json(const std::string& text, const std::string& origin) {
+  const Json file = parse_json_with_nan(text, origin);
+  return reading(origin, [&] { return gbench_json_results(file, GbenchCases::Untimed::left_out); });
+}
+
+bool is_gbench_json(std::string_view text) {
+  return has_text(text, "\"benchmarks\"") && !has_text(text, "\"paceline-") &&
+         (has_text(text, "\"context\"") || has_text(text, "\"real_time\""));
+}
+
+bool has_gbench_rows(const Json& file) {
+  if (!file.contains("benchmarks")) return false;
+  const Json& rows = file.at("benchmarks");
+  return file.contains("context") ||
+         (rows.is_array() && !rows.empty() && rows.front().contains("real_time"));
+}
+
+Run run_from_gbench_json(const Json& file) {
+  Run run{.results = gbench_json_results(file, GbenchCases::Untimed::skipped)};
+  if (!file.contains("context")) return run;
+  const Json& context = file.at("context");
+  std::string date;
+  Machine machine;
+  reading("context", [&] {
+    optional_field(context, "date", date);
+    optional_field(context, "executable", run.about.command_line);
+    optional_field(context, "revision", run.about.revision);
+    optional_field(context, "host_name", machine.hostname);
+    optional_field(context, "num_cpus", machine.cores);
+  });
+  run.about.started = utc_time(date);
+  if (machine != Machine{}) run.about.machines[local_machine] = machine;
+  return run;
+}
+
+bool has_gbench_json_inside(std::string_view text) {
+  return gbench_report_start(text) != std::string_view::npos;
+}
+
+Run run_from_gbench_json_inside(std::string_view text) {
+  text.remove_prefix(gbench_report_start(text));
+  const auto last_brace = text.find("\n}");
+  if (last_brace != std::string_view::npos) text = text.substr(0, last_brace + 2);
+  return run_from_gbench_json(parse_json_with_nan(text, "the JSON in it"));
+}
+
+}  // namespace paceline

@@ -1,0 +1,156 @@
+#include "formats/known_formats.hpp"
+
+#include <array>
+
+#include "formats/babelstream.hpp"
+#include "formats/brook_points.hpp"
+#include "formats/compute_benchmarks.hpp"
+#include "formats/foreign.hpp"
+#include "formats/futhark_json.hpp"
+#include "formats/futhark_text.hpp"
+#include "formats/gbench_console.hpp"
+#include "formats/gbench_csv.hpp"
+#include "formats/gbench_json.hpp"
+#include "formats/hyperfine_csv.hpp"
+#include "formats/hyperfine_json.hpp"
+#include "formats/json_fields.hpp"
+#include "formats/lit_json.hpp"
+#include "formats/lnt_json.hpp"
+#include "formats/nvbench_json.hpp"
+#include "formats/result_json.hpp"
+#include "formats/scan.hpp"
+#include "formats/sneaker_csv.hpp"
+#include "formats/unibench.hpp"
+#include "formats/ur_results.hpp"
+#include "formats/velocity_bench.hpp"
+
+namespace paceline {
+namespace {
+
+using ReadRecords = std::vector<Record>;
+
+// A format is either JSON or text, and has that pair of functions.
+struct KnownFormat {
+  const char* name;
+  bool (*is_json)(const Json&);
+  ReadRecords (*read_json)(const Json&, const std::string& origin);
+  bool (*is_text)(std::string_view);
+  ReadRecords (*read_text)(std::string_view);
+};
+
+ReadRecords only_record(Record record) {
+  ReadRecords records;
+  records.push_back(std::move(record));
+  return records;
+}
+
+ReadRecords foreign_run(Run run) {
+  if (run.results.empty()) throw UserError("it lists no benchmarks; the run may have ended early");
+  number_repeated_cases(run.results);
+  return only_record(std::move(run));
+}
+
+template <Run (*Read)(const Json&)>
+constexpr KnownFormat json_format(const char* name, bool (*recognises)(const Json&)) {
+  return {name, recognises,
+          [](const Json& json, const std::string&) { return foreign_run(Read(json)); }};
+}
+
+template <Run (*Read)(std::string_view)>
+constexpr KnownFormat text_format(const char* name, bool (*recognises)(std::string_view)) {
+  return {name, nullptr, nullptr, recognises,
+          [](std::string_view text) { return foreign_run(Read(text)); }};
+}
+
+bool is_own_json(const Json& json) {
+  if (json.is_array())
+    return !json.empty() && json.front().is_object() && is_own_json(json.front());
+  return json.contains("format") &&
+         (json.at("format") == run_format || json.at("format") == comparison_format);
+}
+
+ReadRecords read_own_json(const Json& json, const std::string& /*origin*/) {
+  if (!json.is_array()) return only_record(record_from_json(json));
+  ReadRecords records;
+  for_each_element(json, "", [&](const Json& each) { records.push_back(record_from_json(each)); });
+  return records;
+}
+
+ReadRecords read_ur_json(const Json& json, const std::string& origin) {
+  std::vector<Run> runs = runs_from_ur_json(json, origin);
+  return {std::make_move_iterator(runs.begin()), std::make_move_iterator(runs.end())};
+}
+
+// The first that recognises a file reads it.
+constexpr std::array known_formats{
+    KnownFormat{run_format, is_own_json, read_own_json},
+    json_format<run_from_gbench_json>("gbench", has_gbench_rows),
+    text_format<run_from_gbench_json_inside>("gbench", has_gbench_json_inside),
+    text_format<run_from_gbench_csv>("gbench", is_gbench_csv),
+    text_format<run_from_gbench_console>("gbench", is_gbench_console),
+    json_format<run_from_hyperfine_json>("hyperfine", is_hyperfine_json),
+    text_format<run_from_hyperfine_csv>("hyperfine", is_hyperfine_csv),
+    json_format<run_from_nvbench_json>("nvbench", is_nvbench_json),
+    KnownFormat{"ur", is_ur_json, read_ur_json},
+    json_format<run_from_lnt_json>("lnt", is_lnt_json),
+    json_format<run_from_lit_json>("lit", is_lit_json),
+    text_format<run_from_compute_benchmarks>("compute-benchmarks", is_compute_benchmarks),
+    text_format<run_from_babelstream>("babelstream", is_babelstream),
+    text_format<run_from_unibench>("unibench", is_unibench),
+    text_format<run_from_brook_points>("brook", is_brook_points),
+    text_format<run_from_velocity_bench>("velocity-bench", is_velocity_bench),
+    json_format<run_from_futhark_json>("futhark", is_futhark_json),
+    text_format<run_from_futhark_text>("futhark", is_futhark_text),
+    text_format<run_from_sneaker_csv>("sneaker", is_sneaker_csv),
+};
+
+// A log may start with [INFO], and CSV with a quote.
+bool starts_as_json(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('{') || text.starts_with("\"{") || text.starts_with("\"[")) return true;
+  return text.starts_with('[') && trim(text.substr(1)).find_first_of("{[\"") == 0;
+}
+
+void check_is_text(std::string_view text, const std::string& origin) {
+  if (trim(text).empty()) throw UserError("{}: it is empty; the run may have ended early", origin);
+  if (text.substr(0, 1024).find('\0') != std::string_view::npos) {
+    throw UserError("{}: it is UTF-16, compressed or binary; save it as plain UTF-8 text", origin);
+  }
+}
+
+}  // namespace
+
+Strings known_format_names() {
+  Strings names;
+  for (const KnownFormat& format : known_formats) {
+    if (names.empty() || names.back() != format.name) names.emplace_back(format.name);
+  }
+  return names;
+}
+
+std::vector<Record> read_results(std::string text, const std::string& origin,
+                                 const std::string& format) {
+  text = without_markup(std::move(text));
+  check_is_text(text, origin);
+  const auto is_wanted = [&](const KnownFormat& known) {
+    return format.empty() || format == known.name;
+  };
+  const auto takes_json = [&](const KnownFormat& known) {
+    return is_wanted(known) && known.is_json;
+  };
+  std::optional<Json> json;
+  if (starts_as_json(text) && std::ranges::any_of(known_formats, takes_json)) {
+    // The text is freed here, as its tree takes several times as much memory.
+    json.emplace(parse_json_with_nan(std::exchange(text, {}), origin));
+  }
+  return reading(origin, [&] {
+    for (const KnownFormat& known : known_formats) {
+      if (json && takes_json(known) && known.is_json(*json)) return known.read_json(*json, origin);
+      if (is_wanted(known) && known.is_text && known.is_text(text)) return known.read_text(text);
+    }
+    if (!format.empty()) throw UserError("it holds no results in the format {}", format);
+    throw UserError("it holds no results in a known format: {}", join(known_format_names()));
+  });
+}
+
+}  // namespace paceline

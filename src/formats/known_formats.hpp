@@ -1,0 +1,20 @@
+// Every format of results that paceline reads, and which of them a text is in.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/comparison.hpp"
+#include "model/text.hpp"
+
+namespace paceline {
+
+// A tool's formats share its name.
+Strings known_format_names();
+
+// At least one record, in which no two cases are the same; or UserError naming `origin` and the
+// place. If `format` is not empty, only formats of that name are tried.
+std::vector<Record> read_results(std::string text, const std::string& origin,
+                                 const std::string& format = "");
+
+}  // namespace paceline

@@ -1,0 +1,87 @@
+#include "formats/lit_json.hpp"
+
+#include <set>
+
+#include "formats/foreign.hpp"
+#include "formats/json_fields.hpp"
+#include "formats/llvm_metrics.hpp"
+#include "formats/scan.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr const char* lit_children_key = "MicroBenchmarks";
+
+using LitParents = std::set<std::string, std::less<>>;
+
+Status lit_status(const std::string& code) {
+  if (code == "PASS" || code == "FLAKYPASS") return Status::ok;
+  if (code == "TIMEOUT") return Status::timeout;
+  const bool skipped =
+      code == "UNSUPPORTED" || code == "SKIPPED" || code == "EXCLUDED" || code == "XFAIL";
+  return skipped ? Status::skipped : Status::failed;
+}
+
+// Its name is PARENT:NAME.
+bool is_lit_child(std::string_view name, const LitParents& parents) {
+  for (auto colon = name.find(':'); colon != std::string_view::npos;
+       colon = name.find(':', colon + 1)) {
+    if (parents.contains(name.substr(0, colon))) return true;
+  }
+  return false;
+}
+
+void add_lit_metrics(Result& result, const Json& metrics, bool is_child) {
+  for (const auto& [name, value] : metrics.get_ref<const Json::object_t&>()) {
+    if (!value.is_number() || name == lit_children_key) continue;
+    if (is_child && name == "exec_time") {
+      pool_sample(result, metric_in("", value.get<double>(), name));
+      result.flags.emplace_back("lit does not record the unit of a microbenchmark's time");
+    } else {
+      pool_sample(result, llvm_metric(name, value.get<double>()));
+    }
+  }
+}
+
+Result lit_result(const Json& test, const LitParents& parents) {
+  Result result{{.backend = "lit"}};
+  std::string code;
+  required_field(test, "name", result.id.benchmark);
+  required_field(test, "code", code);
+  result.status = lit_status(code);
+  if (result.status != Status::ok) result.message = "lit reported " + code;
+  if (test.contains("metrics")) {
+    add_lit_metrics(result, field_of_kind(test, "metrics", Json::value_t::object),
+                    is_lit_child(result.id.benchmark, parents));
+  }
+  Value elapsed = "";
+  optional_field(test, "elapsed", elapsed);
+  const auto seconds = finite_number(to_string(elapsed));
+  if (result.metrics.empty() && seconds) pool_sample(result, llvm_metric("elapsed", *seconds));
+  settle_llvm_result(result);
+  return result;
+}
+
+}  // namespace
+
+bool is_lit_json(const Json& file) {
+  if (!file.contains("tests")) return false;
+  const Json& tests = file.at("tests");
+  return tests.is_array() && !tests.empty() && tests.front().contains("code");
+}
+
+Run run_from_lit_json(const Json& file) {
+  LitParents parents;
+  for_each_in_field(file, "tests", [&](const Json& test) {
+    std::string name;
+    required_field(test, "name", name);
+    if (test.contains("metrics") && test.at("metrics").contains(lit_children_key))
+      parents.insert(name);
+  });
+  Run run;
+  for_each_in_field(file, "tests",
+                    [&](const Json& test) { run.results.push_back(lit_result(test, parents)); });
+  return run;
+}
+
+}  // namespace paceline

@@ -1,0 +1,31 @@
+#include "formats/llvm_metrics.hpp"
+
+#include <algorithm>
+
+#include "formats/foreign.hpp"
+
+namespace paceline {
+
+Metric llvm_metric(const std::string& name, double value) {
+  if (name == "exec_time" || name == "execution_time") return metric_in("s", value);
+  if (name == "compile_time" || name == "link_time" || name == "elapsed") {
+    return metric_in("s", value, name);
+  }
+  const bool is_size =
+      name == "size" || name.starts_with("size.") || name == "code_size" || name == "mem_bytes";
+  return {name, is_size ? "B" : "", name == "score" ? Better::higher : Better::lower, value};
+}
+
+void settle_llvm_result(Result& result) {
+  for (const char* name : {"score", "time"}) {
+    const auto found = std::ranges::find(result.metrics, name, &Metric::name);
+    if (found != result.metrics.end()) std::rotate(result.metrics.begin(), found, found + 1);
+  }
+  if (result.status == Status::ok && result.metrics.empty()) {
+    result.status = Status::skipped;
+    result.message = "the file has no measurement for it";
+  }
+  settle(result);
+}
+
+}  // namespace paceline
