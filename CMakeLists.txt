@@ -28,6 +28,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+include(cmake/suites.cmake)
 add_subdirectory(src)
 
 if(PACELINE_TESTS)

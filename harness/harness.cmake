@@ -1,5 +1,5 @@
 # The libraries that benchmark programs link. paceline's own build includes this file, and so do the
-# projects that it writes into a workdir.
+# projects that it writes into a workdir. Both compile C++20.
 include_guard(GLOBAL)
 
 # What all back ends share. It is built once for a compiler, and must see NaN whatever the flags.
@@ -7,7 +7,6 @@ function(paceline_add_core)
   set(harness "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   file(GLOB sources CONFIGURE_DEPENDS "${harness}/core/*.cpp")
   add_library(paceline_core STATIC ${sources})
-  target_compile_features(paceline_core PUBLIC cxx_std_20)
   target_compile_options(paceline_core PRIVATE -O1 -fno-fast-math -fno-finite-math-only -fno-lto)
   target_include_directories(paceline_core PUBLIC "${harness}/include" PRIVATE "${harness}")
   target_link_libraries(paceline_core PUBLIC -pthread ${CMAKE_DL_LIBS})

@@ -1,12 +1,32 @@
+add_library(paceline_host_facts STATIC "${PROJECT_SOURCE_DIR}/harness/core/host.cpp")
+target_include_directories(paceline_host_facts PUBLIC "${PROJECT_SOURCE_DIR}/harness")
+
 # A folder includes and links only folders above it here.
 paceline_folder(model fmt::fmt)
 paceline_folder(stats paceline_model)
 paceline_folder(process paceline_model Threads::Threads)
 paceline_folder(formats paceline_stats nlohmann_json::nlohmann_json)
 paceline_folder(drivers paceline_formats paceline_process)
-paceline_folder(measure paceline_drivers)
+paceline_folder(measure paceline_drivers paceline_host_facts)
+paceline_folder(hosts paceline_formats paceline_process)
 paceline_folder(store paceline_formats paceline_process SQLiteCpp)
-paceline_folder(suite paceline_formats tomlplusplus::tomlplusplus)
-paceline_folder(build paceline_suite paceline_store)
+paceline_folder(suite paceline_formats paceline_process tomlplusplus::tomlplusplus)
+paceline_folder(build paceline_suite paceline_store paceline_host_facts)
 paceline_folder(analysis paceline_stats Boost::headers)
 paceline_folder(report paceline_analysis paceline_formats)
+paceline_folder(jobs paceline_build paceline_drivers paceline_hosts paceline_report)
+paceline_folder(cli paceline_jobs CLI11::CLI11)
+
+file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/paceline")
+target_compile_definitions(paceline_suite PRIVATE PACELINE_DATA_FROM_BIN="${data_from_bin}")
+
+add_executable(paceline-worker measure/main.cpp)
+target_link_libraries(paceline-worker PRIVATE paceline_measure)
+
+add_executable(paceline cli/main.cpp)
+target_link_libraries(paceline PRIVATE paceline_cli)
+target_compile_definitions(paceline PRIVATE PACELINE_VERSION="${PROJECT_VERSION}")
+add_dependencies(paceline paceline-worker paceline_descriptions)
+
+set_target_properties(paceline paceline-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+install(TARGETS paceline paceline-worker)

@@ -39,9 +39,10 @@ std::uintmax_t remove_project_builds(const ManifestSuite& suite, const Workdir& 
 
 // Runs `shell_command` in one private checkout, {source}, that moves from commit to commit, so
 // that a large project rebuilds incrementally at a fixed path. Each call replaces what the last
-// one built. Other commands are kept out of that checkout until this process ends.
+// one with the same `slot` built. Other commands are kept out of that checkout until this process
+// ends.
 BuiltProject build_with_command(const fs::path& repository, const std::string& rev,
-                                const std::string& shell_command, const Workdir& workdir,
-                                const OnBuildOutput& on_output);
+                                const std::string& shell_command, const std::string& slot,
+                                const Workdir& workdir, const OnBuildOutput& on_output);
 
 }  // namespace paceline

@@ -21,11 +21,11 @@ void hold_moving_checkout(const fs::path& folder, const OnBuildOutput& on_output
 }  // namespace
 
 BuiltProject build_with_command(const fs::path& repository, const std::string& rev,
-                                const std::string& shell_command, const Workdir& workdir,
-                                const OnBuildOutput& on_output) {
+                                const std::string& shell_command, const std::string& slot,
+                                const Workdir& workdir, const OnBuildOutput& on_output) {
   const Commit commit = resolve_commit(repository, is_working_tree(rev) ? "HEAD" : rev);
   const std::string name =
-      "moving-" + digest(shell_line({git_folder_of(repository), shell_command}));
+      "moving-" + digest(shell_line({git_folder_of(repository), shell_command, slot}));
   const fs::path folder = fs::canonical(workdir.area(Area::projects)) / name;
   const fs::path source = folder / "source";
   fs::create_directories(folder / "build");

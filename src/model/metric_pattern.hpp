@@ -12,6 +12,8 @@ struct MetricPattern {
   std::string pattern;  // ECMAScript, tried line by line; the first match's first group counts
   std::string unit;
   Better better = Better::lower;
+
+  bool operator==(const MetricPattern&) const = default;
 };
 
 }  // namespace paceline

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
+
+#include "model/error.hpp"
 
 namespace paceline {
 namespace {
@@ -87,6 +90,42 @@ std::string shell_line(const Strings& words) {
   Strings quoted;
   std::ranges::transform(words, std::back_inserter(quoted), shell_word);
   return join(quoted, " ");
+}
+
+Strings shell_words(std::string_view line) {
+  Strings words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char letter = line[i];
+    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    const bool escapes = letter == '\\' && i + 1 < line.size() &&
+                         (quote == 0 || (quote == '"' && std::strchr("\"\\$`", line[i + 1])));
+    if (escapes) {
+      words.back() += line[++i];
+    } else if (quote == 0 && (letter == '"' || letter == '\'')) {
+      quote = letter;
+    } else if (letter == quote) {
+      quote = 0;
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) throw UserError("a quote is not closed in: {}", line);
+  return words;
+}
+
+std::string file_name_for(const std::string& name) {
+  constexpr std::size_t longest = 48;
+  std::string readable = name.substr(name.size() > longest ? name.size() - longest : 0);
+  for (char& letter : readable) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '_';
+  }
+  return readable + "-" + digest(name);
 }
 
 std::string digest(std::string_view text) {

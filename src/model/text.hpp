@@ -23,6 +23,12 @@ Strings nearest_names(std::string_view name, const Strings& known);
 // A line that a POSIX shell turns back into exactly these words.
 std::string shell_line(const Strings& words);
 
+// The reverse, for blanks, quotes and backslashes; nothing is expanded.
+Strings shell_words(std::string_view line);
+
+// A file name that tells of `name`, and is safe and distinct whatever `name` holds.
+std::string file_name_for(const std::string& name);
+
 // Sixteen hexadecimal digits that stand for the text in cache keys and file names.
 std::string digest(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include "model/error.hpp"
 #include "report/comparison_table.hpp"
 #include "report/csv.hpp"
+#include "report/gbench_report.hpp"
 #include "report/json_report.hpp"
 #include "report/markdown.hpp"
 #include "report/run_table.hpp"
@@ -48,6 +49,7 @@ constexpr std::array output_formats{
     OutputFormat{Format::csv, "csv", "csv", unstyled<wide_csv>},
     OutputFormat{Format::csv_long, "csv-long", "", unstyled<long_csv>},
     OutputFormat{Format::markdown, "markdown", "md", unstyled<as_markdown>},
+    OutputFormat{Format::gbench, "gbench", "", unstyled<gbench_report>},
 };
 
 }  // namespace

@@ -112,7 +112,7 @@ void Store::add(RunId id, const CaseVerdict& verdict) {
   replace_case(*database_, id, verdict);
 }
 
-void Store::finish(RunId id, const Record& header) {
+void Store::update(RunId id, const Record& header) {
   const Provenance& about = checked_provenance(header);
   database_->write([&] {
     check_kind(*database_, id, std::holds_alternative<Comparison>(header));
@@ -122,8 +122,12 @@ void Store::finish(RunId id, const Record& header) {
             "WHERE id = ?",
             about.name, about.started, dump_json(header_to_json(header)), id)
         .exec();
-    if (claims_.contains(id)) drop_claim(id);
   });
+}
+
+void Store::finish(RunId id, const Record& header) {
+  update(id, header);
+  if (claims_.contains(id)) database_->write([&] { drop_claim(id); });
 }
 
 RunId Store::save(const Record& record) {

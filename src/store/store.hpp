@@ -35,7 +35,10 @@ class Store {
   // Committed at once. Replaces an earlier one of the same case and machine, in its place.
   void add(RunId id, const Result& result);
   void add(RunId id, const CaseVerdict& verdict);
-  // Rewrites all but the cases, `complete` included, and releases the claim.
+  // Rewrites all but the cases, `complete` included.
+  void update(RunId id, const Record& header);
+
+  // Does the same, and releases the claim.
   void finish(RunId id, const Record& header);
 
   // A whole record in one transaction, under its own name and date.

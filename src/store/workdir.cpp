@@ -37,7 +37,7 @@ Workdir::Workdir(const fs::path& root) : root_(root) {
 }
 
 fs::path Workdir::area(Area which) const {
-  fs::path folder = root_ / area_names.at(static_cast<std::size_t>(which));
+  const fs::path folder = root_ / area_names.at(static_cast<std::size_t>(which));
   std::error_code error;
   fs::create_directory(folder, error);
   if (error) refuse_workdir(root_, error.message());
@@ -46,7 +46,7 @@ fs::path Workdir::area(Area which) const {
     refuse_workdir(root_,
                    fmt::format("paceline did not make its folder {}", folder.filename().string()));
   }
-  return folder;
+  return fs::canonical(folder);
 }
 
 void Workdir::take_for_cleaning(const std::function<void()>& on_wait) {
@@ -65,15 +65,6 @@ std::uintmax_t Workdir::remove_areas() const {
     fs::remove_all(root_ / name);
   }
   return bytes;
-}
-
-std::string file_name_for(const std::string& name) {
-  constexpr std::size_t longest = 48;
-  std::string readable = name.substr(name.size() > longest ? name.size() - longest : 0);
-  for (char& letter : readable) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '_';
-  }
-  return readable + "-" + digest(name);
 }
 
 std::uintmax_t remove_counting(const fs::path& path) {

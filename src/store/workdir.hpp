@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "model/text.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
@@ -35,9 +36,6 @@ class Workdir {
   fs::path root_;
   std::optional<FileLock> use_;
 };
-
-// A file name that tells of `name`, and is safe and distinct whatever `name` holds.
-std::string file_name_for(const std::string& name);
 
 // Removes a file or a folder, and returns the bytes that it held.
 std::uintmax_t remove_counting(const fs::path& path);

@@ -102,6 +102,21 @@ Values parse_sweep(const std::string& name, const std::string& text) {
   return values;
 }
 
+Axes parse_axes(const Strings& settings) {
+  std::map<std::string, Strings> sweeps;
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    const std::string name(trim(setting.substr(0, equals)));
+    if (equals == std::string::npos || name.empty()) {
+      throw UserError("\"{}\" sets no parameter; write NAME=VALUES, as in n=1000,4000", setting);
+    }
+    sweeps[name].push_back(setting.substr(equals + 1));
+  }
+  Axes axes;
+  for (const auto& [name, texts] : sweeps) axes[name] = parse_sweep(name, join(texts, ","));
+  return axes;
+}
+
 void check_case_count(double count) {
   if (count <= most_cases) return;
   throw UserError("the sweep has {:.7g} cases, and the limit is a million; take fewer values",

@@ -216,7 +216,7 @@ TEST_F(Project, AMovingCheckoutRebuildsOnlyWhatChanged) {
      "three");
   const auto at = [&](const char* rev) {
     output.clear();
-    return build_with_command(repo, rev, "make", workdir,
+    return build_with_command(repo, rev, "make", "new", workdir,
                               [&](const auto& line) { output += line; });
   };
   const BuiltProject first = at("HEAD~3");

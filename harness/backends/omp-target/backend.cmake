@@ -1,5 +1,13 @@
 # PACELINE_OFFLOAD_FLAGS names the target, in the compiler's own way.
 target_sources(paceline_omp-target PRIVATE "${CMAKE_CURRENT_LIST_DIR}/device.cpp")
 target_compile_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS})
-target_link_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS}
-                    $<$<CXX_COMPILER_ID:GNU>:-no-pie>)
+target_link_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS})
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_link_options(paceline_omp-target PUBLIC -no-pie)
+else()
+  # clang's offload runtime is beside the compiler, and not where the loader looks.
+  file(REAL_PATH "${CMAKE_CXX_COMPILER}" compiler)
+  cmake_path(GET compiler PARENT_PATH compiler_folder)
+  target_link_options(paceline_omp-target PUBLIC "LINKER:-rpath,${compiler_folder}/../lib")
+endif()

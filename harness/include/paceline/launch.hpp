@@ -10,23 +10,9 @@
 namespace paceline {
 namespace detail {
 
-template <int Dimensions>
-struct Extents {
-  static_assert(Dimensions >= 1 && Dimensions <= 3,
-                "a kernel has one to three indices, then one parameter for each launch argument");
-
-  template <typename... Counts>
-    requires(sizeof...(Counts) == Dimensions && (std::is_integral_v<Counts> && ...))
-  Extents(Counts... counts) {
-    ((grid = {grid.middle, grid.inner, static_cast<long>(counts)}), ...);
-  }
-
-  Grid grid{1, 1, 1};
-};
-
 template <typename... Types>
 struct TypeList {
-  static constexpr int size = sizeof...(Types);
+  static constexpr std::size_t size = sizeof...(Types);
 };
 
 template <typename Result, typename... Params>
@@ -96,14 +82,24 @@ void sum_as(TypeList<Params...> /*types*/, long count, Real* result, const Args&
 
 }  // namespace detail
 
-// launch<Saxpy<float>>(n, a, x, y), or with more dimensions launch<K<float>>({rows, columns}, ...).
-// Calls run in any order and at the same time; launches run one after the other.
-template <typename Kernel, typename... Args>
-void launch(detail::Extents<detail::Parameters<Kernel>::size - int{sizeof...(Args)}> extents,
+// launch<Transpose<float>>({rows, columns}, ...), with up to three extents. Calls run in any order
+// and at the same time; launches run one after the other.
+template <typename Kernel, int Dimensions, typename... Args>
+void launch(const long (&extents)[Dimensions],  // NOLINT(modernize-avoid-c-arrays): counts braces
             const Args&... args) {
-  constexpr int dimensions = detail::Parameters<Kernel>::size - int{sizeof...(Args)};
-  const auto types = detail::without_first<dimensions>(detail::Parameters<Kernel>{});
-  detail::launch_as<Kernel, dimensions>(types, extents.grid, args...);
+  static_assert(Dimensions <= 3 && detail::Parameters<Kernel>::size == Dimensions + sizeof...(Args),
+                "a kernel has an index for each extent, then a parameter for each argument");
+  detail::Grid grid{1, 1, 1};
+  for (const long extent : extents) grid = {grid.middle, grid.inner, extent};
+  const auto types = detail::without_first<Dimensions>(detail::Parameters<Kernel>{});
+  detail::launch_as<Kernel, Dimensions>(types, grid, args...);
+}
+
+// launch<Saxpy<float>>(n, a, x, y)
+template <typename Kernel, typename Count, typename... Args>
+  requires std::is_integral_v<Count>
+void launch(Count count, const Args&... args) {
+  launch<Kernel>({static_cast<long>(count)}, args...);
 }
 
 // sum<Dot<float>>(n, result, x, y) puts the sum of n terms in the first element of `result`.

@@ -1,0 +1,75 @@
+#include "build/compiler.hpp"
+
+#include "model/error.hpp"
+#include "process/child.hpp"
+
+namespace paceline {
+namespace {
+
+std::string tool_answer(const Strings& argv) {
+  return run_tool({.argv = argv, .environment = {{"LC_ALL", "C"}}}, after_seconds(60)).output;
+}
+
+std::string variable_or(const char* name, const char* otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != 0 ? value : otherwise;
+}
+
+// Most of clang is in its libraries.
+void add_shared_libraries(const fs::path& program, std::vector<fs::path>& files) {
+  for (const std::string& line : split(tool_answer({"ldd", program}), '\n')) {
+    const std::size_t arrow = line.find("=> /");
+    if (arrow != std::string::npos)
+      files.emplace_back(line.substr(arrow + 3, line.rfind(" (") - arrow - 3));
+  }
+}
+
+}  // namespace
+
+std::optional<fs::path> compiler_program(const Compiler& compiler, const std::string& name) {
+  return find_program(std::string(trim(tool_answer({compiler.path, "-print-prog-name=" + name}))));
+}
+
+Compiler identify_compiler(const std::string& name) {
+  const std::string wanted = name.empty() ? variable_or("CXX", "c++") : name;
+  const std::optional<fs::path> path = find_program(wanted);
+  if (!path)
+    throw UserError("there is no compiler \"{}\"; install one, or name another with --cxx", wanted);
+
+  const std::string about = tool_answer({*path, "--version"});
+  if (trim(about).empty()) throw UserError("{} is no C++ compiler: --version says nothing", wanted);
+  Compiler compiler{.path = *path,
+                    .version = split(trim(about), '\n').front(),
+                    .own_files = {*path},
+                    .is_clang = about.find("clang") != std::string::npos ||
+                                about.find("InstalledDir") != std::string::npos};
+  const Strings parts =
+      compiler.is_clang ? Strings{"clang", "ld"} : Strings{"cc1plus", "lto1", "as", "ld"};
+  for (const std::string& part : parts) {
+    if (const auto file = compiler_program(compiler, part)) compiler.own_files.push_back(*file);
+  }
+  if (compiler.is_clang) {
+    const fs::path real = compiler_program(compiler, "clang").value_or(*path);  // behind a wrapper
+    add_shared_libraries(real, compiler.own_files);
+  }
+  return compiler;
+}
+
+std::optional<Compiler> find_nvcc() {
+  std::optional<fs::path> path = find_program(variable_or("CUDACXX", "nvcc"));
+  if (!path) path = find_program(variable_or("CUDA_HOME", "/usr/local/cuda") + "/bin/nvcc");
+  if (!path) return std::nullopt;
+
+  const fs::path folder = fs::canonical(*path).parent_path();
+  Compiler nvcc{
+      .path = *path,
+      .version = "nvcc",
+      .own_files = {*path, folder / "ptxas", folder / "cudafe++", folder / "../nvvm/bin/cicc"}};
+  for (const std::string& line : split(tool_answer({*path, "--version"}), '\n')) {
+    if (line.find("release") != std::string::npos)
+      nvcc.version += " " + line.substr(line.rfind('V') + 1);
+  }
+  return nvcc;
+}
+
+}  // namespace paceline

@@ -1,0 +1,27 @@
+// A compiler, and the files that make it what it is: people rebuild compilers in place.
+#pragma once
+
+#include <vector>
+
+#include "model/text.hpp"
+#include "process/files.hpp"
+
+namespace paceline {
+
+struct Compiler {
+  fs::path path;
+  std::string version;  // one line, with its name
+  std::vector<fs::path> own_files;
+  bool is_clang = false;
+};
+
+// `name` is a path or is looked for on the PATH; empty means $CXX, or else c++. Throws UserError.
+Compiler identify_compiler(const std::string& name);
+
+// $CUDACXX, or nvcc on the PATH, under $CUDA_HOME or in /usr/local/cuda.
+std::optional<Compiler> find_nvcc();
+
+// Where the compiler finds one of its own programs, such as cc1plus.
+std::optional<fs::path> compiler_program(const Compiler& compiler, const std::string& name);
+
+}  // namespace paceline

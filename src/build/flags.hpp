@@ -1,0 +1,17 @@
+// The user's compiler and linker flags, made to mean the same in a build folder.
+#pragma once
+
+#include "model/text.hpp"
+
+namespace paceline {
+
+// Splits as a shell would. Paths become absolute, and -I, -L, -D and -U are joined to their values.
+Strings anchored_flags(const std::string& flags);
+
+// Those that decide which headers and macros a source sees.
+Strings preprocessor_flags(const Strings& flags);
+
+// Shared libraries are found at run time where they were found for linking.
+Strings with_run_paths(const Strings& link_flags);
+
+}  // namespace paceline

@@ -1,0 +1,78 @@
+#include "build/toolchain.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "build/flags.hpp"
+#include "process/child.hpp"
+
+namespace paceline {
+namespace {
+
+#ifdef __aarch64__
+constexpr const char* native_architecture = "-mcpu=native";
+#else
+constexpr const char* native_architecture = "-march=native";
+#endif
+
+void append_flags(Strings& flags, const Strings& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+}
+
+bool names_architecture(const std::string& flag) {
+  constexpr std::array options{"-arch", "--gpu-architecture", "-gencode", "--generate-code"};
+  return std::ranges::any_of(options, [&](const char* option) { return flag.starts_with(option); });
+}
+
+bool is_source_file(const fs::path& word) {
+  constexpr std::array extensions{".cpp", ".cc", ".cxx", ".cu"};
+  return word.is_absolute() && std::ranges::count(extensions, word.extension().string()) > 0;
+}
+
+}  // namespace
+
+Toolchain::Toolchain(const BuildSettings& settings)
+    : cxx_(identify_compiler(settings.cxx)),
+      cxx_flags_{"-std=c++20", "-O3", native_architecture},
+      cuda_flags_{"-O3"} {
+  const Strings own_cxx = anchored_flags(settings.cxxflags);
+  const Strings own_cuda = anchored_flags(settings.cudaflags);
+  append_flags(cxx_flags_, own_cxx);
+  if (std::ranges::none_of(own_cuda, names_architecture)) cuda_flags_.emplace_back("-arch=native");
+  append_flags(cuda_flags_, preprocessor_flags(own_cxx));
+  append_flags(cuda_flags_, own_cuda);
+
+  for (const std::string& word : with_run_paths(anchored_flags(settings.link))) {
+    if (is_source_file(word)) {
+      linked_sources_.emplace_back(word);
+    } else {
+      link_flags_.push_back(word);
+    }
+  }
+}
+
+const std::optional<Compiler>& Toolchain::nvcc() {
+  if (!std::exchange(looked_for_nvcc_, true)) nvcc_ = find_nvcc();
+  return nvcc_;
+}
+
+// Only the search for the file is run, so that a mistake in other flags shows where it is built.
+bool Toolchain::has_header(const std::string& header) {
+  if (headers_.contains(header)) return headers_.at(header);
+  Command command{.argv = {"sh", "-c",
+                           R"(printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$0" | "$@")",
+                           header, cxx_.path, "-E", "-xc++", "-"}};
+  append_flags(command.argv, preprocessor_flags(cxx_flags_));
+  return headers_[header] = run_tool(command).exit.ok();
+}
+
+Settings Toolchain::summary() const {
+  Settings summary{{"cxx", cxx_.version}, {"cxxflags", shell_line(cxx_flags_)}};
+  Strings linked = link_flags_;
+  linked.insert(linked.end(), linked_sources_.begin(), linked_sources_.end());
+  if (!linked.empty()) summary["link"] = shell_line(linked);
+  if (nvcc_) summary.insert({{"nvcc", nvcc_->version}, {"cudaflags", shell_line(cuda_flags_)}});
+  return summary;
+}
+
+}  // namespace paceline

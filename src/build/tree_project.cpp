@@ -1,0 +1,182 @@
+#include "build/tree_project.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "build/backends.hpp"
+#include "build/file_state.hpp"
+#include "core/host.hpp"
+#include "model/error.hpp"
+#include "model/plan.hpp"
+#include "suite/installation.hpp"
+
+namespace paceline {
+namespace {
+
+// A bracket argument, in which CMake expands nothing.
+std::string cmake_text(const std::string& text) {
+  std::string level = "=";
+  while (text.find("]" + level) != std::string::npos) level += "=";
+  return fmt::format("[{0}[{1}]{0}]", level, text);
+}
+
+std::string cmake_set(const std::string& variable, const std::string& value) {
+  return fmt::format("set({} {})\n", variable, cmake_text(value));
+}
+
+// These change what a compiler finds, as flags do.
+std::string search_paths() {
+  std::string paths;
+  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH",
+                           "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    if (const char* value = std::getenv(name)) paths += fmt::format("{}={}\n", name, value);
+  }
+  return paths;
+}
+
+class ProjectWriter {
+ public:
+  ProjectWriter(fs::path tree, Toolchain& toolchain)
+      : tree_(std::move(tree)), toolchain_(&toolchain) {}
+
+  ProgramTargets add(const Recipe& recipe) {
+    const std::string& backend = recipe.column.backend;
+    ProgramTargets targets{program_target_name(recipe)};
+    if (!recipe.source.empty()) {
+      const bool is_cuda = recipe.source.extension() == ".cu";
+      const std::string kind = is_cuda ? "PACELINE_CUDA_SOURCE" : "PACELINE_HOST_SOURCE";
+      targets.objects.push_back(add_unit(recipe.source, backend, backend == "cuda", kind));
+      for (const fs::path& source : toolchain_->linked_sources()) {
+        const bool needs_cuda = source.extension() == ".cu";
+        if (!needs_cuda || backend == "cuda")
+          targets.objects.push_back(add_unit(source, backend, needs_cuda, "PACELINE_LINKED"));
+      }
+    }
+    if (!recipe.variant_file.empty()) {
+      const std::string name = fmt::format("PACELINE_VARIANT \"{}\"", recipe.column.variant);
+      targets.objects.push_back(add_unit(recipe.variant_file, backend, backend == "cuda", name));
+    }
+    add_executable(recipe, targets);
+    if (backend != gbench_driver)
+      targets.objects.insert(targets.objects.end(), {"paceline_" + backend, "paceline_core"});
+    return targets;
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  // The library that a back end's sources build against; none for Google Benchmark's.
+  std::string backend_library(const std::string& backend) {
+    if (backend == gbench_driver) return "";
+    if (written_.insert(backend).second) {
+      if (backend == "omp-target")
+        text_ += cmake_set("PACELINE_OFFLOAD_FLAGS", join(offload_flags(*toolchain_), ";"));
+      text_ += fmt::format("paceline_add_backend({})\n", backend);
+    }
+    return "paceline_" + backend;
+  }
+
+  // The source is compiled through a file that includes it. That gives it the language of its back
+  // end, and keeps the user's paths out of CMake's lists.
+  std::string add_unit(const fs::path& source, const std::string& backend, bool as_cuda,
+                       const std::string& definition) {
+    const std::string library = backend_library(backend);
+    std::string name = fmt::format("{}-{}-unit", file_name_for(source), backend);
+    if (!written_.insert(name).second) return name;
+    if (source.string().find_first_of("\"\n") != std::string::npos) {
+      throw UserError(
+          "{}: compilers cannot include a path with a quote or a line break in it; rename it",
+          source.string());
+    }
+    const std::string file = fmt::format("units/{}.{}", name, as_cuda ? "cu" : "cpp");
+    const std::string content =
+        fmt::format("#define {}\n#include \"{}\"\n", definition, source.string());
+    if (!fs::exists(tree_ / file) || read_file(tree_ / file) != content)
+      write_file(tree_ / file, content);
+
+    text_ += fmt::format("add_library({0} OBJECT {1})\ntarget_link_libraries({0} PRIVATE {2})\n",
+                         name, file, library);
+    if (definition.starts_with("PACELINE_VARIANT")) {  // Highway includes a file again by its name
+      text_ += fmt::format("target_include_directories({} PRIVATE {})\n", name,
+                           cmake_text(source.parent_path()));
+    }
+    return name;
+  }
+
+  void add_executable(const Recipe& recipe, const ProgramTargets& targets) {
+    std::string libraries = backend_library(recipe.column.backend);
+    for (const OptionalLibrary& library : optional_libraries()) {
+      if (!is_chosen(library.needed_by, recipe.column) || library.lack(*toolchain_)) continue;
+      for (const std::string& flag : library.link_flags(*toolchain_))
+        libraries += " " + cmake_text(flag);
+    }
+    text_ += fmt::format(
+        "add_executable({0})\n"
+        "target_link_libraries({0} PRIVATE {1} {2})\n"
+        "target_link_options({0} PRIVATE LINKER:--dependency-file={0}.d)\n"
+        "set_target_properties({0} PROPERTIES LINKER_LANGUAGE CXX)\n",
+        targets.executable, join(targets.objects, " "), libraries);
+  }
+
+  fs::path tree_;
+  Toolchain* toolchain_;
+  std::string text_;
+  std::set<std::string> written_;
+};
+
+}  // namespace
+
+std::string TreeSettings::key() const {
+  static const std::string machine = host::cpu_name() + search_paths();  // -march=native
+  return digest(preamble + machine);
+}
+
+std::string TreeSettings::compiler_signature() const {
+  std::string signature;
+  for (const Compiler& compiler : compilers)
+    signature += compiler.version + stat_signature(compiler.own_files);
+  return digest(signature);
+}
+
+// Flags are set after project(), so that a wrong one is an ordinary compile error.
+TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
+  TreeSettings settings{{toolchain.cxx()}};
+  std::string before = cmake_set("CMAKE_CXX_COMPILER", toolchain.cxx().path);
+  std::string after = cmake_set("CMAKE_CXX_FLAGS", shell_line(toolchain.cxx_flags())) +
+                      cmake_set("CMAKE_CXX_STANDARD_LIBRARIES", shell_line(toolchain.link_flags()));
+  if (backend == "cuda") {
+    settings.compilers.push_back(toolchain.nvcc().value());
+    before += cmake_set("CMAKE_CUDA_COMPILER", toolchain.nvcc()->path) +
+              cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.cxx().path) +
+              "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
+    after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(toolchain.cuda_flags()));
+  }
+  settings.preamble = fmt::format(
+      "cmake_minimum_required(VERSION 3.25)\n{}project(benchmarks CXX{})\n{}"
+      "set(CMAKE_EXE_LINKER_FLAGS \"\")\nset(CMAKE_BUILD_TYPE \"\")\ninclude({})\n",
+      before, backend == "cuda" ? " CUDA" : "", after,
+      cmake_text(installed_folder("harness") / "harness.cmake"));
+  return settings;
+}
+
+std::string program_target_name(const Recipe& recipe) {
+  const std::string variant =
+      recipe.variant_file.empty() ? "" : "-" + digest(recipe.variant_file.string()).substr(8);
+  return fmt::format("{}-{}{}",
+                     file_name_for(recipe.source.empty() ? "device" : recipe.source.string()),
+                     recipe.column.backend, variant);
+}
+
+std::vector<ProgramTargets> write_tree_project(const fs::path& tree, Toolchain& toolchain,
+                                               const TreeSettings& settings,
+                                               const std::vector<Recipe>& recipes) {
+  fs::create_directories(tree / "units");
+  ProjectWriter writer(tree, toolchain);
+  std::vector<ProgramTargets> targets;
+  targets.reserve(recipes.size());
+  for (const Recipe& recipe : recipes) targets.push_back(writer.add(recipe));
+  write_file(tree / "CMakeLists.txt", settings.preamble + writer.text());
+  return targets;
+}
+
+}  // namespace paceline

@@ -1,0 +1,54 @@
+#include "cli/commands.hpp"
+#include "jobs/operands.hpp"
+#include "model/error.hpp"
+
+namespace paceline {
+
+int ab_command(const Invocation& invocation) {
+  Request request{.allows_commands = true};
+  std::string workdir;
+  std::string save_name;
+  Strings base_settings;
+  Strings next_settings;
+  Strings prepares;
+  Outputs outputs;
+  VerdictOptions verdicts;
+  Flags flags("paceline ab",
+              "Say, with a known error rate, whether the new side is slower than the base.",
+              "paceline ab old/bench new/bench\n         paceline ab --base rev=main --new rev=. "
+              "--fail-on slower");
+  flags.operands("WHAT", request.whats,
+                 "two benchmarks, files or commands; or any number under two settings");
+  add_workdir_option(flags, workdir);
+  flags.list("--base KEY=VALUE", base_settings,
+             "rev, cxx, cxxflags, cudaflags, link, device, backend, variant,");
+  flags.list("--new KEY=VALUE", next_settings,
+             "threads, env.NAME, p.NAME or cmake.NAME, for one side");
+  add_verdict_options(flags, verdicts);
+  add_selection_options(flags, request);
+  add_build_options(flags, request);
+  add_budget_option(flags, request, "measuring time for all cases (5 s each)");
+  add_measuring_options(flags, request);
+  add_command_options(flags, request, prepares);
+  add_save_option(flags, save_name);
+  add_output_options(flags, outputs);
+  if (!flags.parse(invocation.arguments)) return exit_status::success;
+  const bool prepares_each = prepares.size() == 2;
+  complete_request(request, prepares_each ? Strings{} : prepares, invocation);
+  if (request.whats.empty()) request.whats = default_whats({});
+  if (request.whats.empty())
+    throw UserError("ab needs something to compare, and there is no paceline.toml here");
+
+  Sides sides = make_sides(request, base_settings, next_settings);
+  if (prepares_each) {
+    sides.base.request.prepare = prepares[0];
+    sides.next.request.prepare = prepares[1];
+  }
+  Context context(workdir, invocation.command_line);
+  const Comparison comparison = compare_sides(sides, verdicts.judging, save_name, context);
+  write_outputs({comparison}, outputs);
+  if (!comparison.about.complete) return exit_status::interrupted;
+  return verdict_status({comparison}, verdicts, context.console());
+}
+
+}  // namespace paceline

@@ -1,0 +1,25 @@
+// The commands. Each has a file of its own, and returns its exit status.
+#pragma once
+
+#include "cli/outputs.hpp"
+
+namespace paceline {
+
+int ab_command(const Invocation& invocation);
+int bisect_command(const Invocation& invocation);
+int build_command(const Invocation& invocation);
+int calibrate_command(const Invocation& invocation);
+int clean_command(const Invocation& invocation);
+int compare_command(const Invocation& invocation);
+int doctor_command(const Invocation& invocation);
+int import_command(const Invocation& invocation);
+int init_command(const Invocation& invocation);
+int list_command(const Invocation& invocation);
+int run_command(const Invocation& invocation);
+int runs_command(const Invocation& invocation);
+int show_command(const Invocation& invocation);
+
+inline constexpr const char* whats_help =
+    "all, a suite, benchmark or case, a .cpp or .cu file, an executable, or a project";
+
+}  // namespace paceline

@@ -1,0 +1,55 @@
+// The kinds of option that commands have, over CLI11. Only flags.cpp pays for compiling that.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "model/text.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+class Option;
+}  // namespace CLI
+
+namespace paceline {
+
+// `names` is as CLI11 takes them, with what the value is after a blank: "-b,--backend LIST".
+class Flags {
+ public:
+  Flags(const std::string& name, const std::string& about, const std::string& example);
+  Flags(const Flags&) = delete;
+  Flags& operator=(const Flags&) = delete;
+  ~Flags();
+
+  // The heading in --help of the options that follow.
+  void group(const std::string& heading) { group_ = heading; }
+
+  void operands(const std::string& name, Strings& target, const std::string& help);
+  void toggle(const std::string& names, bool& target, const std::string& help);
+  void text(const std::string& names, std::string& target, const std::string& help);
+  void choice(const std::string& names, std::string& target, const Strings& choices,
+              const std::string& help);
+  void optional_text(const std::string& names, std::optional<std::string>& target,
+                     const std::string& help);
+
+  // These may be repeated: the one keeps each value, the other joins them with blanks.
+  void list(const std::string& names, Strings& target, const std::string& help);
+  void words(const std::string& names, std::string& target, const std::string& help);
+
+  // `take` gets each value, and throws UserError for a bad one.
+  void each(const std::string& names, const std::function<void(const std::string&)>& take,
+            const std::string& help);
+
+  // False if it printed the help instead. Throws UserError.
+  bool parse(const Strings& arguments);
+
+ private:
+  CLI::Option* add(const std::string& names, const std::function<void(const std::string&)>& take,
+                   const std::string& help);
+
+  std::unique_ptr<CLI::App> app_;
+  std::string group_ = "Options";
+};
+
+}  // namespace paceline

@@ -1,0 +1,35 @@
+// The groups of options that several commands share.
+#pragma once
+
+#include "cli/flags.hpp"
+#include "jobs/ab_job.hpp"
+
+namespace paceline {
+
+// What `main` hands to a command.
+struct Invocation {
+  Strings arguments;          // after the command's name, up to --
+  Strings program_arguments;  // after --
+  std::string command_line;
+};
+
+void add_workdir_option(Flags& flags, std::string& workdir);
+void add_selection_options(Flags& flags, Request& request);
+void add_toolchain_options(Flags& flags, Request& request);
+void add_build_options(Flags& flags, Request& request);  // the toolchain's too
+void add_command_options(Flags& flags, Request& request, Strings& prepares);
+void add_budget_option(Flags& flags, Request& request, const std::string& help);
+void add_measuring_options(Flags& flags, Request& request);
+void add_save_option(Flags& flags, std::string& name);
+
+// Takes the one --prepare, and the arguments after --.
+void complete_request(Request& request, const Strings& prepares, const Invocation& invocation);
+
+struct VerdictOptions {
+  Judging judging;
+  std::set<Verdict> fail_on;
+};
+
+void add_verdict_options(Flags& flags, VerdictOptions& options);
+
+}  // namespace paceline

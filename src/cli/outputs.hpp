@@ -1,0 +1,43 @@
+// Where a command's results go, and the exit status that they make.
+#pragma once
+
+#include "cli/options.hpp"
+#include "report/output.hpp"
+
+namespace paceline {
+
+namespace exit_status {
+inline constexpr int success = 0;
+inline constexpr int case_failed = 1;
+inline constexpr int bad_input = 2;
+inline constexpr int verdict = 3;
+inline constexpr int interrupted = 130;
+}  // namespace exit_status
+
+struct Outputs {
+  Format format = Format::table;  // of stdout
+  Strings files;
+};
+
+// A file that cannot be written is refused here, before anything is measured.
+void add_output_options(Flags& flags, Outputs& outputs);
+
+// For a command that has only these two.
+void add_table_or_json_option(Flags& flags, Format& format);
+
+// `for_readers` follow the records in a table or in Markdown. The formats that programs read keep
+// their one shape, so that with those they go to stderr.
+void write_outputs(const std::vector<Record>& records, const Outputs& outputs,
+                   const std::vector<Record>& for_readers = {});
+
+// Throws UserError if stdout does not take it.
+void print_result(const std::string& text);
+
+// Each on stderr, with its log.
+int report_failures(const std::vector<Result>& failures, Console& console);
+
+// Warns of unresolved cases.
+int verdict_status(const std::vector<Record>& comparisons, const VerdictOptions& options,
+                   Console& console);
+
+}  // namespace paceline

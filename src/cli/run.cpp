@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "jobs/operands.hpp"
+#include "jobs/records.hpp"
+#include "jobs/run_job.hpp"
+
+namespace paceline {
+namespace {
+
+// The user asked for a back end by name, and every case on it was skipped.
+bool leaves_backend_unmeasured(const Run& run, const Request& request) {
+  for (const Column& column : parse_columns(request.backends)) {
+    const auto is_measured = [&](const Result& result) {
+      return result.status == Status::ok && column.covers({result.id.backend, result.id.variant});
+    };
+    const auto is_on_it = [&](const Result& result) { return result.id.backend == column.backend; };
+    if (std::ranges::any_of(run.results, is_on_it) &&
+        std::ranges::none_of(run.results, is_measured))
+      return true;
+  }
+  return false;
+}
+
+// A baseline that nobody named may be of quite other cases, which are then left out.
+std::optional<Comparison> compare_unasked(const Baseline& baseline, const Run& run,
+                                          const VerdictOptions& options) {
+  Comparison comparison = compare_with(baseline, run, "this run", options.judging);
+  const auto is_one_sided = [](const CaseVerdict& each) {
+    return each.verdict == Verdict::added || each.verdict == Verdict::removed;
+  };
+  if (!options.fail_on.empty()) return comparison;
+  std::erase_if(comparison.cases, is_one_sided);
+  if (comparison.cases.empty()) return std::nullopt;
+  return comparison;
+}
+
+}  // namespace
+
+int run_command(const Invocation& invocation) {
+  Request request;
+  std::string workdir;
+  std::string save_name;
+  std::optional<std::string> resume;
+  Strings prepares;
+  Strings compares;
+  Outputs outputs;
+  VerdictOptions verdicts;
+  Flags flags("paceline run",
+              "Build, check and time benchmarks. Without WHAT: ./paceline.toml, or a short tour.",
+              "paceline run stream/triad saxpy.cpp -b serial,omp -p n=1Ki..16Mi:x4");
+  flags.operands("WHAT", request.whats, whats_help);
+  add_workdir_option(flags, workdir);
+  add_selection_options(flags, request);
+  add_build_options(flags, request);
+  add_budget_option(flags, request, "measuring time for all cases (about 1 s each)");
+  add_measuring_options(flags, request);
+  flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
+  flags.optional_text("--resume [RUN]", resume, "measure what an interrupted run lacks");
+  add_command_options(flags, request, prepares);
+  add_save_option(flags, save_name);
+  add_output_options(flags, outputs);
+  add_verdict_options(flags, verdicts);
+  flags.list("--compare RUN", compares, "compare with a stored run or a file (baseline)");
+  if (!flags.parse(invocation.arguments)) return exit_status::success;
+  complete_request(request, prepares, invocation);
+  if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
+
+  // Before measuring: a wrong name costs nothing then, and this run is not its own baseline.
+  Context context(workdir, invocation.command_line);
+  std::vector<Baseline> baselines;
+  for (const std::string& name : compares) baselines.push_back(load_baseline(name, context));
+  const auto unasked = compares.empty() && !request.once ? default_baseline(context) : std::nullopt;
+  if (!verdicts.fail_on.empty() && baselines.empty() && !unasked) {
+    context.console().warn(
+        "--fail-on has nothing to judge: there is no baseline, and no --compare");
+  }
+
+  const Run run = resume ? resume_run(*resume, request, save_name, context)
+                         : measure_run(request, save_name, context);
+  std::vector<Record> comparisons;
+  if (run.about.complete) {
+    for (const Baseline& baseline : baselines)
+      comparisons.emplace_back(compare_with(baseline, run, "this run", verdicts.judging));
+    if (const auto comparison = unasked ? compare_unasked(*unasked, run, verdicts) : std::nullopt)
+      comparisons.emplace_back(*comparison);
+  }
+  write_outputs({run}, outputs, comparisons);
+
+  if (!run.about.complete) return exit_status::interrupted;
+  const int status = verdict_status(comparisons, verdicts, context.console());
+  const bool failed = std::ranges::any_of(run.results, &Result::is_failure) ||
+                      leaves_backend_unmeasured(run, request);
+  return failed ? exit_status::case_failed : status;
+}
+
+}  // namespace paceline

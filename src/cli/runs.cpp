@@ -1,0 +1,35 @@
+#include "cli/commands.hpp"
+#include "jobs/records.hpp"
+#include "model/error.hpp"
+#include "report/runs_table.hpp"
+
+namespace paceline {
+
+int runs_command(const Invocation& invocation) {
+  Strings operands;
+  std::string workdir;
+  Format format = Format::table;
+  Flags flags("paceline runs", "List the stored runs, or remove some.",
+              "paceline runs rm baseline~2 last");
+  flags.operands("rm", operands, "followed by the runs to remove");
+  add_workdir_option(flags, workdir);
+  flags.each(
+      "--format NAME", [&](const std::string& name) { format = parse_format(name); },
+      "table, json, csv or md");
+  if (!flags.parse(invocation.arguments)) return exit_status::success;
+
+  Context context(workdir, invocation.command_line);
+  if (operands.empty()) {
+    print_result(render_runs(stored_runs(context), format, style_for(STDOUT_FILENO)));
+  } else if (operands.front() == "rm" && operands.size() > 1) {
+    print_result("removed " +
+                 counted(remove_runs({operands.begin() + 1, operands.end()}, context), "run") +
+                 "\n");
+  } else {
+    throw UserError(
+        "write `paceline runs` to list them, or `paceline runs rm RUN...` to remove some");
+  }
+  return exit_status::success;
+}
+
+}  // namespace paceline

@@ -1,0 +1,147 @@
+#include "drivers/gbench.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <set>
+
+#include "drivers/program_call.hpp"
+#include "formats/gbench_json.hpp"
+#include "model/error.hpp"
+#include "process/files.hpp"
+
+namespace paceline {
+namespace {
+
+// A repetition calls the benchmark's function anew, so that its first iteration is cold. It should
+// have several, unless they are long.
+std::int64_t iterations_for(double call_seconds, bool brief) {
+  const double shortest = brief ? 2e-4 : 1e-2;
+  const double seconds = std::clamp(8 * call_seconds, shortest, 100 * shortest);
+  return static_cast<std::int64_t>(std::ceil(seconds / std::max(call_seconds, 1e-10)));
+}
+
+class GbenchSession : public Session {
+ public:
+  GbenchSession(Program program, double timeout)
+      : program_(std::move(program)), timeout_(timeout) {}
+
+  void open(const Task& task, const Opening& opening) override {
+    command_ = program_.command.with({"--benchmark_filter=" + gbench_filter_for(task.own_name)});
+    facts_ = {.result = {.command = command_.line()}, .method = opening.method};
+    once_ = opening.once;
+    if (opening.method.batch == 0 && !once_) find_method(opening.brief);
+  }
+
+  Slice sample(double seconds) override {
+    if (once_) return {repeat(1, "0").metrics};
+    const Method& method = facts_.method;
+    const double repetitions = std::clamp(seconds / method.sample_seconds, 1.0, 50.0);
+    // Older versions take a duration, and aim 40% past it.
+    const std::string length =
+        method.takes_batch_size
+            ? fmt::format("{}x", method.batch)
+            : fmt::format("{:.9f}", static_cast<double>(method.batch) * method.call_seconds / 1.4);
+    return {repeat(static_cast<int>(repetitions), length).metrics};
+  }
+
+  std::string take_output() override { return std::exchange(output_, {}); }
+
+ private:
+  void find_method(bool brief) {
+    Method& method = facts_.method;
+    const Finished help = run_tool(program_.command.with({"--help"}), after_seconds(timeout_));
+    method.takes_batch_size = help.output.find("<integer>x") != std::string::npos;
+    method.clock = "host";
+    method.call_seconds = repeat(1, "0.002").metrics.front().value;
+    // Such a time is the loop's own: no iteration takes less than a cycle or so.
+    facts_.empty_loop_seconds = 1e-10;
+    method.batch = iterations_for(method.call_seconds, brief);
+
+    // What a second repetition adds is its cost, with the benchmark's own set-up.
+    method.sample_seconds =
+        static_cast<double>(method.batch) * std::max(method.call_seconds, 1e-10);
+    if (method.sample_seconds > 0.02) return;
+    sample(0);
+    const double one = wall_seconds_;
+    if (one > 0.05) {
+      method.sample_seconds = one;
+      return;
+    }
+    sample(5.5 * method.sample_seconds);
+    const double added = (wall_seconds_ - one) / 4;
+    if (added > 5 * method.sample_seconds) method.sample_seconds = added;
+  }
+
+  // The program may print anything, so the report goes to a file: one in memory, which even a
+  // killed run cannot leave behind.
+  Result repeat(int repetitions, const std::string& length) {
+    const Descriptor report(memfd_create("report", MFD_CLOEXEC));
+    const std::string file = fmt::format("/proc/{}/fd/{}", getpid(), report.get());
+    const Command command = command_.with(
+        {"--benchmark_min_time=" + length, fmt::format("--benchmark_repetitions={}", repetitions),
+         "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json",
+         "--benchmark_out=" + file});
+    wall_seconds_ =
+        call_program(command, {.what = "the benchmark", .timeout = timeout_}, output_).wall_seconds;
+
+    const std::string text = read_file(file);
+    std::vector<Result> results;
+    if (!text.empty()) results = read_gbench_json(text, "the benchmark's report");
+    if (results.size() != 1) {
+      throw CaseEnded(Status::failed,
+                      fmt::format("the program reported {} for this name: {}",
+                                  counted(results.size(), "benchmark"), last_line(output_)));
+    }
+    if (results[0].status != Status::ok) throw CaseEnded(results[0].status, results[0].message);
+    return results[0];
+  }
+
+  Program program_;
+  double timeout_;
+  Command command_;
+  bool once_ = false;
+  double wall_seconds_ = 0;
+  std::string output_;
+};
+
+Strings listed_lines(const Command& command, double timeout) {
+  Strings lines;
+  std::string output;
+  const auto keep = [&](const std::string& line) {
+    if (lines.size() > 1'000'000) throw UserError("{} lists over a million cases", command.argv[0]);
+    if (!line.empty()) lines.push_back(line);
+  };
+  call_program(command.with({"--benchmark_list_tests=true"}),
+               {.link = Link::stdout_only, .timeout = timeout, .on_line = keep}, output);
+  return lines;
+}
+
+}  // namespace
+
+std::unique_ptr<Session> start_gbench_session(const Program& program, double timeout) {
+  return std::make_unique<GbenchSession>(program, timeout);
+}
+
+Strings list_gbench_cases(const Command& command, double timeout) {
+  // What the program prints even when nothing matches is its own talk, and no name.
+  const Strings talk = listed_lines(command.with({"--benchmark_filter=^$"}), timeout);
+  std::set<std::string> seen(talk.begin(), talk.end());
+  Strings names = listed_lines(command, timeout);
+  std::erase_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
+  return names;
+}
+
+// POSIX extended syntax, in which escaping any other character is an error.
+std::string gbench_filter_for(const std::string& name) {
+  std::string filter = "^";
+  for (const char letter : name) {
+    if (std::strchr(".[\\()*+?{|^$", letter) != nullptr) filter += '\\';
+    filter += letter;
+  }
+  return filter + "$";
+}
+
+}  // namespace paceline

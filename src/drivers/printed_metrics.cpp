@@ -1,0 +1,62 @@
+#include "drivers/printed_metrics.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "drivers/session.hpp"
+#include "model/units.hpp"
+
+namespace paceline {
+namespace {
+
+// std::regex uses stack in proportion to the text.
+constexpr std::size_t longest_searched_line = 4096;
+
+double printed_number(const std::string& name, std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number))
+    return number;
+  throw CaseEnded(
+      Status::failed,
+      fmt::format("the pattern of {} matched \"{}\", which is no plain number", name, text));
+}
+
+}  // namespace
+
+PrintedMetrics::PrintedMetrics(const std::vector<MetricPattern>& patterns) {
+  for (const MetricPattern& pattern : patterns)
+    wanted_.push_back({pattern, std::regex(pattern.pattern)});
+}
+
+void PrintedMetrics::read(const std::string& line) {
+  if (line.size() > longest_searched_line) return;
+  const std::string text = line.substr(0, line.find_last_not_of('\r') + 1);
+  for (Wanted& each : wanted_) {
+    std::smatch match;
+    if (!each.found && std::regex_search(text, match, each.expression)) each.found = match.str(1);
+  }
+}
+
+std::vector<Metric> PrintedMetrics::metrics() const {
+  std::vector<Metric> metrics;
+  for (const auto& [pattern, expression, found] : wanted_) {
+    if (!found) {
+      throw CaseEnded(Status::failed,
+                      fmt::format("no line of the output matches the pattern of {}: {}",
+                                  pattern.name, pattern.pattern));
+    }
+    const std::optional<double> to_seconds = conversion_factor(pattern.unit, "s");
+    metrics.push_back({.name = pattern.name,
+                       .unit = to_seconds ? "s" : pattern.unit,
+                       .better = pattern.better,
+                       .samples = {printed_number(pattern.name, *found) * to_seconds.value_or(1)}});
+  }
+  return metrics;
+}
+
+}  // namespace paceline

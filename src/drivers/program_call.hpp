@@ -1,0 +1,24 @@
+// Calls a benchmark program, and turns a bad end into the case's status.
+#pragma once
+
+#include <functional>
+
+#include "drivers/session.hpp"
+#include "process/child.hpp"
+
+namespace paceline {
+
+// `what` names the program in the message, such as "the command".
+CaseEnded bad_end(const std::string& what, const Exit& exit, const std::string& output);
+
+struct ProgramCall {
+  std::string what = "the program";
+  Link link = Link::none;
+  double timeout = default_timeout_seconds;
+  std::function<void(const std::string&)> on_line;  // of the link
+};
+
+// Runs it to its end, and leaves what it printed in `output`. Throws CaseEnded unless it succeeds.
+Exit call_program(const Command& command, const ProgramCall& call, std::string& output);
+
+}  // namespace paceline

@@ -1,0 +1,39 @@
+#include "drivers/recognise.hpp"
+
+#include <fstream>
+
+#include "model/plan.hpp"
+#include "process/files.hpp"
+
+namespace paceline {
+
+std::string driver_of_executable(const fs::path& file) {
+  // In two parts, so that paceline's own executable does not hold the mark.
+  const std::string native_mark = join({"paceline-benchmark", "protocol-1"}, "-");
+  const std::string gbench_mark = join({"RunSpecified", "Benchmarks"}, "");           // a symbol
+  const std::string static_gbench_mark = join({"[--benchmark", "list_tests="}, "_");  // its help
+
+  std::ifstream stream(file, std::ios::binary);
+  std::string window;
+  std::string block(std::size_t{1} << 20, '\0');
+  while (stream.read(block.data(), std::ssize(block)).gcount() > 0) {
+    if (window.empty() && !block.starts_with("\177ELF")) break;
+    window.erase(0, window.size() - std::min<std::size_t>(window.size(), 64));
+    window.append(block, 0, stream.gcount());
+    const auto has = [&](const std::string& mark) {
+      return window.find(mark) != std::string::npos;
+    };
+    if (has(native_mark)) return native_driver;
+    if (has(gbench_mark) || has(static_gbench_mark)) return gbench_driver;
+  }
+  return command_driver;
+}
+
+std::string driver_of_source(const fs::path& file) {
+  const std::string text = read_file(file);
+  const auto has = [&](const char* mark) { return text.find(mark) != std::string::npos; };
+  const bool is_gbench = has("benchmark/benchmark.h") || has("benchmark::State");
+  return is_gbench && !has("PACELINE_BENCHMARK") ? gbench_driver : native_driver;
+}
+
+}  // namespace paceline

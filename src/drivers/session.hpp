@@ -1,0 +1,81 @@
+// The one way in which measuring talks to programs of every kind.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+
+#include "model/plan.hpp"
+
+namespace paceline {
+
+// Thrown by a session; measuring turns it into the case's status.
+class CaseEnded : public std::runtime_error {
+ public:
+  CaseEnded(Status status, const std::string& message)
+      : std::runtime_error(message), status(status) {}
+
+  Status status;
+};
+
+// How calls are timed. The check finds one for each side, and rounds use what both can.
+struct Method {
+  std::int64_t batch = 0;  // 0: find one
+  std::string clock;
+  double call_seconds = 0;       // about, for a program that takes a duration in place of a batch
+  double sample_seconds = 0;     // about what one sample costs, its set-up included
+  bool takes_batch_size = true;  // false for such a program
+};
+
+struct Opening {
+  bool check = true;   // false in rounds: an earlier process has checked the case
+  bool brief = false;  // short batches, for rounds
+  bool once = false;
+  Method method;
+  std::uint64_t seed = default_seed;
+};
+
+// What is known of the open case, apart from its samples.
+struct CaseFacts {
+  Result result;  // device, check, tolerances, transfers, bytes, flops, command and flags
+  Method method;
+  double empty_loop_seconds = 0;  // per call, like the next two
+  double clock_step_seconds = 0;
+  double shortest_possible_seconds = 0;  // at the device's peak
+};
+
+struct Slice {
+  std::vector<Metric> metrics;  // the main one first, each with at least one sample
+  bool throttled = false;
+};
+
+// One case is open at a time. After a CaseEnded, a session is good for `take_output` only.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  virtual void open(const Task& task, const Opening& opening) = 0;
+
+  // Samples for about this long, and at least once.
+  virtual Slice sample(double seconds) = 0;
+
+  virtual void close() {}
+
+  // Keeps the program off the cores until the next call.
+  virtual void rest() {}
+
+  // What the program has printed since this was last called.
+  virtual std::string take_output() = 0;
+
+  const CaseFacts& facts() const { return facts_; }
+
+ protected:
+  CaseFacts facts_;
+};
+
+// By the program's driver. `timeout` limits each call of the program.
+std::unique_ptr<Session> start_session(const Program& program, double timeout);
+
+// Adds the samples of `more` to the metrics of the same name.
+void pool_samples(std::vector<Metric>& metrics, const std::vector<Metric>& more);
+
+}  // namespace paceline

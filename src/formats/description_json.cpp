@@ -1,0 +1,48 @@
+#include "formats/description_json.hpp"
+
+#include "formats/json_fields.hpp"
+
+namespace paceline {
+
+static void from_json(const Json& json,
+                      NamedSize& size) {  // NOLINT(misc-use-anonymous-namespace): found by ADL
+  required_field(json, "name", size.name);
+  required_field(json, "params", size.params);
+}
+
+static void from_json(const Json& json,
+                      BenchmarkInfo& info) {  // NOLINT(misc-use-anonymous-namespace): found by ADL
+  required_field(json, "name", info.name);
+  optional_field(json, "about", info.about);
+  optional_field(json, "params", info.params);
+  optional_field(json, "sizes", info.sizes);
+  optional_field(json, "aliases", info.aliases);
+  optional_field(json, "backends", info.backends);
+
+  Values types;
+  optional_field(json, "types", types);
+  if (!types.empty()) info.params[type_param] = types;
+
+  // Parameters without defaults take them from the default size, or else from the first.
+  std::string default_size;
+  optional_field(json, "default_size", default_size);
+  const auto chosen = std::ranges::find(info.sizes, default_size, &NamedSize::name);
+  if (chosen != info.sizes.end()) {
+    info.params.insert(chosen->params.begin(), chosen->params.end());
+  } else if (!default_size.empty()) {
+    throw UserError("{} has no size \"{}\" to be its default", info.name, default_size);
+  }
+  for (const NamedSize& size : info.sizes)
+    info.params.insert(size.params.begin(), size.params.end());
+}
+
+Description description_from_json(const Json& json) {
+  Description description;
+  required_field(json, "backend", description.backend);
+  required_field(json, "variant", description.variant);
+  required_field(json, "has_kernels", description.has_kernels);
+  required_field(json, "benchmarks", description.benchmarks);
+  return description;
+}
+
+}  // namespace paceline

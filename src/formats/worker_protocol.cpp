@@ -1,0 +1,66 @@
+#include "formats/worker_protocol.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "formats/result_json.hpp"
+
+namespace paceline {
+
+// NOLINTBEGIN: the library's macros
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MetricPattern, name, pattern, unit, better)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, argv, environment, directory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, device, reference_prefix, slow_start,
+                                   prepare, warmup, metrics)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once,
+                                   log_folder, metric, case_count, order_seed, shift)
+// NOLINTEND
+
+std::string plan_to_line(const Plan& plan) {
+  return dump_json(plan);
+}
+
+Plan plan_from_line(const std::string& line) {
+  return parse_json(line, "the plan").get<Plan>();
+}
+
+void EventWriter::on_machine(const Machine& machine) {
+  write_(dump_json({{"event", "machine"}, {"machine", machine}}));
+}
+
+void EventWriter::on_start(std::size_t index) {
+  write_(dump_json({{"event", "start"}, {"index", index}}));
+}
+
+void EventWriter::on_result(std::size_t index, const Result& result) {
+  write_(dump_json({{"event", "result"}, {"index", index}, {"result", result}}));
+}
+
+void EventWriter::on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) {
+  write_(
+      dump_json({{"event", "verdict"}, {"index", index}, {"verdict", verdict}, {"final", final}}));
+}
+
+void EventWriter::on_warning(const std::string& text) {
+  write_(dump_json({{"event", "warning"}, {"text", text}}));
+}
+
+void read_event(const std::string& line, Listener& listener) {
+  const Json event = parse_json(line, "paceline-worker's output");
+  const Json& kind = event.at("event");
+  if (kind == "machine") {
+    listener.on_machine(event.at("machine"));
+  } else if (kind == "start") {
+    listener.on_start(event.at("index"));
+  } else if (kind == "result") {
+    listener.on_result(event.at("index"), event.at("result"));
+  } else if (kind == "verdict") {
+    listener.on_verdict(event.at("index"), event.at("verdict"), event.at("final"));
+  } else if (kind == "warning") {
+    listener.on_warning(event.at("text"));
+  }
+}
+
+}  // namespace paceline

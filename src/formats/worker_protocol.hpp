@@ -1,0 +1,34 @@
+// What passes between paceline and paceline-worker: a plan in, a stream of events out, each one
+// line of JSON.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "model/listener.hpp"
+#include "model/plan.hpp"
+
+namespace paceline {
+
+std::string plan_to_line(const Plan& plan);
+Plan plan_from_line(const std::string& line);
+
+// Turns what it hears into lines.
+class EventWriter : public Listener {
+ public:
+  explicit EventWriter(std::function<void(const std::string&)> write) : write_(std::move(write)) {}
+
+  void on_machine(const Machine& machine) override;
+  void on_start(std::size_t index) override;
+  void on_result(std::size_t index, const Result& result) override;
+  void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override;
+  void on_warning(const std::string& text) override;
+
+ private:
+  std::function<void(const std::string&)> write_;
+};
+
+// Tells the listener what the line says.
+void read_event(const std::string& line, Listener& listener);
+
+}  // namespace paceline

@@ -1,0 +1,156 @@
+#include "jobs/bisect_job.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "jobs/commit_sides.hpp"
+#include "model/error.hpp"
+#include "report/numbers.hpp"
+#include "stats/bisection.hpp"
+#include "store/store.hpp"
+
+namespace paceline {
+namespace {
+
+const CaseVerdict* worst_slower(const Comparison& comparison) {
+  const CaseVerdict* worst = nullptr;
+  for (const CaseVerdict& each : comparison.cases) {
+    if (each.verdict == Verdict::slower && (worst == nullptr || each.ratio > worst->ratio))
+      worst = &each;
+  }
+  return worst;
+}
+
+class Bisector {
+ public:
+  Bisector(const BisectRequest& what, const Request& request, Judging judging, Context& context)
+      : sides_(what, request, context),
+        judging_(std::move(judging)),
+        context_(&context),
+        last_(sides_.commits().size() - 1) {}
+
+  BisectOutcome run() {
+    good_ = sides_.build(0, true);
+    const Comparison whole = play(good_, sides_.build(last_, false), {});
+    const CaseVerdict* slower = worst_slower(whole);
+    if (slower == nullptr) return {why_not_slower(whole), whole};
+
+    case_ = slower->id;
+    shift_ = {std::log(slower->ratio), last_};
+    sides_.narrow_to(*case_);
+    context_->console().note(fmt::format("{} is slower by {}; searching {}", case_->name(),
+                                         format_change(slower->ratio), counted(last_, "commit")));
+    const Bisection found = bisect_commits(last_, [&](std::size_t index) { return judge(index); });
+    if (!found.culprit()) return {remaining_range(found), whole};
+
+    const Comparison confirmation =
+        play(sides_.build(found.good, true), sides_.build(found.bad, false), {});
+    return {conclusion_on(found.bad, confirmation), confirmation};
+  }
+
+ private:
+  Comparison play(const BuiltSide& base, const BuiltSide& next, const Shift& shift) {
+    const Sides both{base.side, next.side};
+    Matchup matchup = match_sides(both, base.workload, next.workload, judging_.margin, *context_);
+    if (case_) {
+      std::erase_if(matchup.plan.pairs, [&](const Pair& pair) { return pair.next.id != *case_; });
+      std::erase_if(matchup.settled,
+                    [](const CaseVerdict& each) { return each.verdict != Verdict::failed; });
+      matchup.plan.case_count = 1;
+    }
+    matchup.plan.metric = judging_.metric;
+    matchup.plan.shift = shift;
+    const std::string activity =
+        fmt::format("comparing {} with {}", next.side.side.label, base.side.side.label);
+    Comparison comparison = play_matchup(
+        matchup, comparison_header(both, base.workload, next.workload, matchup, *context_),
+        activity, context_->console());
+    if (!comparison.about.complete) throw Interrupted();
+    return comparison;
+  }
+
+  Judgement judge(std::size_t index) {
+    CaseVerdict verdict{.verdict = Verdict::failed, .note = "it lacks the case"};
+    try {
+      const Comparison step = play(good_, sides_.build(index, false), shift_);
+      if (!step.cases.empty()) verdict = step.cases.front();
+    } catch (const UserError& missing) {  // the file or the case may not be there at this commit
+      verdict.note = missing.what();
+    }
+    const auto say = [&](Judgement judgement, const std::string& text) {
+      context_->console().note(fmt::format("{}: {}", describe(index), text));
+      return judgement;
+    };
+    const std::string change = format_change(verdict.ratio);
+    if (verdict.verdict == Verdict::slower) return say(Judgement::bad, "bad, " + change);
+    if (verdict.verdict == Verdict::same) return say(Judgement::good, "good, " + change);
+    if (verdict.verdict == Verdict::unresolved)
+      return say(Judgement::unresolved, "unresolved, " + change);
+    return say(Judgement::skip,
+               fmt::format("skipped ({})", join(split(verdict.note.substr(0, 160), '\n'), " ")));
+  }
+
+  std::string describe(std::size_t index) const {
+    return sides_.label(index) + " " + sides_.commits()[index].subject;
+  }
+
+  std::string why_not_slower(const Comparison& whole) const {
+    if (whole.count(Verdict::failed) > 0)
+      return "Nothing was bisected: GOOD and BAD must both build and run.";
+    const char* advice =
+        whole.count(Verdict::unresolved) > 0 ? " A larger --budget may decide the open cases." : "";
+    return fmt::format("Nothing was bisected: no case is slower at {} than at {}.{}",
+                       sides_.label(last_), sides_.label(0), advice);
+  }
+
+  std::string remaining_range(const Bisection& found) const {
+    constexpr std::size_t most_listed = 20;
+    std::string text = fmt::format("{} became slower in {}..{}. ", case_->name(),
+                                   sides_.label(found.good), sides_.label(found.bad));
+    text += found.unresolved
+                ? fmt::format("{} stayed unresolved; bisect this range with a larger --budget:",
+                              sides_.label(*found.unresolved))
+                : "The commits in between could not be measured:";
+    for (std::size_t index = found.good + 1; index <= std::min(found.bad, found.good + most_listed);
+         ++index) {
+      text += "\n  " + describe(index);
+    }
+    if (found.bad - found.good > most_listed)
+      text += fmt::format("\n  and {} more", found.bad - found.good - most_listed);
+    return text;
+  }
+
+  std::string conclusion_on(std::size_t culprit, const Comparison& confirmation) const {
+    const Commit& commit = sides_.commits()[culprit];
+    if (const CaseVerdict* slower = worst_slower(confirmation)) {
+      return fmt::format(
+          "{} is the first slow commit: {}\n{} is {} against its parent, and {} from GOOD to BAD.",
+          commit.hash, commit.subject, case_->name(), format_change(slower->ratio),
+          format_change(std::exp(shift_.log_ratio)));
+    }
+    return fmt::format(
+        "Not confirmed: {} passes half of its slow-down at {}, but is not shown slower there than "
+        "at its parent. "
+        "The slow-down may be spread over several commits.",
+        case_->name(), describe(culprit));
+  }
+
+  CommitSides sides_;
+  Judging judging_;
+  Context* context_;
+  std::size_t last_;
+  BuiltSide good_;
+  std::optional<CaseId> case_;
+  Shift shift_;
+};
+
+}  // namespace
+
+BisectOutcome bisect(const BisectRequest& what, const Request& request, const Judging& judging,
+                     Context& context) {
+  BisectOutcome outcome = Bisector(what, request, judging, context).run();
+  Store(context.workdir().store_file()).save(outcome.comparison);
+  return outcome;
+}
+
+}  // namespace paceline

@@ -1,0 +1,118 @@
+#include "jobs/commit_sides.hpp"
+
+#include "build/checkout.hpp"
+#include "build/project.hpp"
+#include "jobs/manifest_offers.hpp"
+#include "model/error.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr std::string_view repository_placeholder = "{repo}";
+
+fs::path repository_of_operands(const BisectRequest& what, const Request& request,
+                                Context& context) {
+  const Operand operand = read_operands(request).front();
+  if (operand.kind == Operand::Kind::built_in) {
+    throw UserError(
+        "{} is built in, and the same at every commit; to bisect a compiler, add --repo and "
+        "--build",
+        operand.text);
+  }
+  if (operand.kind == Operand::Kind::manifest) {
+    for (const ManifestSuite& suite : selected_suites(operand)) {
+      if (!suite.git.empty())
+        return fetch_history(suite.git, {what.good, what.bad}, context.workdir());
+    }
+  }
+  return operand.path.empty() ? fs::current_path() : operand.path.parent_path();
+}
+
+void put_checkout(std::string& text, const std::string& checkout) {
+  for (auto at = text.find(repository_placeholder); at != std::string::npos;
+       at = text.find(repository_placeholder, at + checkout.size())) {
+    text.replace(at, repository_placeholder.size(), checkout);
+  }
+}
+
+}  // namespace
+
+CommitSides::CommitSides(const BisectRequest& what, Request request, Context& context)
+    : what_(what), request_(std::move(request)), context_(&context) {
+  if (what.repository.empty() != what.build_command.empty()) {
+    throw UserError(
+        "--repo and --build go together: the one names a repository, the other builds it");
+  }
+  const fs::path repository = what.repository.empty()
+                                  ? repository_of_operands(what, request_, context)
+                                  : fs::absolute(what.repository);
+  commits_ = commits_between(repository, what.good, what.bad);
+}
+
+std::string CommitSides::label(std::size_t index) const {
+  return commits_.at(index).hash.substr(0, 10);
+}
+
+void CommitSides::narrow_to(const CaseId& id) {
+  request_.filters = {id.name()};
+  request_.excludes.clear();
+}
+
+Request CommitSides::with_built_repository(const fs::path& checkout) const {
+  Request request = request_;
+  std::string& cxx = request.build.cxx;
+  // A compiler in the user's own checkout means the same file in ours.
+  const fs::path inside = cxx.find('/') == std::string::npos || cxx.starts_with('{')
+                              ? fs::path("..")
+                              : fs::absolute(cxx).lexically_normal().lexically_relative(
+                                    fs::absolute(what_.repository).lexically_normal());
+  if (*inside.begin() != "..") cxx = checkout / inside;
+
+  for (std::string* text : {&cxx, &request.build.cxxflags, &request.build.cudaflags,
+                            &request.build.link, &request.prepare}) {
+    put_checkout(*text, checkout);
+  }
+  for (std::string& text : request.whats) put_checkout(text, checkout);
+  for (std::string& text : request.program_arguments) put_checkout(text, checkout);
+  for (auto& [name, value] : request.environment) put_checkout(value, checkout);
+  for (std::string& text : request.filters) put_checkout(text, checkout);
+  request.environment["PACELINE_REPO"] = checkout;
+  request.directory = checkout;
+  return request;
+}
+
+BuiltSide CommitSides::build(std::size_t index, bool as_base) {
+  const std::string& hash = commits_.at(index).hash;
+  BuiltSide built{{{label(index), {{"rev", hash}}}, request_}};
+  Request& request = built.side.request;
+  if (what_.repository.empty()) {
+    request.rev = hash;
+    built.workload = prepare_workload(request, *context_);
+    return built;
+  }
+
+  Console& console = context_->console();
+  console.begin("building " + label(index));
+  const BuiltProject project = build_with_command(
+      what_.repository, hash, what_.build_command, as_base ? "base" : "new", context_->workdir(),
+      [&](const std::string& line) { console.progress(0, 0, line); });
+  console.clear();
+  if (!project.error.empty()) {
+    built.workload.failures = {
+        build_failure({what_.repository, {}, command_driver}, project.error, project.log)};
+    return built;
+  }
+  const std::string checkout = project.placeholders.at("source");
+  request = with_built_repository(checkout);
+  built.workload = prepare_workload(request, *context_);
+  // A command is named by its text, which must not differ between the sides.
+  for (Task& task : built.workload.tasks) {
+    std::string& name = task.id.benchmark;
+    for (auto at = name.find(checkout); at != std::string::npos; at = name.find(checkout)) {
+      name.replace(at, checkout.size(), repository_placeholder);
+    }
+  }
+  return built;
+}
+
+}  // namespace paceline

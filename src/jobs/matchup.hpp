@@ -1,0 +1,21 @@
+// Pairs the cases of two sides, on everything that the sides do not differ in.
+#pragma once
+
+#include "jobs/sides.hpp"
+#include "jobs/workload.hpp"
+
+namespace paceline {
+
+inline constexpr double default_margin = 0.02;
+
+struct Matchup {
+  Plan plan;
+  std::vector<CaseVerdict> settled;  // without measuring: failed, added or removed
+  Strings warnings;
+};
+
+// Without `margin`, each case has its manifest's, or the default.
+Matchup match_sides(const Sides& sides, const Workload& base, const Workload& next,
+                    std::optional<double> margin, Context& context);
+
+}  // namespace paceline

@@ -1,0 +1,33 @@
+#include "jobs/offer.hpp"
+
+namespace paceline {
+
+Toolchain& Workshop::toolchain() {
+  return toolchain_ ? *toolchain_ : toolchain_.emplace(request_->build);
+}
+
+std::vector<BuiltProgram> Workshop::build(const std::vector<Recipe>& recipes) {
+  if (recipes.empty()) return {};
+  Console& console = context_->console();
+  if (!builder_) {
+    const auto on_step = [&console](std::size_t done, std::size_t total) {
+      if (total == 0) console.begin("building");
+      console.progress(static_cast<double>(done), static_cast<double>(total), "");
+    };
+    const auto on_wait = [&console] {
+      console.note("waiting for another paceline command's build");
+    };
+    builder_.emplace(context_->workdir(), toolchain(), request_->no_rebuild,
+                     BuildHooks{on_step, on_wait});
+  }
+  std::vector<BuiltProgram> programs = builder_->build(recipes);
+  console.clear();
+  return programs;
+}
+
+Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log) {
+  return {
+      .id = id, .status = Status::failed, .message = "it does not build:\n" + errors, .log = log};
+}
+
+}  // namespace paceline

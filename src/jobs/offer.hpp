@@ -1,0 +1,60 @@
+// A benchmark that a WHAT stands for, with every way in which it can run.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "build/builder.hpp"
+#include "jobs/request.hpp"
+#include "suite/selector.hpp"
+
+namespace paceline {
+
+// A program that is there already, or a recipe for one.
+struct Way {
+  Column column;
+  Program program;
+  std::optional<Recipe> recipe;
+};
+
+struct Offer {
+  BenchmarkInfo info;    // its name is the benchmark's in results
+  std::string own_name;  // inside the program
+  std::string origin;    // the WHAT, for messages
+  std::vector<Way> ways;
+  bool is_built_in = false;
+  Params fixed_params;  // those of the manifest entry that it came from
+  Selector selector;    // the parameters and the back end that a case's name gave
+  std::optional<double> margin;
+};
+
+struct Offers {
+  std::vector<Offer> benchmarks;
+  std::vector<BenchmarkInfo> swept_entries;  // manifest entries, whose parameters are already fixed
+  std::vector<Result> failures;              // what did not build, or could not say what it holds
+  Strings revisions;                         // of the projects that were built
+};
+
+// The compilers and builds of one request. Nothing is looked for until it is needed.
+class Workshop {
+ public:
+  Workshop(Context& context, const Request& request) : context_(&context), request_(&request) {}
+
+  Context& context() const { return *context_; }
+  const Request& request() const { return *request_; }
+  Toolchain& toolchain();
+  std::vector<BuiltProgram> build(const std::vector<Recipe>& recipes);
+
+  // Empty if no compiler was needed.
+  Settings toolchain_summary() const { return toolchain_ ? toolchain_->summary() : Settings{}; }
+
+ private:
+  Context* context_;
+  const Request* request_;
+  std::optional<Toolchain> toolchain_;
+  std::optional<Builder> builder_;
+};
+
+Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log);
+
+}  // namespace paceline

@@ -1,0 +1,76 @@
+// What the command line asks for: which cases, built how, and run under what.
+#pragma once
+
+#include <optional>
+
+#include "build/toolchain.hpp"
+#include "jobs/console.hpp"
+#include "model/plan.hpp"
+#include "store/workdir.hpp"
+
+namespace paceline {
+
+// As typed. A run stores it, for --resume.
+struct Request {
+  Strings whats;
+  Strings program_arguments;     // after --
+  std::string driver;            // empty: recognise it
+  bool allows_commands = false;  // an operand that is no WHAT is a command
+
+  Strings backends;
+  std::string variant;  // of one side of a comparison: only this one
+  Strings params;
+  std::string size;
+  std::string threads;
+  std::string cache = "warm";
+  Strings filters;
+  Strings excludes;
+
+  BuildSettings build;
+  std::string rev;
+  Settings cmake_defines;
+  bool no_rebuild = false;
+
+  std::string device;
+  Settings environment;
+  std::string directory;  // that commands run in; empty for the current one
+  bool no_shell = false;
+  std::string prepare;
+  int warmup = 0;
+
+  std::uint64_t seed = default_seed;
+  double budget = 0;
+  double timeout = default_timeout_seconds;
+  bool once = false;
+};
+
+// Leaves out what may change between a run and its resumption: the limits and --no-rebuild.
+std::string request_identity(const Request& request);
+
+std::string request_to_text(const Request& request);
+Request request_from_text(const std::string& text);
+
+// 2026-12-25T10:00:00Z
+std::string current_time_text();
+
+// What every job works with. The workdir is made when it is first needed.
+class Context {
+ public:
+  Context(const std::string& chosen_workdir, std::string command_line)
+      : root_(Workdir::locate(chosen_workdir)), command_line_(std::move(command_line)) {}
+
+  Workdir& workdir() { return workdir_ ? *workdir_ : workdir_.emplace(root_); }
+  const fs::path& workdir_root() const { return root_; }
+  Console& console() { return console_; }
+
+  // The start of a run's or a comparison's record.
+  Provenance provenance(const Request& request, const std::string& name) const;
+
+ private:
+  fs::path root_;
+  std::string command_line_;
+  std::optional<Workdir> workdir_;
+  Console console_;
+};
+
+}  // namespace paceline

@@ -1,0 +1,144 @@
+#include "jobs/workload.hpp"
+
+#include <fmt/core.h>
+
+#include "jobs/devices.hpp"
+#include "jobs/program_offers.hpp"
+#include "jobs/selection.hpp"
+
+namespace paceline {
+namespace {
+
+// The cases that share an offer and a way, and so a program.
+struct Group {
+  std::span<const SelectedCase> cases;
+  const Offer* offer;
+  const Way* way;
+};
+
+std::vector<Group> groups_of(const Selection& selection) {
+  std::vector<Group> groups;
+  for (const SelectedCase& each : selection.cases) {
+    const Way* way = &selection.way_of(each);
+    if (groups.empty() || groups.back().way != way)
+      groups.push_back({{&each, 0}, &selection.offer_of(each), way});
+    groups.back().cases = {groups.back().cases.data(), groups.back().cases.size() + 1};
+  }
+  return groups;
+}
+
+Lack lack_of_library(const Group& group, Toolchain& toolchain) {
+  if (!group.offer->is_built_in) return std::nullopt;
+  for (const OptionalLibrary& library : optional_libraries()) {
+    if (is_chosen(library.needed_by, group.way->column)) return library.lack(toolchain);
+  }
+  return std::nullopt;
+}
+
+void fail_cases(const Group& group, Result failure, Workload& workload) {
+  for (const SelectedCase& each : group.cases) {
+    failure.id = each.id;
+    workload.failures.push_back(failure);
+  }
+}
+
+void drop_what_cannot_run(std::vector<Group>& groups, Workshop& workshop, Purpose purpose,
+                          Workload& workload) {
+  const Request& request = workshop.request();
+  std::set<std::string> backends;
+  for (const Group& group : groups) {
+    if (group.way->recipe) backends.insert(group.way->column.backend);
+  }
+  const auto states =
+      find_backends(backends, workshop, purpose == Purpose::measuring || request.backends.empty());
+
+  std::erase_if(groups, [&](const Group& group) {
+    if (!group.way->recipe) return false;
+    const Column& column = group.way->column;
+    const Lack& of_backend = states.at(column.backend).lack;
+    const Lack lack = of_backend ? of_backend : lack_of_library(group, workshop.toolchain());
+    if (!lack) return false;
+    // A .cu file has one back end: naming the file names that.
+    const bool is_only_backend =
+        group.way->recipe->source.extension() == ".cu" && !group.offer->is_built_in;
+    if (is_only_backend || is_asked_for(request, *group.offer, column)) {
+      fail_cases(group, {.status = Status::failed, .message = *lack}, workload);
+    } else if (!of_backend ||
+               !is_asked_for(request, *group.offer, {column.backend, portable_variant})) {
+      const std::string name = of_backend ? column.backend : group.cases.front().id.column();
+      workshop.context().console().note(fmt::format("{} is left out: {}", name, *lack));
+    }
+    return true;
+  });
+}
+
+Program built_program(const Recipe& recipe, const BuiltProgram& built, Workshop& workshop) {
+  const Request& request = workshop.request();
+  if (built.is_stale) {
+    workshop.context().console().warn(
+        fmt::format("--no-rebuild: {} or its compiler has changed since it was built",
+                    recipe.source.filename().string()));
+  }
+  Program program = program_for(native_driver, {{built.executable}}, request);
+  program.slow_start = find_backend(recipe.column.backend)->has_device();
+  // A reference may read the environment, or call what --link adds.
+  const std::string inputs = built.source_digest +
+                             Command{.environment = request.environment}.line() +
+                             (request.build.link.empty() ? "" : built.executable.string());
+  program.reference_prefix = workshop.context().workdir().area(Area::references) /
+                             (file_name_for(recipe.source) + "-" + digest(inputs));
+  return program;
+}
+
+void add_tasks(const Group& group, Program program, Workload& workload) {
+  // The benchmarks of one executable follow each other, and may share its process.
+  if (workload.programs.empty() || workload.programs.back() != program)
+    workload.programs.push_back(std::move(program));
+  for (const SelectedCase& each : group.cases) {
+    workload.tasks.push_back({workload.programs.size() - 1, each.id, group.offer->own_name});
+    workload.margins.push_back(group.offer->margin);
+  }
+}
+
+}  // namespace
+
+Workload prepare_workload(const Request& request, Context& context, Purpose purpose) {
+  Workshop workshop(context, request);
+  const Selection selection = select_cases(workshop);
+  Workload workload{.failures = selection.offers.failures};
+  if (selection.offers.revisions.size() == 1)
+    workload.revision = selection.offers.revisions.front();
+  std::vector<Group> groups = groups_of(selection);
+  drop_what_cannot_run(groups, workshop, purpose, workload);
+
+  std::vector<Recipe> recipes;
+  for (const Group& group : groups) {
+    if (group.way->recipe) recipes.push_back(*group.way->recipe);
+  }
+  const std::vector<BuiltProgram> programs = workshop.build(recipes);
+  auto built = programs.begin();
+  for (const Group& group : groups) {
+    if (!group.way->recipe) {
+      add_tasks(group, group.way->program, workload);
+      continue;
+    }
+    if (built->executable.empty()) {
+      fail_cases(group, build_failure({}, built->error, built->log), workload);
+    } else {
+      add_tasks(group, built_program(*group.way->recipe, *built, workshop), workload);
+    }
+    ++built;
+  }
+  workload.toolchain = workshop.toolchain_summary();
+  return workload;
+}
+
+Plan empty_plan(const Request& request, Context& context) {
+  return {.seed = request.seed,
+          .budget = request.budget,
+          .timeout = request.timeout,
+          .once = request.once,
+          .log_folder = context.workdir().area(Area::logs)};
+}
+
+}  // namespace paceline

@@ -1,0 +1,27 @@
+// The cases of a request with their programs built: all that measuring needs.
+#pragma once
+
+#include "jobs/request.hpp"
+
+namespace paceline {
+
+struct Workload {
+  std::vector<Program> programs;
+  std::vector<Task> tasks;
+  std::vector<std::optional<double>> margins;  // of each task, where a manifest sets one
+  std::vector<Result> failures;                // cases that cannot be measured
+  Settings toolchain;
+  std::string revision;  // of a manifest's project, if there is just one
+};
+
+enum class Purpose { measuring, building };
+
+// A back end that does not work here is left out with a note, unless it was asked for by name: then
+// its cases are failures. For building, a back end that was asked for needs no device.
+Workload prepare_workload(const Request& request, Context& context,
+                          Purpose purpose = Purpose::measuring);
+
+// A plan with the request's seed and limits, and nothing to measure yet.
+Plan empty_plan(const Request& request, Context& context);
+
+}  // namespace paceline

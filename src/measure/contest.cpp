@@ -1,0 +1,158 @@
+#include "measure/contest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "stats/summary.hpp"
+
+namespace paceline {
+namespace {
+
+// A difference in method would pass for a difference in speed, so the sides share one. Only where
+// their speeds are far apart does each keep the batch that suits it.
+void agree_on_method(Method& base, Method& next, bool same_device) {
+  if (same_device && base.clock != next.clock) base.clock = next.clock = "host";
+  const std::int64_t smaller = std::min(base.batch, next.batch);
+  if (std::max(base.batch, next.batch) > 4 * smaller) return;
+  const Method common{.batch = smaller,
+                      .call_seconds = std::max(base.call_seconds, next.call_seconds),
+                      .sample_seconds = std::min(base.sample_seconds, next.sample_seconds),
+                      .takes_batch_size = base.takes_batch_size && next.takes_batch_size};
+  for (Method* side : {&base, &next}) {
+    const std::string clock = side->clock;
+    *side = common;
+    side->clock = clock;
+  }
+}
+
+Strings metric_names(const Result& result) {
+  Strings names;
+  for (const Metric& metric : result.metrics) names.push_back(metric.name);
+  return names;
+}
+
+}  // namespace
+
+Contest::Contest(const Plan& plan, const Pair& pair)
+    : plan_(&plan),
+      pair_(&pair),
+      test_({.margin = pair.margin, .cases = plan.case_count}),
+      verdict_{.id = pair.next.id, .seconds = 0} {
+  if (plan.shift.commits > 0)
+    shift_test_.emplace(ShiftDesign{plan.shift.log_ratio, plan.shift.commits});
+}
+
+void Contest::end(Verdict verdict, const std::string& note) {
+  if (verdict_.verdict != Verdict::failed) verdict_.verdict = verdict;
+  ended_ = true;
+  add_note(note);
+}
+
+void Contest::add_note(const std::string& note) {
+  if (std::ranges::find(notes_, note) == notes_.end()) notes_.push_back(note);
+}
+
+void Contest::fail(const std::string& side, const Result& result) {
+  const std::string log = result.log.empty() ? "" : "; see " + result.log;
+  end(Verdict::failed,
+      fmt::format("{} side {}: {}{}", side, to_string(result.status), result.message, log));
+}
+
+bool Contest::choose_metric(const Result& base, const Result& next) {
+  verdict_.metric = plan_->metric.empty() ? next.metrics.front().name : plan_->metric;
+  const Metric* old_metric = base.metric(verdict_.metric);
+  const Metric* new_metric = next.metric(verdict_.metric);
+  if (old_metric == nullptr || new_metric == nullptr) {
+    end(Verdict::failed, fmt::format("no metric \"{}\"; it has {}", verdict_.metric,
+                                     join(metric_names(old_metric == nullptr ? base : next))));
+  } else if (old_metric->unit != new_metric->unit) {
+    end(Verdict::failed,
+        fmt::format("{} cannot be compared with {}", old_metric->unit, new_metric->unit));
+  } else {
+    verdict_.unit = new_metric->unit;
+    better_ = new_metric->better;
+  }
+  return !ended_;
+}
+
+void Contest::take_checks(const Measured& base, const Measured& next) {
+  if (base.result.is_failure()) fail("base", base.result);
+  if (next.result.is_failure()) fail("new", next.result);
+  if (ended_) return;
+
+  const bool base_skipped = base.result.status == Status::skipped;
+  const bool next_skipped = next.result.status == Status::skipped;
+  if (base_skipped && next_skipped) {
+    end(Verdict::unresolved, "skipped on both sides: " + next.result.message);
+  } else if (base_skipped) {
+    end(Verdict::added, "skipped on the base side: " + base.result.message);
+  } else if (next_skipped) {
+    end(Verdict::removed, "skipped on the new side: " + next.result.message);
+  }
+  if (ended_ || !choose_metric(base.result, next.result)) return;
+
+  for (const std::string& flag : base.result.flags) add_note(flag);
+  for (const std::string& flag : next.result.flags) add_note(flag);
+  base_method_ = base.method;
+  next_method_ = next.method;
+  agree_on_method(base_method_, next_method_, base.result.device == next.result.device);
+}
+
+void Contest::add_round(double base, double next, bool base_first, double seconds) {
+  base_values_.push_back(base);
+  next_values_.push_back(next);
+  verdict_.seconds += seconds;
+  const double log_ratio = std::log(better_ == Better::lower ? next / base : base / next);
+  if (base <= 0 || !std::isfinite(log_ratio)) {
+    end(Verdict::unresolved,
+        verdict_.unit == "s" ? "below the clock's resolution" : "a value is not above zero");
+    return;
+  }
+  test_.add({log_ratio, base_first});
+  if (shift_test_) shift_test_->add({log_ratio, base_first});
+}
+
+bool Contest::is_open() const {
+  return !ended_ && !(shift_test_ ? shift_test_->decided() : test_.decided());
+}
+
+int Contest::fewest_rounds() const {
+  // A bisection shares the error rate among its steps as a comparison does among its cases.
+  const auto steps = static_cast<std::int64_t>(std::bit_width(plan_->shift.commits));
+  return paceline::fewest_rounds(
+      {.margin = pair_->margin, .cases = std::max(plan_->case_count, steps)});
+}
+
+CaseVerdict Contest::verdict() const {
+  CaseVerdict verdict = verdict_;
+  Strings notes = notes_;
+  verdict.rounds = rounds();
+  if (verdict.verdict != Verdict::failed) {
+    verdict.base = median(base_values_);
+    verdict.next = median(next_values_);
+  }
+  if (!ended_) {
+    const Finding finding = test_.finding();
+    verdict.verdict = finding.verdict;
+    verdict.ratio = finding.ratio;
+    verdict.low = finding.low;
+    verdict.high = finding.high;
+    if (finding.uneven) notes.insert(notes.begin(), "uneven");
+    if (is_open() && rounds() > 0) {
+      verdict.seconds_needed =
+          test_.rounds_needed() * verdict.seconds / static_cast<double>(rounds());
+    }
+  }
+  if (!ended_ && shift_test_) {
+    verdict.verdict = Verdict::unresolved;
+    if (shift_test_->judgement() == Judgement::bad) verdict.verdict = Verdict::slower;
+    if (shift_test_->judgement() == Judgement::good) verdict.verdict = Verdict::same;
+  }
+  verdict.note = join(notes, "; ");
+  return verdict;
+}
+
+}  // namespace paceline

@@ -1,0 +1,77 @@
+#include "measure/solo.hpp"
+
+#include <algorithm>
+
+#include "measure/case_runner.hpp"
+#include "stats/summary.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr double default_seconds_per_task = 1;
+constexpr double solo_slice_seconds = 0.025;
+constexpr double least_sampling_seconds = 0.1;  // a shorter calm says little
+constexpr std::size_t most_samples = 2000;
+constexpr int throttled_retries = 5;
+
+struct Allowance {
+  double seconds;
+  std::size_t least_samples;
+};
+
+Slice sample_until_steady(Session& session, const World& world, Allowance allowance,
+                          Result& result) {
+  const double start = world.now();
+  Slice all;
+  int retries = throttled_retries;
+  for (;;) {
+    const Slice slice = session.sample(std::min(solo_slice_seconds, allowance.seconds));
+    const double spent = world.now() - start;
+    if (slice.throttled && spent < allowance.seconds && retries-- > 0) continue;
+    all.throttled = all.throttled || slice.throttled;
+    pool_samples(all.metrics, slice.metrics);
+
+    const std::vector<double>& samples = all.metrics.front().samples;
+    result.steady = median_is_steady(samples);
+    const bool settled = *result.steady && spent >= least_sampling_seconds;
+    const bool out_of_time =
+        spent >= allowance.seconds && samples.size() >= allowance.least_samples;
+    if (settled || out_of_time || samples.size() >= most_samples) return all;
+  }
+}
+
+Slice sample_once(Session& session, Result& result) {
+  result.flags.emplace_back("a single first call (--once), with any start-up cost in it");
+  return session.sample(0);
+}
+
+}  // namespace
+
+void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
+  const bool has_budget = plan.budget > 0;
+  double left =
+      has_budget ? plan.budget : default_seconds_per_task * static_cast<double>(plan.tasks.size());
+  CaseRunner runner(plan, world);
+  for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
+    // What a case leaves over goes to the later ones. Only a budget that the user set can be
+    // overdrawn at their cost.
+    const double share = std::max(left, 0.0) / static_cast<double>(plan.tasks.size() - index);
+    const Allowance allowance =
+        has_budget
+            ? Allowance{share, 1}
+            : Allowance{std::clamp(share, default_seconds_per_task, 3 * default_seconds_per_task),
+                        3};
+    const auto sampling = [&](Session& session, Result& result) {
+      if (plan.once) return sample_once(session, result);
+      const double start = world.now();
+      Slice slice = sample_until_steady(session, world, allowance, result);
+      left -= world.now() - start;
+      return slice;
+    };
+    listener.on_start(index);
+    const Opening opening{.once = plan.once, .seed = plan.seed};
+    listener.on_result(index, runner.run(plan.tasks[index], opening, sampling).result);
+  }
+}
+
+}  // namespace paceline

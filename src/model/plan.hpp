@@ -1,0 +1,73 @@
+// What paceline asks paceline-worker to measure.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/command.hpp"
+#include "model/metric_pattern.hpp"
+
+namespace paceline {
+
+inline constexpr const char* native_driver = "native";
+inline constexpr const char* gbench_driver = "gbench";
+inline constexpr const char* command_driver = "command";
+
+inline constexpr double default_timeout_seconds = 120;
+inline constexpr double default_seconds_per_pair = 5;
+
+struct Program {
+  std::string driver = native_driver;
+  Command command;
+
+  // native
+  std::string device;            // as given to --device
+  std::string reference_prefix;  // of the cached references' files; empty for no cache
+  bool slow_start = false;       // one process should serve many cases
+
+  // command
+  std::string prepare;  // a shell command to run before each call
+  int warmup = 0;
+  std::vector<MetricPattern> metrics;
+
+  bool operator==(const Program&) const = default;
+};
+
+struct Task {
+  std::size_t program = 0;
+  CaseId id;
+  std::string own_name;  // of the benchmark, inside its program
+};
+
+struct Pair {
+  Task base;
+  Task next;
+  double margin = 0.02;
+};
+
+// A step of a bisection, in place of a verdict: on which side of half this log ratio is the pair?
+struct Shift {
+  double log_ratio = 0;
+  std::size_t commits = 0;  // 0: no bisection
+};
+
+// It has tasks, which are measured one by one, or pairs, which are measured in rounds.
+struct Plan {
+  std::vector<Program> programs;
+  std::vector<Task> tasks;
+  std::vector<Pair> pairs;
+
+  std::uint64_t seed = default_seed;  // of the inputs
+  double budget = 0;                  // seconds for all cases; 0 for the default
+  double timeout = default_timeout_seconds;
+  bool once = false;
+  std::string log_folder;
+
+  std::string metric;            // that pairs are judged by; empty for the main one
+  std::int64_t case_count = 1;   // of the whole command, which the error rate is shared among
+  std::uint64_t order_seed = 0;  // of the coin tosses
+  Shift shift;
+};
+
+}  // namespace paceline

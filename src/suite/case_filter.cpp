@@ -1,0 +1,65 @@
+#include "suite/case_filter.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "model/error.hpp"
+
+namespace paceline {
+namespace {
+
+std::regex filter_expression(const std::string& pattern) {
+  try {
+    return std::regex(pattern);
+  } catch (const std::regex_error& error) {
+    throw UserError("\"{}\" is neither a case's name nor a regular expression: {}", pattern,
+                    error.what());
+  }
+}
+
+std::vector<bool> matches_of(const std::vector<CaseId>& cases, const std::string& pattern) {
+  std::vector<bool> matches(cases.size());
+  std::transform(cases.begin(), cases.end(), matches.begin(), [&](const CaseId& id) {
+    return pattern.starts_with(id.benchmark) &&
+           (pattern == id.benchmark || pattern == id.row() || pattern == id.name());
+  });
+  if (std::ranges::count(matches, true) > 0) return matches;
+
+  const std::regex expression = filter_expression(pattern);
+  std::transform(cases.begin(), cases.end(), matches.begin(), [&](const CaseId& id) {
+    return std::regex_search(id.name(), expression) || std::regex_search(id.row(), expression);
+  });
+  return matches;
+}
+
+[[noreturn]] void refuse_filter(const std::vector<CaseId>& cases, const std::string& pattern) {
+  Strings names;
+  for (const CaseId& id : cases) {
+    if (names.size() < 20'000 && (names.empty() || names.back() != id.row()))
+      names.push_back(id.row());
+  }
+  throw UserError("--filter \"{}\" matches no case; the nearest are {}", pattern,
+                  join(nearest_names(pattern, names)));
+}
+
+}  // namespace
+
+std::vector<bool> passes_filters(const std::vector<CaseId>& cases, const Strings& filters,
+                                 const Strings& excludes) {
+  std::vector<bool> passes(cases.size(), filters.empty());
+  const auto set_matches = [&](const std::string& pattern, bool pass) {
+    const std::vector<bool> matches = matches_of(cases, pattern);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (matches[i]) passes[i] = pass;
+    }
+  };
+  const auto none_passes = [&] { return !cases.empty() && std::ranges::count(passes, true) == 0; };
+
+  for (const std::string& pattern : filters) set_matches(pattern, true);
+  if (none_passes()) refuse_filter(cases, filters.front());
+  for (const std::string& pattern : excludes) set_matches(pattern, false);
+  if (none_passes()) throw UserError("--exclude \"{}\" leaves no case", join(excludes, "|"));
+  return passes;
+}
+
+}  // namespace paceline

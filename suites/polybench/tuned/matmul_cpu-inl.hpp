@@ -1,0 +1,193 @@
+// One thread's matrix product in Highway. This file is compiled once for each instruction set.
+//
+// The blocking follows Goto and van de Geijn (2008): a packed block of B stays in the second cache,
+// a strip of A in the first, and a tile of C in registers.
+#include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "product.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace paceline::suites::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A tile, one row of B and one element of A must fit the 16 or 32 vector registers.
+constexpr long tile_rows = 6;
+constexpr long tile_vectors = HWY_ARCH_ARM_A64 || HWY_MAX_BYTES == 64 ? 4 : 2;
+constexpr long most_depth = MOST_DEPTH;
+
+template <typename Real>
+constexpr long lanes = hn::MaxLanes(hn::ScalableTag<Real>{});
+template <typename Real>
+constexpr long tile_columns = tile_vectors * lanes<Real>;
+
+// A strip's rows are a cache line more than a power of two apart, to fall into different sets.
+template <typename Real>
+constexpr long strip_pitch = most_depth + 64 / sizeof(Real);
+
+// c = alpha·sums + beta·c, for the first `count` lanes.
+template <typename Real, typename Vector>
+HWY_INLINE void update(Vector sums, Real alpha, Real beta, long count, Real* c) {
+  const hn::ScalableTag<Real> tag;
+  Vector result = hn::Mul(hn::Set(tag, alpha), sums);
+  if (HWY_LIKELY(count >= lanes<Real>)) {
+    if (beta != 0) result = hn::MulAdd(hn::Set(tag, beta), hn::LoadU(tag, c), result);
+    hn::StoreU(result, tag, c);
+    return;
+  }
+  std::array<Real, lanes<Real>> spilled;
+  hn::StoreU(result, tag, spilled.data());
+  HWY_UNROLL(1)
+  for (long j = 0; j < count; ++j) c[j] = spilled[j] + (beta == 0 ? 0 : beta * c[j]);
+}
+
+// Here `a` is a packed strip and `b` a packed panel. A narrow tile takes fewer vectors.
+template <long Vectors, typename Real>
+HWY_NOINLINE void multiply_tile(const Product<Real>& tile) {
+  if constexpr (Vectors > 1) {
+    if (tile.columns <= (Vectors - 1) * lanes<Real>) return multiply_tile<Vectors - 1>(tile);
+  }
+  const hn::ScalableTag<Real> tag;
+  using Vector = hn::Vec<decltype(tag)>;
+  Vector sums[tile_rows][Vectors];  // NOLINT(modernize-avoid-c-arrays)
+  for (long i = 0; i < tile_rows; ++i) {
+    for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::Zero(tag);
+  }
+  for (long i = 0; i < tile.rows; ++i) {
+    const Real* row = tile.c + i * tile.row_length;
+    for (long j = 0; j < Vectors * lanes<Real>; j += 64 / sizeof(Real)) hwy::Prefetch(row + j);
+    hwy::Prefetch(row + tile.columns - 1);
+  }
+
+  const Real* a = tile.a;
+  const Real* b = tile.b;
+  HWY_UNROLL(4)
+  for (const Real* end = a + tile.depth; a != end; ++a, b += tile_columns<Real>) {
+    Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
+    for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
+#if AHEAD
+    for (long j = 0; j < Vectors * lanes<Real>; j += 64 / sizeof(Real)) hwy::Prefetch(b + AHEAD * tile_columns<Real> + j);
+#endif
+    for (long i = 0; i < tile_rows; ++i) {
+      const Vector factor = hn::Set(tag, a[i * strip_pitch<Real>]);
+      for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
+    }
+  }
+
+  const Product<Real> out = tile;  // a copy, which the stores cannot change
+  HWY_UNROLL(8)
+  for (long i = 0; i < tile_rows; ++i) {
+    HWY_UNROLL(4)
+    for (long v = 0; v < Vectors; ++v) {
+      const long count = v + 1 < Vectors ? lanes<Real> : out.columns - v * lanes<Real>;
+      if (i >= out.rows) continue;
+      update(sums[i][v], out.alpha, out.beta, count, out.c + i * out.row_length + v * lanes<Real>);
+    }
+  }
+}
+
+// B as panels one tile wide, each of them contiguous. The last is padded with zeros.
+template <typename Real>
+void pack_panels(const Product<Real>& block, Real* panels) {
+  const hn::ScalableTag<Real> tag;
+  constexpr long width = tile_columns<Real>;
+  constexpr long rows_at_once = 8;
+  const long whole = block.columns - block.columns % width;
+  for (long top = 0; top < block.depth; top += rows_at_once) {
+    const long bottom = std::min(top + rows_at_once, block.depth);
+    for (long j = 0; j < whole; j += width) {
+      for (long k = top; k < bottom; ++k) {
+        const Real* from = block.b + k * block.row_length + j;
+        Real* to = panels + j * block.depth + k * width;
+        for (long at = 0; at < width; at += lanes<Real>) {
+          hn::Store(hn::LoadU(tag, from + at), tag, to + at);
+        }
+      }
+    }
+  }
+  for (long k = 0; k < block.depth && whole < block.columns; ++k) {
+    Real* to = panels + whole * block.depth + k * width;
+    for (long at = 0; at < width; at += lanes<Real>) hn::Store(hn::Zero(tag), tag, to + at);
+    std::copy_n(block.b + k * block.row_length + whole, block.columns - whole, to);
+  }
+}
+
+// All rows of A, which are `a_pitch` apart, against one block of B.
+template <typename Real>
+void multiply_block(const Product<Real>& block, long a_pitch, Real* panels) {
+  constexpr long width = tile_columns<Real>;
+  pack_panels(block, panels);
+  alignas(64) std::array<Real, tile_rows * strip_pitch<Real>> strip;
+  Product<Real> tile = block;
+  tile.a = strip.data();
+  for (long top = 0; top < block.rows; top += tile_rows) {
+    tile.rows = std::min(tile_rows, block.rows - top);
+    for (long i = 0; i < tile_rows; ++i) {  // a short strip repeats its last row
+      const Real* row = block.a + (top + std::min(i, tile.rows - 1)) * a_pitch;
+      std::copy_n(row, block.depth, strip.data() + i * strip_pitch<Real>);
+    }
+    long next_row = top + tile_rows;
+    for (long j = 0; j < block.columns; j += width) {
+#if PFA
+      if (next_row < std::min(top + 2 * tile_rows, block.rows)) {
+        for (long k = 0; k < block.depth; k += 64 / sizeof(Real)) __builtin_prefetch(block.a + next_row * a_pitch + k, 0, 2);
+        ++next_row;
+      }
+#endif
+      tile.columns = std::min(width, block.columns - j);
+      tile.b = panels + j * block.depth;
+      tile.c = block.c + top * block.row_length + j;
+      multiply_tile<tile_vectors>(tile);
+    }
+  }
+}
+
+// Half of the second cache. The C library does not know its size on Arm.
+inline long panel_bytes() {
+  static const long bytes = std::clamp(sysconf(_SC_LEVEL2_CACHE_SIZE), 512L << 10, 2L << 20) / 2;
+  return bytes;
+}
+
+// The size of the fewest, nearly equal blocks of at most `most`, in multiples of `step`.
+inline long even_block(long extent, long most, long step) {
+  const long steps = (extent + step - 1) / step;
+  const long blocks = (steps + most / step - 1) / (most / step);
+  return (steps + blocks - 1) / blocks * step;
+}
+
+template <typename Real>
+void multiply(const Product<Real>& whole) {
+  const long capacity = panel_bytes() / long{sizeof(Real)};
+  thread_local const auto panels = hwy::AllocateAligned<Real>(capacity);
+  const long depth = even_block(whole.depth, most_depth, 16);
+  const long columns = even_block(whole.columns, capacity / depth, tile_columns<Real>);
+  Product<Real> block = whole;
+  for (long j = 0; j < whole.columns; j += columns) {
+    for (long k = 0; k < whole.depth; k += depth) {
+      block.columns = std::min(columns, whole.columns - j);
+      block.depth = std::min(depth, whole.depth - k);
+      block.a = whole.a + k;
+      block.b = whole.b + k * whole.row_length + j;
+      block.beta = k == 0 ? whole.beta : 1;
+      block.c = whole.c + j;
+      multiply_block(block, whole.depth, panels.get());
+    }
+  }
+}
+
+inline void multiply_f32(const Product<float>& product) {
+  multiply(product);
+}
+
+inline void multiply_f64(const Product<double>& product) {
+  multiply(product);
+}
+
+}  // namespace paceline::suites::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
