@@ -1,4 +1,5 @@
 // 2mm through OpenBLAS.
 #include "vendor/matmul_openblas.hpp"
 
-PACELINE_REPLACE(MatMul, paceline::suites::openblas_matmul<float>, paceline::suites::openblas_matmul<double>);
+PACELINE_REPLACE(MatMul, paceline::suites::openblas_matmul<float>,
+                 paceline::suites::openblas_matmul<double>);

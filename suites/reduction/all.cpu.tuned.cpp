@@ -26,7 +26,7 @@ const ShortSums<Real>& sums() {
   return std::get<ShortSums<Real>>(found);
 }
 
-template <typename Real, ShortSum<Real> ShortSums<Real>::*Form>
+template <typename Real, ShortSum<Real> ShortSums<Real>::* Form>
 void follow_chains(long chains, long n, long pitch, const Real* buffers, const Real* starts,
                    Real* results) {
   const ShortSum<Real> sum = sums<Real>().*Form;

@@ -63,9 +63,10 @@ void time_chains(Case& c, SumForm form) {
 
 }  // namespace paceline::suites
 
-#define REDUCTION_SIZES                                                                     \
-  size("mini", {{"n", 12}})                                                                 \
-      .size("small", {{"n", {12, 44}}})                                                     \
-      .size("medium", {{"n", {12, 32, 44, 200}}})                                           \
-      .size("large", {{"n", {4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 200, 1000}}}) \
+#define REDUCTION_SIZES                                                                         \
+  size("mini", {{"n", 12}})                                                                     \
+      .size("small", {{"n", {12, 44}}})                                                         \
+      .size("medium", {{"n", {12, 32, 44, 200}}})                                               \
+      .size("large",                                                                            \
+            {{"n", {4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 200, 1000}}}) \
       .default_size("medium")

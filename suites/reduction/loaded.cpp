@@ -4,14 +4,16 @@
 template <typename Real>
 REORDERED_FUNCTION Real sum_loaded(const Real* values, long n, const Real* start) {
   REORDERED_BODY
-Real sum = *start;
-for (long i = 0; i < n; ++i) sum += values[i];
+  Real sum = *start;
+  for (long i = 0; i < n; ++i) sum += values[i];
   return sum;
 }
 
-PACELINE_KERNEL(Loaded, (long chain, long n, long pitch, const real* buffers, const real* starts, real* results), {
-  paceline::suites::follow_chain(sum_loaded<real>, chain, n, pitch, buffers, starts, results);
-});
+PACELINE_KERNEL(
+    Loaded,
+    (long chain, long n, long pitch, const real* buffers, const real* starts, real* results), {
+      paceline::suites::follow_chain(sum_loaded<real>, chain, n, pitch, buffers, starts, results);
+    });
 
 template <typename Real>
 void loaded(paceline::Case& c) {

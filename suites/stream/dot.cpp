@@ -16,8 +16,8 @@ void dot(paceline::Case& c) {
 
   c.reference([&] {
     double exact = 0;
-for (long i = 0; i < n; ++i) exact += x[i] * y[i];
-total.expected(0) = exact;
+    for (long i = 0; i < n; ++i) exact += x[i] * y[i];
+    total.expected(0) = exact;
   });
   c.run([&] { paceline::sum<Dot<Real>>(n, total, x, y); });
 }

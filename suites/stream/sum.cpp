@@ -15,8 +15,8 @@ void sum(paceline::Case& c) {
 
   c.reference([&] {
     double exact = 0;
-for (long i = 0; i < n; ++i) exact += x[i];
-total.expected(0) = exact;
+    for (long i = 0; i < n; ++i) exact += x[i];
+    total.expected(0) = exact;
   });
   c.run([&] { paceline::sum<Sum<Real>>(n, total, x); });
 }

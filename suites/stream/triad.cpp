@@ -3,7 +3,8 @@
 
 #include "sizes.hpp"
 
-PACELINE_KERNEL(Triad, (long i, real s, const real* x, const real* y, real* z), { z[i] = x[i] + s * y[i]; });
+PACELINE_KERNEL(Triad, (long i, real s, const real* x, const real* y, real* z),
+                { z[i] = x[i] + s * y[i]; });
 
 template <typename Real>
 void triad(paceline::Case& c) {

@@ -72,7 +72,8 @@ HWY_NOINLINE void multiply_tile(const Product<Real>& tile) {
     Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
     for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
 #if AHEAD
-    for (long j = 0; j < Vectors * lanes<Real>; j += 64 / sizeof(Real)) hwy::Prefetch(b + AHEAD * tile_columns<Real> + j);
+    for (long j = 0; j < Vectors * lanes<Real>; j += 64 / sizeof(Real))
+      hwy::Prefetch(b + AHEAD * tile_columns<Real> + j);
 #endif
     for (long i = 0; i < tile_rows; ++i) {
       const Vector factor = hn::Set(tag, a[i * strip_pitch<Real>]);
@@ -136,7 +137,8 @@ void multiply_block(const Product<Real>& block, long a_pitch, Real* panels) {
     for (long j = 0; j < block.columns; j += width) {
 #if PFA
       if (next_row < std::min(top + 2 * tile_rows, block.rows)) {
-        for (long k = 0; k < block.depth; k += 64 / sizeof(Real)) __builtin_prefetch(block.a + next_row * a_pitch + k, 0, 2);
+        for (long k = 0; k < block.depth; k += 64 / sizeof(Real))
+          __builtin_prefetch(block.a + next_row * a_pitch + k, 0, 2);
         ++next_row;
       }
 #endif

@@ -9,7 +9,9 @@
 
 namespace paceline::suites {
 
-template <int Rows, int Columns, int Depth, int ThreadRows, int ThreadColumns, int Stages, int Blocks, int Order = 0, int Z = 1, int Down = 4>
+// `Blocks` are to fit on a multiprocessor at once, which limits the registers of each thread.
+template <int Rows, int Columns, int Depth, int ThreadRows, int ThreadColumns, int Stages,
+          int Blocks>
 struct TileShape {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
@@ -18,14 +20,13 @@ struct TileShape {
   static constexpr int thread_columns = ThreadColumns;
   static constexpr int threads = Rows / ThreadRows * (Columns / ThreadColumns);
   static constexpr int stages = Stages;
-  static constexpr int blocks = Blocks, order = Order, zorder = Z, lanes_down = Down;
+  static constexpr int blocks = Blocks;
 };
 
 template <typename Real, typename Shape, int Width>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     multiply_tiles(Product<Real> product, unsigned tiles_across) {
-  extern __shared__ float4 raw[];
-  auto* slices = reinterpret_cast<Slice<Real, Shape>*>(raw);
+  __shared__ Slice<Real, Shape> slices[Shape::stages];
   const long top = blockIdx.x / tiles_across * long{Shape::rows};
   const long left = blockIdx.x % tiles_across * long{Shape::columns};
   SliceLoader<Real, Shape, Width> loader(product, top, left);
@@ -57,13 +58,34 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
   tile.template store<Width>(product, top, left);
 }
 
-template <typename Shape, int Width, typename Real>
+template <typename Shape, typename Real>
 void launch_tiles(const Product<Real>& product) {
   const long across = divide_up(product.columns, Shape::columns);
   const long tiles = divide_up(product.rows, Shape::rows) * across;
-  constexpr int bytes = sizeof(Slice<Real, Shape>) * Shape::stages;
-  static auto once = cudaFuncSetAttribute(multiply_tiles<Real, Shape, Width>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-  multiply_tiles<Real, Shape, Width><<<tiles, Shape::threads, bytes, stream()>>>(product, across);
+  // Rows of B and C move in whole packs only if each row starts on one.
+  constexpr int pack = Pack<Real>::size;
+  const auto kernel = product.row_length % pack == 0 ? multiply_tiles<Real, Shape, pack>
+                                                     : multiply_tiles<Real, Shape, 1>;
+  kernel<<<tiles, Shape::threads, 0, stream()>>>(product, across);
+}
+
+template <typename Real>
+using LargeTile =
+    std::conditional_t<std::is_same_v<Real, float>, TileShape<128, 128, 16, 8, 8, 2, 2>,
+                       TileShape<128, 64, 8, 8, 4, 3, 1>>;
+using SmallTile = TileShape<64, 64, 8, 8, 4, 4, 2>;
+
+template <typename Real>
+void cuda_matmul(long rows, long columns, long row_length, long depth, Real alpha, const Real* a,
+                 const Real* b, Real beta, Real* c) {
+  using Large = LargeTile<Real>;
+  const Product<Real> product{rows, columns, row_length, depth, alpha, a, b, beta, c};
+  const long large_tiles = divide_up(rows, Large::rows) * divide_up(columns, Large::columns);
+  if (large_tiles >= multiprocessors()) {
+    launch_tiles<Large>(product);
+  } else {
+    launch_tiles<SmallTile>(product);
+  }
 }
 
 }  // namespace paceline::suites

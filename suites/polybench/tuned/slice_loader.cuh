@@ -13,7 +13,8 @@ __device__ void start_copy(Value* shared, const Value* global, bool is_inside) {
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   const unsigned bytes = is_inside ? sizeof(Value) : 0;
   if constexpr (sizeof(Value) == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(global), "r"(bytes));
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(global),
+                 "r"(bytes));
   } else {
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(to), "l"(global),
                  "n"(sizeof(Value)), "r"(bytes));

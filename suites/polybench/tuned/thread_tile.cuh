@@ -5,12 +5,13 @@
 
 namespace paceline::suites {
 
-// A warp's threads stand in 4 rows of 8. Each holds packs of rows and of columns, interleaved with
-// its neighbours', so that the warp reads contiguous shared memory.
+// A warp's threads stand in 4 rows of 8, in a zigzag over each two rows. Each holds packs of rows
+// and of columns, interleaved with its neighbours', so that the warp reads contiguous shared
+// memory.
 template <typename Real, typename Shape>
 class ThreadTile {
   static constexpr int pack = Pack<Real>::size;
-  static constexpr int lanes_down = Shape::lanes_down;
+  static constexpr int lanes_down = 4;
   static constexpr int lanes_across = 32 / lanes_down;
   static constexpr int warps_across = Shape::columns / (lanes_across * Shape::thread_columns);
 
@@ -36,7 +37,6 @@ class ThreadTile {
 
   // Back and forth, so that each multiply-add shares an operand with the one before.
   __device__ void add(const Factors& factors) {
-    if constexpr (Shape::order == 0) {
 #pragma unroll
     for (int i = 0; i < Shape::thread_rows; ++i) {
 #pragma unroll
@@ -44,16 +44,6 @@ class ThreadTile {
         const int j = i % 2 == 0 ? step : Shape::thread_columns - 1 - step;
         sums_[i][j] += factors.a[i / pack].at[i % pack] * factors.b[j / pack].at[j % pack];
       }
-    }
-    } else {
-#pragma unroll
-    for (int j = 0; j < Shape::thread_columns; ++j) {
-#pragma unroll
-      for (int step = 0; step < Shape::thread_rows; ++step) {
-        const int i = j % 2 == 0 ? step : Shape::thread_rows - 1 - step;
-        sums_[i][j] += factors.a[i / pack].at[i % pack] * factors.b[j / pack].at[j % pack];
-      }
-    }
     }
   }
 
@@ -80,12 +70,13 @@ class ThreadTile {
   // Where the thread's i-th row and j-th column lie in the block's tile.
   __device__ static int row(int i) {
     const int warp = threadIdx.x / 32 / warps_across;
-    const int lane = Shape::zorder ? threadIdx.x % 2 + threadIdx.x % 32 / (2 * lanes_across) * 2 : threadIdx.x % 32 / lanes_across;
-    return warp * lanes_down * Shape::thread_rows + (i / pack * lanes_down + lane) * pack + i % pack;
+    const int lane = threadIdx.x % 2 + threadIdx.x % 32 / (2 * lanes_across) * 2;
+    return warp * lanes_down * Shape::thread_rows + (i / pack * lanes_down + lane) * pack +
+           i % pack;
   }
   __device__ static int column(int j) {
     const int warp = threadIdx.x / 32 % warps_across;
-    const int lane = Shape::zorder ? threadIdx.x / 2 % lanes_across : threadIdx.x % lanes_across;
+    const int lane = threadIdx.x / 2 % lanes_across;
     return warp * lanes_across * Shape::thread_columns + (j / pack * lanes_across + lane) * pack +
            j % pack;
   }

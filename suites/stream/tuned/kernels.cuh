@@ -68,7 +68,8 @@ __device__ Real thread_total(long n, Formula formula, const Inputs*... in) {
   for (; i + (Depth - 1) * Threads < packs; i += gridDim.x * long{Threads * Depth}) {
     Pack<Real> terms[Depth];
 #pragma unroll
-    for (int d = 0; d < Depth; ++d) terms[d] = apply<Real>(formula, load_pack(in, i + d * Threads)...);
+    for (int d = 0; d < Depth; ++d)
+      terms[d] = apply<Real>(formula, load_pack(in, i + d * Threads)...);
 #pragma unroll
     for (int d = 0; d < Depth; ++d) add(terms[d]);
   }

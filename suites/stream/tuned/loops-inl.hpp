@@ -51,7 +51,8 @@ HWY_INLINE long map_steps(long n, Real s, const Real* x, const Real* y, Real* ou
 
 template <Formula F, typename Real>
 void map(long n, Real s, const Real* x, const Real* y, Real* out, bool bypass_cache) {
-  long i = bypass_cache ? map_steps<F, true>(n, s, x, y, out) : map_steps<F, false>(n, s, x, y, out);
+  long i =
+      bypass_cache ? map_steps<F, true>(n, s, x, y, out) : map_steps<F, false>(n, s, x, y, out);
   const hn::CappedTag<Real, 1> one;
   for (; i < n; ++i) hn::StoreU(evaluate<F>(one, hn::Set(one, s), x + i, y + i), one, out + i);
 }
