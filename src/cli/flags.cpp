@@ -5,11 +5,28 @@
 #include "model/error.hpp"
 
 namespace paceline {
+namespace {
+
+class HelpFormatter : public CLI::Formatter {
+ public:
+  explicit HelpFormatter(std::string operands) : operands_(std::move(operands)) {
+    column_width(26);
+  }
+
+  std::string make_usage(const CLI::App* /*app*/, std::string name) const override {
+    return std::string(trim(fmt::format("Usage: {} [OPTIONS] {}", name, operands_))) + "\n";
+  }
+
+ private:
+  std::string operands_;
+};
+
+}  // namespace
 
 Flags::Flags(const std::string& name, const std::string& about, const std::string& example)
     : app_(std::make_unique<CLI::App>(about, name)) {
   app_->footer("Example: " + example);
-  app_->get_formatter()->column_width(26);
+  app_->formatter(std::make_shared<HelpFormatter>(""));
   app_->allow_extras();
 }
 
@@ -36,11 +53,11 @@ void Flags::each(const std::string& names, const std::function<void(const std::s
   add(names, take, help);
 }
 
+// They are what CLI11 leaves over. As a list of its own, it would take `[ -f x ]` apart.
 void Flags::operands(const std::string& name, Strings& target, const std::string& help) {
-  add(
-      name, [&target](const std::string& value) { target.push_back(value); }, help)
-      ->expected(0, CLI::detail::expected_max_vector_size)
-      ->allow_extra_args(false);
+  operands_ = &target;
+  const std::string usage = fmt::format("[{0}...]\n\n{0}: {1}", name, help);
+  app_->formatter(std::make_shared<HelpFormatter>(usage));
 }
 
 void Flags::toggle(const std::string& names, bool& target, const std::string& help) {
@@ -86,11 +103,16 @@ bool Flags::parse(const Strings& arguments) {
   } catch (const CLI::ParseError& error) {
     throw UserError("{}; see `{} --help`", error.what(), app_->get_name());
   }
-  if (app_->remaining().empty()) return true;
+  for (const std::string& word : app_->remaining()) {
+    if (word.starts_with('-')) refuse_option(word);
+    if (operands_ == nullptr)
+      throw UserError("`{}` takes no \"{}\"; see its --help", app_->get_name(), word);
+    operands_->push_back(word);
+  }
+  return true;
+}
 
-  const std::string unknown = app_->remaining().front();
-  if (!unknown.starts_with('-'))
-    throw UserError("`{}` takes no \"{}\"; see its --help", app_->get_name(), unknown);
+void Flags::refuse_option(const std::string& unknown) const {
   Strings known;
   for (const CLI::Option* option : std::as_const(*app_).get_options()) {
     if (option->nonpositional()) known.push_back(option->get_name());

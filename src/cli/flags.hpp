@@ -47,8 +47,10 @@ class Flags {
  private:
   CLI::Option* add(const std::string& names, const std::function<void(const std::string&)>& take,
                    const std::string& help);
+  [[noreturn]] void refuse_option(const std::string& unknown) const;
 
   std::unique_ptr<CLI::App> app_;
+  Strings* operands_ = nullptr;
   std::string group_ = "Options";
 };
 
