@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // A tile, one row of B and one element of A must fit the 16 or 32 vector registers.
 constexpr long tile_rows = 6;
 constexpr long tile_vectors = HWY_ARCH_ARM_A64 || HWY_MAX_BYTES == 64 ? 4 : 2;
-constexpr long most_depth = MOST_DEPTH;
+constexpr long most_depth = 256;
 
 template <typename Real>
 constexpr long lanes = hn::MaxLanes(hn::ScalableTag<Real>{});
@@ -71,10 +71,6 @@ HWY_NOINLINE void multiply_tile(const Product<Real>& tile) {
   for (const Real* end = a + tile.depth; a != end; ++a, b += tile_columns<Real>) {
     Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
     for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
-#if AHEAD
-    for (long j = 0; j < Vectors * lanes<Real>; j += 64 / sizeof(Real))
-      hwy::Prefetch(b + AHEAD * tile_columns<Real> + j);
-#endif
     for (long i = 0; i < tile_rows; ++i) {
       const Vector factor = hn::Set(tag, a[i * strip_pitch<Real>]);
       for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
@@ -133,15 +129,7 @@ void multiply_block(const Product<Real>& block, long a_pitch, Real* panels) {
       const Real* row = block.a + (top + std::min(i, tile.rows - 1)) * a_pitch;
       std::copy_n(row, block.depth, strip.data() + i * strip_pitch<Real>);
     }
-    long next_row = top + tile_rows;
     for (long j = 0; j < block.columns; j += width) {
-#if PFA
-      if (next_row < std::min(top + 2 * tile_rows, block.rows)) {
-        for (long k = 0; k < block.depth; k += 64 / sizeof(Real))
-          __builtin_prefetch(block.a + next_row * a_pitch + k, 0, 2);
-        ++next_row;
-      }
-#endif
       tile.columns = std::min(width, block.columns - j);
       tile.b = panels + j * block.depth;
       tile.c = block.c + top * block.row_length + j;

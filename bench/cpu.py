@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Tuned CPU code beside likwid-bench and OpenBLAS, and what paceline itself costs."""
+
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from common import PACELINE, ROOT, WORK, Report, Word, output_of, paceline, rates
+
+TURNS = 5
+THREADS = len(os.sched_getaffinity(0))
+CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
+TRIAD_LENGTH = 64 << 20
+
+
+def likwid_rate(kernel: str) -> float:
+    group = f"N:{3 * 8 * TRIAD_LENGTH // 1000}kB:{THREADS}"
+    printed = output_of("likwid-bench", "-t", kernel, "-W", group, "-i", 10)
+    return 1e6 * float(re.findall(r"MByte/s:\s*([0-9.]+)", printed)[0])
+
+
+def race_likwid(report: Report) -> None:
+    listed = re.findall(r"^(stream\w*) - Double", output_of("likwid-bench", "-a"), re.MULTILINE)
+    kernels = [name for name in listed if "avx512" not in name or "avx512f" in CPU_FLAGS]
+    best = max(kernels, key=likwid_rate)
+    own, peer = [], []
+    for _ in range(TURNS):
+        own += rates("bytes", f"stream/triad/n={TRIAD_LENGTH}/type=f64@omp:tuned")
+        peer.append(likwid_rate(best))
+    report.ratio(f"omp:tuned triad against {best}", median(own), median(peer), "GB/s", 0.95)
+
+
+def race_openblas(report: Report, backend: str) -> None:
+    gemm = f"polybench/gemm/n=1024/type=f32@{backend}"
+
+    # On a processor that it does not know, OpenBLAS picks a slow kernel.
+    settings: dict[str, list[str]] = {"its own choice": []}
+    for core, flag in (("Haswell", "avx2"), ("SkylakeX", "avx512f")):
+        if flag in CPU_FLAGS:
+            settings[core] = ["--env", f"OPENBLAS_CORETYPE={core}"]
+    best = max(settings, key=lambda name: rates("flops", f"{gemm}:vendor", *settings[name]))
+
+    cases = f"{gemm}:tuned", f"{gemm}:vendor"
+    turns = [rates("flops", *cases, *settings[best]) for _ in range(TURNS)]
+    own, peer = (median(side) for side in zip(*turns, strict=True))
+    work = f"{backend}:tuned f32 gemm at 1024 against OpenBLAS ({best})"
+    report.ratio(work, own, peer, "GFLOP/s", 0.7)
+
+
+def seconds_of(*words: Word) -> float:
+    start = time.monotonic()
+    output_of(PACELINE, *words)
+    return time.monotonic() - start
+
+
+def weigh_paceline(report: Report) -> None:
+    empty = paceline("run", WORK / "empty.cpp", "-b", "serial")["results"][0]
+    cost = empty["metrics"][0]["value"]
+    report.line("harness cost for a call in a batch", f"{cost * 1e9:.2f} ns", "1 ns", cost < 1e-9)
+
+    listing = median(seconds_of("list") for _ in range(TURNS))
+    report.line("paceline list", f"{listing:.3f} s", "0.1 s", listing < 0.1)
+
+    # The whole command, with one sample on each back end, bounds the wait for the first.
+    small = (ROOT / "examples" / "saxpy.cpp", "-p", "n=1000", "-p", "type=f32", "--budget", "1ms")
+    running = median(seconds_of("run", *small) for _ in range(TURNS))
+    report.line("a whole small run, built before", f"{running:.2f} s", "1 s", running < 1)
+
+
+def main() -> int:
+    report = Report()
+    weigh_paceline(report)
+    race_likwid(report)
+    for backend in ("serial", "omp"):
+        race_openblas(report, backend)
+    return report.exit_status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
