@@ -55,23 +55,15 @@ struct TermCall {
   }
 };
 
+// One flat loop: under `collapse`, g++ gives work to only one lane of each warp.
 template <typename Call, int Dimensions, typename Arguments>
 void offload(long outer, long middle, long inner, Arguments arguments) {
-  if constexpr (Dimensions == 1) {
+  const long count = outer * middle * inner;
 #pragma omp target teams distribute parallel for simd firstprivate(arguments)
-    for (long k = 0; k < inner; ++k) arguments.template apply<Call>(0, 0, k);
-  } else if constexpr (Dimensions == 2) {
-#pragma omp target teams distribute parallel for simd collapse(2) firstprivate(arguments)
-    for (long j = 0; j < middle; ++j) {
-      for (long k = 0; k < inner; ++k) arguments.template apply<Call>(0, j, k);
-    }
-  } else {
-#pragma omp target teams distribute parallel for simd collapse(3) firstprivate(arguments)
-    for (long i = 0; i < outer; ++i) {
-      for (long j = 0; j < middle; ++j) {
-        for (long k = 0; k < inner; ++k) arguments.template apply<Call>(i, j, k);
-      }
-    }
+  for (long at = 0; at < count; ++at) {
+    const long row = Dimensions > 1 ? at / inner : 0;
+    const long plane = Dimensions > 2 ? row / middle : 0;
+    arguments.template apply<Call>(plane, row - plane * middle, at - row * inner);
   }
 }
 

@@ -71,7 +71,7 @@ void launch_tiles(const Product<Real>& product) {
 
 template <typename Real>
 using LargeTile =
-    std::conditional_t<std::is_same_v<Real, float>, TileShape<128, 128, 16, 8, 8, 2, 2>,
+    std::conditional_t<std::is_same_v<Real, float>, TileShape<128, 128, 8, 8, 8, 4, 2>,
                        TileShape<128, 64, 8, 8, 4, 3, 1>>;
 using SmallTile = TileShape<64, 64, 8, 8, 4, 4, 2>;
 

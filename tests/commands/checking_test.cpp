@@ -1,0 +1,115 @@
+// A time counts only if the answer is right.
+#include "support/command_test.hpp"
+
+namespace paceline::test {
+namespace {
+
+class Checking : public CommandTest {
+ protected:
+  Json results_of(const std::string& options, int status) const {
+    const std::string faults = shell_line({source_file("tests/benchmarks/faults.cpp")});
+    return json_of("paceline run " + faults + " --budget 0.05 " + options, status)["results"];
+  }
+
+  void expect_wrong(const std::string& options, const std::string& message) const {
+    const Json result = results_of("--filter ^copy " + options, 1).at(0);
+    EXPECT_EQ(result["status"], "wrong") << options;
+    EXPECT_EQ(result["verified"], false);
+    EXPECT_TRUE(result["metrics"].empty());
+    EXPECT_THAT(result["message"].get<std::string>(), testing::ContainsRegex(message));
+  }
+};
+
+TEST_F(Checking, NamesArrayIndexAndBothValues) {
+  for (const std::string backend : {"serial", "omp", "opencl"}) {
+    expect_wrong("-p fault=nan -b " + backend, R"(y\[7\] is nan, expected [01]\.[0-9]+)");
+    expect_wrong("-p fault=infinity -b " + backend, R"(y\[7\] is inf, expected)");
+    expect_wrong("-p fault=off -b " + backend, R"(y\[7\] is 2, expected)");
+  }
+}
+
+TEST_F(Checking, SeesNanUnderFastMath) {
+  expect_wrong("-b serial --cxxflags=-ffast-math -p fault=nan", R"(y\[7\] is nan)");
+  expect_wrong("-b serial --cxxflags=-ffast-math -p fault=infinity", R"(y\[7\] is inf)");
+}
+
+TEST_F(Checking, SeesWhatWasNeverWrittenAtAnySize) {
+  expect_wrong("-b serial -p fault=empty", "never written.*1000 of 1000");
+  expect_wrong("-b opencl -p fault=empty", "never written.*1000 of 1000");
+  expect_wrong("-b serial -p fault=short -p n=4321", R"(y\[4320\].*1 of 4321)");
+}
+
+TEST_F(Checking, SeesAChangedInput) {
+  expect_wrong("-b serial -p fault=input", "changed the input x");
+}
+
+TEST_F(Checking, PassesALongFloatSumButNotZero) {
+  const Json results = results_of("-b omp --filter ^long_sum", 1);
+  EXPECT_EQ(results.at(0)["status"], "wrong");
+  EXPECT_EQ(results.at(1)["verified"], true);
+  EXPECT_GT(results.at(1)["tolerances"].at(0)["relative"], 0);
+}
+
+TEST_F(Checking, ACrashOrAHangCostsOneCase) {
+  const Json results =
+      results_of("-b serial --filter ^copy -p fault=crash,hang,none --timeout 3", 1);
+  EXPECT_EQ(results.at(0)["status"], "failed");
+  EXPECT_THAT(results.at(0)["message"].get<std::string>(), HasSubstr("crashed"));
+  EXPECT_EQ(results.at(1)["status"], "timeout");
+  EXPECT_EQ(results.at(2)["verified"], true);
+}
+
+TEST_F(Checking, SaysThatMemoryIsShortBeforeAllocating) {
+  const Json result = results_of("-b serial --filter ^copy -p n=1024Gi", 1).at(0);
+  EXPECT_EQ(result["params"]["n"], std::int64_t{1} << 40);
+  EXPECT_THAT(result["message"].get<std::string>(), HasSubstr("GB are available"));
+}
+
+TEST_F(Checking, WithoutAReferenceNothingIsClaimed) {
+  EXPECT_TRUE(results_of("-b serial --filter ^removed", 0).at(0)["verified"].is_null());
+}
+
+TEST_F(Checking, ABatchShrinksBeforeItsValuesOverflow) {
+  EXPECT_LE(results_of("-b serial --filter ^drifting", 0).at(0)["batch"], 12);
+}
+
+TEST_F(Checking, AColdCacheIsNeverBatched) {
+  const Json result = results_of("-b serial --filter ^copy --cache cold", 0).at(0);
+  EXPECT_EQ(result["params"]["cache"], "cold");
+  EXPECT_EQ(result["batch"], 1);
+}
+
+TEST_F(Checking, TransfersAreMetricsOfTheirOwn) {
+  const Json metrics = results_of("-b opencl --filter ^copy", 0).at(0)["metrics"];
+  Strings names;
+  for (const Json& metric : metrics) names.push_back(metric["name"]);
+  EXPECT_THAT(names, testing::ElementsAre("time", "upload", "download"));
+}
+
+TEST_F(Checking, AnOffloadThatRunsOnTheHostIsNoResult) {
+  const Json result = results_of(
+                          "--filter ^copy -b omp-target --cxx clang++-19 "
+                          "--env OMP_TARGET_OFFLOAD=disabled",
+                          1)
+                          .at(0);
+  EXPECT_EQ(result["status"], "failed");
+  EXPECT_EQ(result["device"], "");
+}
+
+TEST_F(Checking, CudaWorkNeverEscapesTheClock) {
+  if (!fs::exists("/dev/nvidiactl")) GTEST_SKIP() << "needs an NVIDIA GPU";
+  const std::string streams = shell_line({source_file("tests/benchmarks/streams.cu")});
+  const Json run = json_of("paceline run " + streams, 1);
+  for (const Json& result : run["results"]) {
+    const std::string how = result["params"]["how"];
+    if (how == "rejected") {
+      EXPECT_THAT(result["message"].get<std::string>(), HasSubstr("CUDA: invalid"));
+      continue;
+    }
+    EXPECT_GE(result["metrics"].at(0)["value"], 0.99e-9 * result["params"]["wait"].get<double>());
+    EXPECT_EQ(result["flags"].size(), how == "impossible_rate" ? 1 : 0) << how;
+  }
+}
+
+}  // namespace
+}  // namespace paceline::test

@@ -1,0 +1,88 @@
+// A program is built again when its source, compiler or flags change, and only then.
+#include "support/command_test.hpp"
+
+namespace paceline::test {
+namespace {
+
+class Rebuilding : public CommandTest {
+ protected:
+  // The benchmark reports the number that it was built with as its bytes.
+  Rebuilding() {
+    folder.write("my dir/number.hpp", "#ifndef NUMBER\n#define NUMBER 1\n#endif\n");
+    folder.write("my dir/b.cpp", R"(#include <paceline/paceline.hpp>
+#include "number.hpp"
+void b(paceline::Case& c) { c.bytes(NUMBER); c.run([] {}); }
+PACELINE_BENCHMARK(b);)");
+  }
+
+  static std::string run_line(const std::string& options = "") {
+    return "paceline run 'my dir/b.cpp' -b serial --once " + options;
+  }
+  double number(const std::string& options = "") const {
+    return json_of(run_line(options))["results"].at(0)["bytes"];
+  }
+  bool builds(const std::string& options = "") const {
+    return shell(run_line(options)).errors.find("building") != std::string::npos;
+  }
+};
+
+TEST_F(Rebuilding, FollowsContentAndNotDates) {
+  EXPECT_TRUE(builds());
+  output_of("touch 'my dir/b.cpp'");
+  EXPECT_FALSE(builds());
+  output_of(
+      "echo '#define NUMBER 2' >'my dir/number.hpp'; touch -d 2001-01-01 'my dir/number.hpp'");
+  EXPECT_EQ(number(), 2);
+}
+
+TEST_F(Rebuilding, NoRebuildKeepsTheLastProgramAndSaysSo) {
+  EXPECT_EQ(number(), 1);
+  folder.write("my dir/number.hpp", "#define NUMBER 2\n");
+  EXPECT_EQ(number("--no-rebuild"), 1);
+  EXPECT_THAT(shell(run_line("--no-rebuild")).errors, HasSubstr("has changed since it was built"));
+}
+
+TEST_F(Rebuilding, EachSetOfFlagsHasItsOwnProgram) {
+  EXPECT_EQ(number(), 1);
+  EXPECT_EQ(number("--cxxflags '-DNUMBER=\"2 + 3\"'"), 5);
+  EXPECT_FALSE(builds());
+}
+
+TEST_F(Rebuilding, NoticesACompilerThatWasRebuiltInPlace) {
+  folder.script("cxx", "exec g++ -DNUMBER=3 \"$@\"");
+  EXPECT_EQ(number("--cxx ./cxx"), 3);
+  folder.script("cxx", "exec g++ -DNUMBER=4 \"$@\"");
+  EXPECT_EQ(number("--cxx ./cxx"), 4);
+}
+
+TEST_F(Rebuilding, LinksTheUsersSourcesAndLibraries) {
+  folder.write("my dir/number.hpp", "int number();\n#define NUMBER number()\n");
+  folder.write("number.cpp", "int number() { return 6; }\n");
+  EXPECT_EQ(number("--link number.cpp"), 6);
+
+  const std::string archive = "g++ -c number.cpp && ar rcs libnumber.a number.o";
+  output_of(archive);
+  EXPECT_EQ(number("--link '-L. -lnumber'"), 6);
+  output_of("sed -i s/6/7/ number.cpp && " + archive);
+  EXPECT_EQ(number("--link '-L. -lnumber'"), 7);
+}
+
+TEST_F(Rebuilding, TwoCommandsShareAWorkdir) {
+  output_of(run_line("--save a") + " & " + run_line("--save b") + " && wait $!");
+  EXPECT_EQ(json_of("paceline show a")["results"].size(), 1);
+  EXPECT_EQ(json_of("paceline show b")["results"].size(), 1);
+}
+
+TEST_F(Rebuilding, CleaningKeepsRunsAndTheUsersOwnFiles) {
+  const fs::path own = folder.write("own/notes.txt", "mine");
+  EXPECT_TRUE(builds("--workdir own --save kept"));
+  output_of("paceline clean 'my dir/b.cpp' --workdir own");
+  EXPECT_TRUE(builds("--workdir own"));
+  output_of("paceline clean --workdir own");
+  EXPECT_FALSE(fs::exists(folder.path() / "own/programs"));
+  EXPECT_EQ(read_file(own), "mine");
+  EXPECT_EQ(json_of("paceline show kept --workdir own")["results"].size(), 1);
+}
+
+}  // namespace
+}  // namespace paceline::test

@@ -1,0 +1,80 @@
+// The built-in suites and the examples, on every back end that needs no GPU.
+#include <fmt/core.h>
+
+#include "support/command_test.hpp"
+
+namespace paceline::test {
+namespace {
+
+class BuiltInSuites : public CommandTest {
+ protected:
+  void expect_verified(const std::string& arguments, std::size_t cases) const {
+    const Json results = json_of("paceline run --once " + arguments)["results"];
+    EXPECT_EQ(results.size(), cases) << arguments;
+    for (const Json& result : results) EXPECT_EQ(result["verified"], true) << result;
+  }
+
+  static std::string word_for(const std::string& name) { return shell_line({source_file(name)}); }
+};
+
+// The sizes fit no vector or tile. The larger ones are shared among threads and pass the blocks.
+TEST_F(BuiltInSuites, StreamVerifies) {
+  expect_verified("stream -b serial,omp,opencl -p n=1,100003", 4 * (6 * 5 + 4));
+}
+
+TEST_F(BuiltInSuites, StreamVerifiesPastTheLastCache) {
+  expect_verified("stream/triad/n=30000001/type=f64@omp:tuned --threads 3", 1);
+}
+
+TEST_F(BuiltInSuites, MatrixProductsVerify) {
+  expect_verified("polybench/gemm polybench/2mm -b serial,omp,opencl --size mini", 2 * 2 * 7);
+  expect_verified("polybench/gemm polybench/2mm -b serial:tuned,omp:tuned -p n=1,67,541", 24);
+}
+
+TEST_F(BuiltInSuites, ReductionsVerifyExactly) {
+  expect_verified("reduction -b serial:portable", 24);
+  expect_verified("reduction -b serial:tuned --size large", 3 * 2 * 18);
+  expect_verified("reduction -b omp -p n=13", 3 * 2 * 2);
+  for (const Json run = json_of("paceline show last"); const Json& result : run["results"]) {
+    EXPECT_EQ(result["tolerances"].at(0)["relative"], 0);
+  }
+}
+
+TEST_F(BuiltInSuites, TheKernelLanguageWorksOnEachBackEnd) {
+  const std::string features = word_for("tests/benchmarks/features.cpp");
+  expect_verified(features + " -b serial,omp,opencl", 3 * 14);
+  expect_verified(features + " -b omp-target --cxx clang++-19", 14);
+}
+
+TEST_F(BuiltInSuites, TheExamplesVerify) {
+  expect_verified(word_for("examples/saxpy.cpp") + " -b serial,omp,opencl", 12);
+  expect_verified(word_for("examples/existing_function.cpp"), 2);
+}
+
+TEST_F(BuiltInSuites, OneParameterSetsEveryDimension) {
+  EXPECT_EQ(output_of("paceline list --cases polybench/2mm -p n=5 -p type=f32 -b omp:tuned"),
+            "polybench/2mm/ni=5/nj=5/nk=5/nl=5/type=f32@omp:tuned\n");
+}
+
+TEST_F(BuiltInSuites, ListingNeedsNoCompilerAndNoWorkdir) {
+  EXPECT_THAT(output_of("paceline list STREAM --cxx none --workdir new"), HasSubstr("stream/dot"));
+  EXPECT_FALSE(fs::exists(folder.path() / "new"));
+}
+
+TEST_F(BuiltInSuites, FloatReductionsAreVectorisedByBothCompilers) {
+  for (const std::string compiler : {"g++", "clang++-19"}) {
+    for (std::string form : {"constant", "loaded", "outer-carried"}) {
+      const std::string built =
+          output_of(fmt::format("paceline build reduction/{}@serial --cxx {}", form, compiler));
+      std::ranges::replace(form, '-', '_');
+      const std::string code = output_of(fmt::format(
+          "objdump -d -C --no-show-raw-insn {} | awk '/^[0-9a-f]+ <float sum_{}<float>/,/^$/'",
+          trim(built.substr(built.find(' '))), form));
+      const char* packed_add = R"(addps|fadd[[:space:]]+(v[0-9]+\.4s|z[0-9]+\.s))";
+      EXPECT_THAT(code, testing::ContainsRegex(packed_add)) << compiler << " " << form;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace paceline::test
