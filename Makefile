@@ -21,6 +21,7 @@ test:
 	cmake --build build --parallel $(JOBS)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 
+# Also needs ruff and mypy, which .ci/run gets from conda-forge.
 lint:
 	scripts/install-packages build backends test lint
 	.ci/lint

@@ -102,7 +102,9 @@ def conduct_all(folder: Path, load: str, options: argparse.Namespace, report: Re
         if experiment.name not in options.only:
             continue
         seconds = experiment.seconds[load == "loaded"]
-        trial = Trial(folder / "old0", folder / f"new{experiment.extra}", experiment.margin, seconds)
+        trial = Trial(
+            folder / "old0", folder / f"new{experiment.extra}", experiment.margin, seconds
+        )
         tallies = conduct(experiment, trial, options.peer_share)
         own = tallies.pop("paceline")
         work = f"{load}, {experiment.extra}% more work, margin {experiment.margin}%"
@@ -118,7 +120,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="EXPERIMENT")
     parser.add_argument("--load", nargs="+", choices=loads, default=loads)
-    parser.add_argument("--peer-share", type=float, default=1, help="of the suites that peers judge")
+    parser.add_argument(
+        "--peer-share", type=float, default=1, help="of the suites that peers judge"
+    )
     options = parser.parse_args()
 
     report = Report()

@@ -1,0 +1,24 @@
+# Puts the code that only a workdir compiles into the compilation database, for clang-tidy. CUDA and
+# SYCL sources need their own compilers, so only their format is checked.
+
+set(PACELINE_OFFLOAD_FLAGS "")
+foreach(backend omp omp-target opencl)
+  paceline_add_backend(${backend})
+  add_library(lint_${backend} OBJECT tests/benchmarks/features.cpp)
+  target_link_libraries(lint_${backend} PRIVATE paceline_${backend})
+endforeach()
+
+file(GLOB programs examples/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
+     tests/benchmarks/faults.cpp)
+add_library(lint_programs OBJECT ${programs})
+target_include_directories(lint_programs PRIVATE examples/project/src)
+target_link_libraries(lint_programs PRIVATE paceline_serial)
+
+file(GLOB variants suites/*/*.cpu.*.cpp)
+foreach(variant IN LISTS variants)
+  cmake_path(GET variant PARENT_PATH folder)
+  set_source_files_properties("${variant}" PROPERTIES INCLUDE_DIRECTORIES "${folder}")
+endforeach()
+add_library(lint_variants OBJECT ${variants})
+target_compile_definitions(lint_variants PRIVATE PACELINE_VARIANT="lint" HWY_COMPILE_ONLY_STATIC)
+target_link_libraries(lint_variants PRIVATE paceline_omp)
