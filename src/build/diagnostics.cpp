@@ -32,8 +32,9 @@ std::string first_errors(std::string_view compiler_output) {
     after_error = is_error || (after_error && line.starts_with(' '));  // source lines are indented
     if (after_error) kept.push_back(line);
   }
-  if (kept.empty())
+  if (kept.empty()) {
     kept.assign(lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 5), lines.end());
+  }
   for (std::string& line : kept) line.resize(std::min(line.size(), longest_error_line));
   return join(kept, "\n");
 }

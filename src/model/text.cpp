@@ -103,8 +103,9 @@ Strings shell_words(std::string_view line) {
       continue;
     }
     if (!std::exchange(in_word, true)) words.emplace_back();
-    const bool escapes = letter == '\\' && i + 1 < line.size() &&
-                         (quote == 0 || (quote == '"' && std::strchr("\"\\$`", line[i + 1])));
+    const bool escapes =
+        letter == '\\' && i + 1 < line.size() &&
+        (quote == 0 || (quote == '"' && std::strchr("\"\\$`", line[i + 1]) != nullptr));
     if (escapes) {
       words.back() += line[++i];
     } else if (quote == 0 && (letter == '"' || letter == '\'')) {

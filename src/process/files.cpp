@@ -45,8 +45,9 @@ void write_file(const fs::path& file, std::string_view text) {
   const bool replaceable = !fs::exists(status) || fs::is_regular_file(status);
   const fs::path draft =
       replaceable ? fs::path(fmt::format("{}.{}.part", file.string(), gettid())) : file;
-  if (write_in_place(draft, text) && (!replaceable || rename(draft.c_str(), file.c_str()) == 0)) {
-    return;
+  if (write_in_place(draft, text)) {
+    if (fs::is_regular_file(status)) fs::permissions(draft, status.permissions(), error);
+    if (!replaceable || rename(draft.c_str(), file.c_str()) == 0) return;
   }
   const std::string cause = std::strerror(errno);
   if (replaceable) fs::remove(draft, error);

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <vector>
 
+#include "process/files.hpp"
+
 namespace paceline {
 namespace {
 
@@ -27,9 +29,23 @@ Strings environment_of(const Command& command) {
 
 std::vector<char*> null_terminated(Strings& words) {
   std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
   return pointers;
+}
+
+// posix_spawnp would search our own PATH, where the logged line searches the command's.
+std::string program_of(const Command& command) {
+  const std::string& name = command.argv.at(0);
+  const auto path = command.environment.find("PATH");
+  if (path == command.environment.end() || name.find('/') != std::string::npos) return name;
+  for (const std::string& folder : split(path->second, ':')) {
+    if (const auto file = find_program(fs::path(".") / command.directory / folder / name)) {
+      return *file;
+    }
+  }
+  throw StartError(fmt::format("cannot start {}: it is not on PATH={}", name, path->second));
 }
 
 struct SpawnSettings {
@@ -61,6 +77,7 @@ Clock::time_point after_seconds(double seconds) {
 }
 
 Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal) {
+  std::signal(SIGCHLD, SIG_DFL);  // if it is inherited as ignored, every exit reads as a success
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw StartError(std::strerror(errno));
   const Descriptor childs_end(ends[0]);
@@ -83,11 +100,14 @@ Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int
   Strings environment = environment_of(command);
   const std::vector<char*> argv = null_terminated(arguments);
   const std::vector<char*> envp = null_terminated(environment);
+  const std::string program = program_of(command);
   spawned.started = Clock::now();
-  const int error = posix_spawnp(&spawned.id, arguments.at(0).c_str(), &settings.files,
+  const int error = posix_spawnp(&spawned.id, program.c_str(), &settings.files,
                                  &settings.attributes, argv.data(), envp.data());
   if (error != 0) {
-    throw StartError(fmt::format("cannot start {}: {}", arguments[0], std::strerror(error)));
+    const std::string place = command.directory.empty() ? "" : " in " + command.directory;
+    throw StartError(
+        fmt::format("cannot start {}{}: {}", arguments[0], place, std::strerror(error)));
   }
 
   // Signal-driven I/O: the end of the pipe's last writer is an event for the reader's owner.

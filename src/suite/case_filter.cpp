@@ -35,8 +35,9 @@ std::vector<bool> matches_of(const std::vector<CaseId>& cases, const std::string
 [[noreturn]] void refuse_filter(const std::vector<CaseId>& cases, const std::string& pattern) {
   Strings names;
   for (const CaseId& id : cases) {
-    if (names.size() < 20'000 && (names.empty() || names.back() != id.row()))
+    if (names.size() < 20'000 && (names.empty() || names.back() != id.row())) {
       names.push_back(id.row());
+    }
   }
   throw UserError("--filter \"{}\" matches no case; the nearest are {}", pattern,
                   join(nearest_names(pattern, names)));

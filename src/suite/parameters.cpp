@@ -26,7 +26,10 @@ Value as_type_name(const Value& value) {
 Values types_within(const Values& wanted, const Values& own) {
   Values types;
   for (const Value& type : wanted) {
-    if (std::ranges::count(own, as_type_name(type)) > 0) types.push_back(as_type_name(type));
+    const Value name = as_type_name(type);
+    if (std::ranges::count(own, name) > 0 && std::ranges::count(types, name) == 0) {
+      types.push_back(name);
+    }
   }
   return types;
 }

@@ -77,9 +77,16 @@ void add_range(const std::string& name, const std::string& text, Values& values)
   check_case_count(static_cast<double>(count) + static_cast<double>(values.size()));
   const bool whole = *first == std::floor(*first) && *last == std::floor(*last);
   for (int i = 0; i < static_cast<int>(count); ++i) {
-    const Quantity next = multiplies ? *first * std::pow(*step, i) : *first + *step * i;
+    Quantity next = multiplies ? *first * std::pow(*step, i) : *first + *step * i;
+    if (!multiplies && i > 0 && std::abs(next) < *step * 1e-12L) next = 0;  // -0.3 + 3 * 0.1
     values.push_back(to_value(multiplies && whole ? std::round(next) : next));
   }
+}
+
+// The 000 of 1,000: as a value of its own, it would make the sizes 1 and 0.
+bool is_digit_group(const std::string& word) {
+  return word.size() == 3 && word[0] == '0' &&
+         word.find_first_not_of("0123456789") == std::string::npos;
 }
 
 }  // namespace
@@ -89,6 +96,10 @@ Values parse_sweep(const std::string& name, const std::string& text) {
   for (const std::string& part : split(text, ',')) {
     const std::string word(trim(part));
     if (word.empty()) throw UserError("{}={}: a value is missing", name, text);
+    if (is_digit_group(word) && !trim(text).starts_with('0')) {
+      throw UserError("{}={}: a comma separates values; write a thousand as 1000 or 1k", name,
+                      text);
+    }
     if (word.find("..") != std::string::npos && word.find('/') == std::string::npos) {
       add_range(name, word, values);
     } else if (const auto number = parse_quantity(word)) {
