@@ -1,0 +1,329 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+#include "measure/case_runner.hpp"
+#include "measure/scripted_world.hpp"
+#include "process/files.hpp"
+#include "support/temp_dir.hpp"
+
+namespace paceline::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class Paired : public testing::Test, public PairedWorld {
+ protected:
+  void TearDown() override {
+    EXPECT_EQ(verdicts.size(), plan.pairs.size());
+    EXPECT_EQ(late_verdicts, 0);
+    EXPECT_EQ(alive, 0);
+  }
+
+  std::vector<Visit> round_visits(const std::string& benchmark) const {
+    std::vector<Visit> found;
+    std::ranges::copy_if(visits, std::back_inserter(found), [&](const Visit& visit) {
+      return !visit.opening.check && visit.benchmark == benchmark;
+    });
+    return found;
+  }
+
+  // With no margin, equal sides are never proven the same.
+  void add_endless_pair(const std::string& name) {
+    add_pair(name);
+    plan.pairs.back().margin = 0;
+  }
+
+  void start_slowly() {
+    for (Program& program : plan.programs) program.slow_start = true;
+  }
+
+  void expect_failed(std::size_t index, const std::string& note) const {
+    const CaseVerdict& verdict = verdicts.at(index);
+    EXPECT_EQ(verdict.verdict, Verdict::failed);
+    EXPECT_THAT(verdict.note, HasSubstr(note));
+    for (const double number : {verdict.ratio, verdict.low, verdict.high, verdict.next}) {
+      EXPECT_TRUE(std::isnan(number));
+    }
+  }
+};
+
+TEST_F(Paired, EachCaseGetsItsVerdictAndRatio) {
+  add_pair("slower", 1.22);
+  add_pair("faster", 0.5);
+  add_pair("same");
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_NEAR(verdicts.at(0).ratio, 1.22, 1e-9);
+  EXPECT_DOUBLE_EQ(verdicts.at(0).base, 1e-3);
+  EXPECT_DOUBLE_EQ(verdicts.at(0).next, 1.22e-3);
+  EXPECT_EQ(verdicts.at(1).verdict, Verdict::faster);
+  EXPECT_EQ(verdicts.at(2).verdict, Verdict::same);
+  EXPECT_THAT(interim, testing::Not(IsEmpty()));
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Paired, ARateThatDropsIsSlower) {
+  add_pair("a", 0.8);
+  base("a").metric = next("a").metric = {.name = "rate", .unit = "GB/s", .better = Better::higher};
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_NEAR(verdicts.at(0).ratio, 1.25, 1e-9);
+  EXPECT_EQ(verdicts.at(0).unit, "GB/s");
+}
+
+TEST_F(Paired, MetricsThatDoNotMatchAreRefused) {
+  add_pair("unit");
+  add_pair("name");
+  next("unit").metric.unit = "instructions";
+  next("name").metric.name = "score";
+  measure();
+  expect_failed(0, "s cannot be compared with instructions");
+  expect_failed(1, "no metric \"score\"; it has time");
+}
+
+TEST_F(Paired, BothSidesOfEveryCaseAreCheckedOnceBeforeAnyRound) {
+  add_pair("a");
+  add_pair("b");
+  plan.seed = 9;
+  measure();
+  std::set<std::string> checked;
+  for (std::size_t i = 0; i < visits.size(); ++i) {
+    EXPECT_EQ(visits[i].opening.check, i < 4);
+    EXPECT_EQ(visits[i].opening.seed, 9);
+    if (i < 4) checked.insert(visits[i].program + visits[i].benchmark);
+  }
+  EXPECT_EQ(checked.size(), 4);
+}
+
+TEST_F(Paired, ASideThatFailsItsCheckGetsNoRounds) {
+  for (const char* name : {"crash", "hang", "wrong", "half skipped", "sound"}) add_pair(name, 2);
+  base("crash").ending = Status::failed;
+  next("hang").ending = Status::timeout;
+  next("hang").ends_on_opening = false;
+  next("wrong").ending = Status::wrong;
+  base("half skipped").ending = Status::skipped;
+  next("half skipped").ending = Status::failed;
+  measure();
+  expect_failed(0, "base side failed: as scripted");
+  expect_failed(1, "new side timeout");
+  expect_failed(2, "new side wrong");
+  expect_failed(3, "new side failed");
+  for (const char* name : {"crash", "hang", "wrong"}) EXPECT_THAT(round_visits(name), IsEmpty());
+  EXPECT_EQ(verdicts.at(4).verdict, Verdict::slower);
+}
+
+TEST_F(Paired, ASideThatFailsInALaterRoundGivesNoVerdictAndCostsOneCase) {
+  start_slowly();
+  for (const char* name : {"crash", "hang", "sound"}) add_pair(name, 2);
+  base("crash").ending = Status::failed;
+  base("crash").last_visit = 4;
+  next("hang").ending = Status::timeout;
+  next("hang").last_visit = 6;
+  next("hang").ends_on_opening = false;
+  measure();
+  expect_failed(0, "base side failed");
+  expect_failed(1, "new side timeout");
+  EXPECT_EQ(verdicts.at(2).verdict, Verdict::slower);
+}
+
+TEST_F(Paired, ASideThatCannotStartFails) {
+  add_pair("a");
+  unstartable = "new";
+  measure();
+  expect_failed(0, "new side failed: cannot start new");
+}
+
+TEST_F(Paired, TheLogOfAFailureHoldsThatSidesOutput) {
+  const TempDir folder;
+  plan.log_folder = folder.path();
+  add_pair("a");
+  base("a").ending = Status::failed;
+  base("a").output = "why the base side failed";
+  next("a").output = "the new side's chat";
+  measure();
+  const std::string& note = verdicts.at(0).note;
+  ASSERT_THAT(note, HasSubstr("; see "));
+  EXPECT_EQ(read_file(note.substr(note.find(folder.path()))), "why the base side failed");
+}
+
+TEST_F(Paired, SkippedSidesAreListedAsSuchWithNoRatio) {
+  for (const char* name : {"base", "new", "both"}) add_pair(name);
+  for (Script* side : {&base("base"), &next("new"), &base("both"), &next("both")}) {
+    side->ending = Status::skipped;
+  }
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::added);
+  EXPECT_EQ(verdicts.at(1).verdict, Verdict::removed);
+  EXPECT_EQ(verdicts.at(2).verdict, Verdict::unresolved);
+  for (const auto& [index, verdict] : verdicts) {
+    EXPECT_THAT(verdict.note, AllOf(HasSubstr("skipped on"), HasSubstr("as scripted")));
+    EXPECT_TRUE(std::isnan(verdict.ratio));
+    EXPECT_EQ(verdict.rounds, 0);
+  }
+}
+
+TEST_F(Paired, ZeroTimesGetNoRatio) {
+  add_pair("new", 0);
+  add_pair("both", 0);
+  base("both").value = always(0);
+  measure();
+  for (const auto& [index, verdict] : verdicts) {
+    EXPECT_EQ(verdict.verdict, Verdict::unresolved);
+    EXPECT_EQ(verdict.note, "below the clock's resolution");
+    EXPECT_TRUE(std::isnan(verdict.ratio));
+  }
+}
+
+TEST_F(Paired, DoubtsAboutASideReachTheVerdictOnce) {
+  add_pair("empty");
+  add_pair("hot");
+  base("empty").facts.empty_loop_seconds = 1e-3;
+  next("hot").throttled_slices = 1000;
+  measure();
+  EXPECT_THAT(verdicts.at(0).note, HasSubstr("empty-loop floor"));
+  EXPECT_EQ(verdicts.at(1).note, throttled_flag);
+}
+
+TEST_F(Paired, EveryRoundHasFreshProcessesAndOneObservation) {
+  add_pair("a");
+  add_pair("b");
+  measure();
+  std::set<int> processes;
+  for (const Visit& visit : visits) EXPECT_TRUE(processes.insert(visit.process).second);
+  EXPECT_EQ(std::ssize(round_visits("a")), 2 * verdicts.at(0).rounds);
+}
+
+TEST_F(Paired, SlowStartersServeAllCasesOfARoundButNeverTwoRounds) {
+  start_slowly();
+  for (const char* name : {"a", "b", "c"}) add_pair(name);
+  measure();
+  std::set<std::pair<int, std::string>> served;
+  for (const Visit& visit : visits) {
+    EXPECT_TRUE(served.emplace(visit.process, visit.benchmark).second);
+  }
+  EXPECT_EQ(started, 2 + 2 * verdicts.at(0).rounds);
+}
+
+TEST_F(Paired, OrderAndPaddingAreRandom) {
+  add_endless_pair("a");
+  measure();
+  const std::vector<Visit> all = round_visits("a");
+  ASSERT_GE(all.size(), 200);
+  const double rounds = static_cast<double>(all.size()) / 2;
+  int base_first = 0;
+  int as_before = 0;
+  std::set<std::size_t> paddings;
+  for (std::size_t i = 0; i < all.size(); i += 2) {
+    EXPECT_NE(all[i].program, all[i + 1].program);
+    EXPECT_EQ(all[i].slices, all[i + 1].slices);
+    base_first += static_cast<int>(all[i].program == "base");
+    as_before += static_cast<int>(i > 0 && all[i].program == all[i - 2].program);
+    paddings.insert({all[i].padding, all[i + 1].padding});
+  }
+  // Four standard deviations of a fair coin; strict alternation fails the second.
+  EXPECT_NEAR(base_first, rounds / 2, 2 * std::sqrt(rounds));
+  EXPECT_NEAR(as_before, rounds / 2, 2 * std::sqrt(rounds));
+  EXPECT_GT(paddings.size(), 100);
+}
+
+TEST(PairedOrder, FollowsTheSeed) {
+  const auto order = [](std::uint64_t seed) {
+    PairedWorld world;
+    world.add_pair("a");
+    world.plan.order_seed = seed;
+    world.measure();
+    std::string programs;
+    for (const Visit& visit : world.visits) programs += visit.program;
+    return programs;
+  };
+  EXPECT_EQ(order(1), order(1));
+  EXPECT_NE(order(1), order(2));
+}
+
+TEST_F(Paired, BothSidesUseOneBatchAndOneClock) {
+  add_pair("a");
+  base("a").facts.method = {.batch = 128, .clock = "device"};
+  next("a").facts.method = {.batch = 64, .clock = "host", .takes_batch_size = false};
+  measure();
+  ASSERT_THAT(round_visits("a"), testing::Not(IsEmpty()));
+  for (const Visit& visit : round_visits("a")) {
+    EXPECT_EQ(visit.opening.method.batch, 64);
+    EXPECT_EQ(visit.opening.method.clock, "host");
+    EXPECT_FALSE(visit.opening.method.takes_batch_size);
+  }
+}
+
+TEST_F(Paired, SidesFarApartKeepTheirOwnBatchAndDevicesTheirClock) {
+  add_pair("a", 0.001);
+  base("a").facts.method.batch = 1;
+  next("a").facts = {.result = {.device = "GPU"}, .method = {.batch = 1000, .clock = "device"}};
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::faster);
+  for (const Visit& visit : round_visits("a")) {
+    EXPECT_EQ(visit.opening.method.batch, visit.program == "base" ? 1 : 1000);
+    EXPECT_EQ(visit.opening.method.clock, visit.program == "base" ? "host" : "device");
+  }
+}
+
+TEST_F(Paired, ADecidedCaseStopsAndItsTimeGoesToTheOpenOnes) {
+  add_pair("clear", 2);
+  add_endless_pair("open");
+  plan.budget = 4;
+  measure();
+  EXPECT_LT(verdicts.at(0).rounds, 15);
+  EXPECT_EQ(std::ssize(round_visits("clear")), 2 * verdicts.at(0).rounds);
+  EXPECT_EQ(verdicts.at(1).verdict, Verdict::unresolved);
+  EXPECT_GT(verdicts.at(1).seconds, 3);
+  EXPECT_NEAR(now, 4, 0.2);
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Paired, TheErrorRateIsSharedWithCasesOutsideThePlan) {
+  add_pair("a", 2);
+  plan.case_count = 1000;
+  measure();
+  EXPECT_GE(verdicts.at(0).rounds, 20);
+}
+
+TEST_F(Paired, AShortBudgetIsAnnouncedBeforeAnyRound) {
+  add_pair("a", 2);
+  base("a").seconds_per_sample = next("a").seconds_per_sample = 1;
+  plan.budget = 5;
+  measure();
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a budget of 5 s cannot cover the 8 rounds")));
+  EXPECT_EQ(visits_before_warning, 2);
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::unresolved);
+  EXPECT_GT(verdicts.at(0).seconds_needed, 0);
+}
+
+TEST_F(Paired, ABudgetThatStartingUsesUpIsAnnouncedToo) {
+  add_pair("a", 2);
+  seconds_per_start = 0.5;
+  plan.budget = 4;
+  measure();
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("cannot cover")));
+}
+
+TEST_F(Paired, TheDefaultBudgetStretchesToDecideALongCase) {
+  add_pair("a", 2);
+  base("a").seconds_per_sample = next("a").seconds_per_sample = 30;
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+}
+
+TEST_F(Paired, AStepOfABisectionIsJudgedAgainstHalfTheShift) {
+  add_pair("bad", 1.08);
+  add_pair("good", 1.03);
+  plan.shift = {.log_ratio = std::log(1.1), .commits = 16};
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_EQ(verdicts.at(1).verdict, Verdict::same);
+}
+
+}  // namespace
+}  // namespace paceline::test

@@ -1,0 +1,191 @@
+#include <gmock/gmock.h>
+
+#include "measure/case_runner.hpp"
+#include "measure/scripted_world.hpp"
+#include "process/files.hpp"
+#include "support/temp_dir.hpp"
+
+namespace paceline::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class Solo : public testing::Test, public ScriptedWorld {
+ protected:
+  Solo() { add_program("program"); }
+
+  Script& add(const std::string& name) {
+    plan.tasks.push_back(task(0, name));
+    return script(0, name);
+  }
+
+  // Its median never settles.
+  Script& add_restless(const std::string& name) {
+    Script& added = add(name);
+    added.seconds_per_sample = 5e-3;
+    added.value = [step = 0](const Visit&) mutable { return 1e-3 * (1 + step++ * 37 % 100); };
+    return added;
+  }
+};
+
+TEST_F(Solo, ASteadyCaseStopsEarlyWithItsMedianAndFacts) {
+  Script& steady = add("a");
+  steady.value = [step = 0](const Visit&) mutable { return ++step % 10 == 0 ? 1 : 2e-3; };
+  steady.facts.result = {.device = "chip", .verified = true, .bytes = 8, .flops = 2};
+  steady.facts.result.metrics = {{.name = "upload", .samples = {3, 1, 2}}};
+  plan.budget = 100;
+  plan.seed = 7;
+  measure();
+
+  const Result& result = results.at(0);
+  EXPECT_EQ(result.id, plan.tasks[0].id);
+  EXPECT_EQ(result.steady, true);
+  EXPECT_EQ(result.metrics.at(0).value, 2e-3);
+  EXPECT_EQ(result.metrics.at(1).value, 2);
+  EXPECT_EQ(result.device, "chip");
+  EXPECT_EQ(result.verified, true);
+  EXPECT_EQ(result.bytes, 8);
+  EXPECT_EQ(result.flops, 2);
+  EXPECT_EQ(result.batch, 100);
+  EXPECT_THAT(result.flags, IsEmpty());
+  EXPECT_LT(now, 1);
+  EXPECT_TRUE(visits.at(0).opening.check);
+  EXPECT_EQ(visits.at(0).opening.seed, 7);
+}
+
+TEST_F(Solo, RestlessCasesShareTheBudgetAndSayThatTheyAreNotSteady) {
+  for (const char* name : {"a", "b", "c"}) add_restless(name);
+  plan.budget = 3;
+  measure();
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_EQ(results.at(i).status, Status::ok);
+    EXPECT_EQ(results.at(i).steady, false);
+    EXPECT_NEAR(visits.at(i).seconds, 1, 0.1);
+  }
+}
+
+TEST_F(Solo, WhatASteadyCaseLeavesGoesToLaterOnes) {
+  add("steady");
+  add_restless("restless");
+  plan.budget = 4;
+  measure();
+  EXPECT_GT(visits.at(1).seconds, 3);
+  EXPECT_NEAR(now, 4, 0.1);
+}
+
+TEST_F(Solo, ACaseIsStillMeasuredWhenAnotherHasOverdrawnTheBudget) {
+  add("long").seconds_per_sample = 10;
+  add("short");
+  plan.budget = 1;
+  measure();
+  EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
+  EXPECT_EQ(results.at(1).metrics.at(0).value, 1e-3);
+  EXPECT_EQ(results.at(1).steady, false);
+}
+
+TEST_F(Solo, WithNoBudgetALongCaseGetsThreeSamplesAtNoOthersCost) {
+  add("long").seconds_per_sample = 10;
+  add_restless("restless");
+  measure();
+  EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 3);
+  EXPECT_NEAR(visits.at(1).seconds, 1, 0.1);
+}
+
+TEST_F(Solo, OnceTakesOneSampleAndSaysSo) {
+  add("a");
+  plan.once = true;
+  measure();
+  EXPECT_TRUE(visits.at(0).opening.once);
+  EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
+  EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("--once")));
+}
+
+TEST_F(Solo, ThrottledSlicesAreTakenAgain) {
+  add("a").throttled_slices = 2;
+  measure();
+  EXPECT_THAT(results.at(0).metrics.at(0).samples, testing::Each(1e-3));
+  EXPECT_THAT(results.at(0).flags, IsEmpty());
+}
+
+TEST_F(Solo, LastingThrottlingGivesAFlaggedResultAfterBoundedRetries) {
+  add("a").throttled_slices = 1'000'000;
+  plan.budget = 1000;
+  measure();
+  EXPECT_DOUBLE_EQ(results.at(0).metrics.at(0).value, 1e-2);
+  EXPECT_THAT(results.at(0).flags, ElementsAre(throttled_flag));
+  EXPECT_LT(now, 2);
+}
+
+TEST_F(Solo, TimesThatCannotBeTrueAreFlagged) {
+  add("zero").value = always(0);
+  add("coarse").facts.clock_step_seconds = 5e-4;
+  add("empty").facts.empty_loop_seconds = 9e-4;
+  add("too fast").facts.shortest_possible_seconds = 2e-3;
+  add("sound").facts = {
+      .empty_loop_seconds = 1e-4, .clock_step_seconds = 1e-6, .shortest_possible_seconds = 9e-4};
+  Script& count = add("no time");
+  count.metric = {.name = "misses", .unit = ""};
+  count.value = always(0);
+  measure();
+  EXPECT_THAT(results.at(0).flags, ElementsAre("below the clock's resolution"));
+  EXPECT_THAT(results.at(1).flags, ElementsAre("near the clock's resolution"));
+  EXPECT_THAT(results.at(2).flags, ElementsAre(HasSubstr("empty-loop floor")));
+  EXPECT_THAT(results.at(3).flags, ElementsAre(HasSubstr("above the device's peak")));
+  EXPECT_THAT(results.at(4).flags, IsEmpty());
+  EXPECT_THAT(results.at(5).flags, IsEmpty());
+}
+
+TEST_F(Solo, ABadEndCostsOneCaseEvenInASharedProcess) {
+  plan.programs[0].slow_start = true;
+  const std::array endings{Status::failed, Status::timeout, Status::wrong, Status::skipped};
+  for (const Status ending : endings) {
+    Script& bad = add(to_string(ending));
+    bad.ending = ending;
+    bad.ends_on_opening = ending != Status::timeout;
+    add("sound");
+  }
+  measure();
+  for (std::size_t i = 0; i < endings.size(); ++i) {
+    EXPECT_EQ(results.at(2 * i).status, endings.at(i));
+    EXPECT_EQ(results.at(2 * i).message, "as scripted");
+    EXPECT_THAT(results.at(2 * i).metrics, IsEmpty());
+    EXPECT_EQ(results.at(2 * i + 1).status, Status::ok);
+  }
+  EXPECT_EQ(results.at(4).verified, false);
+  EXPECT_EQ(alive, 0);
+}
+
+TEST_F(Solo, AProgramThatCannotStartCostsOnlyItsOwnCases) {
+  unstartable = "missing";
+  plan.tasks.push_back(task(add_program("missing"), "a"));
+  add("b");
+  measure();
+  EXPECT_EQ(results.at(0).message, "cannot start missing");
+  EXPECT_EQ(results.at(1).status, Status::ok);
+}
+
+TEST_F(Solo, OnlyASlowStarterServesSeveralCases) {
+  const std::size_t slow = add_program("slow");
+  plan.programs[slow].slow_start = true;
+  plan.tasks = {task(0, "a"), task(0, "b"), task(slow, "a"), task(slow, "b"), task(0, "c")};
+  measure();
+  EXPECT_EQ(started, 4);
+  EXPECT_EQ(visits.at(2).process, visits.at(3).process);
+  EXPECT_EQ(visits.at(4).program, "program");
+}
+
+TEST_F(Solo, OutputGoesToALogInsideTheFolderWhateverTheName) {
+  const TempDir folder;
+  plan.log_folder = folder.path();
+  add("../a/'b'").output = "words";
+  add("silent");
+  measure();
+  EXPECT_EQ(fs::path(results.at(0).log).parent_path(), folder.path());
+  EXPECT_EQ(read_file(results.at(0).log), "words");
+  EXPECT_EQ(results.at(1).log, "");
+}
+
+}  // namespace
+}  // namespace paceline::test
