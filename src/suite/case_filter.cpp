@@ -19,16 +19,18 @@ std::regex filter_expression(const std::string& pattern) {
 
 std::vector<bool> matches_of(const std::vector<CaseId>& cases, const std::string& pattern) {
   std::vector<bool> matches(cases.size());
-  std::transform(cases.begin(), cases.end(), matches.begin(), [&](const CaseId& id) {
-    return pattern.starts_with(id.benchmark) &&
-           (pattern == id.benchmark || pattern == id.row() || pattern == id.name());
-  });
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const CaseId& id = cases[i];
+    matches[i] = pattern.starts_with(id.benchmark) &&
+                 (pattern == id.benchmark || pattern == id.row() || pattern == id.name());
+  }
   if (std::ranges::count(matches, true) > 0) return matches;
 
   const std::regex expression = filter_expression(pattern);
-  std::transform(cases.begin(), cases.end(), matches.begin(), [&](const CaseId& id) {
-    return std::regex_search(id.name(), expression) || std::regex_search(id.row(), expression);
-  });
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    matches[i] = std::regex_search(cases[i].name(), expression) ||
+                 std::regex_search(cases[i].row(), expression);
+  }
   return matches;
 }
 
