@@ -20,6 +20,12 @@ std::optional<std::string> babelstream_unit(const Words& words) {
   return conversion_factor(unit, "B/s") ? std::optional(unit) : std::nullopt;
 }
 
+bool starts_babelstream_row(const TextLine& line, std::string_view word) {
+  return std::ranges::any_of(babelstream_kernels, [&](std::string_view kernel) {
+    return kernel == word || (line.unended && kernel.starts_with(line.text));
+  });
+}
+
 // Takes what a line above the table says about all of its rows.
 void note_babelstream_setting(std::string_view line, const Words& words, Result& common) {
   if (line == "BabelStream" || line == "GPU-STREAM") common = {{.backend = common.id.backend}};
@@ -56,14 +62,15 @@ Run run_from_babelstream(std::string_view text) {
     const Words words = words_of(line->text);
     unit = babelstream_unit(words).value_or(unit);
     note_babelstream_setting(line->text, words, common);
-    if (unit.empty() || std::ranges::count(babelstream_kernels, words[0]) == 0) continue;
-    if (words.size() != 5)
+    if (unit.empty() || !starts_babelstream_row(*line, words[0])) continue;
+    if (words.size() != 5) {
       throw line->error("expected a kernel and four numbers; the file may be cut off");
+    }
     Result& result = run.results.emplace_back(common);
     result.id.benchmark = words[0];
     if (result.status != Status::ok) continue;
     result.metrics = {metric_in(unit, line->number_from(words[1])),
-                      metric_in("s", line->number_from(words[4])),
+                      metric_in("s", line->fixed_number_from(words[4], 5)),
                       metric_in("s", line->number_from(words[2]), "min_time")};
   }
   return run;

@@ -33,27 +33,47 @@ bool is_compute_header(std::string_view line) {
   return has_text(line, "TestCase") && has_text(line, "Median") && has_text(line, "StdDev");
 }
 
-// The name, Test(arguments), is not quoted even if it holds the separator. 0 stands for a table.
-std::optional<ComputeRow> compute_row(std::string_view line, char separator) {
+// Without a header, as --noColumnNames prints it.
+bool is_compute_csv_row(std::string_view line) {
+  return has_text(line, "(api=") && (has_text(line, ",[CPU],") || has_text(line, ",[GPU],"));
+}
+
+// The last cell may hold blanks.
+Strings compute_table_cells(std::string_view text) {
+  Strings cells;
+  for (const std::string_view word : words_of(text)) {
+    if (cells.size() == 7) {
+      cells.back().append(" ").append(word);
+    } else {
+      cells.emplace_back(word);
+    }
+  }
+  return cells;
+}
+
+// The name, Test(arguments), is not quoted even if it holds the separator. 0 stands for a table,
+// in which only the first row of a case has the name.
+std::optional<ComputeRow> compute_row(std::string_view line, char separator,
+                                      const std::string& name_above) {
+  if (separator == 0 && !name_above.empty() && finite_number(words_of(line).front())) {
+    return ComputeRow{name_above, compute_table_cells(line)};
+  }
   const bool quoted = line.starts_with('"');
   const std::string ending =
       fmt::format("){}{}", quoted ? "\"" : "", separator == 0 ? ' ' : separator);
   const auto end = line.find(ending);
   if (end == std::string_view::npos || line.find('(') >= line.find(' ')) return {};
-  ComputeRow row{std::string(quoted ? line.substr(1, end) : line.substr(0, end + 1))};
   const std::string_view rest = line.substr(end + ending.size());
-  if (separator != 0) {
-    row.cells = csv_fields(std::string(rest), separator);
-    return row;
-  }
-  for (const std::string_view word : words_of(rest)) {
-    if (row.cells.size() == 7) {
-      row.cells.back().append(" ").append(word);
-    } else {
-      row.cells.emplace_back(word);
-    }
-  }
-  return row;
+  return ComputeRow{
+      std::string(quoted ? line.substr(1, end) : line.substr(0, end + 1)),
+      separator == 0 ? compute_table_cells(rest) : csv_fields(std::string(rest), separator)};
+}
+
+// While a test runs, its name stands alone on a line that a carriage return then overwrites.
+bool is_compute_progress(const TextLine& line) {
+  const auto last = line.text.find_last_not_of(',');
+  return !line.unended && last != std::string_view::npos && line.text[last] == ')' &&
+         line.text.find(')') == last;
 }
 
 // The last cell is such as "[us]", "bw [GB/s]" or "hw instructions [count]".
@@ -105,7 +125,7 @@ Result finish_compute_case(Result result) {
 bool is_compute_benchmarks(std::string_view text) {
   LineScanner lines(text);
   while (const auto line = lines.next()) {
-    if (is_compute_header(line->text)) return true;
+    if (is_compute_header(line->text) || is_compute_csv_row(line->text)) return true;
   }
   return false;
 }
@@ -113,23 +133,35 @@ bool is_compute_benchmarks(std::string_view text) {
 Run run_from_compute_benchmarks(std::string_view text) {
   std::vector<ComputeCase> cases;
   std::unordered_map<std::string, std::size_t> index_of;
-  std::optional<char> separator;
+  bool in_rows = false;
+  char separator = ',';
+  std::string name_above;
+  DecimalMarks marks;
   LineScanner lines(text);
   while (const auto line = lines.next()) {
+    if (is_compute_progress(*line)) continue;
     if (is_compute_header(line->text)) {
       const auto at = line->text.find_first_of(",;\t");
       separator = at == std::string_view::npos ? '\0' : line->text[at];
-    } else if (const auto row = separator ? compute_row(line->text, *separator) : std::nullopt) {
+      in_rows = true;
+      continue;
+    }
+    in_rows = in_rows || is_compute_csv_row(line->text);
+    if (!in_rows) continue;
+    if (auto row = compute_row(line->text, separator, name_above)) {
       const auto [known, is_new] = index_of.try_emplace(row->name, cases.size());
       if (is_new) cases.push_back({{{.benchmark = row->name, .backend = "compute-benchmarks"}}});
+      marks.unify(row->cells, separator, *line);
       add_compute_row(cases[known->second], *line, row->cells);
-    } else if (separator && has_text(line->text, "(api=")) {
+      name_above = row->name;
+    } else if (has_text(line->text, "(api=") || (line->unended && !has_text(line->text, " "))) {
       throw line->error("the row is cut off or damaged");
     }
   }
   Run run;
-  for (ComputeCase& each : cases)
+  for (ComputeCase& each : cases) {
     run.results.push_back(finish_compute_case(std::move(each.result)));
+  }
   return run;
 }
 

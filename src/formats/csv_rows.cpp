@@ -38,8 +38,22 @@ Strings csv_fields(std::string line, char separator) {
   }
 }
 
+void DecimalMarks::unify(Strings& fields, char separator, const TextLine& line) {
+  if (separator != ';') return;
+  for (std::string& field : fields) {
+    std::string pointed = field;
+    std::ranges::replace(pointed, ',', '.');
+    if (!has_text(pointed, ".") || !finite_number(pointed)) continue;
+    (pointed == field ? has_point_ : has_comma_) = true;
+    if (has_comma_ && has_point_) {
+      throw line.error(fmt::format(
+          "{} is unclear, as numbers have both points and commas; save them ungrouped", field));
+    }
+    field = std::move(pointed);
+  }
+}
+
 std::optional<CsvRows> CsvRows::find(std::string_view text, const Words& columns) {
-  if (!has_text(text, columns.back())) return {};
   CsvRows rows(LineScanner(text), columns);
   while (const auto line = rows.lines_.next()) {
     if (rows.take_header(line->raw)) return rows;
@@ -48,33 +62,45 @@ std::optional<CsvRows> CsvRows::find(std::string_view text, const Words& columns
 }
 
 bool CsvRows::take_header(std::string_view line) {
-  if (!has_text(line, columns_.back())) return false;
-  for (const char separator : {',', ';', '\t'}) {
-    Strings names = csv_fields(std::string(line), separator);
-    const auto is_there = [&](auto column) { return std::ranges::count(names, column) == 1; };
-    if (!std::ranges::all_of(columns_, is_there)) continue;
-    separator_ = separator;
-    header_ = std::move(names);
-    return true;
+  const std::string lowered = lower_case(line);
+  if (!has_text(lowered, columns_.back())) return false;
+  for (const std::string_view spelling : {line, std::string_view(lowered)}) {
+    for (const char separator : {',', ';', '\t'}) {
+      Strings names = csv_fields(std::string(spelling), separator);
+      const auto is_there = [&](auto column) { return std::ranges::count(names, column) == 1; };
+      if (!std::ranges::all_of(columns_, is_there)) continue;
+      separator_ = separator;
+      header_ = std::move(names);
+      return true;
+    }
   }
   return false;
+}
+
+// A quoted field may hold line breaks. Free text may hold a lone quote.
+std::string CsvRows::whole_record() {
+  std::string record(line_.raw);
+  if (!line_.text.starts_with('"') && !has_text(record, std::string{separator_, '"'})) {
+    return record;
+  }
+  for (auto quotes = std::ranges::count(record, '"'); quotes % 2 != 0;) {
+    const auto more = lines_.next();
+    if (!more) throw line_.error("a quote is not closed; the file may be cut off");
+    record.append("\n").append(more->raw);
+    quotes += std::ranges::count(more->raw, '"');
+  }
+  return record;
 }
 
 bool CsvRows::next() {
   while (const auto line = lines_.next()) {
     if (take_header(line->raw) || line->text.starts_with('#')) continue;
     line_ = *line;
-    std::string record(line->raw);
-    const bool quoted = line->text.starts_with('"');
-    for (auto quotes = std::ranges::count(record, '"'); quoted && quotes % 2 != 0;) {
-      const auto more = lines_.next();
-      if (!more) throw line_.error("a quote is not closed; the file may be cut off");
-      record.append("\n").append(more->raw);
-      quotes += std::ranges::count(more->raw, '"');
-    }
-    fields_ = csv_fields(std::move(record), separator_);
+    fields_ = csv_fields(whole_record(), separator_);
     const auto filled = std::ranges::count_if(fields_, [](auto& field) { return !field.empty(); });
-    if (filled == 0 || (filled == 1 && !quoted)) continue;
+    const bool may_be_row = line->text.starts_with('"') || line->unended;
+    if (filled == 0 || (filled == 1 && !may_be_row)) continue;
+    marks_.unify(fields_, separator_, line_);
     if (fields_.size() > header_.size() && !fields_.back().empty()) {
       throw line_.error(
           fmt::format("it has {} fields under {} column names; a name with \"{}\" needs quotes",

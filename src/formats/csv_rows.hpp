@@ -9,9 +9,22 @@
 
 namespace paceline {
 
+// A spreadsheet that puts semicolons between fields may write 1,5 for 1.5.
+class DecimalMarks {
+ public:
+  // Gives each number a decimal point. Throws once a table has had both marks, as one of them then
+  // groups thousands.
+  void unify(Strings& fields, char separator, const TextLine& line);
+
+ private:
+  bool has_comma_ = false;
+  bool has_point_ = false;
+};
+
 class CsvRows {
  public:
   // Starts at the first line that has all these columns, between commas, semicolons or tabs.
+  // They are given in lower case. A header that has them in another is read in lower case.
   static std::optional<CsvRows> find(std::string_view text, const Words& columns);
 
   // False at the end. Passes over lines of free text, and takes up a header that comes again.
@@ -28,6 +41,7 @@ class CsvRows {
   CsvRows(LineScanner lines, Words columns) : lines_(lines), columns_(std::move(columns)) {}
 
   bool take_header(std::string_view line);
+  std::string whole_record();
 
   LineScanner lines_;
   Words columns_;
@@ -35,6 +49,7 @@ class CsvRows {
   Strings header_;
   Strings fields_;
   TextLine line_;
+  DecimalMarks marks_;
 };
 
 // Empty if a quote is not closed.

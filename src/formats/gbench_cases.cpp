@@ -1,5 +1,8 @@
 #include "formats/gbench_cases.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "model/plan.hpp"
@@ -7,8 +10,15 @@
 
 namespace paceline {
 
-void GbenchCases::preview(const std::string& name, double iterations) {
-  if (name.ends_with("_stddev") || name.ends_with("_mean")) iterations_of_[name] = iterations;
+void GbenchCases::add(GbenchRow row) {
+  if (row.aggregate && waiting_.empty()) {
+    pool(std::move(row));
+    return;
+  }
+  if (row.name.ends_with("_stddev") || row.name.ends_with("_mean")) {
+    iterations_of_[row.name] = row.iterations;
+  }
+  waiting_.push_back(std::move(row));
 }
 
 // A benchmark may itself be called rolling_mean. Aggregates come as a set that includes stddev,
@@ -26,13 +36,16 @@ void GbenchCases::split_aggregate(GbenchRow& row) const {
   row.aggregate = suffix;
 }
 
-void GbenchCases::add(GbenchRow row) {
+void GbenchCases::pool(GbenchRow row) {
   if (!row.aggregate) split_aggregate(row);
   const auto [known, is_new] = index_of_.try_emplace(row.name, results_.size());
   if (is_new) results_.push_back({.id = {.benchmark = row.name, .backend = gbench_driver}});
   const std::size_t index = known->second;
   Result& result = results_[index];
+  const bool is_centre = row.aggregate->empty() || row.aggregate == "median";
+  if (row.coarse && is_centre) result.flags = {"the table rounds its time by more than 1%"};
   if (row.status != Status::ok) {
+    if (result.status == Status::failed) return;
     result.status = row.status;
     result.message = row.message;
   } else if (row.aggregate->empty()) {
@@ -46,6 +59,7 @@ void GbenchCases::add(GbenchRow row) {
 }
 
 std::vector<Result> GbenchCases::finish(Untimed untimed) {
+  for (; !waiting_.empty(); waiting_.pop_front()) pool(std::move(waiting_.front()));
   for (const auto& [index, numbers] : stand_ins_) {
     if (!results_[index].metrics.empty()) continue;
     for (const Metric& number : numbers) pool_sample(results_[index], number);
@@ -64,10 +78,7 @@ std::vector<Result> GbenchCases::finish(Untimed untimed) {
   return std::move(results_);
 }
 
-Run gbench_text_run(std::vector<GbenchRow> rows, std::string_view text) {
-  GbenchCases cases;
-  for (const GbenchRow& row : rows) cases.preview(row.name, row.iterations);
-  for (GbenchRow& row : rows) cases.add(std::move(row));
+Run gbench_text_run(GbenchCases cases, std::string_view text) {
   Run run{.results = cases.finish(GbenchCases::Untimed::skipped)};
 
   const auto machine_at = text.find("Run on (");
@@ -100,9 +111,10 @@ Metric gbench_counter(const std::string& name, double value) {
   if (name == "bytes_per_second") return {name, "B/s", Better::higher, value};
   if (name == "items_per_second") return {name, "items/s", Better::higher, value};
   const std::string lowered = lower_case(name);
-  const bool is_rate = lowered.ends_with("per_second") || lowered.ends_with("/s") ||
-                       lowered.ends_with("flops") || lowered.ends_with("throughput") ||
-                       lowered.ends_with("bandwidth");
+  constexpr auto rate_endings = std::to_array<std::string_view>(
+      {"per_second", "per_sec", "persecond", "/s", "/sec", "flops", "throughput", "bandwidth"});
+  const bool is_rate =
+      std::ranges::any_of(rate_endings, [&](auto ending) { return lowered.ends_with(ending); });
   const bool taken = name == "time" || name == "cpu_time";
   return {taken ? name + "_counter" : name, "", is_rate ? Better::higher : Better::lower, value};
 }

@@ -1,6 +1,7 @@
 // Turns Google Benchmark's rows into results, whichever of its three formats they were read from.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,13 +20,11 @@ struct GbenchRow {
   Status status = Status::ok;
   std::string message;
   std::vector<Metric> numbers;
+  bool coarse = false;  // its time is printed with too few digits to judge a change by
 };
 
 class GbenchCases {
  public:
-  // Must see every row that does not say whether it is an aggregate, before the first `add`.
-  void preview(const std::string& name, double iterations);
-
   void add(GbenchRow row);
 
   // A name with neither repetitions, median nor mean is left out, or listed as skipped.
@@ -34,7 +33,9 @@ class GbenchCases {
 
  private:
   void split_aggregate(GbenchRow& row) const;
+  void pool(GbenchRow row);
 
+  std::deque<GbenchRow> waiting_;  // from the first row that later ones must explain
   std::unordered_map<std::string, double> iterations_of_;
   std::unordered_map<std::string, std::size_t> index_of_;
   std::vector<Result> results_;
@@ -42,7 +43,7 @@ class GbenchCases {
 };
 
 // For the text formats, whose lines of context give the date and the machine.
-Run gbench_text_run(std::vector<GbenchRow> rows, std::string_view text);
+Run gbench_text_run(GbenchCases cases, std::string_view text);
 
 // Whether the name is that of a fitted complexity, which is no case.
 bool is_gbench_fit(std::string_view name);

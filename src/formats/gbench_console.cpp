@@ -65,6 +65,18 @@ std::optional<GbenchRow> console_failure(std::string_view line) {
   return {};
 }
 
+// Such as 12 or 0.03, which stand for anything within half a unit of their last digit.
+bool is_coarse_time(std::string_view word) {
+  std::string digits(word);
+  std::erase(digits, '.');
+  return finite_number(digits).value_or(0) < 50;
+}
+
+// A name alone, or with a part of its times.
+bool is_console_row_start(const Words& words) {
+  return words.size() <= 2 || std::ranges::any_of(words, is_console_unit);
+}
+
 // A name may hold blanks, so the row is found by its two units.
 std::optional<GbenchRow> console_row(const TextLine& line, const Words& words,
                                      const Words& columns) {
@@ -73,7 +85,8 @@ std::optional<GbenchRow> console_row(const TextLine& line, const Words& words,
     if (!is_console_unit(words[i + 1]) || !is_console_unit(words[i + 3])) continue;
     if (i + 4 == words.size()) throw line.error("the row ends early; the file may be cut off");
     GbenchRow row{.name = std::string(line.text.begin(), words[i - 1].end()),
-                  .iterations = line.number_from(words[i + 4])};
+                  .iterations = line.number_from(words[i + 4]),
+                  .coarse = is_coarse_time(words[i])};
     row.numbers = {*gbench_time("time", line.number_from(words[i]), words[i + 1]),
                    *gbench_time("cpu_time", line.number_from(words[i + 2]), words[i + 3])};
     add_console_counters(row, {words.begin() + static_cast<std::ptrdiff_t>(i + 5), words.end()},
@@ -94,7 +107,7 @@ bool is_gbench_console(std::string_view text) {
 }
 
 Run run_from_gbench_console(std::string_view text) {
-  std::vector<GbenchRow> rows;
+  GbenchCases cases;
   std::optional<Words> columns;
   LineScanner lines(text);
   while (const auto line = lines.next()) {
@@ -103,12 +116,12 @@ Run run_from_gbench_console(std::string_view text) {
       columns.emplace(words.begin() + 4, words.end());
       std::erase(*columns, "UserCounters...");
     } else if (auto row = columns ? console_row(*line, words, *columns) : std::nullopt) {
-      if (!is_gbench_fit(row->name)) rows.push_back(std::move(*row));
-    } else if (line->raw.end() == text.end() && std::ranges::any_of(words, is_console_unit)) {
+      if (!is_gbench_fit(row->name)) cases.add(std::move(*row));
+    } else if (line->unended && is_console_row_start(words)) {
       throw line->error("the row ends early; the file may be cut off");
     }
   }
-  return gbench_text_run(std::move(rows), text);
+  return gbench_text_run(std::move(cases), text);
 }
 
 }  // namespace paceline

@@ -38,7 +38,7 @@ bool is_gbench_csv(std::string_view text) {
 
 Run run_from_gbench_csv(std::string_view text) {
   CsvRows rows = *gbench_csv_rows(text);
-  std::vector<GbenchRow> found;
+  GbenchCases cases;
   while (rows.next()) {
     GbenchRow row{std::string(rows.field("name"))};
     if (is_gbench_fit(row.name)) continue;
@@ -51,9 +51,9 @@ Run run_from_gbench_csv(std::string_view text) {
       if (row.name.ends_with("_cv") && rows.field("time_unit").empty()) continue;
       row.numbers = gbench_csv_numbers(rows);
     }
-    found.push_back(std::move(row));
+    cases.add(std::move(row));
   }
-  return gbench_text_run(std::move(found), text);
+  return gbench_text_run(std::move(cases), text);
 }
 
 }  // namespace paceline

@@ -5,6 +5,7 @@
 #include "formats/foreign.hpp"
 #include "formats/gbench_cases.hpp"
 #include "formats/json_fields.hpp"
+#include "formats/json_list.hpp"
 #include "formats/scan.hpp"
 
 namespace paceline {
@@ -41,23 +42,30 @@ GbenchRow gbench_json_heading(const Json& json) {
   GbenchRow row;
   required_field(json, "name", row.name);
   optional_field(json, "iterations", row.iterations);
-  if (json.contains("run_type")) {
-    optional_field(json, "aggregate_name", row.aggregate.emplace());
-    if (!row.aggregate->empty()) optional_field(json, "run_name", row.name);
+  if (!json.contains("run_type")) return row;
+  optional_field(json, "aggregate_name", row.aggregate.emplace());
+  if (!row.aggregate->empty()) {
+    optional_field(json, "run_name", row.name);
+  } else if (json.at("run_type") == "aggregate") {
+    row.aggregate.reset();
   }
   return row;
 }
 
+// A counter may have the same name, and is a number.
+bool has_gbench_mark(const Json& row, const char* key) {
+  const auto found = row.find(key);
+  return found != row.end() && found->is_boolean() && found->get<bool>();
+}
+
 void add_gbench_json_row(GbenchCases& cases, const Json& json) {
   GbenchRow row = gbench_json_heading(json);
-  if (json.contains("big_o") || json.contains("rms")) return;
-  if (row.aggregate ? row.aggregate == "BigO" || row.aggregate == "RMS" : is_gbench_fit(row.name))
+  if (!json.contains("real_time") && (json.contains("big_o") || json.contains("rms"))) return;
+  if (row.aggregate ? row.aggregate == "BigO" || row.aggregate == "RMS" : is_gbench_fit(row.name)) {
     return;
-  bool failed = false;
-  bool skipped = false;
-  optional_field(json, "error_occurred", failed);
-  optional_field(json, "skipped", skipped);
-  if (failed || skipped) {
+  }
+  const bool failed = has_gbench_mark(json, "error_occurred");
+  if (failed || has_gbench_mark(json, "skipped")) {
     row.status = failed ? Status::failed : Status::skipped;
     optional_field(json, failed ? "error_message" : "skip_message", row.message);
   } else {
@@ -66,16 +74,40 @@ void add_gbench_json_row(GbenchCases& cases, const Json& json) {
   cases.add(std::move(row));
 }
 
-std::vector<Result> gbench_json_results(const Json& file, GbenchCases::Untimed untimed) {
-  GbenchCases cases;
-  for_each_in_field(file, "benchmarks", [&](const Json& json) {
-    if (json.contains("run_type")) return;
-    const GbenchRow row = gbench_json_heading(json);
-    cases.preview(row.name, row.iterations);
+// Without a zone, as strftime's %x has it in the C locale: 12/31/19 23:59:59.
+std::string gbench_date(const std::string& date) {
+  if (date.size() != 17 || date[2] != '/' || date[5] != '/') return utc_time(date);
+  return utc_time(
+      fmt::format("20{:.2}-{:.2}-{:.2} {}", date.substr(6), date, date.substr(3), date.substr(9)));
+}
+
+Provenance gbench_provenance(const Json& file) {
+  Provenance about;
+  if (!file.contains("context")) return about;
+  const Json& context = file.at("context");
+  std::string date;
+  Machine machine;
+  reading("context", [&] {
+    optional_field(context, "date", date);
+    optional_field(context, "executable", about.command_line);
+    optional_field(context, "revision", about.revision);
+    optional_field(context, "host_name", machine.hostname);
+    optional_field(context, "num_cpus", machine.cores);
   });
-  for_each_in_field(file, "benchmarks",
-                    [&](const Json& json) { add_gbench_json_row(cases, json); });
-  return cases.finish(untimed);
+  about.started = gbench_date(date);
+  if (machine != Machine{}) about.machines[local_machine] = machine;
+  return about;
+}
+
+Run gbench_run_by_rows(std::string_view text, const std::string& origin,
+                       GbenchCases::Untimed untimed) {
+  GbenchCases cases;
+  const Json file = parse_json_list(text, origin, "benchmarks",
+                                    [&](const Json& json) { add_gbench_json_row(cases, json); });
+  return reading(origin, [&] {
+    field_of_kind(file, "benchmarks", Json::value_t::array);
+    return Run{gbench_provenance(file), cases.finish(untimed)};
+  });
 }
 
 // The brace before "context".
@@ -88,8 +120,7 @@ std::size_t gbench_report_start(std::string_view text) {
 }  // namespace
 
 std::vector<Result> read_gbench_json(const std::string& text, const std::string& origin) {
-  const Json file = parse_json_with_nan(text, origin);
-  return reading(origin, [&] { return gbench_json_results(file, GbenchCases::Untimed::left_out); });
+  return gbench_run_by_rows(text, origin, GbenchCases::Untimed::left_out).results;
 }
 
 bool is_gbench_json(std::string_view text) {
@@ -105,21 +136,18 @@ bool has_gbench_rows(const Json& file) {
 }
 
 Run run_from_gbench_json(const Json& file) {
-  Run run{.results = gbench_json_results(file, GbenchCases::Untimed::skipped)};
-  if (!file.contains("context")) return run;
-  const Json& context = file.at("context");
-  std::string date;
-  Machine machine;
-  reading("context", [&] {
-    optional_field(context, "date", date);
-    optional_field(context, "executable", run.about.command_line);
-    optional_field(context, "revision", run.about.revision);
-    optional_field(context, "host_name", machine.hostname);
-    optional_field(context, "num_cpus", machine.cores);
-  });
-  run.about.started = utc_time(date);
-  if (machine != Machine{}) run.about.machines[local_machine] = machine;
-  return run;
+  GbenchCases cases;
+  for_each_in_field(file, "benchmarks",
+                    [&](const Json& json) { add_gbench_json_row(cases, json); });
+  return {gbench_provenance(file), cases.finish(GbenchCases::Untimed::skipped)};
+}
+
+bool opens_as_gbench_json(std::string_view text) {
+  return opens_with_field(text, "context");
+}
+
+Run run_from_gbench_text(std::string_view text, const std::string& origin) {
+  return gbench_run_by_rows(text, origin, GbenchCases::Untimed::skipped);
 }
 
 bool has_gbench_json_inside(std::string_view text) {
@@ -130,7 +158,7 @@ Run run_from_gbench_json_inside(std::string_view text) {
   text.remove_prefix(gbench_report_start(text));
   const auto last_brace = text.find("\n}");
   if (last_brace != std::string_view::npos) text = text.substr(0, last_brace + 2);
-  return run_from_gbench_json(parse_json_with_nan(text, "the JSON in it"));
+  return run_from_gbench_text(text, "the JSON in it");
 }
 
 }  // namespace paceline

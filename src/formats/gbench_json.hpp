@@ -22,6 +22,10 @@ bool has_gbench_rows(const Json& file);
 // With date and machine. A name that has only other aggregates, such as stddev, is skipped.
 Run run_from_gbench_json(const Json& file);
 
+// The same, row by row, for a text that opens as the library writes it.
+bool opens_as_gbench_json(std::string_view text);
+Run run_from_gbench_text(std::string_view text, const std::string& origin);
+
 // The same for a report on stdout, among the other lines that the program printed.
 bool has_gbench_json_inside(std::string_view text);
 Run run_from_gbench_json_inside(std::string_view text);

@@ -23,6 +23,7 @@ Run run_from_hyperfine_csv(std::string_view text) {
   CsvRows rows = *hyperfine_csv_rows(text);
   while (rows.next()) {
     Result result{{.benchmark = std::string(rows.field("command")), .backend = command_driver}};
+    if (result.id.benchmark.empty()) throw rows.line().error("the command is missing");
     const char* centre = "mean";  // the oldest versions have no median
     for (const std::string& column : rows.header()) {
       const std::string_view field = rows.field(column);
@@ -32,8 +33,8 @@ Run run_from_hyperfine_csv(std::string_view text) {
       }
     }
     result.metrics = {metric_in("s", rows.number(centre)),
-                      metric_in("s", rows.number("user"), "user_time"),
-                      metric_in("s", rows.number("system"), "system_time")};
+                      metric_in("s", rows.number("user"), "user"),
+                      metric_in("s", rows.number("system"), "system")};
     run.results.push_back(std::move(result));
   }
   return run;

@@ -25,11 +25,11 @@ std::vector<Metric> hyperfine_metrics(const Json& json) {
   for (const std::string key : {"user", "system"}) {
     std::optional<double> seconds;
     optional_field(json, key.c_str(), seconds);
-    if (seconds) metrics.push_back(metric_in("s", *seconds, key + "_time"));
+    if (seconds) metrics.push_back(metric_in("s", *seconds, key));
   }
   std::vector<double> memory;
   optional_field(json, "memory_usage_byte", memory);
-  if (!memory.empty()) metrics.push_back(metric_of_samples({"memory", "B"}, memory));
+  if (!memory.empty()) metrics.push_back(metric_of_samples({"peak_memory", "B"}, memory));
   return metrics;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "formats/json_text.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -56,14 +57,20 @@ std::size_t non_finite_length(std::string_view text) {
   return 0;
 }
 
+// Google Benchmark of 2017 could write "rms": 2%.
+bool ends_in_rms_value(std::string_view text) {
+  return text.substr(0, text.find_last_not_of("0123456789.") + 1).ends_with("\"rms\": ");
+}
+
 }  // namespace
 
-Json parse_json(std::string_view text, const std::string& origin) {
+Json parse_json_filtered(std::string_view text, const std::string& origin,
+                         const Json::parser_callback_t& filter) {
   if (trim(text).empty()) throw UserError("{}: it is empty, where JSON was expected", origin);
   if (text.starts_with("\xff\xfe")) throw UserError("{}: it is UTF-16; save it as UTF-8", origin);
   check_nesting(text, origin);
   try {
-    return Json::parse(text);
+    return Json::parse(text, filter);
   } catch (const Json::parse_error& error) {
     if (error.byte > text.size()) {
       throw UserError("{}: {}: the JSON is cut off; write or copy it again", origin,
@@ -76,7 +83,7 @@ Json parse_json(std::string_view text, const std::string& origin) {
   }
 }
 
-Json parse_json_with_nan(std::string_view text, const std::string& origin) {
+std::optional<std::string> as_strict_json(std::string_view text) {
   std::string strict;
   std::size_t copied = 0;
   bool in_string = false;
@@ -86,6 +93,9 @@ Json parse_json_with_nan(std::string_view text, const std::string& origin) {
       in_string = !in_string;
     } else if (in_string) {
       if (letter == '\\') ++i;
+    } else if (letter == '%' && ends_in_rms_value(text.substr(0, i))) {
+      strict.append(text.substr(copied, i - copied)).append("e-2");
+      copied = i + 1;
     } else if (letter == '-' || letter >= 'I') {
       const std::size_t length = non_finite_length(text.substr(i));
       if (length == 0) continue;
@@ -94,7 +104,18 @@ Json parse_json_with_nan(std::string_view text, const std::string& origin) {
       i = copied - 1;
     }
   }
-  return parse_json(copied == 0 ? text : strict.append(text.substr(copied)), origin);
+  if (copied == 0) return {};
+  strict.append(text.substr(copied));
+  return strict;
+}
+
+Json parse_json(std::string_view text, const std::string& origin) {
+  return parse_json_filtered(text, origin, nullptr);
+}
+
+Json parse_json_with_nan(std::string_view text, const std::string& origin) {
+  const std::optional<std::string> strict = as_strict_json(text);
+  return parse_json(strict ? *strict : text, origin);
 }
 
 std::string dump_json(const Json& value, int indent) {

@@ -1,5 +1,6 @@
 #include "formats/json_fields.hpp"
 
+#include <cmath>
 #include <limits>
 
 #include "model/result.hpp"
@@ -10,6 +11,13 @@ namespace {
 bool fits_int64(const Json& json) {
   if (!json.is_number_unsigned()) return json.is_number_integer();
   return json.get<std::uint64_t>() <= std::numeric_limits<std::int64_t>::max();
+}
+
+// A file that has been through a script may have 4.0 for 4.
+bool is_whole_real(const Json& json) {
+  if (!json.is_number_float()) return false;
+  const auto value = json.get<double>();
+  return value == std::trunc(value) && std::abs(value) < 0x1p53;
 }
 
 }  // namespace
@@ -55,13 +63,14 @@ void read_json(const Json& json, double& value) {
 }
 
 void read_json(const Json& json, std::int64_t& value) {
-  expect_json(fits_int64(json), "a whole number", json);
+  expect_json(fits_int64(json) || is_whole_real(json), "a whole number", json);
   json.get_to(value);
 }
 
 void read_json(const Json& json, std::uint64_t& value) {
-  expect_json(json.is_number_unsigned() || (json.is_number_integer() && json >= 0),
-              "a whole number that is not negative", json);
+  expect_json(
+      json.is_number_unsigned() || ((json.is_number_integer() || is_whole_real(json)) && json >= 0),
+      "a whole number that is not negative", json);
   json.get_to(value);
 }
 

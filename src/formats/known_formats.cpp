@@ -17,6 +17,7 @@
 #include "formats/lit_json.hpp"
 #include "formats/lnt_json.hpp"
 #include "formats/nvbench_json.hpp"
+#include "formats/own_json.hpp"
 #include "formats/result_json.hpp"
 #include "formats/scan.hpp"
 #include "formats/sneaker_csv.hpp"
@@ -62,18 +63,8 @@ constexpr KnownFormat text_format(const char* name, bool (*recognises)(std::stri
           [](std::string_view text) { return foreign_run(Read(text)); }};
 }
 
-bool is_own_json(const Json& json) {
-  if (json.is_array())
-    return !json.empty() && json.front().is_object() && is_own_json(json.front());
-  return json.contains("format") &&
-         (json.at("format") == run_format || json.at("format") == comparison_format);
-}
-
 ReadRecords read_own_json(const Json& json, const std::string& /*origin*/) {
-  if (!json.is_array()) return only_record(record_from_json(json));
-  ReadRecords records;
-  for_each_element(json, "", [&](const Json& each) { records.push_back(record_from_json(each)); });
-  return records;
+  return records_from_own_json(json);
 }
 
 ReadRecords read_ur_json(const Json& json, const std::string& origin) {
@@ -118,6 +109,12 @@ void check_is_text(std::string_view text, const std::string& origin) {
   }
 }
 
+UserError nothing_recognised(std::string_view text, const std::string& format) {
+  if (!format.empty()) return UserError("it holds no results in the format {}", format);
+  if (has_text(text, "\n{")) return UserError("it has other text round its JSON; remove that text");
+  return UserError("it holds no results in a known format: {}", join(known_format_names()));
+}
+
 }  // namespace
 
 Strings known_format_names() {
@@ -138,6 +135,13 @@ std::vector<Record> read_results(std::string text, const std::string& origin,
   const auto takes_json = [&](const KnownFormat& known) {
     return is_wanted(known) && known.is_json;
   };
+  if ((format.empty() || format == run_format) && opens_as_own_run(text)) {
+    return only_record(run_from_own_text(text, origin));
+  }
+  if ((format.empty() || format == "gbench") && opens_as_gbench_json(text)) {
+    Run run = run_from_gbench_text(text, origin);
+    return reading(origin, [&] { return foreign_run(std::move(run)); });
+  }
   std::optional<Json> json;
   if (starts_as_json(text) && std::ranges::any_of(known_formats, takes_json)) {
     // The text is freed here, as its tree takes several times as much memory.
@@ -148,8 +152,7 @@ std::vector<Record> read_results(std::string text, const std::string& origin,
       if (json && takes_json(known) && known.is_json(*json)) return known.read_json(*json, origin);
       if (is_wanted(known) && known.is_text && known.is_text(text)) return known.read_text(text);
     }
-    if (!format.empty()) throw UserError("it holds no results in the format {}", format);
-    throw UserError("it holds no results in a known format: {}", join(known_format_names()));
+    throw nothing_recognised(text, format);
   });
 }
 

@@ -12,8 +12,8 @@ namespace paceline {
 // A tool's formats share its name.
 Strings known_format_names();
 
-// At least one record, in which no two cases are the same; or UserError naming `origin` and the
-// place. If `format` is not empty, only formats of that name are tried.
+// At least one record, or UserError naming `origin` and the place. Another tool's cases all get
+// distinct names. If `format` is not empty, only formats of that name are tried.
 std::vector<Record> read_results(std::string text, const std::string& origin,
                                  const std::string& format = "");
 

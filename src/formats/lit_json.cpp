@@ -33,12 +33,13 @@ bool is_lit_child(std::string_view name, const LitParents& parents) {
 
 void add_lit_metrics(Result& result, const Json& metrics, bool is_child) {
   for (const auto& [name, value] : metrics.get_ref<const Json::object_t&>()) {
-    if (!value.is_number() || name == lit_children_key) continue;
+    const auto number = llvm_number(value);
+    if (!number || name == lit_children_key || name.starts_with("hash")) continue;
     if (is_child && name == "exec_time") {
-      pool_sample(result, metric_in("", value.get<double>(), name));
+      pool_sample(result, metric_in("", *number, name));
       result.flags.emplace_back("lit does not record the unit of a microbenchmark's time");
     } else {
-      pool_sample(result, llvm_metric(name, value.get<double>()));
+      pool_sample(result, llvm_metric(name, *number));
     }
   }
 }

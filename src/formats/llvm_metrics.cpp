@@ -1,10 +1,17 @@
 #include "formats/llvm_metrics.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "formats/foreign.hpp"
+#include "formats/scan.hpp"
 
 namespace paceline {
+
+std::optional<double> llvm_number(const Json& json) {
+  if (json.is_number()) return json.get<double>();
+  return json.is_string() ? finite_number(json.get_ref<const std::string&>()) : std::nullopt;
+}
 
 Metric llvm_metric(const std::string& name, double value) {
   if (name == "exec_time" || name == "execution_time") return metric_in("s", value);

@@ -5,7 +5,6 @@
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/llvm_metrics.hpp"
-#include "formats/scan.hpp"
 
 namespace paceline {
 namespace {
@@ -27,7 +26,7 @@ class LntTests {
 
  private:
   static void add_value(Result& result, const std::string& field, const Json& json) {
-    const auto value = finite_number(json.is_string() ? json.get<std::string>() : dump_json(json));
+    const auto value = llvm_number(json);
     if (!value) return;
     if (!field.ends_with("_status")) {
       pool_sample(result, llvm_metric(field, *value));

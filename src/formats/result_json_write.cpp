@@ -59,22 +59,24 @@ Json params_to_json(const Params& params) {
   return json;
 }
 
+// Cases are written field by field: a braced list makes an array for each, and takes longer.
 void to_json(Json& json, const CaseId& id) {
-  json = {{"benchmark", id.benchmark},
-          {"params", params_to_json(id.params)},
-          {"backend", id.backend},
-          {"variant", id.variant}};
+  json = Json::object();
+  json["benchmark"] = id.benchmark;
+  json["params"] = params_to_json(id.params);
+  json["backend"] = id.backend;
+  json["variant"] = id.variant;
 }
 
 void to_json(Json& json, const Metric& metric) {
-  Json samples = Json::array();
+  json = Json::object();
+  json["name"] = metric.name;
+  json["unit"] = metric.unit;
+  json["better"] = metric.better == Better::lower ? "lower" : "higher";
+  json["value"] = number_or_null(metric.value);
+  json["spread"] = number_or_null(relative_spread(metric.samples));
+  Json& samples = json["samples"] = Json::array();
   for (const double sample : metric.samples) samples.push_back(number_or_null(sample));
-  json = {{"name", metric.name},
-          {"unit", metric.unit},
-          {"better", metric.better == Better::lower ? "lower" : "higher"},
-          {"value", number_or_null(metric.value)},
-          {"spread", number_or_null(relative_spread(metric.samples))},
-          {"samples", std::move(samples)}};
 }
 
 void to_json(Json& json, const Result& result) {

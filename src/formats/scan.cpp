@@ -17,14 +17,25 @@ double TextLine::number_from(std::string_view word) const {
   throw error(fmt::format("expected a number such as 1234.5, found \"{:.40}\"", word));
 }
 
+double TextLine::fixed_number_from(std::string_view word, std::size_t decimals) const {
+  const auto point = word.find('.');
+  if (unended && (point == std::string_view::npos || word.size() - point - 1 < decimals)) {
+    throw error("its last number lacks digits; the file may be cut off");
+  }
+  return number_from(word);
+}
+
 std::optional<TextLine> LineScanner::next() {
   while (!rest_.empty()) {
     const auto is_break = [](char letter) { return letter == '\n' || letter == '\r'; };
     const std::string_view raw(rest_.begin(), std::ranges::find_if(rest_, is_break));
     rest_.remove_prefix(raw.size());
-    if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+    const bool unended = rest_.empty();
+    if (!unended) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
     ++number_;
-    if (const std::string_view text = trim(raw); !text.empty()) return TextLine{text, raw, number_};
+    if (const std::string_view text = trim(raw); !text.empty()) {
+      return TextLine{text, raw, number_, unended};
+    }
   }
   return {};
 }

@@ -16,11 +16,15 @@ struct TextLine {
   std::string_view text;  // without blanks at either end
   std::string_view raw;   // without its line break
   std::size_t number = 0;
+  bool unended = false;  // no line break follows it, so the text may be cut off there
 
   UserError error(std::string_view problem) const;
 
   // Throws unless all of `word` is a finite number.
   double number_from(std::string_view word) const;
+
+  // The same for a line's last word, which its tool prints with this many decimals.
+  double fixed_number_from(std::string_view word, std::size_t decimals) const;
 };
 
 // Steps through the lines that are not blank.

@@ -14,7 +14,7 @@ struct UnibenchProgram {
   std::string name;
   std::string device;
   std::map<std::string, double> seconds;  // by variant
-  double mismatches = 0;
+  std::optional<double> mismatches;
 };
 
 // "Running 2MM" from the script, or a title between << and >>.
@@ -35,7 +35,7 @@ double unibench_seconds(const TextLine& line, LineScanner& lines) {
   std::string_view number = *text_after(line.text, ":");
   if (number.empty()) {
     const TextLine below = lines.next().value_or(line);
-    return below.number_from(below.text);
+    return below.fixed_number_from(below.text, 6);
   }
   if (!number.ends_with('s') && has_text(line.text, "Runtime")) {
     throw line.error("the time does not end in s; the file may be cut off");
@@ -60,7 +60,8 @@ std::vector<UnibenchProgram> unibench_programs(std::string_view text) {
       if (!programs.back().seconds.empty()) programs.emplace_back();
       programs.back().device = text_after(line->text, "with name").value_or("");
     } else if (has_text(line->text, "Threshold of") || line->text.starts_with("Number of misses")) {
-      programs.back().mismatches += line->number_from(text_after(line->text, ":").value_or(""));
+      std::optional<double>& count = programs.back().mismatches;
+      count = count.value_or(0) + line->number_from(text_after(line->text, ":").value_or(""));
     }
   }
   return programs;
@@ -69,12 +70,16 @@ std::vector<UnibenchProgram> unibench_programs(std::string_view text) {
 Result unibench_result(const UnibenchProgram& program, const std::string& variant) {
   Result result{{program.name.empty() ? "unibench" : program.name, {}, "unibench", variant}};
   if (variant == "gpu") result.device = program.device;
-  if (variant == "gpu" && program.mismatches > 0) {
+  if (variant == "gpu" && program.mismatches.value_or(0) > 0) {
     result.status = Status::wrong;
     result.verified = false;
-    result.message = fmt::format("outputs that differ from the CPU's: {:.0f}", program.mismatches);
+    result.message =
+        fmt::format("outputs that differ from the CPU's: {:.0f}", program.mismatches.value_or(0));
   } else {
     result.metrics.push_back(metric_of_samples({}, {program.seconds.at(variant)}));
+    if (variant == "gpu" && !program.mismatches) {
+      result.flags.emplace_back("the output ends without its count of mismatches");
+    }
   }
   return result;
 }
