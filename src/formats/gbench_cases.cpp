@@ -21,6 +21,16 @@ void GbenchCases::add(GbenchRow row) {
   waiting_.push_back(std::move(row));
 }
 
+// Where a file ends before the stddev, an aggregate's iterations still count the repetitions.
+bool GbenchCases::sums_up(const std::string& base, const std::string& suffix,
+                          double iterations) const {
+  const auto known = index_of_.find(base);
+  if (known == index_of_.end() || (suffix != "mean" && suffix != "median")) return false;
+  const Metric* time = results_[known->second].metric("time");
+  return time != nullptr && iterations > 1 &&
+         iterations == static_cast<double>(time->samples.size());
+}
+
 // A benchmark may itself be called rolling_mean. Aggregates come as a set that includes stddev,
 // and agree in their iterations.
 void GbenchCases::split_aggregate(GbenchRow& row) const {
@@ -31,7 +41,10 @@ void GbenchCases::split_aggregate(GbenchRow& row) const {
   const std::string suffix = row.name.substr(joint + 1);
   const bool is_stddev = suffix == "stddev";
   const auto partner = iterations_of_.find(base + (is_stddev ? "_mean" : "_stddev"));
-  if (partner == iterations_of_.end() ? !is_stddev : partner->second != row.iterations) return;
+  const bool is_aggregate = partner == iterations_of_.end()
+                                ? is_stddev || sums_up(base, suffix, row.iterations)
+                                : partner->second == row.iterations;
+  if (!is_aggregate) return;
   row.name = base;
   row.aggregate = suffix;
 }

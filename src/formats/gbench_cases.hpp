@@ -32,6 +32,7 @@ class GbenchCases {
   std::vector<Result> finish(Untimed untimed);
 
  private:
+  bool sums_up(const std::string& base, const std::string& suffix, double iterations) const;
   void split_aggregate(GbenchRow& row) const;
   void pool(GbenchRow row);
 

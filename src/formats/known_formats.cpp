@@ -109,6 +109,20 @@ void check_is_text(std::string_view text, const std::string& origin) {
   }
 }
 
+// Text that was copied from a web page has no-break spaces.
+std::string with_plain_blanks(std::string text) {
+  constexpr std::string_view no_break = "\u00a0";
+  if (!has_text(text, no_break)) return text;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_blank = std::string_view(text).substr(i).starts_with(no_break);
+    text[kept++] = is_blank ? ' ' : text[i];
+    if (is_blank) ++i;
+  }
+  text.resize(kept);
+  return text;
+}
+
 UserError nothing_recognised(std::string_view text, const std::string& format) {
   if (!format.empty()) return UserError("it holds no results in the format {}", format);
   if (has_text(text, "\n{")) return UserError("it has other text round its JSON; remove that text");
@@ -147,6 +161,7 @@ std::vector<Record> read_results(std::string text, const std::string& origin,
     // The text is freed here, as its tree takes several times as much memory.
     json.emplace(parse_json_with_nan(std::exchange(text, {}), origin));
   }
+  text = with_plain_blanks(std::move(text));
   return reading(origin, [&] {
     for (const KnownFormat& known : known_formats) {
       if (json && takes_json(known) && known.is_json(*json)) return known.read_json(*json, origin);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "support/command_test.hpp"
 
 namespace paceline::test {

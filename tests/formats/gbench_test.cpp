@@ -84,6 +84,8 @@ TEST(GbenchJson, ErrorsNameThePlace) {
 constexpr const char* gbench_csv_text =
     R"(name,iterations,real_time,cpu_time,time_unit,label,error_occurred,error_message,"Hits"
 "f<int,char>/8",100,2.5,2,us,,,,7
+"f<int,char>/8",100,2.5,2,us,,,,7
+"f<int,char>/8",100,2.5,2,us,,,,7
 "f<int,char>/8_mean",3,9,9,us,,,,7
 "f<int,char>/8_stddev",3,1,1,us,,,,0
 "f<int,char>/8_cv",3,1e+06,1e+06,,,,,-nan
