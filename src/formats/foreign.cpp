@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <ctime>
 #include <unordered_map>
 
@@ -14,7 +15,10 @@
 namespace paceline {
 
 Metric metric_in(std::string_view unit, double value) {
-  if (const auto factor = conversion_factor(unit, "s")) return {.value = value * *factor};
+  if (const auto factor = conversion_factor(unit, "s")) {
+    // 1e-9 is not exact, and would make 1.8 ns into 1.8000000000000002e-09 s.
+    return {.value = *factor < 1 ? value / std::round(1 / *factor) : value * *factor};
+  }
   const std::string kept(unit);
   if (conversion_factor(unit, "B/s")) return {"bandwidth", kept, Better::higher, value};
   // QuickSilver's figure of merit is mega segments per cycle tracking time.

@@ -6,7 +6,6 @@
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "model/plan.hpp"
-#include "model/units.hpp"
 
 namespace paceline {
 
@@ -114,9 +113,9 @@ bool is_gbench_fit(std::string_view name) {
 }
 
 std::optional<Metric> gbench_time(const std::string& name, double value, std::string_view unit) {
-  const std::optional<double> to_seconds = conversion_factor(unit, "s");
-  if (!to_seconds) return {};
-  return Metric{.name = name, .value = value * *to_seconds};
+  Metric time = metric_in(unit, value, name);
+  if (time.unit != "s") return {};
+  return time;
 }
 
 // The file does not say which counters are rates, so the name has to.

@@ -12,8 +12,8 @@ namespace {
 // The parser's callback. Depth 1 is a field of the file, 2 an element, and 3 an element's field.
 class ListFilter {
  public:
-  ListFilter(const std::string& origin, const char* key, std::function<void(const Json&)> take)
-      : origin_(origin), key_(key), take_(std::move(take)) {}
+  ListFilter(std::string origin, const char* key, std::function<void(const Json&)> take)
+      : origin_(std::move(origin)), key_(key), take_(std::move(take)) {}
 
   bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
     using enum Json::parse_event_t;

@@ -31,22 +31,29 @@ std::vector<double> gbench_column(const Metric& metric, std::size_t count, doubl
   return values;
 }
 
+// Exact for whole multiples, which a quotient of two factors is not.
+std::optional<double> nanoseconds_in(const std::string& unit) {
+  const auto factor = conversion_factor(unit, "ns");
+  return factor && *factor > 1 ? std::round(*factor) : factor;
+}
+
 // Empty if the case has no time.
 GbenchColumns gbench_columns(const Result& result) {
   const Metric* time = result.metric("time");
-  const auto to_ns = time ? conversion_factor(time->unit, "ns") : std::nullopt;
+  const auto to_ns = time ? nanoseconds_in(time->unit) : std::nullopt;
   if (!to_ns || result.status != Status::ok) return {};
   const std::size_t count = std::max<std::size_t>(time->samples.size(), 1);
   GbenchColumns columns;
   columns["real_time"] = columns["cpu_time"] = gbench_column(*time, count, *to_ns);
   if (result.bytes) {
-    for (const double ns : columns["real_time"])
+    for (const double ns : columns["real_time"]) {
       columns["bytes_per_second"].push_back(*result.bytes * 1e9 / ns);
+    }
   }
   for (const Metric& metric : result.metrics) {
     if (metric.name == "time" || metric.name == "real_time") continue;
     const double factor =
-        metric.name == "cpu_time" ? conversion_factor(metric.unit, "ns").value_or(no_value) : 1;
+        metric.name == "cpu_time" ? nanoseconds_in(metric.unit).value_or(no_value) : 1;
     columns[metric.name] = gbench_column(metric, count, factor);
   }
   std::erase_if(columns, [](const auto& column) {
