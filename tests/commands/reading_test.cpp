@@ -62,6 +62,7 @@ TEST_F(Reading, ImportedRunsKeepTheirDatesAndCanBeRemoved) {
             json_of("paceline show new.json")["results"]);
   EXPECT_EQ(json_of("paceline show night~1")["started"], "2020-01-01T00:00:00Z");
   EXPECT_THAT(output_of("paceline compare night~1 night"), HasSubstr("+22.2%"));
+  EXPECT_THAT(refusal_of("paceline runs --format gbench"), HasSubstr("runs has table"));
   output_of("paceline runs rm night");
   const Json runs = json_of("paceline runs");
   ASSERT_EQ(runs.size(), 1);
