@@ -31,6 +31,10 @@ Strings anchored_flags(const std::string& flags) {
     std::error_code no_such_file;
     if (word.size() > 2 && is_one_of(word.substr(0, 2), {"-I", "-L", "-B"})) {
       word = word.substr(0, 2) + absolute_text(word.substr(2));
+    } else if (const std::string option = word.substr(0, word.find('=') + 1);
+               word != option && is_one_of(option, {"-fprofile-use=", "-fprofile-instr-use=",
+                                                    "--sysroot=", "--gcc-toolchain="})) {
+      word.replace(option.size(), std::string::npos, absolute_text(word.substr(option.size())));
     } else if (!word.starts_with('-') && fs::exists(word, no_such_file)) {
       word = absolute_text(word);
     }

@@ -52,11 +52,15 @@ class CommandSession : public Session {
     }
     const Exit exit = call_program(program_.command, how, output_);
     std::vector<Metric> metrics = printed.metrics();
-    const bool time_is_taken = std::ranges::find(metrics, "time", &Metric::name) != metrics.end();
-    metrics.push_back({.name = time_is_taken ? "wall" : "time", .samples = {exit.wall_seconds}});
-    metrics.push_back({.name = "user", .samples = {exit.user_seconds}});
-    metrics.push_back({.name = "system", .samples = {exit.system_seconds}});
-    metrics.push_back({.name = "peak_memory", .unit = "B", .samples = {exit.peak_memory_bytes}});
+    const auto add = [&](const std::string& name, const char* spare_name, const char* unit,
+                         double value) {
+      const bool is_taken = std::ranges::find(metrics, name, &Metric::name) != metrics.end();
+      metrics.push_back({.name = is_taken ? spare_name : name, .unit = unit, .samples = {value}});
+    };
+    add("time", "wall", "s", exit.wall_seconds);
+    add("user", "process_user", "s", exit.user_seconds);
+    add("system", "process_system", "s", exit.system_seconds);
+    add("peak_memory", "process_peak_memory", "B", exit.peak_memory_bytes);
     return metrics;
   }
 

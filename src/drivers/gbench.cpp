@@ -43,7 +43,8 @@ class GbenchSession : public Session {
     const std::string length =
         method.takes_batch_size
             ? fmt::format("{}x", method.batch)
-            : fmt::format("{:.9f}", static_cast<double>(method.batch) * method.call_seconds / 1.4);
+            : fmt::format("{:.9f}", static_cast<double>(method.batch) *
+                                        std::max(method.call_seconds, 1e-10) / 1.4);
     return {repeat(static_cast<int>(repetitions), length).metrics};
   }
 

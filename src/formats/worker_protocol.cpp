@@ -6,9 +6,44 @@
 
 namespace paceline {
 
+namespace {
+
+// JSON's strings are UTF-8. Other text travels as an array of its bytes.
+Json bytes_to_json(const std::string& text) {
+  const bool is_ascii = std::ranges::none_of(text, [](unsigned char byte) { return byte > 127; });
+  return is_ascii ? Json(text) : Json(std::vector<unsigned char>(text.begin(), text.end()));
+}
+
+std::string bytes_from_json(const Json& json) {
+  if (json.is_string()) return json;
+  const auto bytes = json.get<std::vector<unsigned char>>();
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+// NOLINTBEGIN(misc-use-anonymous-namespace): the library finds these beside their type
+static void to_json(Json& json, const Command& command) {
+  json = {{"argv", Json::array()},
+          {"environment", Json::object()},
+          {"directory", bytes_to_json(command.directory)}};
+  for (const std::string& word : command.argv) json["argv"].push_back(bytes_to_json(word));
+  for (const auto& [name, value] : command.environment) {
+    json["environment"][name] = bytes_to_json(value);
+  }
+}
+
+static void from_json(const Json& json, Command& command) {
+  command = {.directory = bytes_from_json(json.at("directory"))};
+  for (const Json& word : json.at("argv")) command.argv.push_back(bytes_from_json(word));
+  for (const auto& [name, value] : json.at("environment").items()) {
+    command.environment[name] = bytes_from_json(value);
+  }
+}
+// NOLINTEND(misc-use-anonymous-namespace)
+
 // NOLINTBEGIN: the library's macros
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MetricPattern, name, pattern, unit, better)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, argv, environment, directory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, device, reference_prefix, slow_start,
                                    prepare, warmup, metrics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name)

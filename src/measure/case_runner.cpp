@@ -72,15 +72,17 @@ Measured CaseRunner::run(const Task& task, const Opening& opening, const Samplin
   take_facts(result, session_->facts());
   const std::string output = session_->take_output();
   if (result.is_failure() || program.driver == native_driver) {
-    result.log = keep_output(*plan_, task.id, output);
+    result.log = keep_output(*plan_, task, output);
   }
   if (result.status != Status::ok || !program.slow_start) session_.reset();
   return measured;
 }
 
-std::string keep_output(const Plan& plan, const CaseId& id, const std::string& output) {
+std::string keep_output(const Plan& plan, const Task& task, const std::string& output) {
   if (output.empty() || plan.log_folder.empty()) return "";
-  const std::string name = fmt::format("{}-{}.log", file_name_for(id.name()), getpid());
+  // The two sides of a pair share their name.
+  const std::string name =
+      fmt::format("{}-{}-{}.log", file_name_for(task.id.name()), getpid(), task.program);
   const fs::path file = fs::path(plan.log_folder) / name;
   write_file(file, output);
   return file;

@@ -29,6 +29,6 @@ class CaseRunner {
 };
 
 // Writes what a case's program printed, and returns the file; empty if there was nothing.
-std::string keep_output(const Plan& plan, const CaseId& id, const std::string& output);
+std::string keep_output(const Plan& plan, const Task& task, const std::string& output);
 
 }  // namespace paceline

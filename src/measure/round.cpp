@@ -95,8 +95,8 @@ void PairedRound::play(Contest& contest) {
     failure = {.status = Status::failed, .message = unreadable.what()};
   }
   if (at_work_->session) {
-    failure.log = keep_output(*plan_, task_of(contest, at_work_->is_base).id,
-                              at_work_->session->take_output());
+    failure.log =
+        keep_output(*plan_, task_of(contest, at_work_->is_base), at_work_->session->take_output());
   }
   contest.fail(at_work_->is_base ? "base" : "new", failure);
   base_.session.reset();

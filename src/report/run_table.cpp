@@ -127,7 +127,9 @@ std::string terminal_table(const Run& run, Style style) {
   for (const std::string& line : run_legend(run, grid)) {
     text += optional_paragraph(line, style, Colour::dim);
   }
-  if (!footnotes.all().empty()) text += "\n" + draw_footnotes(footnotes, style) + "\n";
+  if (!footnotes.all().empty()) {
+    text += (text.ends_with("\n\n") ? "" : "\n") + draw_footnotes(footnotes, style) + "\n";
+  }
   const bool any_failed = std::ranges::any_of(run.results, &Result::is_failure);
   text += paragraph("", run_counts(run), style, any_failed ? Colour::red : Colour::bold);
   text += optional_paragraph(incomplete_note(run.about), style, Colour::yellow);

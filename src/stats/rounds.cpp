@@ -91,7 +91,8 @@ Claim Rounds::boldest_claim(double direction, double goal) const {
 }
 
 double Rounds::order_effect() const {
-  if (base_first_.empty() || new_first_.empty()) return 0;
+  // The median of fewer would pass one disturbed round on to the next ones.
+  if (std::min(base_first_.size(), new_first_.size()) < 3) return 0;
   return (median_of_sorted(base_first_) - median_of_sorted(new_first_)) / 2;
 }
 

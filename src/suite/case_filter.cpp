@@ -50,18 +50,22 @@ std::vector<bool> matches_of(const std::vector<CaseId>& cases, const std::string
 std::vector<bool> passes_filters(const std::vector<CaseId>& cases, const Strings& filters,
                                  const Strings& excludes) {
   std::vector<bool> passes(cases.size(), filters.empty());
+  if (cases.empty()) return passes;
   const auto set_matches = [&](const std::string& pattern, bool pass) {
     const std::vector<bool> matches = matches_of(cases, pattern);
     for (std::size_t i = 0; i < cases.size(); ++i) {
       if (matches[i]) passes[i] = pass;
     }
+    return std::ranges::count(matches, true) > 0;
   };
-  const auto none_passes = [&] { return !cases.empty() && std::ranges::count(passes, true) == 0; };
 
-  for (const std::string& pattern : filters) set_matches(pattern, true);
-  if (none_passes()) refuse_filter(cases, filters.front());
+  for (const std::string& pattern : filters) {
+    if (!set_matches(pattern, true)) refuse_filter(cases, pattern);
+  }
   for (const std::string& pattern : excludes) set_matches(pattern, false);
-  if (none_passes()) throw UserError("--exclude \"{}\" leaves no case", join(excludes, "|"));
+  if (std::ranges::count(passes, true) == 0) {
+    throw UserError("--exclude \"{}\" leaves no case", join(excludes, "|"));
+  }
   return passes;
 }
 

@@ -20,6 +20,7 @@ TEST_F(BadInput, GetsOneLineThatNamesTheCause) {
       {"run stream --threads 0", "--threads 0"},
       {"run stream --cache lukewarm", "warm, cold"},
       {"run stream --filter tirad", "the nearest are stream/triad"},
+      {"run stream --filter copy --filter tirad", "\"tirad\" matches no case"},
       {"run stream --filter '('", "regular expression"},
       {"run stream --bugdet 3", "the nearest are --budget"},
       {"run stream --budget soon", "--budget soon"},

@@ -27,8 +27,10 @@ TEST(Wealth, CanLoseAFortuneThatNoDoubleHolds) {
 
 TEST(Rounds, TakesTheOrderEffectFromEarlierRoundsOnly) {
   Rounds rounds(0.01);
-  EXPECT_DOUBLE_EQ(rounds.add({0.13, true}).difference, 0.13);
-  EXPECT_DOUBLE_EQ(rounds.add({-0.07, false}).difference, -0.07);
+  for (const double disturbance : {3.0, 0.0, 0.0}) {
+    EXPECT_DOUBLE_EQ(rounds.add({0.13 + disturbance, true}).difference, 0.13 + disturbance);
+    EXPECT_DOUBLE_EQ(rounds.add({-0.07, false}).difference, -0.07);
+  }
   EXPECT_NEAR(rounds.add({0.5, true}).difference, 0.4, 1e-12);
 }
 
