@@ -15,6 +15,8 @@
 namespace paceline {
 namespace {
 
+constexpr int retries = 4;
+
 // A repetition calls the benchmark's function anew, so that its first iteration is cold. It should
 // have several, unless they are long.
 std::int64_t iterations_for(double call_seconds, bool brief) {
@@ -32,47 +34,72 @@ class GbenchSession : public Session {
     command_ = program_.command.with({"--benchmark_filter=" + gbench_filter_for(task.own_name)});
     facts_ = {.result = {.command = command_.line()}, .method = opening.method};
     once_ = opening.once;
+    has_own_count_ = task.own_name.find("/iterations:") != std::string::npos;
     if (opening.method.batch == 0 && !once_) find_method(opening.brief);
   }
 
   Slice sample(double seconds) override {
-    if (once_) return {repeat(1, "0").metrics};
+    if (once_) return slice_of(repeat(1, "0"));
     const Method& method = facts_.method;
-    const double repetitions = std::clamp(seconds / method.sample_seconds, 1.0, 50.0);
-    // Older versions take a duration, and aim 40% past it.
-    const std::string length =
-        method.takes_batch_size
-            ? fmt::format("{}x", method.batch)
-            : fmt::format("{:.9f}", static_cast<double>(method.batch) *
-                                        std::max(method.call_seconds, 1e-10) / 1.4);
-    return {repeat(static_cast<int>(repetitions), length).metrics};
+    const auto repetitions =
+        static_cast<int>(std::clamp(seconds / method.sample_seconds, 1.0, 50.0));
+    if (method.takes_batch_size)
+      return slice_of(repeat(repetitions, fmt::format("{}x", method.batch)));
+
+    // Older versions take a duration, and aim 40% past it. An interruption makes them settle for
+    // so few iterations that the clock's own cost passes for the benchmark's.
+    const std::string duration = fmt::format("{:.9f}", batch_seconds() / 1.4);
+    Result result = repeat(repetitions, duration);
+    for (int left = retries; left > 0 && !has_own_count_ && result.batch < method.batch / 4;
+         --left) {
+      result = repeat(repetitions, duration);
+    }
+    return slice_of(result);
   }
 
   std::string take_output() override { return std::exchange(output_, {}); }
 
  private:
+  Slice slice_of(const Result& result) const {
+    return {.metrics = result.metrics, .queued_seconds = exit_.queued_seconds};
+  }
+
+  double batch_seconds() const {
+    return static_cast<double>(facts_.method.batch) * std::max(facts_.method.call_seconds, 1e-10);
+  }
+
+  // Tries again, where that is cheap, if the program had to wait for a core.
+  double estimate_call_seconds() {
+    const auto estimate = [&] { return repeat(1, "0.002").metrics.front().value; };
+    double least = estimate();
+    for (int left = retries; left > 0 && exit_.queued_seconds > 1e-3 && exit_.wall_seconds < 0.2;
+         --left) {
+      least = std::min(least, estimate());
+    }
+    return least;
+  }
+
   void find_method(bool brief) {
     Method& method = facts_.method;
     const Finished help = run_tool(program_.command.with({"--help"}), after_seconds(timeout_));
     method.takes_batch_size = help.output.find("<integer>x") != std::string::npos;
     method.clock = "host";
-    method.call_seconds = repeat(1, "0.002").metrics.front().value;
+    method.call_seconds = estimate_call_seconds();
     // Such a time is the loop's own: no iteration takes less than a cycle or so.
     facts_.empty_loop_seconds = 1e-10;
     method.batch = iterations_for(method.call_seconds, brief);
 
     // What a second repetition adds is its cost, with the benchmark's own set-up.
-    method.sample_seconds =
-        static_cast<double>(method.batch) * std::max(method.call_seconds, 1e-10);
+    method.sample_seconds = batch_seconds();
     if (method.sample_seconds > 0.02) return;
     sample(0);
-    const double one = wall_seconds_;
+    const double one = exit_.wall_seconds;
     if (one > 0.05) {
       method.sample_seconds = one;
       return;
     }
     sample(5.5 * method.sample_seconds);
-    const double added = (wall_seconds_ - one) / 4;
+    const double added = (exit_.wall_seconds - one) / 4;
     if (added > 5 * method.sample_seconds) method.sample_seconds = added;
   }
 
@@ -85,8 +112,7 @@ class GbenchSession : public Session {
         {"--benchmark_min_time=" + length, fmt::format("--benchmark_repetitions={}", repetitions),
          "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json",
          "--benchmark_out=" + file});
-    wall_seconds_ =
-        call_program(command, {.what = "the benchmark", .timeout = timeout_}, output_).wall_seconds;
+    exit_ = call_program(command, {.what = "the benchmark", .timeout = timeout_}, output_);
 
     const std::string text = read_file(file);
     std::vector<Result> results;
@@ -104,7 +130,8 @@ class GbenchSession : public Session {
   double timeout_;
   Command command_;
   bool once_ = false;
-  double wall_seconds_ = 0;
+  bool has_own_count_ = false;
+  Exit exit_;  // of the last call
   std::string output_;
 };
 

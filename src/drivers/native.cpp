@@ -106,8 +106,9 @@ class NativeSession : public Session {
 
   Slice sample(double seconds) override {
     if (once_) return {{{.samples = {first_call_seconds_}}}};
+    const double queued = server_.child().queued_seconds();
     const Json reply = server_.ask({"sample", fmt::format("seconds={}", seconds)});
-    Slice slice{{Metric{}}};
+    Slice slice{.metrics = {Metric{}}, .queued_seconds = server_.child().queued_seconds() - queued};
     required_field(reply, "samples", slice.metrics[0].samples);
     optional_field(reply, "throttled", slice.throttled);
     return slice;

@@ -46,6 +46,7 @@ struct CaseFacts {
 struct Slice {
   std::vector<Metric> metrics;  // the main one first, each with at least one sample
   bool throttled = false;
+  double queued_seconds = 0;  // that the program waited for a core
 };
 
 // One case is open at a time. After a CaseEnded, a session is good for `take_output` only.

@@ -13,6 +13,7 @@ constexpr double solo_slice_seconds = 0.025;
 constexpr double least_sampling_seconds = 0.1;  // a shorter calm says little
 constexpr std::size_t most_samples = 2000;
 constexpr int throttled_retries = 5;
+constexpr double most_queued_share = 0.25;
 
 struct Allowance {
   double seconds;
@@ -29,6 +30,7 @@ Slice sample_until_steady(Session& session, const World& world, Allowance allowa
     const double spent = world.now() - start;
     if (slice.throttled && spent < allowance.seconds && retries-- > 0) continue;
     all.throttled = all.throttled || slice.throttled;
+    all.queued_seconds += slice.queued_seconds;
     pool_samples(all.metrics, slice.metrics);
 
     const std::vector<double>& samples = all.metrics.front().samples;
@@ -65,7 +67,9 @@ void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
       if (plan.once) return sample_once(session, result);
       const double start = world.now();
       Slice slice = sample_until_steady(session, world, allowance, result);
-      left -= world.now() - start;
+      const double spent = world.now() - start;
+      left -= spent;
+      if (slice.queued_seconds > most_queued_share * spent) result.flags.emplace_back(crowded_flag);
       return slice;
     };
     listener.on_start(index);

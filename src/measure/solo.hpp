@@ -7,6 +7,8 @@
 
 namespace paceline {
 
+inline constexpr const char* crowded_flag = "it often waited for a core: the machine was busy";
+
 void measure_tasks(const Plan& plan, const World& world, Listener& listener);
 
 }  // namespace paceline

@@ -20,6 +20,7 @@ struct Exit {
   double user_seconds = 0;
   double system_seconds = 0;
   double peak_memory_bytes = 0;
+  double queued_seconds = 0;  // see Child
 
   bool ok() const { return code == 0 && signal == 0 && !timed_out; }
   std::string describe() const;  // "exited with 3", "crashed (Segmentation fault)"
@@ -55,6 +56,9 @@ class Child {
 
   // Keeps the group off the cores, spinning threads included, until the next `send`.
   void pause();
+
+  // How long the first thread has so far been ready to run, but without a core.
+  double queued_seconds() const;
 
   OutputLog& log() { return log_; }
 

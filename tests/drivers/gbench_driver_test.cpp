@@ -33,6 +33,7 @@ names=$(printf '%s\n' f/1 f/16 twice twice error skip crash hang | grep -E -e "$
 echo 'loading {data}'
 [ -n "$names" ] || { echo 'Failed to match any benchmarks' >&2; exit; }
 [ -z "$list" ] || { echo "$names"; exit; }
+[ ! -e "$0.interrupt" ] || { rm "$0.interrupt"; case $least in *x) ;; *) least=0;; esac; }
 case $names in
   crash) ulimit -c 0; kill -ABRT $$;;
   hang) sleep 600;;
@@ -101,6 +102,12 @@ TEST_P(GbenchVersion, ARoundUsesTheMethodThatItIsGiven) {
   const Method method{1000, "host", 1e-6, 1e-3, GetParam() >= 8};
   const Slice slice = open("f/16", {.check = false, .method = method}).sample(0);
   EXPECT_NEAR(slice.metrics.at(0).samples.at(0), 1000.2e-9, 1e-12);
+}
+
+TEST_P(GbenchVersion, ACallThatAnInterruptionCutShortIsMadeAgain) {
+  open("f/1");
+  folder.write("bench.interrupt", "");
+  EXPECT_NEAR(session->sample(0).metrics.at(0).samples.at(0), 1e-6, 1e-8);
 }
 
 TEST_P(GbenchVersion, OnceIsOneIteration) {

@@ -30,6 +30,7 @@ struct Script {
   double seconds_per_sample = 1e-3;
   CaseFacts facts{.method = {.batch = 100, .clock = "host"}};
   int throttled_slices = 0;  // at the start of each visit, with tenfold values
+  double queued_share = 0;
   std::string output;
 
   // Anything but ok is thrown in the visit of this number, from 0: on opening, or when sampling.
@@ -126,6 +127,7 @@ class ScriptedWorld : public Listener {
       for (int i = 0; i < count; ++i) {
         slice.metrics[0].samples.push_back(script_->value(*visit_) * (slice.throttled ? 10 : 1));
       }
+      slice.queued_seconds = script_->queued_share * count * script_->seconds_per_sample;
       ++visit_->slices;
       visit_->seconds += count * script_->seconds_per_sample;
       world_->now += count * script_->seconds_per_sample;

@@ -118,6 +118,14 @@ TEST_F(Solo, LastingThrottlingGivesAFlaggedResultAfterBoundedRetries) {
   EXPECT_LT(now, 2);
 }
 
+TEST_F(Solo, WaitingForACoreIsFlaggedOnceItIsMuch) {
+  add("little").queued_share = 0.1;
+  add("much").queued_share = 0.5;
+  measure();
+  EXPECT_THAT(results.at(0).flags, IsEmpty());
+  EXPECT_THAT(results.at(1).flags, ElementsAre(crowded_flag));
+}
+
 TEST_F(Solo, TimesThatCannotBeTrueAreFlagged) {
   add("zero").value = always(0);
   add("coarse").facts.clock_step_seconds = 5e-4;
