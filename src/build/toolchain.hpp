@@ -14,6 +14,9 @@ struct BuildSettings {
   std::string cxxflags;
   std::string cudaflags;
   std::string link;
+  std::string sycl;     // the SYCL compiler's root
+  std::string ur;       // an install prefix of Unified Runtime
+  std::string adapter;  // of Unified Runtime
 };
 
 class Toolchain {

@@ -21,9 +21,9 @@ int ab_command(const Invocation& invocation) {
                  "two benchmarks, files or commands; or any number under two settings");
   add_workdir_option(flags, workdir);
   flags.list("--base KEY=VALUE", base_settings,
-             "rev, cxx, cxxflags, cudaflags, link, device, backend, variant,");
+             "rev, cxx, cxxflags, cudaflags, link, sycl, ur, adapter, device,");
   flags.list("--new KEY=VALUE", next_settings,
-             "threads, env.NAME, p.NAME or cmake.NAME, for one side");
+             "backend, variant, entry, threads, env.NAME, p.NAME or cmake.NAME");
   add_verdict_options(flags, verdicts);
   add_selection_options(flags, request);
   add_build_options(flags, request);

@@ -18,6 +18,9 @@ int list_command(const Invocation& invocation);
 int run_command(const Invocation& invocation);
 int runs_command(const Invocation& invocation);
 int show_command(const Invocation& invocation);
+int sneaker_command(const Invocation& invocation);
+int suite_command(const Invocation& invocation);
+int ur_command(const Invocation& invocation);
 
 inline constexpr const char* whats_help =
     "all, a suite, benchmark or case, a .cpp or .cu file, an executable, or a project";

@@ -31,6 +31,9 @@ constexpr std::array command_table{
     CommandRow{"compare", compare_command, "compare stored runs or result files"},
     CommandRow{"import", import_command, "store result files under a name"},
     CommandRow{"runs", runs_command, "list or remove stored runs"},
+    CommandRow{"suite", suite_command, "add, update or remove someone else's suite"},
+    CommandRow{"sneaker", sneaker_command, "run Futhark programs, with sneaker's flags"},
+    CommandRow{"ur", ur_command, "run SYCL suites, with the Unified Runtime runner's flags"},
 };
 
 std::string overview() {
@@ -44,7 +47,9 @@ std::string overview() {
 
 int dispatch(Strings words) {
   Invocation invocation{.command_line = shell_line(words)};
-  words.erase(words.begin());
+  // A link named after an older tool stands for that tool's command.
+  words.front() = fs::path(words.front()).filename();
+  if (words.front() != "sneaker") words.erase(words.begin());
   // An option that every command has may also stand before it.
   const std::ptrdiff_t leading = words.empty() || !words[0].starts_with("--workdir")
                                      ? 0

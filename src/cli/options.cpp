@@ -78,6 +78,7 @@ void add_selection_options(Flags& flags, Request& request) {
                "warm, or cold to flush before each call");
   flags.list("--filter RE", request.filters, "only the cases whose names match");
   flags.list("--exclude RE", request.excludes, "not the cases whose names match");
+  flags.text("--entry NAME", request.entry, "one entry point of a Futhark program (all)");
   flags.choice("--driver NAME", request.driver, {native_driver, gbench_driver, command_driver},
                "native, gbench or command (recognised)");
 }
@@ -88,6 +89,9 @@ void add_toolchain_options(Flags& flags, Request& request) {
   flags.words("--cxxflags FLAGS", request.build.cxxflags, "added to -O3 -march=native");
   flags.words("--cudaflags FLAGS", request.build.cudaflags, "added to -O3 -arch=native");
   flags.words("--link FLAGS", request.build.link, "libraries, objects and sources to link");
+  flags.text("--sycl DIR", request.build.sycl, "the SYCL compiler's root (icpx on the PATH)");
+  flags.text("--ur DIR", request.build.ur, "run under this install prefix of Unified Runtime");
+  flags.text("--adapter NAME", request.build.adapter, "its adapter: level_zero, opencl, ...");
   flags.text("--device NAME", request.device, "a device's index, or a part of its name");
   flags.each(
       "--env NAME=VALUE",

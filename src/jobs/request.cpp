@@ -10,12 +10,13 @@
 namespace paceline {
 
 // NOLINTBEGIN: the library's macros. A field that a stored request lacks keeps its default.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildSettings, cxx, cxxflags, cudaflags, link)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildSettings, cxx, cxxflags, cudaflags, link, sycl,
+                                                ur, adapter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Request, whats, program_arguments, driver,
                                                 allows_commands, backends, params, size, threads,
-                                                cache, filters, excludes, build, rev, no_rebuild,
-                                                device, environment, no_shell, prepare, warmup,
-                                                seed, budget, timeout, once)
+                                                cache, filters, excludes, entry, build, rev,
+                                                no_rebuild, device, environment, no_shell, prepare,
+                                                warmup, seed, budget, timeout, once)
 // NOLINTEND
 
 std::string request_to_text(const Request& request) {

@@ -25,6 +25,7 @@ struct Request {
   std::string cache = "warm";
   Strings filters;
   Strings excludes;
+  std::string entry;  // of a Futhark program; empty for all
 
   BuildSettings build;
   std::string rev;

@@ -12,6 +12,7 @@ namespace paceline {
 
 inline constexpr const char* native_driver = "native";
 inline constexpr const char* gbench_driver = "gbench";
+inline constexpr const char* futhark_driver = "futhark";
 inline constexpr const char* command_driver = "command";
 
 inline constexpr double default_timeout_seconds = 120;
