@@ -79,6 +79,12 @@ void Array::read(long index, void* value) {
   detail::device().download(value, device, index * element_.bytes, element_.bytes);
 }
 
+void Array::write(const void* values) {
+  if (!is_allocated()) allocate();
+  detail::device().upload(device, values, bytes());
+  detail::device().settle();
+}
+
 std::span<char> Array::start_expected() {
   const std::size_t size = count * wide_bytes(element_);
   expected = expected_.emplace(size).data();

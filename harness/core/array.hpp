@@ -45,6 +45,7 @@ class Array : public ArrayAccess {
   void open_initial(long index) override;
   void open_expected(long index) override;
   void read(long index, void* value) override;
+  void write(const void* values) override;
 
   void allocate_now();
   std::span<char> start_expected();

@@ -60,6 +60,12 @@ void Case::compute_reference(detail::FunctionRef<> reference) {
   trial_->compute_reference(reference);
 }
 
+void Case::use_host_timer(long batch, detail::FunctionRef<> then) {
+  if (batch < 1) throw std::runtime_error("c.run_on_host needs a batch of at least 1");
+  if (trial_->is_cold()) skip("it times the host's calls, to which --cache cold does not apply");
+  trial_->host_timer.emplace(batch, then);
+}
+
 void Case::measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop) {
   trial_->measure(work, empty_loop);
 }

@@ -103,10 +103,11 @@ double Trial::first_call(FunctionRef<long> work) {
   for (Array& array : arrays_) {
     if (checking_ && array.role() == Role::input) array.initial_checksum();
   }
-  const double seconds = host_seconds([&] {
+  const auto finished_call = [&] {
     work(1);
     device().finish();
-  });
+  };
+  const double seconds = host_timer ? host_timer->time(work, 1) : host_seconds(finished_call);
   require_work_as_labelled();
   return seconds;
 }
@@ -127,7 +128,7 @@ void Trial::verify(JsonObject& ready) {
 }
 
 void Trial::time_transfers(JsonObject& ready) {
-  if (device().facts().is_host) return;
+  if (device().facts().is_host || host_timer) return;
   if (std::any_of(arrays_.begin(), arrays_.end(), std::mem_fn(&Array::is_checked))) {
     ready.encoded("download", time_transfer([&] { arrays_.download(); }));
   }
@@ -158,8 +159,8 @@ void Trial::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   }
 
   if (checking_) time_transfers(ready);
-  Sampler sampler(arrays_, work, request_.text("cache") == "cold");
-  const Method method = choose_method(sampler);
+  Sampler sampler(arrays_, work, is_cold());
+  const Method method = host_timer ? Method{host_timer->warm_up(work)} : choose_method(sampler);
   if (checking_) {
     ready.number("empty_loop", per_call(empty_loop_seconds(empty_loop, method.batch)));
     const double step = method.device_clock ? 32e-9 : clock_step_seconds();
@@ -167,17 +168,19 @@ void Trial::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   }
   ready.number("batch", static_cast<double>(method.batch));
   channel_->send("ready", ready.text("clock", method.device_clock ? "device" : "host"));
-  serve_samples(sampler, method);
+  serve_samples(work, sampler, method);
 }
 
-void Trial::serve_samples(Sampler& sampler, const Method& method) {
+void Trial::serve_samples(FunctionRef<long> work, Sampler& sampler, const Method& method) {
   for (auto next = channel_->receive(); next && next->verb == "sample";
        next = channel_->receive()) {
     const double seconds = next->number("seconds");
     const Stopwatch stopwatch;
     std::vector<double> samples;
     while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
-      const std::optional<double> sample = sampler.sample(method);
+      if (host_timer) arrays_.restore();
+      const std::optional<double> sample =
+          host_timer ? host_timer->sample(work) : sampler.sample(method);
       if (!sample) throw std::runtime_error("the device's clock keeps disagreeing with the host's");
       samples.push_back(*sample / static_cast<double>(calls));
     }

@@ -3,6 +3,7 @@
 
 #include "core/arrays.hpp"
 #include "core/channel.hpp"
+#include "core/host_timer.hpp"
 #include "core/sampler.hpp"
 
 namespace paceline::detail {
@@ -16,6 +17,7 @@ class Trial {
   bool run();
 
   std::string param(const std::string& name) const;
+  bool is_cold() const { return request_.text("cache") == "cold"; }
   Random random(const std::string& name) const;
   Array& add_array(const std::string& name, long count, Element element, Role role);
   void compute_reference(FunctionRef<> reference);
@@ -25,6 +27,7 @@ class Trial {
   std::optional<double> bytes;
   std::optional<double> flops;
   long calls = 1;
+  std::optional<HostTimer> host_timer;  // in place of the sampler
 
  private:
   void call_benchmark();
@@ -32,7 +35,7 @@ class Trial {
   void verify(JsonObject& ready);
   void time_transfers(JsonObject& ready);
   Method choose_method(Sampler& sampler) const;
-  void serve_samples(Sampler& sampler, const Method& method);
+  void serve_samples(FunctionRef<long> work, Sampler& sampler, const Method& method);
   double shortest_possible_seconds() const;
 
   Channel* channel_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "build/sycl.hpp"
 #include "model/plan.hpp"
 #include "process/child.hpp"
 
@@ -51,6 +52,12 @@ Lack lack_for_cuda(Toolchain& toolchain) {
                      "there is no nvcc; install NVIDIA's CUDA toolkit, 12 or later");
 }
 
+Lack lack_for_sycl(Toolchain& toolchain) {
+  return lack_unless(toolchain.sycl().has_value(),
+                     "there is no icpx; install Intel's oneAPI compiler or conda-forge's "
+                     "dpcpp_linux-64, and name its root with --sycl");
+}
+
 constexpr std::array backend_table{
     Backend{"serial", [](Toolchain&) { return Lack(); }},
     Backend{"omp", lack_for_omp},
@@ -60,6 +67,9 @@ constexpr std::array backend_table{
             "install the GPU's OpenCL driver, or pocl-opencl-icd for the CPU",
             [](Toolchain&) { return true; }},
     Backend{"cuda", lack_for_cuda, "it needs an NVIDIA GPU and its driver", has_nvidia_driver},
+    Backend{"sycl", lack_for_sycl,
+            "install the GPU's Level Zero or OpenCL driver, or intel-opencl-rt for the CPU",
+            [](Toolchain&) { return true; }},
 };
 
 fs::path cuda_folder(Toolchain& toolchain) {
@@ -76,6 +86,16 @@ Lack lack_of_cublas(Toolchain& toolchain) {
 Strings cublas_flags(Toolchain& toolchain) {
   const std::string folder = cuda_folder(toolchain) / "lib64";
   return {"-L" + folder, "-Wl,-rpath," + folder, "-lcublas"};
+}
+
+// A process has one loader, so it is the one that the SYCL runtime uses.
+fs::path ur_loader(Toolchain& toolchain) {
+  return sycl_root(toolchain.settings()).value() / "lib/libur_loader.so.0";
+}
+
+Lack lack_of_ur_loader(Toolchain& toolchain) {
+  return lack_unless(toolchain.sycl() && fs::exists(ur_loader(toolchain)),
+                     "there is no libur_loader; it comes with the SYCL compiler, 2025 or later");
 }
 
 }  // namespace
@@ -112,6 +132,10 @@ const std::vector<OptionalLibrary>& optional_libraries() {
        },
        [](Toolchain&) { return Strings{"-lopenblas"}; }},
       {"cuBLAS and CUB", {{"cuda", "vendor"}}, lack_of_cublas, cublas_flags},
+      {"Unified Runtime",
+       {{"sycl", "ur"}},
+       lack_of_ur_loader,
+       [](Toolchain& toolchain) { return Strings{ur_loader(toolchain)}; }},
       {"Google Benchmark",
        {{gbench_driver, portable_variant}},
        [](Toolchain& toolchain) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "build/flags.hpp"
+#include "build/sycl.hpp"
 #include "process/child.hpp"
 
 namespace paceline {
@@ -32,9 +33,11 @@ bool is_source_file(const fs::path& word) {
 }  // namespace
 
 Toolchain::Toolchain(const BuildSettings& settings)
-    : cxx_(identify_compiler(settings.cxx)),
+    : settings_(settings),
+      cxx_(identify_compiler(settings.cxx)),
       cxx_flags_{"-std=c++20", "-O3", native_architecture},
       cuda_flags_{"-O3"} {
+  sycl_environment(settings);  // refuses a bad option before anything is built
   const Strings own_cxx = anchored_flags(settings.cxxflags);
   const Strings own_cuda = anchored_flags(settings.cudaflags);
   append_flags(cxx_flags_, own_cxx);
@@ -56,6 +59,12 @@ const std::optional<Compiler>& Toolchain::nvcc() {
   return nvcc_;
 }
 
+const std::optional<Compiler>& Toolchain::sycl() {
+  if (sycl_) return sycl_;
+  if (const auto path = sycl_compiler_path(settings_)) sycl_ = identify_compiler(*path);
+  return sycl_;
+}
+
 // Only the search for the file is run, so that a mistake in other flags shows where it is built.
 bool Toolchain::has_header(const std::string& header) {
   if (headers_.contains(header)) return headers_.at(header);
@@ -72,6 +81,10 @@ Settings Toolchain::summary() const {
   linked.insert(linked.end(), linked_sources_.begin(), linked_sources_.end());
   if (!linked.empty()) summary["link"] = shell_line(linked);
   if (nvcc_) summary.insert({{"nvcc", nvcc_->version}, {"cudaflags", shell_line(cuda_flags_)}});
+  if (sycl_) {
+    summary["sycl"] = sycl_->version + ", " + sycl_->path.string();
+    if (const auto adapter = ur_adapter_path(settings_)) summary["ur_adapter"] = *adapter;
+  }
   return summary;
 }
 

@@ -21,11 +21,13 @@ struct BuildSettings {
 
 class Toolchain {
  public:
-  // Throws UserError if there is no such compiler.
+  // Throws UserError if there is no such compiler or adapter.
   explicit Toolchain(const BuildSettings& settings);
 
   const Compiler& cxx() const { return cxx_; }
   const std::optional<Compiler>& nvcc();
+  const std::optional<Compiler>& sycl();
+  const BuildSettings& settings() const { return settings_; }
 
   // The defaults, then the user's with their paths made absolute.
   const Strings& cxx_flags() const { return cxx_flags_; }
@@ -41,7 +43,9 @@ class Toolchain {
   Settings summary() const;
 
  private:
+  BuildSettings settings_;
   Compiler cxx_;
+  std::optional<Compiler> sycl_;
   std::optional<Compiler> nvcc_;
   bool looked_for_nvcc_ = false;
   Strings cxx_flags_;

@@ -5,6 +5,7 @@
 
 #include "build/backends.hpp"
 #include "build/file_state.hpp"
+#include "build/sycl.hpp"
 #include "core/host.hpp"
 #include "model/error.hpp"
 #include "model/plan.hpp"
@@ -140,9 +141,13 @@ std::string TreeSettings::compiler_signature() const {
 
 // Flags are set after project(), so that a wrong one is an ordinary compile error.
 TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
-  TreeSettings settings{{toolchain.cxx()}};
-  std::string before = cmake_set("CMAKE_CXX_COMPILER", toolchain.cxx().path);
-  std::string after = cmake_set("CMAKE_CXX_FLAGS", shell_line(toolchain.cxx_flags())) +
+  const Compiler& cxx = backend == "sycl" ? toolchain.sycl().value() : toolchain.cxx();
+  TreeSettings settings{{cxx}};
+  Strings flags = toolchain.cxx_flags();
+  // Fast math is icpx's default.
+  if (cxx.path.filename() == "icpx") flags.insert(flags.begin(), "-fp-model=precise");
+  std::string before = cmake_set("CMAKE_CXX_COMPILER", cxx.path);
+  std::string after = cmake_set("CMAKE_CXX_FLAGS", shell_line(flags)) +
                       cmake_set("CMAKE_CXX_STANDARD_LIBRARIES", shell_line(toolchain.link_flags()));
   if (backend == "cuda") {
     settings.compilers.push_back(toolchain.nvcc().value());
@@ -150,6 +155,9 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
               cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.cxx().path) +
               "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
     after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(toolchain.cuda_flags()));
+  }
+  if (backend == "sycl") {
+    after += cmake_set("PACELINE_SYCL_ROOT", sycl_root(toolchain.settings()).value());
   }
   settings.preamble = fmt::format(
       "cmake_minimum_required(VERSION 3.25)\n{}project(benchmarks CXX{})\n{}"

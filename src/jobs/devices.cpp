@@ -5,6 +5,7 @@
 #include <future>
 
 #include "drivers/native.hpp"
+#include "jobs/program_offers.hpp"
 
 namespace paceline {
 namespace {
@@ -17,8 +18,8 @@ BackendState ask_for_device(const Backend& backend, const BuiltProgram& probe,
   }
   try {
     const double timeout = std::max(request.timeout, 60.0);  // a driver can be slow to start
-    return {.device = native_device_name({{probe.executable}, request.environment}, request.device,
-                                         timeout)};
+    const Program program = program_for(native_driver, {{probe.executable}}, request);
+    return {.device = native_device_name(program.command, request.device, timeout)};
   } catch (const CaseEnded& ended) {
     const std::string cause = ended.what();
     const bool has_devices = cause.find("--device") != std::string::npos;

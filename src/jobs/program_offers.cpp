@@ -2,6 +2,7 @@
 
 #include "build/backends.hpp"
 #include "build/checkout.hpp"
+#include "build/sycl.hpp"
 #include "drivers/gbench.hpp"
 #include "drivers/native.hpp"
 #include "drivers/recognise.hpp"
@@ -45,6 +46,10 @@ Strings command_words(const std::string& line, const Request& request) {
 }  // namespace
 
 Program program_for(const std::string& driver, Command command, const Request& request) {
+  // A native program finds its SYCL libraries by itself. On another back end, their folder would
+  // replace the system's OpenMP and OpenCL.
+  command.environment.merge(driver == native_driver ? ur_adapter_environment(request.build)
+                                                    : sycl_environment(request.build));
   for (const auto& [name, value] : request.environment) command.environment[name] = value;
   if (command.directory.empty()) command.directory = request.directory;
   return {.driver = driver,

@@ -7,6 +7,7 @@
 
 #include "paceline/backend_support.hpp"
 
+#define PACELINE_BACKEND_OPENCL
 #define PACELINE_DATA_IS_OPAQUE
 
 struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
@@ -29,6 +30,8 @@ class Kernel {
 
   // The largest work-group that the device runs this kernel with.
   long most_items() const { return most_items_; }
+
+  _cl_kernel* handle() const { return kernel_; }
 
  private:
   void set_argument(unsigned index, std::size_t bytes, const void* value) const;
@@ -63,8 +66,6 @@ opencl::Kernel compile_launch(const detail::KernelText& text, detail::Element re
 opencl::Kernel compile_sum(const detail::KernelText& text, detail::Element real,
                            ArgumentTypes arguments);
 
-detail::Grid group_within(const detail::Grid& grid, long most_items);
-
 // A buffer for `detail::most_sum_groups` partial sums.
 void* partial_sums();
 
@@ -73,7 +74,7 @@ void launch(detail::Grid grid, Args... args) {
   static const opencl::Kernel kernel =
       compile_launch(Kernel::text(), detail::element_of<typename Kernel::Real>(), Dimensions,
                      {argument_type<Args>()...});
-  const detail::Grid group = group_within(grid, kernel.most_items());
+  const detail::Grid group = detail::group_within(grid, kernel.most_items());
   const detail::Grid groups{detail::groups_over(grid.outer, group.outer),
                             detail::groups_over(grid.middle, group.middle),
                             detail::groups_over(grid.inner, group.inner)};
@@ -82,8 +83,8 @@ void launch(detail::Grid grid, Args... args) {
 
 template <typename... Args>
 void enqueue_sum(const opencl::Kernel& kernel, long groups, const Args&... args) {
-  kernel.enqueue({1, 1, groups}, group_within({1, 1, detail::sum_group}, kernel.most_items()),
-                 args...);
+  kernel.enqueue({1, 1, groups},
+                 detail::group_within({1, 1, detail::sum_group}, kernel.most_items()), args...);
 }
 
 template <typename Real>

@@ -79,14 +79,6 @@ void Kernel::enqueue_set(const detail::Grid& groups, const detail::Grid& group) 
 
 namespace paceline::backend {
 
-detail::Grid group_within(const detail::Grid& grid, long most_items) {
-  detail::Grid group = detail::group_for(grid);
-  for (long* side : {&group.outer, &group.middle, &group.inner}) {
-    while (*side > 1 && group.outer * group.middle * group.inner > most_items) *side /= 2;
-  }
-  return group;
-}
-
 void* partial_sums() {
   return opencl::runtime().partial_sums;
 }

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "core/library.hpp"
+#include "../../core/library.hpp"  // suites include this header, and do not search the harness
 
 namespace paceline::opencl {
 
@@ -35,6 +35,7 @@ struct Api {
   PACELINE_CL_FUNCTION(clGetPlatformIDs);
   PACELINE_CL_FUNCTION(clGetPlatformInfo);
   PACELINE_CL_FUNCTION(clGetProgramBuildInfo);
+  PACELINE_CL_FUNCTION(clReleaseCommandQueue);
   PACELINE_CL_FUNCTION(clReleaseEvent);
   PACELINE_CL_FUNCTION(clReleaseMemObject);
   PACELINE_CL_FUNCTION(clSetKernelArg);

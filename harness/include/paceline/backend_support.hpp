@@ -1,6 +1,8 @@
 // What the launch code of all back ends shares.
 #pragma once
 
+#include <initializer_list>
+
 #include "paceline/element.hpp"
 
 #ifdef __CUDACC__
@@ -52,6 +54,15 @@ inline Grid group_for(const Grid& grid) {
   const long middle = fitted(grid.middle, items / inner);
   const long outer = fitted(grid.outer, inner * middle >= 4 ? items / inner / middle : 64);
   return {outer, middle, inner};
+}
+
+// The same, on a device that takes at most `most_items`.
+inline Grid group_within(const Grid& grid, long most_items) {
+  Grid group = group_for(grid);
+  for (long* side : {&group.outer, &group.middle, &group.inner}) {
+    while (*side > 1 && group.outer * group.middle * group.inner > most_items) *side /= 2;
+  }
+  return group;
 }
 
 constexpr long groups_over(long extent, long group) {

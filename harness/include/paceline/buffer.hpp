@@ -19,6 +19,7 @@ class ArrayAccess {
   virtual void open_initial(long index) = 0;   // or throws, with the reason
   virtual void open_expected(long index) = 0;  // likewise
   virtual void read(long index, void* value) = 0;
+  virtual void write(const void* values) = 0;
 
   long count = 0;
   void* device = nullptr;
@@ -90,6 +91,9 @@ class Buffer {
     array_->read(index, &value);
     return value;
   }
+
+  // Inside `run`: sets all elements from host memory, for a result that arises outside the arrays.
+  void write(const T* values) const { array_->write(values); }
 
   // Each element is a sum of `count` terms, which widens the default tolerance by its square root.
   template <typename Count>

@@ -118,6 +118,15 @@ class Case {
             [&](long calls) { detail::repeat(nothing, calls); });
   }
 
+  // For what a call costs the host. A sample is exactly `batch` calls by the host's clock, which
+  // does not wait for the device. `then` follows each batch outside the clock, and must wait.
+  template <typename Work, typename Then>
+  void run_on_host(long batch, Work work, Then then) {
+    const auto after_batch = [&] { then(); };
+    use_host_timer(batch, after_batch);
+    run(work);
+  }
+
   // The CUDA stream to launch on.
   static CUstream_st* stream() { return paceline::stream(); }
 
@@ -147,6 +156,7 @@ class Case {
   void set_bytes(double count);
   void set_flops(double count);
   void compute_reference(detail::FunctionRef<> reference);
+  void use_host_timer(long batch, detail::FunctionRef<> then);
   void measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop);
 
   detail::Trial* trial_;

@@ -45,6 +45,16 @@ bool replace(const char* variant, const char* kernel, Functions*... functions) {
 }
 
 }  // namespace detail
+
+// For a benchmark that calls a device's API by itself, with no portable kernel: the function that
+// the variant has registered under `name` with PACELINE_REPLACE, or else `own`.
+template <typename Function>
+Function* replaceable(const char* name, Function* own) {
+  const detail::AnyFunction found = detail::find_replacement(name, typeid(Function));
+  (found ? detail::launched_replacement : detail::launched_portable) = true;
+  return found ? reinterpret_cast<Function*>(found) : own;
+}
+
 }  // namespace paceline
 
 #define PACELINE_JOIN_NOW(left, right) left##right
