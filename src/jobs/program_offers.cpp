@@ -48,9 +48,11 @@ Strings command_words(const std::string& line, const Request& request) {
 Program program_for(const std::string& driver, Command command, const Request& request) {
   // A native program finds its SYCL libraries by itself. On another back end, their folder would
   // replace the system's OpenMP and OpenCL.
-  command.environment.merge(driver == native_driver ? ur_adapter_environment(request.build)
-                                                    : sycl_environment(request.build));
+  if (driver != native_driver) command.environment.merge(sycl_environment(request.build));
   for (const auto& [name, value] : request.environment) command.environment[name] = value;
+  for (const auto& [name, value] : ur_adapter_environment(request.build)) {
+    command.environment[name] = value;  // last, since the run's record names this adapter
+  }
   if (command.directory.empty()) command.directory = request.directory;
   return {.driver = driver,
           .command = driver == native_driver ? command : command.with(request.program_arguments),
