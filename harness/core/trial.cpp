@@ -129,10 +129,10 @@ void Trial::verify(JsonObject& ready) {
 
 void Trial::time_transfers(JsonObject& ready) {
   if (device().facts().is_host || host_timer) return;
-  if (std::any_of(arrays_.begin(), arrays_.end(), std::mem_fn(&Array::is_checked))) {
+  if (std::ranges::any_of(arrays_, std::mem_fn(&Array::is_checked))) {
     ready.encoded("download", time_transfer([&] { arrays_.download(); }));
   }
-  if (std::any_of(arrays_.begin(), arrays_.end(), std::mem_fn(&Array::has_initial_values))) {
+  if (std::ranges::any_of(arrays_, std::mem_fn(&Array::has_initial_values))) {
     ready.encoded("upload", time_transfer([&] { arrays_.upload(); }));
   }
 }

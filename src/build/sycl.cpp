@@ -32,7 +32,7 @@ std::string first_in_search_path(const fs::path& folder, const char* variable) {
 std::optional<fs::path> sycl_compiler_path(const BuildSettings& settings) {
   if (settings.sycl.empty()) return find_program("icpx");
   for (const char* name : {"bin/icpx", "bin/clang++"}) {
-    const fs::path file = (fs::absolute(settings.sycl) / name).lexically_normal();
+    fs::path file = (fs::absolute(settings.sycl) / name).lexically_normal();
     if (find_program(file)) return file;
   }
   throw UserError("--sycl {}: there is no bin/icpx or bin/clang++ in it; name the compiler's root",

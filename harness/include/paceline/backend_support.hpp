@@ -22,6 +22,10 @@ struct KernelText {
   const char* body;        // with its braces
 };
 
+// What the macros of kernel.hpp tell the registry.
+bool note_kernel();
+bool add_helper(const KernelText& helper);
+
 // The extents of a launch, padded at the front with ones. The last index varies fastest.
 struct Grid {
   long outer;

@@ -6,15 +6,9 @@
 #include <math.h>    // NOLINT(modernize-deprecated-headers)
 #include <stdint.h>  // NOLINT(modernize-deprecated-headers)
 
+#include "paceline/backend_support.hpp"
 #include "paceline/variant.hpp"
 #include "paceline_backend.hpp"
-
-namespace paceline::detail {
-
-bool note_kernel();
-bool add_helper(const KernelText& helper);
-
-}  // namespace paceline::detail
 
 // OpenCL C has these built in, and CUDA's headers declare them.
 #ifndef __CUDACC__
