@@ -14,15 +14,20 @@ struct BuildSettings {
   std::string cxxflags;
   std::string cudaflags;
   std::string link;
+  std::string sycl;     // the SYCL compiler's root
+  std::string ur;       // an install prefix of Unified Runtime
+  std::string adapter;  // of Unified Runtime
 };
 
 class Toolchain {
  public:
-  // Throws UserError if there is no such compiler.
+  // Throws UserError if there is no such compiler or adapter.
   explicit Toolchain(const BuildSettings& settings);
 
   const Compiler& cxx() const { return cxx_; }
   const std::optional<Compiler>& nvcc();
+  const std::optional<Compiler>& sycl();
+  const BuildSettings& settings() const { return settings_; }
 
   // The defaults, then the user's with their paths made absolute.
   const Strings& cxx_flags() const { return cxx_flags_; }
@@ -38,7 +43,9 @@ class Toolchain {
   Settings summary() const;
 
  private:
+  BuildSettings settings_;
   Compiler cxx_;
+  std::optional<Compiler> sycl_;
   std::optional<Compiler> nvcc_;
   bool looked_for_nvcc_ = false;
   Strings cxx_flags_;
