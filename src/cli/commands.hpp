@@ -23,6 +23,6 @@ int suite_command(const Invocation& invocation);
 int ur_command(const Invocation& invocation);
 
 inline constexpr const char* whats_help =
-    "all, a suite, benchmark or case, a .cpp or .cu file, an executable, or a project";
+    "all, a suite, benchmark or case, a .cpp, .cu or .fut file, an executable, or a project";
 
 }  // namespace paceline

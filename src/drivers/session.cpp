@@ -4,6 +4,7 @@
 #include <array>
 
 #include "drivers/command.hpp"
+#include "drivers/futhark.hpp"
 #include "drivers/gbench.hpp"
 #include "drivers/native.hpp"
 #include "model/error.hpp"
@@ -19,6 +20,7 @@ struct DriverRow {
 constexpr std::array driver_table{
     DriverRow{native_driver, start_native_session},
     DriverRow{gbench_driver, start_gbench_session},
+    DriverRow{futhark_driver, start_futhark_session},
     DriverRow{command_driver, start_command_session},
 };
 

@@ -99,11 +99,18 @@ FutharkArguments futhark_arguments(std::string_view dataset) {
 }
 
 std::vector<Params> futhark_params(const Strings& datasets) {
+  std::vector<FutharkArguments> of_each(datasets.size());
+  std::ranges::transform(datasets, of_each.begin(), futhark_arguments);
+  return futhark_params(datasets, of_each);
+}
+
+std::vector<Params> futhark_params(const Strings& datasets,
+                                   const std::vector<FutharkArguments>& of_each) {
   std::vector<Params> all;
   Strings rows;
   std::map<std::string, int> uses;
   for (const std::string& dataset : datasets) {
-    const FutharkArguments arguments = futhark_arguments(dataset);
+    const FutharkArguments& arguments = of_each.at(all.size());
     Params& params = all.emplace_back();
     for (std::size_t i = 0; i < arguments.known.size(); ++i) {
       if (const auto& value = arguments.known[i].value) params[fmt::format("arg{}", i)] = *value;

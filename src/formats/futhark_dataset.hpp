@@ -31,6 +31,8 @@ FutharkArguments futhark_arguments(std::string_view dataset);
 // The parameters of each data set of one entry point: arg0, arg1 and so on, and the whole name as
 // `dataset` where the arguments are not all known or are those of another data set.
 std::vector<Params> futhark_params(const Strings& datasets);
+std::vector<Params> futhark_params(const Strings& datasets,
+                                   const std::vector<FutharkArguments>& of_each);
 
 // "prog.fut:entry", or "prog.fut" for main.
 std::string futhark_benchmark(const std::string& program, const std::string& entry);

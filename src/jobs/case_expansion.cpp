@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "build/backends.hpp"
+#include "build/futhark_backends.hpp"
 #include "model/error.hpp"
 #include "suite/sweep.hpp"
 
@@ -12,9 +13,17 @@ namespace {
 
 constexpr std::int64_t most_threads = 4096;
 
-void check_backend_name(const std::string& name) {
+void check_backend_name(const std::string& name, const std::vector<Operand>& operands) {
   if (find_backend(name) != nullptr || name == gbench_driver || name == command_driver) return;
-  throw UserError("there is no back end \"{}\"; there are {}", name, join(backend_names()));
+  const auto futharks = std::ranges::count(operands, Operand::Kind::futhark, &Operand::kind);
+  if (futharks > 0 && find_futhark_backend(name) != nullptr) return;
+  Strings known = futharks > 0 && futharks == std::ssize(operands) ? Strings{} : backend_names();
+  for (const FutharkBackend& backend : futhark_backends()) {
+    if (futharks > 0 && std::ranges::count(known, backend.name) == 0) {
+      known.emplace_back(backend.name);
+    }
+  }
+  throw UserError("there is no back end \"{}\"; there are {}", name, join(known));
 }
 
 void check_thread_counts(const Values& counts) {
@@ -58,9 +67,9 @@ CaseExpansion::CaseExpansion(const Request& request, const std::vector<Operand>&
     : request_(&request),
       columns_(parse_columns(request.backends)),
       choice_{request.size, parse_axes(request.params)} {
-  for (const Column& column : columns_) check_backend_name(column.backend);
+  for (const Column& column : columns_) check_backend_name(column.backend, operands);
   for (const Operand& operand : operands) {
-    if (operand.selector.column) check_backend_name(operand.selector.column->backend);
+    if (operand.selector.column) check_backend_name(operand.selector.column->backend, operands);
   }
   if (!request.threads.empty()) threads_ = parse_sweep("--threads", request.threads);
   check_thread_counts(threads_);
@@ -82,14 +91,16 @@ bool CaseExpansion::takes(const Offer& offer, const Way& way) const {
 
 Axes CaseExpansion::run_axes(const Offer& offer, const Way& way) const {
   Axes axes;
-  if (way.program.driver != native_driver) return axes;
+  const bool is_native = way.program.driver == native_driver;
   const Axes& named = offer.selector.params;
-  const bool has_own_threads = offer.info.params.contains(threads_param);
-  if (way.column.backend == "omp" && !has_own_threads) {
+  const bool has_threads = way.futhark ? find_futhark_backend(way.column.backend)->has_threads
+                                       : is_native && way.column.backend == "omp";
+  if (has_threads && !offer.info.params.contains(threads_param)) {
     if (named.contains(threads_param)) axes[threads_param] = named.at(threads_param);
     if (!threads_.empty()) axes[threads_param] = threads_;
     if (axes.contains(threads_param)) check_thread_counts(axes[threads_param]);
   }
+  if (!is_native) return axes;
   const Values cold{"cold"};
   if (request_->cache == "cold" || (named.contains(cache_param) && named.at(cache_param) == cold)) {
     axes[cache_param] = cold;
@@ -135,6 +146,7 @@ void CaseExpansion::note_unmet_choices(const Offer& offer, Console& console) con
     console.note(
         fmt::format("{} has no size \"{}\", and keeps its defaults", offer.origin, choice_.size));
   }
+  if (offer.ways.front().futhark) return;  // its offer says what does not reach it
   const bool is_native = offer.ways.front().program.driver == native_driver;
   if (!is_native && (request_->cache == "cold" || !threads_.empty())) {
     console.warn(fmt::format(

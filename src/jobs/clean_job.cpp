@@ -18,6 +18,8 @@ std::uintmax_t clean_operand(const Operand& operand, const Workdir& workdir) {
   std::uintmax_t bytes = 0;
   if (operand.kind == Operand::Kind::source) {
     bytes += clean_source(operand.path, workdir);
+  } else if (operand.kind == Operand::Kind::futhark) {
+    bytes += remove_builds_of(operand.path, workdir);
   } else if (operand.kind == Operand::Kind::built_in) {
     for (const BuiltInSource& source : built_in_sources_for(operand.selector))
       bytes += clean_source(source.file, workdir);

@@ -10,11 +10,14 @@
 
 namespace paceline {
 
-// A program that is there already, or a recipe for one.
+struct FutharkSource;
+
+// A program that is there already, a recipe for one, or a Futhark program to compile.
 struct Way {
   Column column;
   Program program;
   std::optional<Recipe> recipe;
+  std::shared_ptr<const FutharkSource> futhark;
 };
 
 struct Offer {

@@ -44,6 +44,21 @@ std::optional<Operand> as_file(const std::string& text) {
   return std::nullopt;
 }
 
+// prog.fut, or a case's name such as prog.fut:entry/arg0=10@c.
+std::optional<Operand> as_futhark(const std::string& text) {
+  constexpr std::string_view extension = ".fut";
+  for (auto at = text.find(extension); at != std::string::npos; at = text.find(extension, at + 1)) {
+    const std::string file = text.substr(0, at + extension.size());
+    const std::string rest = text.substr(file.size());
+    if (!rest.empty() && rest.find_first_of(":/@") != 0) continue;
+    if (!fs::is_regular_file(status_of(file))) continue;
+    const std::size_t column_at = std::min(rest.rfind('@'), rest.size());
+    return Operand{Operand::Kind::futhark, text, fs::absolute(file).lexically_normal(),
+                   parse_selector(rest.substr(column_at)), rest.substr(0, column_at)};
+  }
+  return std::nullopt;
+}
+
 Strings manifest_names() {
   Strings names;
   if (!fs::exists(manifest_file_name)) return names;
@@ -97,16 +112,17 @@ std::optional<Operand> as_name(const std::string& text) {
   if (fs::is_directory(status))
     throw UserError("the folder {} has no {}", text, manifest_file_name);
   if (fs::exists(status)) throw UserError("{} is no source file, manifest or executable", text);
-  if (text.find(' ') != std::string::npos && !has_source_extension(text)) {
+  const bool names_source = has_source_extension(text) || text.ends_with(".fut");
+  if (text.find(' ') != std::string::npos && !names_source) {
     throw UserError("there is no benchmark \"{}\"; to time a command, add --driver command", text);
   }
-  if (has_source_extension(text) || text.starts_with('.') || text.starts_with('/')) {
+  if (names_source || text.starts_with('.') || text.starts_with('/')) {
     throw UserError("there is no file {}", text);
   }
   Strings known = built_in_names();
   for (const std::string& name : manifest_names()) known.push_back(name);
   for (const std::string& name : Strings(known)) known.push_back(name.substr(0, name.find('/')));
-  for (const char* extension : {".cpp", ".cu"}) {
+  for (const char* extension : {".cpp", ".cu", ".fut"}) {
     if (fs::exists(status_of(text + extension))) known.push_back(text + extension);
   }
   const std::string name = text.substr(0, text.find_first_of("=@"));
@@ -123,6 +139,7 @@ bool could_be_command(const std::string& text) {
 Operand read_operand(const std::string& text, const Request& request) {
   if (trim(text).empty()) throw UserError("an operand is empty");
   if (request.driver == command_driver) return {Operand::Kind::command, text};
+  if (const auto operand = as_futhark(text)) return *operand;
   if (const auto operand = as_file(text)) return *operand;
   if (const auto operand = as_name(text)) return *operand;
   if (const auto program = find_program(text); program && !request.driver.empty()) {

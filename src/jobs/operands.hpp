@@ -8,12 +8,13 @@
 namespace paceline {
 
 struct Operand {
-  enum class Kind { built_in, source, executable, command, manifest };
+  enum class Kind { built_in, source, futhark, executable, command, manifest };
 
   Kind kind;
   std::string text;  // as typed
   fs::path path;     // absolute, of a source, an executable or a manifest
   Selector selector;
+  std::string within;  // of a Futhark program, what follows its name: ":entry/arg0=10"
 };
 
 // Throws UserError, with the nearest names, for one that is none of these.

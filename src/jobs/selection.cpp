@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jobs/case_expansion.hpp"
+#include "jobs/futhark_offers.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "jobs/program_offers.hpp"
 #include "jobs/source_offers.hpp"
@@ -15,6 +16,7 @@ namespace {
 void tell_namesakes_apart(std::vector<Offer>& offers) {
   const auto home = [](const Offer& offer) {
     const Way& way = offer.ways.front();
+    if (way.futhark) return offer.info.name;  // which holds its path
     return way.recipe ? way.recipe->source.string() : way.program.command.argv.front();
   };
   const auto key = [](const Offer& offer) {
@@ -36,6 +38,8 @@ Offers gather_offers(const std::vector<Operand>& operands, Workshop& workshop) {
       offer_built_ins(operand, offers);
     } else if (operand.kind == Operand::Kind::source) {
       sources.push_back(operand);
+    } else if (operand.kind == Operand::Kind::futhark) {
+      offer_futhark(operand, workshop, offers);
     } else if (operand.kind == Operand::Kind::manifest) {
       offer_manifest(operand, workshop, offers);
     } else {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "jobs/devices.hpp"
+#include "jobs/futhark_programs.hpp"
 #include "jobs/program_offers.hpp"
 #include "jobs/selection.hpp"
 
@@ -90,13 +91,36 @@ Program built_program(const Recipe& recipe, const BuiltProgram& built, Workshop&
   return program;
 }
 
+void add_tasks_of(const Group& group, std::size_t program, Workload& workload) {
+  for (const SelectedCase& each : group.cases) {
+    workload.tasks.push_back({program, each.id, group.offer->own_name});
+    workload.margins.push_back(group.offer->margin);
+  }
+}
+
 void add_tasks(const Group& group, Program program, Workload& workload) {
   // The benchmarks of one executable follow each other, and may share its process.
-  if (workload.programs.empty() || workload.programs.back() != program)
+  if (workload.programs.empty() || workload.programs.back() != program) {
     workload.programs.push_back(std::move(program));
-  for (const SelectedCase& each : group.cases) {
-    workload.tasks.push_back({workload.programs.size() - 1, each.id, group.offer->own_name});
-    workload.margins.push_back(group.offer->margin);
+  }
+  add_tasks_of(group, workload.programs.size() - 1, workload);
+}
+
+void add_futhark_tasks(const Group& group, FutharkPrograms& futhark, Workshop& workshop,
+                       Workload& workload) {
+  const Column& column = group.way->column;
+  const bool is_asked = is_asked_for(workshop.request(), *group.offer, column);
+  const FutharkProgram& made = futhark.program_for(*group.way->futhark, column.backend, is_asked);
+  if (!made.failure) {
+    std::vector<Program>& programs = workload.programs;
+    const std::size_t index = std::ranges::find(programs, made.program) - programs.begin();
+    if (index == programs.size()) programs.push_back(made.program);
+    add_tasks_of(group, index, workload);
+  } else if (is_asked || made.lack.empty()) {
+    fail_cases(group, *made.failure, workload);
+  } else {
+    workshop.context().console().note(
+        fmt::format("Futhark's {} is left out: {}", column.backend, made.lack));
   }
 }
 
@@ -117,7 +141,12 @@ Workload prepare_workload(const Request& request, Context& context, Purpose purp
   }
   const std::vector<BuiltProgram> programs = workshop.build(recipes);
   auto built = programs.begin();
+  FutharkPrograms futhark(workshop, purpose == Purpose::measuring);
   for (const Group& group : groups) {
+    if (group.way->futhark) {
+      add_futhark_tasks(group, futhark, workshop, workload);
+      continue;
+    }
     if (!group.way->recipe) {
       add_tasks(group, group.way->program, workload);
       continue;
@@ -130,6 +159,7 @@ Workload prepare_workload(const Request& request, Context& context, Purpose purp
     ++built;
   }
   workload.toolchain = workshop.toolchain_summary();
+  if (!futhark.version().empty()) workload.toolchain["futhark"] = futhark.version();
   return workload;
 }
 

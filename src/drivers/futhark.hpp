@@ -1,0 +1,12 @@
+// Takes samples of one data set with `futhark bench`.
+#pragma once
+
+#include "drivers/session.hpp"
+
+namespace paceline {
+
+// The program is a script that adds its arguments to a `futhark bench` of a compiled program. A
+// task's own name is that of the spec file, beside the script, that holds its data set.
+std::unique_ptr<Session> start_futhark_session(const Program& program, double timeout);
+
+}  // namespace paceline
