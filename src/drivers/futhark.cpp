@@ -1,5 +1,6 @@
 #include "drivers/futhark.hpp"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>

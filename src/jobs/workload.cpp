@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "jobs/devices.hpp"
 #include "jobs/futhark_programs.hpp"
 #include "jobs/program_offers.hpp"

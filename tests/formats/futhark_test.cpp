@@ -144,5 +144,13 @@ TEST(SneakerCsv, CellsAreMicrosecondsAndEmptyOnesNoCases) {
   EXPECT_DOUBLE_EQ(results[0].metrics[0].value, 19e-6);
 }
 
+TEST(SneakerCsv, ReadsASpreadsheetsCopyButNoGroupedDigits) {
+  const auto results = run_from_sneaker_csv("Timings\n\nN;OpenCL\n2.0;1714\n").results;
+  ASSERT_EQ(results.size(), 1);
+  EXPECT_EQ(results[0].id.name(), "sneaker/n=2@opencl");
+  EXPECT_THAT([] { run_from_sneaker_csv("n;c\n2;1.000\n"); },
+              ThrowsMessage<UserError>(HasSubstr("whole microseconds")));
+}
+
 }  // namespace
 }  // namespace paceline
