@@ -3,19 +3,13 @@
 #include <fmt/core.h>
 
 #include "build/file_state.hpp"
-#include "formats/scan.hpp"
-#include "process/child.hpp"
+#include "drivers/futhark.hpp"
 
 namespace paceline {
 namespace {
 
 // The copy whose folder `data`, with random inputs and generated outputs, all back ends share.
 constexpr const char* futhark_data_copy = "data-sets";
-
-std::string futhark_said(const Finished& finished) {
-  const std::string text(trim(without_markup(finished.output + finished.errors)));
-  return text.empty() ? "futhark " + finished.exit.describe() : text;
-}
 
 std::string spec_digests(const FutharkSource& source) {
   std::string names;
@@ -50,9 +44,7 @@ FutharkBuilder::FutharkBuilder(const FutharkSource& source, const fs::path& comp
       files_(source, compiler, options_),
       home_(workdir.area(Area::programs) /
             (file_name_for(source.file) + "-" +
-             digest(files_.identity() + spec_digests(source) + stat_signature({compiler})))) {
-  if (!files_.error().empty()) source_error_ = without_markup(files_.error());
-}
+             digest(files_.identity() + spec_digests(source) + stat_signature({compiler})))) {}
 
 std::string FutharkBuilder::settings_digest(const FutharkBackend& backend) const {
   Settings read = environment_;
@@ -69,9 +61,11 @@ std::string FutharkBuilder::settings_digest(const FutharkBackend& backend) const
 // that fails is left without one, and then fails by itself.
 void FutharkBuilder::prepare_data() {
   const fs::path root = home_ / futhark_data_copy;
-  const fs::path done = home_ / "data-sets.log";
-  if (fs::exists(done)) return;
-  fs::remove_all(root);
+  const fs::path done = home_ / "data-sets.done";
+  const fs::path failed = home_ / "data-sets.log";
+  if (std::exchange(has_tried_data_, true) || fs::exists(done)) return;
+  // Without either file, an earlier attempt was cut off, perhaps in the middle of an output.
+  if (!fs::remove(failed)) fs::remove_all(root);
   files_.copy_to(root);
   const fs::path program = files_.place_in(root);
   fs::create_directories(program.parent_path() / "data");
@@ -80,35 +74,29 @@ void FutharkBuilder::prepare_data() {
   std::erase_if(generated, [](const FutharkDataset& dataset) {
     return dataset.check != FutharkDataset::Check::generated;
   });
-  std::string log;
+  Finished finished;
   if (!generated.empty()) {
     write_file(program, with_futhark_datasets(source_->text, generated));
-    log = futhark_said(run_tool({{compiler_, "bench", "--entry-point=-", program}, environment_}));
+    finished = run_tool({{compiler_, "bench", "--entry-point=-", program}, environment_});
   }
-  write_file(done, log);
+  write_file(finished.exit.ok() ? done : failed, finished.output + finished.errors);
 }
 
-void FutharkBuilder::compile(const FutharkBackend& backend, FutharkBuild& build) {
-  const std::string name = "." / source_->file.filename();
-  const auto futhark = [&](const Strings& arguments) {
-    return Command{{compiler_}, environment_, build.executable.parent_path()}.with(arguments);
-  };
-  const Command command = futhark({backend.name, "--server", name}).with(options_.compiler_options);
+void FutharkBuilder::compile(const FutharkBackend& backend, FutharkBuild& build) const {
+  const Command plain{{compiler_, backend.name, "--server", "." / source_->file.filename()},
+                      environment_,
+                      build.executable.parent_path()};
+  const Command command = plain.with(options_.compiler_options);
   const Finished compiled = run_tool(command);
   write_file(build.log, command.line() + "\n" + compiled.output + compiled.errors);
-  if (compiled.exit.ok()) return;
-  build.error = futhark_said(compiled);
-  const Finished checked = run_tool(futhark({"check", "-w", name}));
-  if (checked.exit.ok()) return;
-  source_error_ = build.error = futhark_said(checked);
-  build.is_source_error = true;
+  if (!compiled.exit.ok()) build.error = futhark_complaint(compiled);
 }
 
 FutharkBuild FutharkBuilder::build(const FutharkBackend& backend,
                                    const std::function<void()>& on_work) {
-  if (source_error_) return {.error = *source_error_, .is_source_error = true};
+  if (!files_.error().empty()) return {.error = files_.error(), .is_source_error = true};
   const fs::path folder = home_ / fmt::format("{}-{}", backend.name, settings_digest(backend));
-  const fs::path program = files_.place_in(folder / "copy");
+  const fs::path program = files_.place_in(folder / futhark_copy_folder);
   FutharkBuild build{.script = folder / "bench",
                      .executable = fs::path(program).replace_extension(),
                      .log = folder / "build.log"};
@@ -122,7 +110,7 @@ FutharkBuild FutharkBuilder::build(const FutharkBackend& backend,
   fs::create_directories(program.parent_path());
   fs::create_directory_symlink(files_.place_in(home_ / futhark_data_copy).replace_filename("data"),
                                program.parent_path() / "data");
-  files_.copy_to(folder / "copy");
+  files_.copy_to(folder / futhark_copy_folder);
   compile(backend, build);
   if (!build.error.empty()) {
     build.script.clear();

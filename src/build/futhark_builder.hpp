@@ -30,7 +30,7 @@ class FutharkBuilder {
  private:
   std::string settings_digest(const FutharkBackend& backend) const;
   void prepare_data();
-  void compile(const FutharkBackend& backend, FutharkBuild& build);
+  void compile(const FutharkBackend& backend, FutharkBuild& build) const;
 
   const FutharkSource* source_;
   fs::path compiler_;
@@ -38,7 +38,7 @@ class FutharkBuilder {
   Settings environment_;
   FutharkFiles files_;
   fs::path home_;
-  std::optional<std::string> source_error_;
+  bool has_tried_data_ = false;
 };
 
 }  // namespace paceline

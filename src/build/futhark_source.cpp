@@ -1,7 +1,7 @@
 #include "build/futhark_source.hpp"
 
 #include "build/file_state.hpp"
-#include "process/child.hpp"
+#include "formats/scan.hpp"
 
 namespace paceline {
 
@@ -24,6 +24,12 @@ std::optional<fs::path> find_program_under(const Settings& environment, const st
   return std::nullopt;
 }
 
+std::string futhark_complaint(const Finished& finished) {
+  const std::string said = without_markup(finished.output + finished.errors);
+  const std::string text(trim(said.substr(0, said.find("If you find this error message"))));
+  return text.empty() ? "futhark " + finished.exit.describe() : text;
+}
+
 FutharkFiles::FutharkFiles(const FutharkSource& source, const fs::path& compiler,
                            const FutharkOptions& options)
     : program_(source.file), sources_{{source.file, source.text}} {
@@ -34,10 +40,7 @@ FutharkFiles::FutharkFiles(const FutharkSource& source, const fs::path& compiler
     if (name.empty() || !fs::is_regular_file(folder / name)) continue;
     sources_.emplace((folder / name).lexically_normal(), read_file(folder / name));
   }
-  if (!imports.exit.ok()) {
-    error_ = trim(imports.output + imports.errors);
-    if (error_.empty()) error_ = "futhark imports " + imports.exit.describe();
-  }
+  if (!imports.exit.ok()) error_ = futhark_complaint(imports);
 
   add_data_file(program_.filename().string() + "." + options.tuning_extension);
   for (const FutharkDataset& dataset : source.datasets) {

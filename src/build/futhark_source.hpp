@@ -8,6 +8,7 @@
 #include "build/futhark_options.hpp"
 #include "formats/futhark_spec.hpp"
 #include "model/run.hpp"
+#include "process/child.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
@@ -27,13 +28,16 @@ inline constexpr const char* futhark_advice = "install futhark, and put it on th
 // As a shell would find it under that environment.
 std::optional<fs::path> find_program_under(const Settings& environment, const std::string& name);
 
+// What the compiler said of a failure, without its closing request for feedback.
+std::string futhark_complaint(const Finished& finished);
+
 class FutharkFiles {
  public:
   // Asks the compiler for the imports.
   FutharkFiles(const FutharkSource& source, const fs::path& compiler,
                const FutharkOptions& options);
 
-  // What the compiler said if it could not read the program or an import.
+  // What the compiler said if the program or an import is not valid Futhark.
   const std::string& error() const { return error_; }
 
   // Changes with the program, its imports, its data files and its tuning file.

@@ -33,12 +33,17 @@ std::vector<double> means_of_short_runs(const Metric& time) {
   return means;
 }
 
-// The first line of a mismatch has only the long paths of two files; the log keeps it.
-std::string futhark_failure_text(const Result& result) {
+// A few lines, which name the user's files and not their copies.
+std::string futhark_failure_text(std::string text, const fs::path& script) {
   constexpr std::size_t most_lines = 6;
-  Strings lines = split(result.message, '\n');
-  if (result.status == Status::wrong && lines.size() > 1) lines.erase(lines.begin());
+  constexpr std::size_t longest_line = 200;
+  const std::string copy = script.parent_path() / futhark_copy_folder;
+  for (auto at = text.find(copy); at != std::string::npos; at = text.find(copy, at)) {
+    text.erase(at, copy.size());
+  }
+  Strings lines = split(trim(text), '\n');
   lines.resize(std::min(lines.size(), most_lines));
+  for (std::string& line : lines) line.resize(std::min(line.size(), longest_line));
   return join(lines, "\n");
 }
 
@@ -92,21 +97,26 @@ class FutharkSession : public Session {
       call_program(command_.with({"--json=" + file}),
                    {.what = "futhark bench", .timeout = timeout_}, output_);
     } catch (const CaseEnded& ended) {
+      if (ended.status == Status::timeout) throw;
+      // It writes no report if it refuses an option or a test block.
+      if (read_file(file).empty() && !trim(output_).empty()) fail(Status::failed, output_);
       // A failed data set gives exit status 1 too, and the report has the reason.
-      if (ended.status == Status::timeout ||
-          std::ranges::none_of(reported(), &Result::is_failure)) {
-        throw;
-      }
+      if (std::ranges::none_of(reported(), &Result::is_failure)) throw;
     }
     const std::vector<Result> results = reported();
     if (results.size() != 1) {
       throw CaseEnded(Status::failed, fmt::format("futhark bench reported {} for this data set",
                                                   counted(results.size(), "result")));
     }
-    if (results[0].is_failure()) {
-      throw CaseEnded(results[0].status, futhark_failure_text(results[0]));
-    }
-    return results[0];
+    const Result& result = results.front();
+    // A mismatch first names two files, which only the log has the real paths of.
+    const std::size_t start = result.status == Status::wrong ? result.message.find('\n') + 1 : 0;
+    if (result.is_failure()) fail(result.status, result.message.substr(start));
+    return result;
+  }
+
+  [[noreturn]] void fail(Status status, const std::string& text) const {
+    throw CaseEnded(status, futhark_failure_text(text, program_.command.argv.front()));
   }
 
   Program program_;

@@ -73,7 +73,7 @@ SneakerOutcome run_sneaker_benchmarks(
   if (!options.skips_compilation) {
     const FutharkFiles files(source, *compiler, options);
     if (!files.error().empty()) {
-      console.note(without_markup(files.error()));
+      console.note(files.error());
       return SneakerOutcome::none_started;
     }
     files.copy_to(scratch.path());

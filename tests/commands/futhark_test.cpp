@@ -63,6 +63,8 @@ TEST_F(Futhark, RefusesWhatNamesNothing) {
 TEST_F(Futhark, PassesArgumentsAndThreadCountsOn) {
   output_of(faked() + "run p.fut/arg0=1000@multicore --threads 3 -- -r 7");
   EXPECT_THAT(futhark_calls(), testing::ContainsRegex("-r 7 .*--pass-option=--num-threads=3"));
+  EXPECT_THAT(output_of(faked() + "run p.fut -b c -- --bogus", 1),
+              HasSubstr("unrecognized option"));
 }
 
 TEST_F(Futhark, AFailedDataSetStopsNoOther) {

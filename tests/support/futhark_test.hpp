@@ -1,6 +1,8 @@
 // Command tests with a stand-in for the Futhark compiler.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "support/command_test.hpp"
@@ -18,16 +20,17 @@ for word; do
     --backend=*) backend=${word#*=} ;;
     --spec-file=*) spec=${word#*=} ;;
     --json=*) json=${word#*=} ;;
+    --bogus) printf 'unrecognized option\nUsage:\n' >&2; exit 1 ;;
     *.fut) program=$word ;;
   esac
 done
 case $verb in
   --version) echo "Futhark 0.0.1."; exit ;;
-  imports) sed -n 's/^import "\(.*\)"/\1.fut/p' "$program"; exit ;;
+  imports) if grep -q ill-typed "$program"; then echo "Error at $program:9: bad type" >&2; exit 1; fi
+     sed -n 's/^import "\(.*\)"/\1.fut/p' "$program"; exit ;;
   bench) ;;
   opencl) printf 'cc failed:\nprog.c:1: fatal error: CL/cl.h: No such file\nstopped\n' >&2; exit 1 ;;
-  *) if grep -q ill-typed "$program"; then echo "Error at $program:9: bad type" >&2; exit 1; fi
-     touch "${program%.fut}"; exit ;;
+  *) touch "${program%.fut}"; exit ;;
 esac
 touch "${program%.fut}.c"
 if [ -z "$spec" ]; then
