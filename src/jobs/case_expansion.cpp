@@ -111,6 +111,7 @@ Axes CaseExpansion::run_axes(const Offer& offer, const Way& way) const {
 void CaseExpansion::check_against(const Offers& offers) const {
   std::map<std::string, std::vector<const BenchmarkInfo*>> by_origin;
   std::vector<const BenchmarkInfo*> swept;
+  swept.reserve(offers.swept_entries.size());
   for (const BenchmarkInfo& entry : offers.swept_entries) swept.push_back(&entry);
   std::vector<const BenchmarkInfo*> all = swept;
   for (const Offer& offer : offers.benchmarks) {
@@ -123,9 +124,10 @@ void CaseExpansion::check_against(const Offers& offers) const {
   check_choice(all, choice_, subject);
   for (const Offer& offer : offers.benchmarks) {
     const auto group = by_origin.extract(offer.origin);
-    if (group)
+    if (group) {
       check_choice(group.mapped(), {.params = without_run_params(offer.selector.params)},
                    offer.origin);
+    }
   }
 
   Columns named = columns_;
