@@ -47,6 +47,7 @@ std::vector<Diagnosis> diagnose(const Request& request, Context& context) {
                                diagnose_tool("ninja", "install ninja-build")};
   const bool can_build = std::ranges::all_of(found, &Diagnosis::is_found);
   found.push_back(diagnose_tool("git", "install git, to compare revisions"));
+  found.push_back(diagnose_tool("futhark", "install futhark, to run .fut files"));
   if (!can_build) return found;
 
   Toolchain& toolchain = workshop.toolchain();

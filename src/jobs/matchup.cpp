@@ -41,6 +41,8 @@ class MatchKey {
     ignores_benchmark_ =
         sides.are_operands && one_each(base.benchmarks, next.benchmarks) &&
         !(base.backends.contains(gbench_driver) && next.backends.contains(gbench_driver));
+    ignores_entry_ = sides.differ_in("entry");
+    ignores_futhark_file_ = sides.are_operands;
     ignores_backend_ = sides.differ_in("backend") ||
                        (sides.are_operands && one_each(base.backends, next.backends));
     ignores_variant_ =
@@ -62,6 +64,10 @@ class MatchKey {
   }
 
   std::string operator()(CaseId id) const {
+    if (const auto at = id.benchmark.rfind(".fut"); at != std::string::npos) {  // FILE.fut:ENTRY
+      if (ignores_entry_) id.benchmark.resize(at + std::string_view(".fut").size());
+      if (ignores_futhark_file_) id.benchmark.erase(0, at);
+    }
     if (ignores_benchmark_) id.benchmark.clear();
     if (ignores_backend_) id.backend.clear();
     if (ignores_variant_) id.variant.clear();
@@ -71,6 +77,8 @@ class MatchKey {
 
  private:
   bool ignores_benchmark_;
+  bool ignores_entry_;
+  bool ignores_futhark_file_;
   bool ignores_backend_;
   bool ignores_variant_;
   Strings ignored_params_;

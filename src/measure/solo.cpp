@@ -43,7 +43,7 @@ Slice sample_until_steady(Session& session, const World& world, Allowance allowa
 }
 
 Slice sample_once(Session& session, Result& result) {
-  result.flags.emplace_back("a single first call (--once), with any start-up cost in it");
+  result.flags.emplace_back("called once (--once), so start-up costs may be in it");
   return session.sample(0);
 }
 

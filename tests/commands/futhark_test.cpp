@@ -131,6 +131,18 @@ TEST_F(Futhark, ComparesTwoBackEnds) {
   EXPECT_NEAR(cases[0]["ratio"], 0.5, 1e-6);
 }
 
+TEST_F(Futhark, ComparesTwoEntryPointsOrTwoFiles) {
+  const std::string ab = faked() + "ab -b c -p arg0=1000 ";
+  const Json entries = json_of(ab + "p.fut --base entry=main --new entry=slow")["cases"];
+  ASSERT_EQ(entries.size(), 1);
+  EXPECT_NEAR(entries[0]["ratio"], 2, 1e-6);
+
+  output_of("cp p.fut q.fut");
+  const Json files = json_of(ab + "p.fut q.fut")["cases"];
+  ASSERT_EQ(files.size(), 2);
+  for (const Json& each : files) EXPECT_NEAR(each["ratio"], 1, 1e-6);
+}
+
 TEST_F(Futhark, ComparesTwoRevisions) {
   folder.write("r.fut", "-- ==\n-- \"size\" input @ 1000\n");
   output_of("git init -q && git add . && git commit -qm first");
