@@ -61,7 +61,7 @@ class GbenchSession : public Session {
 
  private:
   Slice slice_of(const Result& result) const {
-    return {.metrics = result.metrics, .queued_seconds = exit_.queued_seconds};
+    return {.metrics = result.metrics, .queued_seconds = exit_.cores.queued_seconds};
   }
 
   double batch_seconds() const {
@@ -72,8 +72,8 @@ class GbenchSession : public Session {
   double estimate_call_seconds() {
     const auto estimate = [&] { return repeat(1, "0.002").metrics.front().value; };
     double least = estimate();
-    for (int left = retries; left > 0 && exit_.queued_seconds > 1e-3 && exit_.wall_seconds < 0.2;
-         --left) {
+    for (int left = retries;
+         left > 0 && exit_.cores.queued_seconds > 1e-3 && exit_.wall_seconds < 0.2; --left) {
       least = std::min(least, estimate());
     }
     return least;
@@ -113,6 +113,7 @@ class GbenchSession : public Session {
          "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json",
          "--benchmark_out=" + file});
     exit_ = call_program(command, {.what = "the benchmark", .timeout = timeout_}, output_);
+    if (exit_.cores.is_one_thread()) facts_.method.is_one_thread = true;
 
     const std::string text = read_file(file);
     std::vector<Result> results;

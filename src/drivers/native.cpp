@@ -106,9 +106,11 @@ class NativeSession : public Session {
 
   Slice sample(double seconds) override {
     if (once_) return {{{.samples = {first_call_seconds_}}}};
-    const double queued = server_.child().queued_seconds();
+    const CoreUse before = server_.child().core_use();
     const Json reply = server_.ask({"sample", fmt::format("seconds={}", seconds)});
-    Slice slice{.metrics = {Metric{}}, .queued_seconds = server_.child().queued_seconds() - queued};
+    const CoreUse use = server_.child().core_use().since(before);
+    facts_.method.is_one_thread = use.is_one_thread() && !program_.slow_start;
+    Slice slice{.metrics = {Metric{}}, .queued_seconds = use.queued_seconds};
     required_field(reply, "samples", slice.metrics[0].samples);
     optional_field(reply, "throttled", slice.throttled);
     return slice;

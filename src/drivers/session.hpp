@@ -24,6 +24,7 @@ struct Method {
   double call_seconds = 0;       // about, for a program that takes a duration in place of a batch
   double sample_seconds = 0;     // about what one sample costs, its set-up included
   bool takes_batch_size = true;  // false for such a program
+  bool is_one_thread = false;    // as seen in a call that was free to use all cores
 };
 
 struct Opening {

@@ -96,6 +96,7 @@ void Contest::take_checks(const Measured& base, const Measured& next) {
 
   for (const std::string& flag : base.result.flags) add_note(flag);
   for (const std::string& flag : next.result.flags) add_note(flag);
+  fits_one_core_ = base.method.is_one_thread && next.method.is_one_thread;
   base_method_ = base.method;
   next_method_ = next.method;
   agree_on_method(base_method_, next_method_, base.result.device == next.result.device);

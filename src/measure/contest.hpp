@@ -26,6 +26,7 @@ class Contest {
   const Pair& pair() const { return *pair_; }
   const std::string& metric() const { return verdict_.metric; }
   const Method& method(bool base) const { return base ? base_method_ : next_method_; }
+  bool fits_one_core() const { return fits_one_core_; }
   std::int64_t rounds() const { return std::ssize(base_values_); }
   int fewest_rounds() const;
 
@@ -43,6 +44,7 @@ class Contest {
   CaseVerdict verdict_;  // the parts that the tests do not give
   Strings notes_;
   bool ended_ = false;
+  bool fits_one_core_ = false;
   Better better_ = Better::lower;
   Method base_method_;
   Method next_method_;

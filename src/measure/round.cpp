@@ -83,6 +83,8 @@ void PairedRound::take_turns(const Order& order, Contest& contest) {
 void PairedRound::play(Contest& contest) {
   const bool base_first = (*chance_)() % 2 == 0;
   const double start = world_->now();
+  // At one moment, two cores of a shared host can differ by more than any margin.
+  world_->keep_to_one_core(contest.fits_one_core());
   Result failure;
   try {
     take_turns(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, contest);

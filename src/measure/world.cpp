@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/host.hpp"
+#include "process/cores.hpp"
 #include "process/spawn.hpp"
 
 namespace paceline {
@@ -11,7 +12,7 @@ namespace paceline {
 World real_world(const Plan& plan) {
   return {
       [timeout = plan.timeout](const Program& program) { return start_session(program, timeout); },
-      [start = Clock::now()] { return seconds_since(start); }};
+      [start = Clock::now()] { return seconds_since(start); }, keep_to_one_core};
 }
 
 Machine this_machine() {

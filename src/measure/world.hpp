@@ -9,7 +9,8 @@ namespace paceline {
 
 struct World {
   std::function<std::unique_ptr<Session>(const Program&)> start;
-  std::function<double()> now;  // in seconds
+  std::function<double()> now;                               // in seconds
+  std::function<void(bool)> keep_to_one_core = [](bool) {};  // for what is started next
 };
 
 World real_world(const Plan& plan);

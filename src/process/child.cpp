@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <fstream>
 
 #include "process/interrupt.hpp"
 
@@ -110,13 +109,6 @@ void Child::pause() {
   paused_ = true;
 }
 
-double Child::queued_seconds() const {
-  double running = 0;
-  double queued = 0;
-  std::ifstream(fmt::format("/proc/{}/schedstat", process_.id)) >> running >> queued;
-  return 1e-9 * queued;
-}
-
 // Takes in what is ready, waiting a short while for it. False once nothing more can come.
 bool Child::pump(Clock::time_point deadline) {
   throw_if_interrupted();
@@ -174,7 +166,7 @@ void Child::end_group() {
   watcher_.join();
   process_.lifeline = Descriptor();
 
-  const double queued = queued_seconds();
+  const CoreUse cores = core_use();
   int status = 0;
   rusage usage{};
   wait4(process_.id, &status, 0, &usage);
@@ -184,7 +176,8 @@ void Child::end_group() {
                .user_seconds = to_seconds(usage.ru_utime),
                .system_seconds = to_seconds(usage.ru_stime),
                .peak_memory_bytes = 1024.0 * static_cast<double>(usage.ru_maxrss),
-               .queued_seconds = queued};
+               .cores = cores};
+  exit_->cores.all_seconds = exit_->user_seconds + exit_->system_seconds;
 }
 
 Finished run_tool(const Command& command, Clock::time_point deadline) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <thread>
 
+#include "process/cores.hpp"
 #include "process/output_log.hpp"
 #include "process/spawn.hpp"
 
@@ -20,7 +21,7 @@ struct Exit {
   double user_seconds = 0;
   double system_seconds = 0;
   double peak_memory_bytes = 0;
-  double queued_seconds = 0;  // see Child
+  CoreUse cores;  // `all_seconds` covers its children too
 
   bool ok() const { return code == 0 && signal == 0 && !timed_out; }
   std::string describe() const;  // "exited with 3", "crashed (Segmentation fault)"
@@ -57,8 +58,7 @@ class Child {
   // Keeps the group off the cores, spinning threads included, until the next `send`.
   void pause();
 
-  // How long the first thread has so far been ready to run, but without a core.
-  double queued_seconds() const;
+  CoreUse core_use() const { return core_use_of(process_.id); }
 
   OutputLog& log() { return log_; }
 

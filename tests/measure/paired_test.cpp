@@ -67,6 +67,19 @@ TEST_F(Paired, EachCaseGetsItsVerdictAndRatio) {
   EXPECT_THAT(warnings, IsEmpty());
 }
 
+TEST_F(Paired, SidesShareOneCoreOnlyIfBothWereSeenToUseOneThread) {
+  add_pair("both", 2);
+  add_pair("one", 2);
+  for (Script* script : {&base("both"), &next("both"), &base("one")}) {
+    script->facts.method.is_one_thread = true;
+  }
+  measure();
+  ASSERT_GT(visits.size(), 4);
+  for (const test::Visit& visit : visits) {
+    EXPECT_EQ(visit.on_one_core, visit.benchmark == "both" && !visit.opening.check);
+  }
+}
+
 TEST_F(Paired, ARateThatDropsIsSlower) {
   add_pair("a", 0.8);
   base("a").metric = next("a").metric = {.name = "rate", .unit = "GB/s", .better = Better::higher};

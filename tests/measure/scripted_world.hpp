@@ -19,6 +19,7 @@ struct Visit {
   int process = 0;
   Opening opening;
   std::size_t padding = 0;  // bytes in the environment
+  bool on_one_core = false;
   int slices = 0;
   double seconds = 0;
 };
@@ -63,7 +64,8 @@ class ScriptedWorld : public Listener {
                         }
                         return std::make_unique<Process>(*this, program);
                       },
-                      .now = [this] { return now; }};
+                      .now = [this] { return now; },
+                      .keep_to_one_core = [this](bool keep) { on_one_core = keep; }};
     measure_tasks(plan, world, *this);
     measure_pairs(plan, world, *this);
   }
@@ -89,6 +91,7 @@ class ScriptedWorld : public Listener {
   double now = 0;
   int started = 0;
   int alive = 0;
+  bool on_one_core = false;
   std::deque<Visit> visits;
   std::map<std::size_t, Result> results;
   std::map<std::size_t, CaseVerdict> verdicts;  // the final ones
@@ -103,6 +106,7 @@ class ScriptedWorld : public Listener {
     Process(ScriptedWorld& world, const Program& program)
         : world_(&world), own_{.program = program.command.argv[0], .process = world.started++} {
       for (const auto& [name, value] : program.command.environment) own_.padding += value.size();
+      own_.on_one_core = world.on_one_core;
       world.now += world.seconds_per_start;
       ++world.alive;
     }
