@@ -23,6 +23,9 @@ fs::path fetch_repository(const std::string& url, const std::string& rev, const 
 // A bare copy of `url` that has all of `revs`, for `resolve_commit` and `commits_between`.
 fs::path fetch_history(const std::string& url, const Strings& revs, const Workdir& workdir);
 
+// Moves the copy's branches and tags to where they are at `url` now.
+void refresh_history(const std::string& url, const std::string& rev, const Workdir& workdir);
+
 // The shared checkout of a commit of the repository that `folder` is in.
 fs::path shared_checkout(const fs::path& folder, const std::string& hash, const Workdir& workdir);
 

@@ -41,11 +41,11 @@ void fetch_missing(const std::string& url, const std::string& rev, const fs::pat
                    "--force",   "--",    url,     refspec};
   };
   require_git(".", fetching("refs/heads/*:refs/heads/*"), "fetch " + url);
-  if (find_commit(history, rev)) return;
-
-  // A pull request's head, or a commit that is on no branch.
   const std::string name = rev.starts_with("refs/") ? rev.substr(5) : rev;
   const bool is_ref = name.find('/') != std::string::npos;
+  if (!is_ref && find_commit(history, rev)) return;
+
+  // A pull request's head, which may have moved, or a commit that is on no branch.
   run_git(".", fetching(fmt::format("{}:refs/{}{}", rev, is_ref ? "" : "fetched/by-hash-", name)));
   if (find_commit(history, rev)) return;
   throw UserError("{} has no revision \"{}\"; give a branch, a tag or a commit's hash", url, rev);
@@ -63,6 +63,12 @@ fs::path fetch_history(const std::string& url, const Strings& revs, const Workdi
     }
   }
   return history;
+}
+
+void refresh_history(const std::string& url, const std::string& rev, const Workdir& workdir) {
+  const fs::path history = fetch_history(url, {}, workdir);
+  const FileLock lock = FileLock::acquire(history.string() + ".lock", FileLock::Mode::exclusive);
+  for (const std::string& end : ends_of_revision(rev)) fetch_missing(url, end, history);
 }
 
 }  // namespace paceline

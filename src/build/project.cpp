@@ -1,5 +1,4 @@
-#include "build/project.hpp"
-
+// Builds one suite or component in its folder.
 #include <algorithm>
 #include <cstdlib>
 
@@ -7,7 +6,9 @@
 #include "build/compiler.hpp"
 #include "build/file_state.hpp"
 #include "build/project_cmake.hpp"
+#include "build/project_downloads.hpp"
 #include "build/project_folder.hpp"
+#include "build/project_single.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -17,22 +18,25 @@ namespace {
 constexpr const char* builds_in_source_mark = "builds-in-source";
 
 struct ProjectJob {
-  const ManifestSuite& suite;
+  const ManifestProject& project;
   const ProjectSettings& settings;
+  const Foundation& foundation;
   const Workdir& workdir;
   const OnBuildOutput& on_output;
   ProjectSource source;
+  std::vector<ProjectSource> checkouts;
+  Settings inputs;  // the placeholders that do not depend on the build's folder
   std::string cxx;
   std::string toolchain;  // changes when a compiler or the surroundings do
 };
 
-fs::path suite_builds_folder(const ManifestSuite& suite, const Workdir& workdir) {
-  const std::string identity = digest(fs::weakly_canonical(suite.folder).string());
-  return fs::canonical(workdir.area(Area::projects)) / (file_name_for(suite.name) + identity);
+Settings build_environment(const ProjectJob& job) {
+  return layer_environment(job.foundation.environment, job.settings.environment);
 }
 
-std::string build_variable(const ProjectSettings& settings, const std::string& name) {
-  if (settings.environment.contains(name)) return settings.environment.at(name);
+std::string build_variable(const ProjectJob& job, const std::string& name) {
+  const Settings environment = build_environment(job);
+  if (environment.contains(name)) return environment.at(name);
   const char* value = std::getenv(name.c_str());
   return value == nullptr ? "" : value;
 }
@@ -40,11 +44,17 @@ std::string build_variable(const ProjectSettings& settings, const std::string& n
 std::string default_project_compiler(const ProjectJob& job) {
   const Settings none;
   for (const Settings* defines :
-       {&job.settings.cmake_defines, job.suite.cmake ? &job.suite.cmake->defines : &none}) {
+       {&job.settings.cmake_defines, job.project.cmake ? &job.project.cmake->defines : &none}) {
     const auto found = defines->find("CMAKE_CXX_COMPILER");
-    if (found != defines->end() && found->second != "{cxx}") return found->second;
+    if (found == defines->end()) continue;
+    if (defines == &job.settings.cmake_defines) return found->second;
+    try {
+      return fill_placeholders(found->second, job.inputs);
+    } catch (const UserError&) {
+      break;  // {cxx}, or a compiler among the project's own files
+    }
   }
-  const std::string from_environment = build_variable(job.settings, "CXX");
+  const std::string from_environment = build_variable(job, "CXX");
   return from_environment.empty() ? "c++" : from_environment;
 }
 
@@ -60,40 +70,52 @@ void identify_toolchain(ProjectJob& job) {
   if (const auto nvcc = find_nvcc()) {
     files.insert(files.end(), nvcc->own_files.begin(), nvcc->own_files.end());
   }
-  const std::string cc = build_variable(job.settings, "CC");
+  if (!job.settings.sycl_cxx.empty()) {
+    const Compiler sycl = identify_compiler(job.settings.sycl_cxx);
+    files.insert(files.end(), sycl.own_files.begin(), sycl.own_files.end());
+  }
+  const std::string cc = build_variable(job, "CC");
   if (const auto program = find_program(cc.empty() ? "cc" : cc)) files.push_back(*program);
 
-  job.toolchain = stat_signature(files);
+  job.toolchain = stat_signature(files) + job.foundation.stamps;
   for (const char* name : {"CXX", "CC", "CXXFLAGS", "CFLAGS", "CPPFLAGS", "CUDAFLAGS", "LDFLAGS",
                            "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"}) {
-    job.toolchain += fmt::format("\n{}={}", name, build_variable(job.settings, name));
+    job.toolchain += fmt::format("\n{}={}", name, build_variable(job, name));
   }
 }
 
 // Always of one length: a path that is built into a program moves its code and its stack.
 std::string project_build_key(const ProjectJob& job, bool copies) {
   const ProjectSettings& settings = job.settings;
-  const CMakeRecipe cmake = job.suite.cmake.value_or(CMakeRecipe());
+  const CMakeRecipe cmake = job.project.cmake.value_or(CMakeRecipe());
   Strings parts{job.source.root,
                 job.source.commit,
                 settings.cxx.empty() ? "" : job.cxx,
                 settings.cxxflags,
                 settings.cudaflags,
                 settings.link,
-                job.suite.cmake ? "cmake " + cmake.folder : "",
+                job.project.cmake ? "cmake " + cmake.folder : "",
                 shell_line(cmake.targets),
                 copies ? "copy" : ""};
   for (const Settings& group : {settings.cmake_defines, settings.environment, cmake.defines}) {
     parts.push_back(Command{.environment = group}.line());
   }
-  for (const Strings& step : job.suite.build) parts.push_back(shell_line(step));
+  for (const Strings& step : job.project.patch) parts.push_back("patch " + shell_line(step));
+  for (const Strings& step : job.project.build) parts.push_back(shell_line(step));
+  for (const ProjectSource& each : job.checkouts) parts.push_back(each.commit + each.into.string());
+  // Sides that differ only in what they run under, such as the adapter, share a build.
+  for (const auto& [name, value] : job.inputs) {
+    const bool is_always_used = name == "sycl" || job.foundation.placeholders.contains(name);
+    if (is_always_used || build_mentions(job.project, name)) parts.push_back(value);
+  }
+  if (cmake.install) parts.emplace_back("install");
   return digest(shell_line(parts));
 }
 
 Settings step_environment(const ProjectJob& job) {
   Settings environment;
   const auto add_flags = [&](const char* name, const std::string& flags) {
-    if (!flags.empty()) environment[name] = trim(build_variable(job.settings, name) + " " + flags);
+    if (!flags.empty()) environment[name] = trim(build_variable(job, name) + " " + flags);
   };
   add_flags("CXXFLAGS", job.settings.cxxflags);
   add_flags("CUDAFLAGS", job.settings.cudaflags);
@@ -102,7 +124,7 @@ Settings step_environment(const ProjectJob& job) {
   return environment;
 }
 
-Strings doubts_about_settings(const ManifestSuite& suite, const ProjectSettings& settings) {
+Strings doubts_about_settings(const ManifestProject& suite, const ProjectSettings& settings) {
   if (suite.cmake) return {};
   std::string steps;
   for (const Strings& step : suite.build) steps += join(step, " ");
@@ -126,50 +148,72 @@ Strings doubts_about_settings(const ManifestSuite& suite, const ProjectSettings&
   return doubts;
 }
 
+std::string source_content(const ProjectJob& job) {
+  if (!job.project.is_local() || !job.source.commit.empty()) return "";  // it is in the key
+  return digest(Command{.environment = take_snapshot(job.source.root, job.workdir)}.line());
+}
+
+bool run_project_steps(const std::vector<Strings>& commands, const ProjectJob& job,
+                       const Settings& placeholders, BuildSteps& steps) {
+  return std::ranges::all_of(commands, [&](const Strings& step) {
+    return steps.run(fill_command(step, placeholders), placeholders.at("source"),
+                     step_environment(job));
+  });
+}
+
+bool prepare_fresh_copy(const ProjectJob& job, const ProjectFolder& folder,
+                        const Settings& placeholders, BuildSteps& steps) {
+  for (const ProjectSource& checkout : job.checkouts) folder.add_checkout(checkout);
+  return run_project_steps(job.project.patch, job, placeholders, steps);
+}
+
 enum class BuildEnd { built, failed, needs_copy };
 
 BuildEnd run_project_build(const ProjectJob& job, const ProjectFolder& folder, bool copies,
-                           const Settings& placeholders, BuildSteps& steps) {
-  if (const auto& cmake = job.suite.cmake) {
-    if (!configure_cmake_project(*cmake, job.settings, placeholders, steps))
+                           bool afresh, const Settings& placeholders, BuildSteps& steps) {
+  if (afresh && !prepare_fresh_copy(job, folder, placeholders, steps)) return BuildEnd::failed;
+  if (const auto& cmake = job.project.cmake) {
+    if (!configure_cmake_project(*cmake, job.settings, placeholders, steps)) {
       return BuildEnd::failed;
+    }
     if (!copies && cmake_builds_into(folder.top(), placeholders)) return BuildEnd::needs_copy;
     if (!build_cmake_project(*cmake, placeholders, steps)) return BuildEnd::failed;
   }
-  for (const Strings& step : job.suite.build) {
-    if (!steps.run(fill_command(step, placeholders), folder.source(), step_environment(job))) {
-      return BuildEnd::failed;
-    }
-  }
-  return BuildEnd::built;
+  return run_project_steps(job.project.build, job, placeholders, steps) ? BuildEnd::built
+                                                                        : BuildEnd::failed;
 }
 
 BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
-  const bool copies =
-      !job.suite.build.empty() || (job.suite.cmake && fs::exists(parent / builds_in_source_mark));
+  const bool copies = !job.project.build.empty() || !job.project.patch.empty() ||
+                      !job.checkouts.empty() ||
+                      (job.project.cmake && fs::exists(parent / builds_in_source_mark));
   const std::string key = project_build_key(job, copies);
   ProjectFolder folder(parent / key, job.source, copies, job.workdir, [&] {
-    if (job.on_output) job.on_output("waiting for another paceline that builds " + job.suite.name);
+    if (job.on_output)
+      job.on_output("waiting for another paceline that builds " + job.project.name);
   });
   BuiltProject built{
       .placeholders = {{"source", folder.source()},
                        {"build", folder.build()},
+                       {"install", folder.install()},
                        {"cxx", job.cxx},
                        {"cxxflags", job.settings.cxxflags},
                        {"jobs", std::to_string(project_build_jobs())}},
       .log = job.workdir.area(Area::logs) / (parent.filename().string() + "-" + key + ".log"),
       .revision = job.source.revision,
-      .warnings = doubts_about_settings(job.suite, job.settings)};
+      .warnings = doubts_about_settings(job.project, job.settings),
+      .stamp = key};
+  built.placeholders.insert(job.inputs.begin(), job.inputs.end());
   if (const auto revision = folder.finished_revision(); revision && job.settings.no_rebuild) {
     built.revision = *revision;
     return built;
   }
 
   // Git, run in a copy, must not find the user's repository above the workdir.
-  Settings environment = job.settings.environment;
+  Settings environment = build_environment(job);
   environment.emplace("GIT_CEILING_DIRECTORIES", parent);
   BuildSteps steps(built.log, environment, job.on_output);
-  const bool builds = copies || job.suite.cmake;
+  const bool builds = copies || job.project.cmake;
   const bool afresh = builds && folder.begin(job.toolchain);
   if (!fs::is_directory(folder.source())) {
     const std::string error =
@@ -179,11 +223,11 @@ BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
   }
   fs::create_directories(folder.build());
 
-  BuildEnd end = run_project_build(job, folder, copies, built.placeholders, steps);
-  if (end == BuildEnd::failed && !afresh && !job.suite.build.empty()) {
+  BuildEnd end = run_project_build(job, folder, copies, afresh, built.placeholders, steps);
+  if (end == BuildEnd::failed && !afresh && !job.project.build.empty()) {
     steps.say("starting afresh, in case a step cannot run twice");
     folder.begin(job.toolchain);
-    end = run_project_build(job, folder, copies, built.placeholders, steps);
+    end = run_project_build(job, folder, copies, true, built.placeholders, steps);
   }
   if (end == BuildEnd::needs_copy) {
     write_file(parent / builds_in_source_mark, "");
@@ -198,21 +242,50 @@ BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
   return built;
 }
 
-}  // namespace
-
-BuiltProject build_project(const ManifestSuite& suite, const ProjectSettings& settings,
-                           const Workdir& workdir, const OnBuildOutput& on_output) {
-  if (!suite.cmake && !settings.cmake_defines.empty()) {
-    throw UserError("cmake.{}: the suite {} is not built with CMake; leave the setting out",
-                    settings.cmake_defines.begin()->first, suite.name);
+void fetch_project_inputs(ProjectJob& job) {
+  if (job.source.root.empty()) {
+    job.source = locate_project(job.project, "", job.workdir, job.on_output);
   }
-  ProjectJob job{suite, settings, workdir, on_output, locate_project(suite, settings.rev, workdir)};
-  identify_toolchain(job);
-  return build_project_in(suite_builds_folder(suite, workdir), job);
+  for (const ExtraCheckout& each : job.project.checkouts) {
+    job.checkouts.push_back(locate_checkout(each, job.workdir));
+  }
+  job.inputs = job.settings.given;
+  job.inputs.insert(job.foundation.placeholders.begin(), job.foundation.placeholders.end());
+  if (!job.project.data.empty()) {
+    job.inputs["data"] = fetch_data(job.project.data, job.workdir, job.on_output);
+  }
 }
 
-std::uintmax_t remove_project_builds(const ManifestSuite& suite, const Workdir& workdir) {
-  return remove_project_folders(suite_builds_folder(suite, workdir));
+}  // namespace
+
+fs::path project_builds_folder(const ManifestProject& project, const Workdir& workdir) {
+  const std::string identity = digest(fs::weakly_canonical(project.folder).string());
+  return fs::canonical(workdir.area(Area::projects)) / (file_name_for(project.name) + identity);
+}
+
+BuiltProject build_single_project(const ManifestProject& project, ProjectRole role,
+                                  const ProjectSettings& settings, const Foundation& foundation,
+                                  const Workdir& workdir, const OnBuildOutput& on_output) {
+  ProjectJob job{project, settings, foundation, workdir, on_output};
+  if (!is_working_tree(settings.rev)) {
+    job.source = locate_project(project, settings.rev, workdir, on_output);
+  }
+  const fs::path parent = project_builds_folder(project, workdir);
+  try {
+    fetch_project_inputs(job);
+  } catch (const UserError& unavailable) {  // which must not stop other suites
+    const fs::path log = workdir.area(Area::logs) / (parent.filename().string() + "-fetch.log");
+    write_file(log, fmt::format("{}\n", unavailable.what()));
+    return {.error = unavailable.what(), .log = log};
+  }
+  identify_toolchain(job);
+  // A patch is applied once, so a changed file needs a fresh copy.
+  if (!project.patch.empty()) job.toolchain += source_content(job);
+  BuiltProject built = build_project_in(parent, job);
+  if (role == ProjectRole::component) {
+    built.stamp = digest(built.stamp + job.toolchain + source_content(job));
+  }
+  return built;
 }
 
 }  // namespace paceline

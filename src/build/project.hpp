@@ -18,21 +18,35 @@ struct ProjectSettings {
   Settings cmake_defines;
   Settings environment;
   bool no_rebuild = false;  // take a finished build as it is; without one, build
+  Settings given;           // the placeholders sycl, ur and adapter, where they have a value
+  Settings surroundings;    // the variables that those stand for
+  std::string sycl_cxx;     // the compiler of {sycl}
 };
 
 struct BuiltProject {
-  Settings placeholders;  // source, build, cxx, cxxflags, jobs; none if the build failed
+  Settings placeholders;  // source, build and so on; none if the build failed
   std::string error;      // empty if it built; else the first errors
   fs::path log;
   std::string revision;  // as `current_revision` gives it
   Strings warnings;      // settings that the project's build may have ignored
+  Settings environment;  // that it runs in: its own, its components' and the surroundings
+  std::string stamp;     // of a component: changes when what is built on it must start afresh
 };
 
 using OnBuildOutput = std::function<void(const std::string& line)>;
 
-// A build that fails is a value; bad usage, such as an unknown revision, is a UserError.
+// Its components first. A download or a build that fails is a value; bad usage, such as an unknown
+// revision in the settings, is a UserError.
 BuiltProject build_project(const ManifestSuite& suite, const ProjectSettings& settings,
                            const Workdir& workdir, const OnBuildOutput& on_output);
+
+// In the order given. The result is the last one's, or that of the first to fail.
+BuiltProject build_components(const std::vector<ManifestProject>& components,
+                              const ProjectSettings& settings, const Workdir& workdir,
+                              const OnBuildOutput& on_output);
+
+// `over` wins, except that a search path, such as LD_LIBRARY_PATH, goes in front of `under`'s.
+Settings layer_environment(Settings under, const Settings& over);
 
 // Returns the bytes that it freed.
 std::uintmax_t remove_project_builds(const ManifestSuite& suite, const Workdir& workdir);

@@ -65,6 +65,7 @@ bool configure_cmake_project(const CMakeRecipe& recipe, const ProjectSettings& s
   for (const auto& [name, value] : recipe.defines) {
     defines[name] = fill_placeholders(value, placeholders);
   }
+  if (recipe.install) defines.emplace("CMAKE_INSTALL_PREFIX", placeholders.at("install"));
   Settings chosen = settings.cmake_defines;
   if (!settings.cxx.empty()) chosen["CMAKE_CXX_COMPILER"] = placeholders.at("cxx");
 
@@ -94,8 +95,12 @@ bool build_cmake_project(const CMakeRecipe& recipe, const Settings& placeholders
   const fs::path build = placeholders.at("build");
   const Command ninja{.argv = {"ninja", "-j", placeholders.at("jobs"), "--"}};
   // The program of a target that is gone would otherwise stay, and be timed.
-  return steps.run({"ninja", "-t", "cleandead"}, build) &&
-         steps.run(ninja.with(recipe.targets).argv, build);
+  if (!steps.run({"ninja", "-t", "cleandead"}, build)) return false;
+  // Some projects, such as IGC, have steps that only the install target runs.
+  if (recipe.install && recipe.targets.empty())
+    return steps.run(ninja.with({"install"}).argv, build);
+  return steps.run(ninja.with(recipe.targets).argv, build) &&
+         (!recipe.install || steps.run({"cmake", "--install", build}, build));
 }
 
 }  // namespace paceline

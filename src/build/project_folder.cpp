@@ -6,6 +6,7 @@
 #include "build/checkout.hpp"
 #include "build/git.hpp"
 #include "build/git_tool.hpp"
+#include "build/project_downloads.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -36,15 +37,19 @@ bool is_unlisted_input(const fs::path& file) {
 
 }  // namespace
 
-ProjectSource locate_project(const ManifestSuite& suite, const std::string& rev,
-                             const Workdir& workdir) {
+ProjectSource locate_project(const ManifestProject& project, const std::string& rev,
+                             const Workdir& workdir, const OnBuildOutput& on_output) {
+  if (project.archive) {
+    return {.root = fetch_archive(*project.archive, workdir, on_output),
+            .revision = "sha256:" + project.archive->sha256.substr(0, 12)};
+  }
   ProjectSource source;
   std::string wanted = rev;
-  if (!suite.git.empty()) {
-    if (is_working_tree(rev)) wanted = suite.rev.empty() ? "HEAD" : suite.rev;
-    source.root = fetch_history(suite.git, {wanted}, workdir);
+  if (!project.git.empty()) {
+    if (is_working_tree(rev)) wanted = project.rev.empty() ? "HEAD" : project.rev;
+    source.root = fetch_history(project.git, {wanted}, workdir);
   } else {
-    const fs::path folder = fs::canonical(suite.folder);
+    const fs::path folder = fs::canonical(project.folder);
     source.root = is_working_tree(rev) ? tree_root(folder) : work_tree_of(folder).value_or(folder);
     if (folder != source.root) source.prefix = folder.lexically_relative(source.root);
   }
@@ -56,6 +61,12 @@ ProjectSource locate_project(const ManifestSuite& suite, const std::string& rev,
   source.revision =
       require_git(source.root, {"rev-parse", "--short", source.commit}, "name " + rev);
   return source;
+}
+
+ProjectSource locate_checkout(const ExtraCheckout& checkout, const Workdir& workdir) {
+  const fs::path history = fetch_history(checkout.git, {checkout.rev}, workdir);
+  return {
+      .root = history, .commit = resolve_commit(history, checkout.rev).hash, .into = checkout.into};
 }
 
 ProjectFolder::ProjectFolder(fs::path path, ProjectSource source, bool copies,
@@ -115,6 +126,15 @@ bool ProjectFolder::begin(const std::string& toolchain) {
   save_snapshot(now, path_ / snapshot_mark);
   write_file(path_ / toolchain_mark, toolchain);
   return afresh;
+}
+
+void ProjectFolder::add_checkout(const ProjectSource& checkout) const {
+  const fs::path target = fs::weakly_canonical(source() / checkout.into);
+  if (!lies_within(target, path_) || lies_within(source(), target)) {
+    throw UserError("the checkout into {} leads through a link to {}; choose another folder",
+                    checkout.into.string(), target.string());
+  }
+  check_out(checkout.root, checkout.commit, target, workdir_);
 }
 
 void ProjectFolder::finish() const {

@@ -11,10 +11,13 @@ struct ProjectSource {
   fs::path prefix;     // from the top of the tree to {source}
   std::string commit;  // empty: the files as they are
   std::string revision;
+  fs::path into;  // of a further checkout: its place, relative to {source}
 };
 
-ProjectSource locate_project(const ManifestSuite& suite, const std::string& rev,
-                             const Workdir& workdir);
+// Fetches what is not here yet.
+ProjectSource locate_project(const ManifestProject& project, const std::string& rev,
+                             const Workdir& workdir, const OnBuildOutput& on_output);
+ProjectSource locate_checkout(const ExtraCheckout& checkout, const Workdir& workdir);
 
 class ProjectFolder {
  public:
@@ -25,6 +28,7 @@ class ProjectFolder {
   const fs::path& top() const { return top_; }  // of the sources that the build reads
   fs::path source() const { return source_.prefix.empty() ? top_ : top_ / source_.prefix; }
   fs::path build() const { return path_ / "build"; }
+  fs::path install() const { return path_ / "install"; }
 
   // The revision of the last build, if it succeeded.
   std::optional<std::string> finished_revision() const;
@@ -32,6 +36,7 @@ class ProjectFolder {
   // Brings the sources up to date, and removes whatever the build tool could wrongly keep.
   // `toolchain` stands for the compilers. Returns whether the build starts from nothing.
   bool begin(const std::string& toolchain);
+  void add_checkout(const ProjectSource& checkout) const;  // to a fresh copy
   void finish() const;
 
  private:

@@ -1,22 +1,46 @@
 #include "drivers/command.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "drivers/printed_metrics.hpp"
-#include "drivers/program_call.hpp"
+#include "drivers/reported_results.hpp"
+#include "stats/summary.hpp"
 
 namespace paceline {
 namespace {
 
+// Leaves out values whose modified z-score (Iglewicz and Hoaglin) is beyond 3.5.
+std::vector<double> without_far_values(std::vector<double> values) {
+  const double centre = median(values);
+  std::vector<double> distances = values;
+  for (double& value : distances) value = std::abs(value - centre);
+  const double reach = 3.5 / 0.6745 * median(distances);
+  std::erase_if(values,
+                [&](double value) { return reach > 0 && std::abs(value - centre) > reach; });
+  return values;
+}
+
+double deviation_over_mean(const std::vector<double>& values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return squares == 0 ? 0 : std::sqrt(squares / (count - 1)) / std::abs(mean);
+}
+
 class CommandSession : public Session {
  public:
   CommandSession(Program program, double timeout)
-      : program_(std::move(program)), timeout_(timeout) {}
+      : program_(std::move(program)), timeout_(timeout), printed_(program_.reading.metrics) {}
 
-  void open(const Task& /*task*/, const Opening& opening) override {
+  void open(const Task& task, const Opening& opening) override {
     facts_ = {.result = {.command = program_.command.line()},
               .method = {.batch = 1, .clock = "host"}};
+    result_name_ = task.own_name;
     shell_is_weighed_ = !opening.check || opening.once;
+    is_checked_ = !opening.check;
     for (int i = 0; opening.check && !opening.once && i < program_.warmup; ++i) call();
   }
 
@@ -24,6 +48,10 @@ class CommandSession : public Session {
     const Clock::time_point start = Clock::now();
     Slice slice{call()};
     if (!std::exchange(shell_is_weighed_, true)) weigh_shell(slice.metrics.front());
+    if (program_.repetition.calls > 0) {
+      repeat_in_rounds(slice.metrics);
+      return slice;
+    }
     // Stops when the next call would end further past the time than it is now short of it.
     for (int calls = 1; seconds_since(start) * (calls + 0.5) / calls < seconds; ++calls) {
       pool_samples(slice.metrics, call());
@@ -34,38 +62,76 @@ class CommandSession : public Session {
   std::string take_output() override { return std::exchange(output_, {}); }
 
  private:
-  Command in_shell(const std::string& line) const {
-    Command command = program_.command;
-    command.argv = {"sh", "-c", line};
-    return command;
+  void repeat_in_rounds(std::vector<Metric>& metrics) {
+    const Repetition& rule = program_.repetition;
+    for (int round = 1; round <= rule.most_rounds; ++round) {
+      for (int i = round == 1 ? 1 : 0; i < rule.calls; ++i) pool_samples(metrics, call());
+      const std::vector<double>& values = metrics.front().samples;
+      if (deviation_over_mean(round == 1 ? values : without_far_values(values)) <= rule.spread) {
+        return;
+      }
+    }
   }
 
   std::vector<Metric> call() {
-    if (!program_.prepare.empty()) {
-      call_program(in_shell(program_.prepare), {.what = "--prepare", .timeout = timeout_}, output_);
+    if (!program_.prepare.empty()) call_prepare(program_, timeout_, output_);
+    std::vector<Metric> metrics;
+    Exit exit;
+    if (program_.reading == OutputReading()) {
+      exit = call_program(program_.command, {"the command", Link::errors_only, timeout_}, output_);
+    } else {
+      const ReadCall read = call_and_read(program_, timeout_, output_);
+      check(read);
+      metrics = program_.reading.format.empty() ? printed_.read(read.reported) : by_format(read);
+      exit = read.exit;
     }
-    ProgramCall how{.what = "the command", .link = Link::errors_only, .timeout = timeout_};
-    PrintedMetrics printed(program_.metrics);
-    if (!program_.metrics.empty()) {
-      how.link = Link::stdout_only;
-      how.on_line = [&](const std::string& line) { printed.read(line); };
-    }
-    const Exit exit = call_program(program_.command, how, output_);
-    std::vector<Metric> metrics = printed.metrics();
-    const bool time_is_taken = std::ranges::find(metrics, "time", &Metric::name) != metrics.end();
-    metrics.push_back({.name = time_is_taken ? "wall" : "time", .samples = {exit.wall_seconds}});
-    metrics.push_back({.name = "user", .samples = {exit.user_seconds}});
-    metrics.push_back({.name = "system", .samples = {exit.system_seconds}});
-    metrics.push_back({.name = "peak_memory", .unit = "B", .samples = {exit.peak_memory_bytes}});
+    // A format's bytes and FLOPs belong to its own time, never to the whole command's.
+    const bool time_is_taken =
+        !program_.reading.format.empty() || std::ranges::count(metrics, "time", &Metric::name) > 0;
+    add_unless_taken(metrics, {time_is_taken ? "wall" : "time"}, exit.wall_seconds);
+    add_unless_taken(metrics, {"user"}, exit.user_seconds);
+    add_unless_taken(metrics, {"system"}, exit.system_seconds);
+    add_unless_taken(metrics, {"peak_memory", "B"}, exit.peak_memory_bytes);
     return metrics;
+  }
+
+  static void add_unless_taken(std::vector<Metric>& metrics, Metric metric, double value) {
+    metric.samples = {value};
+    if (std::ranges::count(metrics, metric.name, &Metric::name) == 0) metrics.push_back(metric);
+  }
+
+  // A pattern costs nothing, so it sees every call; a command sees the first.
+  void check(const ReadCall& read) {
+    check_by_pattern(program_, read);
+    if (!std::exchange(is_checked_, true)) check_by_command(program_, read, timeout_);
+    if (!program_.reading.check_pattern.empty() || !program_.reading.check_command.empty()) {
+      facts_.result.verified = true;
+    }
+  }
+
+  // One call is one sample: the repetitions within a process share its luck.
+  std::vector<Metric> by_format(const ReadCall& read) {
+    Result result = reported_result(program_, read, result_name_);
+    Result& known = facts_.result;
+    known.device = result.device;
+    known.bytes = result.bytes;
+    known.flops = result.flops;
+    known.flags = result.flags;
+    if (!known.verified) known.verified = result.verified;
+    facts_.method = {.batch = result.batch, .clock = result.clock};
+    for (Metric& metric : result.metrics) metric.samples = {metric.value};
+    return std::move(result.metrics);
   }
 
   // The shell's start is not subtracted: an estimate's error would pass for a difference.
   void weigh_shell(const Metric& time) {
-    const Strings& argv = program_.command.argv;
-    if (!program_.metrics.empty() || argv.size() < 3 || argv[0] != "sh" || argv[1] != "-c") return;
+    Command empty = program_.command;
+    const bool is_timed = program_.reading.metrics.empty() && program_.reading.format.empty();
+    if (!is_timed || empty.argv.size() < 3 || empty.argv[0] != "sh" || empty.argv[1] != "-c")
+      return;
+    empty.argv = {"sh", "-c", ""};
     double shell = time.samples.front();
-    for (int i = 0; i < 3; ++i) shell = std::min(shell, run_tool(in_shell("")).exit.wall_seconds);
+    for (int i = 0; i < 3; ++i) shell = std::min(shell, run_tool(empty).exit.wall_seconds);
     if (shell < 0.2 * time.samples.front()) return;
     facts_.result.flags.emplace_back(
         "starting the shell is over a fifth of the time; try --no-shell");
@@ -73,7 +139,10 @@ class CommandSession : public Session {
 
   Program program_;
   double timeout_;
+  PrintedMetrics printed_;
+  std::string result_name_;
   bool shell_is_weighed_ = false;
+  bool is_checked_ = false;
   std::string output_;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "drivers/session.hpp"
+#include "formats/scan.hpp"
 #include "model/units.hpp"
 
 namespace paceline {
@@ -28,23 +29,25 @@ double printed_number(const std::string& name, std::string_view text) {
 
 }  // namespace
 
-PrintedMetrics::PrintedMetrics(const std::vector<MetricPattern>& patterns) {
-  for (const MetricPattern& pattern : patterns)
-    wanted_.push_back({pattern, std::regex(pattern.pattern)});
-}
-
-void PrintedMetrics::read(const std::string& line) {
-  if (line.size() > longest_searched_line) return;
-  const std::string text = line.substr(0, line.find_last_not_of('\r') + 1);
-  for (Wanted& each : wanted_) {
+std::optional<std::string> first_match_in(std::string_view text, const std::regex& expression) {
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (line->raw.size() > longest_searched_line) continue;
+    const std::string searched(line->raw.substr(0, line->raw.find_last_not_of('\r') + 1));
     std::smatch match;
-    if (!each.found && std::regex_search(text, match, each.expression)) each.found = match.str(1);
+    if (std::regex_search(searched, match, expression)) return match.str(1);
   }
+  return std::nullopt;
 }
 
-std::vector<Metric> PrintedMetrics::metrics() const {
+PrintedMetrics::PrintedMetrics(const std::vector<MetricPattern>& patterns) {
+  for (const MetricPattern& pattern : patterns) wanted_.emplace_back(pattern, pattern.pattern);
+}
+
+std::vector<Metric> PrintedMetrics::read(std::string_view text) const {
   std::vector<Metric> metrics;
-  for (const auto& [pattern, expression, found] : wanted_) {
+  for (const auto& [pattern, expression] : wanted_) {
+    const std::optional<std::string> found = first_match_in(text, expression);
     if (!found) {
       throw CaseEnded(Status::failed,
                       fmt::format("no line of the output matches the pattern of {}: {}",

@@ -7,24 +7,18 @@
 
 namespace paceline {
 
+// The first group in the first line that matches; empty text if the expression has no group.
+std::optional<std::string> first_match_in(std::string_view text, const std::regex& expression);
+
 class PrintedMetrics {
  public:
   explicit PrintedMetrics(const std::vector<MetricPattern>& patterns);
 
-  // The first line that a pattern matches gives its value.
-  void read(const std::string& line);
-
-  // With times in seconds. Throws CaseEnded if one was not found.
-  std::vector<Metric> metrics() const;
+  // With times in seconds. Throws CaseEnded if one is not found.
+  std::vector<Metric> read(std::string_view text) const;
 
  private:
-  struct Wanted {
-    MetricPattern pattern;
-    std::regex expression;
-    std::optional<std::string> found;
-  };
-
-  std::vector<Wanted> wanted_;
+  std::vector<std::pair<MetricPattern, std::regex>> wanted_;
 };
 
 }  // namespace paceline

@@ -31,4 +31,10 @@ Exit call_program(const Command& command, const ProgramCall& call, std::string& 
   }
 }
 
+void call_prepare(const Program& program, double timeout, std::string& output) {
+  Command command = program.command;
+  command.argv = {"sh", "-c", program.prepare};
+  call_program(command, {.what = "--prepare", .timeout = timeout}, output);
+}
+
 }  // namespace paceline

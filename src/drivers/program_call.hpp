@@ -21,4 +21,7 @@ struct ProgramCall {
 // Runs it to its end, and leaves what it printed in `output`. Throws CaseEnded unless it succeeds.
 Exit call_program(const Command& command, const ProgramCall& call, std::string& output);
 
+// Runs the program's --prepare line in its surroundings.
+void call_prepare(const Program& program, double timeout, std::string& output);
+
 }  // namespace paceline

@@ -8,9 +8,12 @@ namespace paceline {
 
 // NOLINTBEGIN: the library's macros
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MetricPattern, name, pattern, unit, better)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputReading, metrics, format, file, check_pattern,
+                                   check_command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repetition, calls, most_rounds, spread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, argv, environment, directory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, device, reference_prefix, slow_start,
-                                   prepare, warmup, metrics)
+                                   prepare, warmup, reading, repetition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)

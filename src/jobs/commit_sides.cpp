@@ -21,8 +21,14 @@ fs::path repository_of_operands(const BisectRequest& what, const Request& reques
   }
   if (operand.kind == Operand::Kind::manifest) {
     for (const ManifestSuite& suite : selected_suites(operand)) {
-      if (!suite.git.empty())
-        return fetch_history(suite.git, {what.good, what.bad}, context.workdir());
+      if (suite.archive) {
+        throw UserError(
+            "{} comes from an archive, which has no commits; to bisect what builds it, add --repo "
+            "and --build",
+            suite.name);
+      }
+      if (suite.git.empty()) continue;
+      return fetch_history(suite.git, {what.good, what.bad}, context.workdir());
     }
   }
   return operand.path.empty() ? fs::current_path() : operand.path.parent_path();
@@ -68,8 +74,9 @@ Request CommitSides::with_built_repository(const fs::path& checkout) const {
                                     fs::absolute(what_.repository).lexically_normal());
   if (*inside.begin() != "..") cxx = checkout / inside;
 
-  for (std::string* text : {&cxx, &request.build.cxxflags, &request.build.cudaflags,
-                            &request.build.link, &request.prepare}) {
+  for (std::string* text :
+       {&cxx, &request.build.cxxflags, &request.build.cudaflags, &request.build.link,
+        &request.build.sycl, &request.build.ur, &request.prepare}) {
     put_checkout(*text, checkout);
   }
   for (std::string& text : request.whats) put_checkout(text, checkout);

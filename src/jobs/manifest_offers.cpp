@@ -1,7 +1,12 @@
 #include "jobs/manifest_offers.hpp"
 
-#include "build/project.hpp"
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "build/sycl.hpp"
 #include "drivers/recognise.hpp"
+#include "drivers/reported_results.hpp"
 #include "jobs/program_offers.hpp"
 #include "suite/parameters.hpp"
 #include "suite/sweep.hpp"
@@ -9,52 +14,126 @@
 namespace paceline {
 namespace {
 
-BuiltProject build_suite(const ManifestSuite& suite, Workshop& workshop) {
-  const Request& request = workshop.request();
-  Console& console = workshop.context().console();
-  console.begin("building " + suite.name + (request.rev.empty() ? "" : " at " + request.rev));
-  const ProjectSettings settings{.rev = request.rev,
-                                 .cxx = request.build.cxx,
-                                 .cxxflags = request.build.cxxflags,
-                                 .cudaflags = request.build.cudaflags,
-                                 .link = request.build.link,
-                                 .cmake_defines = request.cmake_defines,
-                                 .environment = request.environment,
-                                 .no_rebuild = request.no_rebuild};
-  const auto on_output = [&](const std::string& line) {
-    double done = 0;  // Ninja's lines start with [done/total]
-    double total = 0;
-    if (line.starts_with('[') && line.find('/') < line.find(']')) {
-      done = std::strtod(line.c_str() + 1, nullptr);
-      total = std::strtod(line.c_str() + line.find('/') + 1, nullptr);
+ProjectSettings project_settings_of(const Request& request) {
+  const BuildSettings& build = request.build;
+  ProjectSettings settings{.rev = request.rev,
+                           .cxx = build.cxx,
+                           .cxxflags = build.cxxflags,
+                           .cudaflags = build.cudaflags,
+                           .link = build.link,
+                           .cmake_defines = request.cmake_defines,
+                           .environment = request.environment,
+                           .no_rebuild = request.no_rebuild,
+                           .surroundings = sycl_environment(build)};
+  if (const auto root = sycl_root(build)) {
+    settings.given["sycl"] = *root;
+    settings.sycl_cxx = *sycl_compiler_path(build);
+  }
+  if (!build.ur.empty()) settings.given["ur"] = fs::canonical(build.ur);
+  settings.given["adapter"] = build.adapter.empty() ? "level_zero" : lower_case(build.adapter);
+  return settings;
+}
+
+// The option that the entry has a placeholder for, but no value; empty if there is none.
+std::string missing_option(const ManifestSuite& suite, const ManifestBenchmark& entry,
+                           const Settings& given) {
+  for (const char* name : {"sycl", "ur"}) {
+    const auto is_in = [&](const ManifestProject& project) {
+      return build_mentions(project, name) ||
+             mentions_placeholder({.environment = project.env}, name);
+    };
+    if (given.contains(name)) continue;
+    if (is_in(suite) || std::ranges::any_of(suite.components, is_in) || run_mentions(entry, name)) {
+      return name;
     }
-    console.progress(done, total, line);
-  };
-  BuiltProject built = build_project(suite, settings, workshop.context().workdir(), on_output);
+  }
+  return "";
+}
+
+CaseId id_of_entry(const ManifestSuite& suite, const ManifestBenchmark& entry) {
+  return {suite.name + "/" + entry.name, {}, entry.driver.empty() ? command_driver : entry.driver};
+}
+
+// They fail if they were asked for by name, and are left out otherwise.
+void drop_entries_without_options(ManifestSuite& suite, const Operand& operand,
+                                  const Settings& given, Offers& offers) {
+  std::erase_if(suite.benchmarks, [&](const ManifestBenchmark& entry) {
+    const std::string option = missing_option(suite, entry, given);
+    if (option.empty()) return false;
+    const std::string cause = fmt::format("it uses {{{0}}}; add --{0} DIR", option);
+    const CaseId id = id_of_entry(suite, entry);
+    const Status status = operand.selector.name.empty() ? Status::skipped : Status::failed;
+    offers.failures.push_back({.id = id, .status = status, .message = cause});
+    return true;
+  });
+}
+
+BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& settings,
+                         Context& context) {
+  Console& console = context.console();
+  console.begin("building " + suite.name + (settings.rev.empty() ? "" : " at " + settings.rev));
+  BuiltProject built = build_project(suite, settings, context.workdir(), build_progress(console));
   console.clear();
   for (const std::string& warning : built.warnings) console.warn(warning);
   return built;
 }
 
-std::string driver_of_entry(const ManifestBenchmark& entry, const Command& command) {
-  if (!entry.driver.empty()) return entry.driver;
-  const fs::path file = fs::path(command.directory) / command.argv.at(0);
-  return entry.metrics.empty() ? driver_of_executable(file) : command_driver;
+Program program_of_entry(const ManifestBenchmark& entry, const Params& params,
+                         const BuiltProject& built, const Request& request) {
+  const Command command = benchmark_command(entry, params, built.placeholders);
+  std::string driver = entry.driver;
+  if (driver.empty()) {
+    const fs::path file = fs::path(command.directory) / command.argv.at(0);
+    driver = entry.reading == OutputReading() ? driver_of_executable(file) : command_driver;
+  }
+  Program program = program_for(driver, command, request);
+  program.command.environment = layer_environment(
+      layer_environment(built.environment, command.environment), request.environment);
+  program.reading = benchmark_reading(entry, params, built.placeholders);
+  return program;
+}
+
+// A case for each result that the program reports in its format.
+void offer_reported(const Program& program, Strings names, const Offer& pattern, Workshop& workshop,
+                    Offers& offers) {
+  try {
+    if (names.empty()) {
+      Console& console = workshop.context().console();
+      console.begin("listing the results of " + pattern.info.name);
+      names = list_reported_results(program, workshop.request().timeout);
+      console.clear();
+    }
+  } catch (const CaseEnded& ended) {
+    offers.failures.push_back({.id = {pattern.info.name, pattern.fixed_params, command_driver},
+                               .status = ended.status,
+                               .message = ended.what(),
+                               .command = program.command.line()});
+  }
+  for (const std::string& name : names) {
+    Offer offer = pattern;
+    if (!name.empty()) offer.info.name += "/" + name;
+    offer.own_name = name;
+    offer.ways = {{{command_driver, portable_variant}, program}};
+    if (offer.selector.selects(offer.info.name)) offers.benchmarks.push_back(std::move(offer));
+  }
 }
 
 void offer_entry(const Offer& pattern, const ManifestBenchmark& entry, const BuiltProject& built,
-                 const Request& request, Offers& offers) {
+                 Workshop& workshop, Offers& offers) {
+  const Request& request = workshop.request();
   const BenchmarkInfo& swept =
       offers.swept_entries.emplace_back(BenchmarkInfo{.params = entry.params});
   ParamChoice choice{.params = parse_axes(request.params)};
   choice.params.insert(pattern.selector.params.begin(), pattern.selector.params.end());
   for (const Params& params : combinations(chosen_axes(swept, choice))) {
-    const Command command = benchmark_command(entry, params, built.placeholders);
-    Program program = program_for(driver_of_entry(entry, command), command, request);
-    program.metrics = entry.metrics;
+    const Program program = program_of_entry(entry, params, built, request);
     Offer with_params = pattern;
     with_params.fixed_params = params;
-    offer_program(program, with_params, request, offers);
+    if (entry.reading.format.empty()) {
+      offer_program(program, with_params, request, offers);
+    } else {
+      offer_reported(program, entry.results, with_params, workshop, offers);
+    }
   }
 }
 
@@ -73,22 +152,36 @@ std::vector<ManifestSuite> selected_suites(const Operand& operand) {
   return suites;
 }
 
+OnBuildOutput build_progress(Console& console) {
+  return [&console](const std::string& line) {
+    double done = 0;  // Ninja's lines start with [done/total]
+    double total = 0;
+    if (line.starts_with('[') && line.find('/') < line.find(']')) {
+      done = std::strtod(line.c_str() + 1, nullptr);
+      total = std::strtod(line.c_str() + line.find('/') + 1, nullptr);
+    }
+    console.progress(done, total, line);
+  };
+}
+
 void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) {
-  for (const ManifestSuite& suite : selected_suites(operand)) {
-    const BuiltProject built = build_suite(suite, workshop);
+  const ProjectSettings settings = project_settings_of(workshop.request());
+  for (ManifestSuite& suite : selected_suites(operand)) {
+    drop_entries_without_options(suite, operand, settings.given, offers);
+    if (suite.benchmarks.empty()) continue;
+    const BuiltProject built = build_suite(suite, settings, workshop.context());
     offers.revisions.push_back(built.revision);
     for (const ManifestBenchmark& entry : suite.benchmarks) {
-      const std::string name = suite.name + "/" + entry.name;
+      const CaseId id = id_of_entry(suite, entry);
       if (!built.error.empty()) {
-        const CaseId id{name, {}, entry.driver.empty() ? command_driver : entry.driver};
         offers.failures.push_back(build_failure(id, built.error, built.log));
         continue;
       }
-      const Offer pattern{.info = {.name = name},
+      const Offer pattern{.info = {.name = id.benchmark},
                           .origin = operand.text,
                           .selector = operand.selector,
                           .margin = entry.margin};
-      offer_entry(pattern, entry, built, workshop.request(), offers);
+      offer_entry(pattern, entry, built, workshop, offers);
     }
   }
 }

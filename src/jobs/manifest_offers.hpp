@@ -2,9 +2,9 @@
 // cases.
 #pragma once
 
+#include "build/project.hpp"
 #include "jobs/offer.hpp"
 #include "jobs/operands.hpp"
-#include "suite/manifest.hpp"
 
 namespace paceline {
 
@@ -12,5 +12,8 @@ namespace paceline {
 std::vector<ManifestSuite> selected_suites(const Operand& operand);
 
 void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers);
+
+// Shows a project's build or download on the console.
+OnBuildOutput build_progress(Console& console);
 
 }  // namespace paceline

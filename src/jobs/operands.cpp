@@ -44,10 +44,10 @@ std::optional<Operand> as_file(const std::string& text) {
   return std::nullopt;
 }
 
-Strings manifest_names() {
+Strings manifest_names(const fs::path& file = manifest_file_name) {
   Strings names;
-  if (!fs::exists(manifest_file_name)) return names;
-  for (const ManifestSuite& suite : read_manifest(manifest_file_name)) {
+  if (!fs::exists(status_of(file))) return names;
+  for (const ManifestSuite& suite : read_manifest(file)) {
     for (const ManifestBenchmark& benchmark : suite.benchmarks)
       names.push_back(suite.name + "/" + benchmark.name);
   }
@@ -63,7 +63,8 @@ Strings built_in_names() {
   return names;
 }
 
-// A name is looked up in ./paceline.toml, among the built-in suites, and as a source file here.
+// A name is looked up in ./paceline.toml, among the workdir's added suites, among the built-in
+// ones, and as a source file here.
 std::optional<Operand> as_name(const std::string& text) {
   const std::string head = text.substr(0, text.find_first_of("/@"));
   if (head.empty()) return std::nullopt;
@@ -71,9 +72,11 @@ std::optional<Operand> as_name(const std::string& text) {
   const auto in_suite = [&](const std::string& name) { return suite.selects(name); };
   if (suite.name == "all") return Operand{Operand::Kind::built_in, text, {}, parse_selector(text)};
 
-  for (const auto kind : {Operand::Kind::manifest, Operand::Kind::built_in}) {
-    const bool is_manifest = kind == Operand::Kind::manifest;
-    const Strings names = is_manifest ? manifest_names() : built_in_names();
+  const fs::path added = Workdir::added_suites_in(Workdir::located()) / (suite.name + ".toml");
+  for (const fs::path& file : {fs::path(manifest_file_name), added, fs::path()}) {
+    const bool is_manifest = !file.empty();
+    const auto kind = is_manifest ? Operand::Kind::manifest : Operand::Kind::built_in;
+    const Strings names = is_manifest ? manifest_names(file) : built_in_names();
     if (std::ranges::none_of(names, in_suite)) continue;
     const Selector selector = parse_selector(text);
     const auto is_named = [&](const std::string& name) {
@@ -82,7 +85,7 @@ std::optional<Operand> as_name(const std::string& text) {
              (is_manifest && selector.name.starts_with(lower_case(name) + "/"));
     };
     if (std::ranges::any_of(names, is_named))
-      return Operand{kind, text, fs::absolute(manifest_file_name), selector};
+      return Operand{kind, text, fs::current_path() / file, selector};
   }
   for (const char* extension : {".cpp", ".cu"}) {
     if (head == text || !fs::is_regular_file(status_of(head + extension))) continue;

@@ -18,6 +18,16 @@ inline constexpr const char* command_driver = "command";
 inline constexpr double default_timeout_seconds = 120;
 inline constexpr double default_seconds_per_pair = 5;
 
+// A slice of samples as rounds of `calls` calls, until their standard deviation is at most `spread`
+// of their mean.
+struct Repetition {
+  int calls = 0;  // 0: as many as fit in the slice's time
+  int most_rounds = 1;
+  double spread = 0;
+
+  bool operator==(const Repetition&) const = default;
+};
+
 struct Program {
   std::string driver = native_driver;
   Command command;
@@ -30,7 +40,8 @@ struct Program {
   // command
   std::string prepare;  // a shell command to run before each call
   int warmup = 0;
-  std::vector<MetricPattern> metrics;
+  OutputReading reading;
+  Repetition repetition;
 
   bool operator==(const Program&) const = default;
 };

@@ -18,6 +18,11 @@ constexpr const char* use_lock = "in-use.lock";
                   cause);
 }
 
+fs::path& last_located() {
+  static fs::path root;
+  return root;
+}
+
 }  // namespace
 
 fs::path Workdir::locate(const std::string& chosen) {
@@ -25,7 +30,11 @@ fs::path Workdir::locate(const std::string& chosen) {
   fs::path root = chosen;
   if (root.empty() && from_environment != nullptr) root = from_environment;
   if (root.empty()) root = ".paceline";
-  return fs::absolute(root).lexically_normal();
+  return last_located() = fs::absolute(root).lexically_normal();
+}
+
+fs::path Workdir::located() {
+  return last_located().empty() ? locate("") : last_located();
 }
 
 Workdir::Workdir(const fs::path& root) : root_(root) {

@@ -17,7 +17,12 @@ class Workdir {
  public:
   // `chosen`, else $PACELINE_WORKDIR, else ./.paceline.
   static fs::path locate(const std::string& chosen);
+  // What `locate` last gave, for a command has one workdir.
+  static fs::path located();
+
   static fs::path store_file_in(const fs::path& root) { return root / "results.sqlite"; }
+  // A manifest for each. They cannot be made again, so this is no area.
+  static fs::path added_suites_in(const fs::path& root) { return root / "added-suites"; }
 
   // Makes the folder, and keeps other commands from emptying it while this object lives.
   explicit Workdir(const fs::path& root);

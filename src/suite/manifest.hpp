@@ -24,30 +24,68 @@ struct ManifestBenchmark {
   std::string directory = "{source}";
   Axes params;
   std::optional<double> margin;  // a fraction
-  std::vector<MetricPattern> metrics;
+  OutputReading reading;
+  Strings results;  // of a format; empty: all that a first call reports
 };
 
 struct CMakeRecipe {
   Settings defines;
   Strings targets;     // empty: all
   std::string folder;  // of CMakeLists.txt, within the source
+  bool install = false;
 };
 
-struct ManifestSuite {
+struct Download {
+  std::string url;     // or an absolute path
+  std::string sha256;  // in lower case; empty if it is not known
+  std::string name;    // of data, within {data}
+  bool unpack = false;
+};
+
+// A further repository that a build expects to find.
+struct ExtraCheckout {
+  std::string git;
+  std::string rev;
+  std::string into;  // relative to the source
+};
+
+// What suites and components have in common: a source, and how to build it.
+struct ManifestProject {
   std::string name;
   fs::path folder;  // of the manifest; absolute
-  std::string git;  // empty: the source is `folder`
+  std::string git;  // with neither this nor an archive, the source is `folder`
   std::string rev;
+  std::optional<Download> archive;
+  std::vector<ExtraCheckout> checkouts;
+  std::vector<Download> data;
+  Strings needs;               // components, by name
+  std::vector<Strings> patch;  // run once in a fresh copy of the source
   std::optional<CMakeRecipe> cmake;
   std::vector<Strings> build;  // run after CMake's build, if there are both
+  Settings env;                // for its benchmarks, or for whatever needs it
+
+  bool is_local() const { return git.empty() && !archive; }
+};
+
+struct ManifestSuite : ManifestProject {
+  std::vector<ManifestProject> components;  // all that it depends on, in the order of building
   std::vector<ManifestBenchmark> benchmarks;
 };
 
 // The suites, in the file's order. A mistake is a UserError that names the file, line and key.
 std::vector<ManifestSuite> read_manifest(const fs::path& file);
 
-// What runs one case. `placeholders` are those of the built project.
+// The components of a manifest, each after those that it needs.
+std::vector<ManifestProject> read_manifest_components(const fs::path& file);
+
+// Whether the text that builds it, or that runs it, has this placeholder.
+bool build_mentions(const ManifestProject& project, const std::string& placeholder);
+bool run_mentions(const ManifestBenchmark& benchmark, const std::string& placeholder);
+
+// What runs one case, and what reads its output. `placeholders` are those of the built project.
 Command benchmark_command(const ManifestBenchmark& benchmark, const Params& params,
                           Settings placeholders);
+OutputReading benchmark_reading(const ManifestBenchmark& benchmark, const Params& params,
+                                Settings placeholders);
 
 }  // namespace paceline

@@ -121,6 +121,11 @@ const std::string& ManifestField::string() const {
   return text;
 }
 
+bool ManifestField::boolean() const {
+  if (kind != Kind::boolean) refuse_kind("true or false");
+  return text == "true";
+}
+
 const std::string& ManifestField::word() const {
   return kind == Kind::number || kind == Kind::boolean ? text : string();
 }

@@ -19,6 +19,7 @@ struct ManifestField {
   // These refuse a field of another kind.
   const std::vector<ManifestField>& entries() const;  // of a table, in the file's order
   const std::string& string() const;
+  bool boolean() const;
   const std::string& word() const;  // a string, number or boolean
 
   // An array's elements, or else this field alone.

@@ -130,4 +130,14 @@ Strings fill_command(const Strings& words, const Settings& values) {
   return filled;
 }
 
+bool mentions_placeholder(const Command& text, const std::string& name) {
+  const std::string line = text.line();
+  const std::string wanted = "{" + name + "}";
+  for (std::size_t at = line.find('{'); at != std::string::npos; at = line.find('{', at + 1)) {
+    if (line.compare(at, wanted.size(), wanted) == 0) return true;
+    if (line[at + 1] == '{') ++at;  // a literal brace
+  }
+  return false;
+}
+
 }  // namespace paceline

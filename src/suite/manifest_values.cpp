@@ -27,19 +27,22 @@ Values read_axis_element(const ManifestField& field) {
   return values;
 }
 
-std::string read_pattern(const ManifestField& field) {
-  const std::string& pattern = field.string();
-  if (pattern.size() > longest_metric_pattern) {
+std::regex read_expression(const ManifestField& field) {
+  if (field.string().size() > longest_metric_pattern) {
     field.refuse(fmt::format("is longer than {} characters; shorten it", longest_metric_pattern));
   }
   try {
-    if (std::regex(pattern).mark_count() == 0) {
-      field.refuse("has no group; put the number in parentheses, as in 'took ([0-9.]+) ms'");
-    }
+    return std::regex(field.text);
   } catch (const std::regex_error& error) {
     field.refuse(fmt::format("is no ECMAScript regular expression: {}", error.what()));
   }
-  return pattern;
+}
+
+std::string read_pattern(const ManifestField& field) {
+  if (read_expression(field).mark_count() == 0) {
+    field.refuse("has no group; put the number in parentheses, as in 'took ([0-9.]+) ms'");
+  }
+  return field.text;
 }
 
 Better read_better(const ManifestField& metric, const std::string& unit) {
@@ -112,6 +115,14 @@ Values read_axis(const ManifestField& field) {
   }
   if (values.empty()) field.refuse("has no value; give it at least one");
   return values;
+}
+
+std::string read_check_pattern(const ManifestField& field) {
+  const std::regex expression = read_expression(field);
+  if (std::regex_search("", expression) && std::regex_search("?", expression)) {
+    field.refuse("matches any line, so the check could not fail; name what a right run prints");
+  }
+  return field.text;
 }
 
 double read_margin(const ManifestField& field) {

@@ -21,6 +21,7 @@ Strings read_command(const ManifestField& field, const Settings& known);
 void claim_name(const ManifestField& field, const std::string& name, std::set<std::string>& taken);
 
 Values read_axis(const ManifestField& field);
+std::string read_check_pattern(const ManifestField& field);
 double read_margin(const ManifestField& field);
 std::vector<MetricPattern> read_metric_patterns(const ManifestField& field);
 

@@ -73,8 +73,8 @@ metrics = [{ name = "rate", pattern = '([0-9.]+) million keys', unit = "Mkeys/s"
   EXPECT_EQ(suites[1].build.at(0), (Strings{"make", "-C", "{source}", "CXX={cxx}"}));
   const ManifestBenchmark& insert = suites[1].benchmarks.at(0);
   EXPECT_EQ(insert.params.at("n"), (Values{1'000'000, 4'000'000, 16'000'000}));
-  EXPECT_EQ(insert.metrics.at(0).pattern, "([0-9.]+) million keys");
-  EXPECT_EQ(insert.metrics.at(0).better, Better::higher);
+  EXPECT_EQ(insert.reading.metrics.at(0).pattern, "([0-9.]+) million keys");
+  EXPECT_EQ(insert.reading.metrics.at(0).better, Better::higher);
   EXPECT_EQ(benchmark_command(insert, {{"n", 4}}, {{"source", "/s"}}),
             (Command{.argv = {"/s/insert", "--keys", "4"}, .directory = "/s"}));
 }
@@ -99,9 +99,9 @@ TEST_F(Manifest, TakesValuesAsPeopleWriteThem) {
   EXPECT_EQ(each.env.at("T"), "4");
   EXPECT_EQ(each.params.at("a"), Values{7});
   EXPECT_EQ(each.params.at("b"), (Values{1, 4000, 0.5, "f32", "x,y", "1.10"}));
-  EXPECT_EQ(each.metrics.at(0).better, Better::higher);
-  EXPECT_EQ(each.metrics.at(1).better, Better::lower);
-  EXPECT_EQ(each.metrics.at(2).better, Better::higher);
+  EXPECT_EQ(each.reading.metrics.at(0).better, Better::higher);
+  EXPECT_EQ(each.reading.metrics.at(1).better, Better::lower);
+  EXPECT_EQ(each.reading.metrics.at(2).better, Better::higher);
 }
 
 TEST_F(Manifest, ALineStillLetsTheDriverAddArguments) {
@@ -135,6 +135,19 @@ TEST_F(Manifest, AMistakeNamesFileLineAndKey) {
        ":5: suite.s.benchmark.name: the name \"B\""},
       {"run = 'x'\n[suite.t]\nrev = 'v1'", ":5: suite.t.rev: needs git"},
       {"run = 'x'\n[suite.t]\nbuild = ['make', '-j4']", ":5: suite.t.build: \"-j4\" is no program"},
+      {"format = 'cvs'", ":3: suite.s.benchmark.format: unknown format"},
+      {"file = 'log'", ":3: suite.s.benchmark.file: nothing says how to read it"},
+      {"check = 'PASSED'", ":3: suite.s.benchmark.check: must be { pattern"},
+      {"check.pattern = 'ok|'", "check.pattern: matches any line"},
+      {"driver = 'gbench'\ncheck.pattern = 'x'", ":4: suite.s.benchmark.check: this is for"},
+      {"run = 'cat {data}/x'", "unknown placeholder {data}"},
+      {"run = 'x'\n[suite.t]\narchive = 'a.tgz'", "\"sha256\" is missing"},
+      {"run = 'x'\n[suite.t]\narchive = 'a.tgz'\nsha256 = 'ab'", ":6: suite.t.sha256: must be"},
+      {"run = 'x'\n[suite.t]\ndata = { url = 'a', name = 'b/../../c' }", "within {data}"},
+      {"run = 'x'\n[suite.t]\ndata = ['a/x', 'b/x']", "used twice"},
+      {"run = 'x'\n[suite.t]\ncheckouts = { git = 'a', into = '../../b' }", "into: must be"},
+      {"run = 'x'\n[suite.t]\nneeds = 'z'", ":5: suite.t.needs: there is no [component.z]"},
+      {"run = 'x'\n[component]\na.needs = 'b'\nb.needs = 'a'", "a needs b needs a"},
       {"run = 'caf\xE9'", "save it as UTF-8"},
   };
   for (const auto& [keys, expected] : mistakes) {

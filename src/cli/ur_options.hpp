@@ -1,0 +1,30 @@
+// The flags of Unified Runtime's benchmark runner, in paceline's terms.
+#pragma once
+
+#include "cli/outputs.hpp"
+#include "jobs/ur_job.hpp"
+
+namespace paceline {
+
+struct UrOptions {
+  std::string workdir;
+  UrRequest job;
+  bool is_dry_run = false;
+
+  Strings compares;
+  std::string compare_type = "latest";
+  int compare_max = 10;
+  double epsilon = 0.02;
+
+  std::string results_folder;  // empty: WORKDIR/results
+  std::string output_folder;
+  bool wants_full_markdown = false;
+  Outputs outputs;
+
+  Strings warnings;  // of the flags that have no effect here
+};
+
+// Nothing if it printed the help instead.
+std::optional<UrOptions> read_ur_options(const Invocation& invocation);
+
+}  // namespace paceline

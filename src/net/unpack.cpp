@@ -1,0 +1,140 @@
+#include "net/unpack.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <clocale>
+#include <memory>
+
+#include "model/error.hpp"
+#include "process/interrupt.hpp"
+
+namespace paceline {
+namespace {
+
+using ArchiveHandle = std::unique_ptr<archive, int (*)(archive*)>;
+
+// The library converts names to the locale's encoding, and that of "C" has only ASCII.
+class Utf8Names {
+ public:
+  Utf8Names() : before_(uselocale(utf8_)) {}
+  Utf8Names(const Utf8Names&) = delete;
+  Utf8Names& operator=(const Utf8Names&) = delete;
+  ~Utf8Names() {
+    uselocale(before_);
+    if (utf8_ != nullptr) freelocale(utf8_);
+  }
+
+ private:
+  locale_t utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t before_;
+};
+
+class Unpacker {
+ public:
+  Unpacker(const fs::path& folder, std::string origin)
+      : folder_(fs::canonical(folder)), origin_(std::move(origin)) {
+    archive_read_support_filter_all(reader_.get());
+    archive_read_support_format_tar(reader_.get());
+    archive_read_support_format_zip(reader_.get());
+    archive_read_support_format_7zip(reader_.get());
+    // Makefiles rely on the dates.
+    archive_write_disk_set_options(writer_.get(), ARCHIVE_EXTRACT_TIME |
+                                                      ARCHIVE_EXTRACT_SECURE_SYMLINKS |
+                                                      ARCHIVE_EXTRACT_SECURE_NODOTDOT);
+  }
+
+  void unpack(const fs::path& file) {
+    require(archive_read_open_filename(reader_.get(), file.c_str(), std::size_t{1} << 16), reader_);
+    for (;;) {
+      archive_entry* entry = nullptr;
+      const int status = archive_read_next_header(reader_.get(), &entry);
+      if (status == ARCHIVE_EOF) break;
+      if (status != ARCHIVE_WARN) require(status, reader_);
+      confine(entry);
+      require(archive_write_header(writer_.get(), entry), writer_);
+      copy_content();
+      require(archive_write_finish_entry(writer_.get()), writer_);
+    }
+    require(archive_write_close(writer_.get()), writer_);
+
+    // A build would write through such a link. Only now are all the links on its way known.
+    for (const auto& entry : fs::recursive_directory_iterator(folder_)) {
+      if (!entry.is_symlink() || holds(entry.path().parent_path() / fs::read_symlink(entry))) {
+        continue;
+      }
+      refuse(fmt::format("its link {} leads out of its folder",
+                         entry.path().lexically_relative(folder_).string()));
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw UserError("cannot unpack {}: {}", origin_, cause);
+  }
+
+  void require(la_ssize_t status, const ArchiveHandle& handle) const {
+    if (status >= ARCHIVE_OK) return;
+    const char* cause = archive_error_string(handle.get());
+    refuse(cause == nullptr ? "it is damaged" : cause);
+  }
+
+  bool holds(const fs::path& path) const {
+    std::error_code loop;
+    const fs::path real = fs::weakly_canonical(path, loop);
+    return std::ranges::mismatch(folder_, real).in1 == folder_.end();
+  }
+
+  fs::path place_of(const char* name) const {
+    if (name == nullptr) refuse("the name of an entry cannot be read");
+    const fs::path path = name;
+    if (path.is_absolute() || std::ranges::count(path, fs::path("..")) > 0 ||
+        !holds(folder_ / path)) {
+      refuse(fmt::format("its entry {} leads out of its folder", name));
+    }
+    return folder_ / path;
+  }
+
+  void confine(archive_entry* entry) const {
+    const fs::path place = place_of(archive_entry_pathname(entry));
+    const mode_t kind = archive_entry_filetype(entry);
+    if (const char* original = archive_entry_hardlink(entry)) {
+      archive_entry_copy_hardlink(entry, place_of(original).c_str());
+    } else if (kind != AE_IFREG && kind != AE_IFDIR && kind != AE_IFLNK) {
+      refuse(fmt::format("its entry {} is no file, folder or link", archive_entry_pathname(entry)));
+    }
+    archive_entry_copy_pathname(entry, place.c_str());
+    // So that it can be built in and removed.
+    const mode_t own = kind == AE_IFDIR ? 0700 : 0600;
+    archive_entry_set_perm(entry, (archive_entry_perm(entry) & 0777) | own);
+  }
+
+  void copy_content() const {
+    for (;;) {
+      throw_if_interrupted();
+      const void* block = nullptr;
+      std::size_t size = 0;
+      la_int64_t offset = 0;
+      const int status = archive_read_data_block(reader_.get(), &block, &size, &offset);
+      if (status == ARCHIVE_EOF) return;
+      require(status, reader_);
+      if (size > 0) require(archive_write_data_block(writer_.get(), block, size, offset), writer_);
+    }
+  }
+
+  fs::path folder_;
+  std::string origin_;
+  ArchiveHandle reader_{archive_read_new(), archive_read_free};
+  ArchiveHandle writer_{archive_write_disk_new(), archive_write_free};
+};
+
+}  // namespace
+
+void unpack_archive(const fs::path& file, const fs::path& folder, const std::string& origin) {
+  const Utf8Names names;
+  fs::create_directories(folder);
+  Unpacker(folder, origin).unpack(file);
+}
+
+}  // namespace paceline
