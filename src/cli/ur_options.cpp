@@ -1,5 +1,6 @@
 #include "cli/ur_options.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 

@@ -93,7 +93,7 @@ TEST_F(ManifestSources, ComponentsArePatchedInstalledFoundAndRunUnder) {
 git = "extra"
 needs = ["lib"]
 checkouts = [{ git = "extra", into = "../beside" }]
-build = "expr $(answer) + $(cat ../beside/n) > {build}/n; test -d $CMAKE_PREFIX_PATH/bin"
+build = "expr $(answer) + $(cat ../beside/n) > {build}/n && test -d \"${{CMAKE_PREFIX_PATH%%:*}}/bin\""
 [component.lib]
 git = "lib"
 patch = ["sed -i s/1/11/ answer"]
