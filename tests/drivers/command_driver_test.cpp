@@ -74,12 +74,12 @@ TEST_F(CommandDriver, ABadEndIsNamedWithTheLastWords) {
 TEST_F(CommandDriver, AHangIsATimeoutSilentOrNot) {
   timeout = 0.05;
   EXPECT_THAT(ending_of("sleep 600 & wait"), HasSubstr("timeout: "));
-  program.metrics = {{"score", "score (.*)"}};
+  program.reading.metrics = {{"score", "score (.*)"}};
   EXPECT_THAT(ending_of("yes"), HasSubstr("timeout: "));
 }
 
 TEST_F(CommandDriver, PrintedMetricsComeFirstWithTimesInSeconds) {
-  program.metrics = {{"time", "took (.*) ms$", "ms"},
+  program.reading.metrics = {{"time", "took (.*) ms$", "ms"},
                      {"rate", "rate:(.*)", "GB/s", Better::higher}};
   const std::string line = R"(printf 'took 1.5 ms\r\ntook 9 ms\nrate: +2e1')";
   EXPECT_THAT(names_of(line), ElementsAre("time", "rate", "wall", "user", "system", "peak_memory"));
@@ -92,14 +92,14 @@ TEST_F(CommandDriver, PrintedMetricsComeFirstWithTimesInSeconds) {
 }
 
 TEST_F(CommandDriver, APrintedMetricIsNeverPooledWithABuiltInOneOfItsName) {
-  program.metrics = {{"peak_memory", "peak (.*)", "MB"}};
+  program.reading.metrics = {{"peak_memory", "peak (.*)", "MB"}};
   std::vector<Metric> pooled;
   pool_samples(pooled, sample("echo peak 12"));
   EXPECT_THAT(pooled.at(0).samples, ElementsAre(12));
 }
 
 TEST_F(CommandDriver, AMetricThatIsMissingOrNoPlainNumberFailsTheCase) {
-  program.metrics = {{"score", "score (.*)"}};
+  program.reading.metrics = {{"score", "score (.*)"}};
   EXPECT_THAT(ending_of("echo other 1"), HasSubstr("no line of the output matches"));
   EXPECT_THAT(ending_of("echo score 1; exit 1"), HasSubstr("exited with 1"));
   for (const std::string text : {"1,5", "nan", "inf", "3 ms"}) {
@@ -108,7 +108,7 @@ TEST_F(CommandDriver, AMetricThatIsMissingOrNoPlainNumberFailsTheCase) {
 }
 
 TEST_F(CommandDriver, AHugeLineDoesNotStopTheSearch) {
-  program.metrics = {{"score", ".*score (.*)"}};
+  program.reading.metrics = {{"score", ".*score (.*)"}};
   EXPECT_EQ(sample("printf '%01000000d\\nscore 4\\n' 0").at(0).samples.at(0), 4);
 }
 
