@@ -7,6 +7,7 @@
 #include <cstring>
 #include <set>
 
+#include "drivers/gbench_steps.hpp"
 #include "drivers/program_call.hpp"
 #include "formats/gbench_json.hpp"
 #include "model/error.hpp"
@@ -20,8 +21,8 @@ constexpr int retries = 4;
 // A repetition calls the benchmark's function anew, so that its first iteration is cold. It should
 // have several, unless they are long.
 std::int64_t iterations_for(double call_seconds, bool brief) {
-  const double shortest = brief ? 2e-4 : 1e-2;
-  const double seconds = std::clamp(8 * call_seconds, shortest, 100 * shortest);
+  const double seconds =
+      brief ? std::clamp(4 * call_seconds, 1.5e-4, 0.02) : std::clamp(8 * call_seconds, 0.01, 1.0);
   return static_cast<std::int64_t>(std::ceil(seconds / std::max(call_seconds, 1e-10)));
 }
 
@@ -33,33 +34,64 @@ class GbenchSession : public Session {
   void open(const Task& task, const Opening& opening) override {
     command_ = program_.command.with({"--benchmark_filter=" + gbench_filter_for(task.own_name)});
     facts_ = {.result = {.command = command_.line()}, .method = opening.method};
+    name_ = task.own_name;
     once_ = opening.once;
-    has_own_count_ = task.own_name.find("/iterations:") != std::string::npos;
     if (opening.method.batch == 0 && !once_) find_method(opening.brief);
+    if (opening.check && opening.brief) facts_.method.can_step = is_worth_stepping();
+    if (!opening.check && facts_.method.can_step && !stepped_) {
+      stepped_.emplace(program_.command, opening.to_come, stepping_flags(facts_.method), timeout_);
+    }
   }
 
   Slice sample(double seconds) override {
     if (once_) return slice_of(repeat(1, "0"));
+    if (stepped_) return sample_stepped();
     const Method& method = facts_.method;
     const auto repetitions =
         static_cast<int>(std::clamp(seconds / method.sample_seconds, 1.0, 50.0));
     if (method.takes_batch_size)
       return slice_of(repeat(repetitions, fmt::format("{}x", method.batch)));
 
-    // Older versions take a duration, and aim 40% past it. An interruption makes them settle for
-    // so few iterations that the clock's own cost passes for the benchmark's.
-    const std::string duration = fmt::format("{:.9f}", batch_seconds() / 1.4);
+    const std::string duration = gbench_duration(batch_seconds());
     Result result = repeat(repetitions, duration);
-    for (int left = retries; left > 0 && !has_own_count_ && result.batch < method.batch / 4;
-         --left) {
+    for (int left = retries; left > 0 && is_cut_short(result); --left) {
       result = repeat(repetitions, duration);
     }
     return slice_of(result);
   }
 
-  std::string take_output() override { return std::exchange(output_, {}); }
+  void close() override {
+    if (stepped_ && stepped_->has_run_all()) stepped_->finish();
+  }
+
+  std::string take_output() override {
+    return stepped_ ? stepped_->output() : std::exchange(output_, {});
+  }
 
  private:
+  // Given a duration, an interrupted program settles for so few iterations that the clock's own
+  // cost passes for the benchmark's.
+  bool is_cut_short(const Result& result) const {
+    const bool has_own_count = name_.find("/iterations:") != std::string::npos;
+    return !has_own_count && result.batch > 0 && result.batch < facts_.method.batch / 8;
+  }
+
+  // A program is tried once, however many cases it has.
+  bool is_worth_stepping() const {
+    if (facts_.method.call_seconds > 0.02) return false;
+    static std::map<std::string, bool> tried;
+    const auto [known, is_new] = tried.try_emplace(program_.command.line());
+    const double patience = std::min(timeout_, 2 + 5 * exit_.wall_seconds);
+    if (is_new) known->second = can_step_gbench(program_.command, name_, patience);
+    return known->second;
+  }
+
+  Slice sample_stepped() {
+    const Result result = stepped_->run_case(name_);
+    if (result.status != Status::ok) throw CaseEnded(result.status, result.message);
+    return {.metrics = result.metrics, .is_cut_short = is_cut_short(result)};
+  }
+
   Slice slice_of(const Result& result) const {
     return {.metrics = result.metrics, .queued_seconds = exit_.cores.queued_seconds};
   }
@@ -108,10 +140,8 @@ class GbenchSession : public Session {
   Result repeat(int repetitions, const std::string& length) {
     const Descriptor report(memfd_create("report", MFD_CLOEXEC));
     const std::string file = fmt::format("/proc/{}/fd/{}", getpid(), report.get());
-    const Command command = command_.with(
-        {"--benchmark_min_time=" + length, fmt::format("--benchmark_repetitions={}", repetitions),
-         "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json",
-         "--benchmark_out=" + file});
+    const Command command =
+        command_.with(gbench_flags(repetitions, length)).with({"--benchmark_out=" + file});
     exit_ = call_program(command, {.what = "the benchmark", .timeout = timeout_}, output_);
     if (exit_.cores.is_one_thread()) facts_.method.is_one_thread = true;
 
@@ -129,9 +159,10 @@ class GbenchSession : public Session {
 
   Program program_;
   double timeout_;
+  std::string name_;
   Command command_;
   bool once_ = false;
-  bool has_own_count_ = false;
+  std::optional<SteppedGbench> stepped_;
   Exit exit_;  // of the last call
   std::string output_;
 };
@@ -161,6 +192,16 @@ Strings list_gbench_cases(const Command& command, double timeout) {
   Strings names = listed_lines(command, timeout);
   std::erase_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
   return names;
+}
+
+Strings gbench_flags(int repetitions, const std::string& length) {
+  return {"--benchmark_min_time=" + length, fmt::format("--benchmark_repetitions={}", repetitions),
+          "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json"};
+}
+
+// The library aims 40% past it.
+std::string gbench_duration(double seconds) {
+  return fmt::format("{:.9f}", seconds / 1.4);
 }
 
 // POSIX extended syntax, in which escaping any other character is an error.

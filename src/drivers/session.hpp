@@ -24,6 +24,7 @@ struct Method {
   double call_seconds = 0;       // about, for a program that takes a duration in place of a batch
   double sample_seconds = 0;     // about what one sample costs, its set-up included
   bool takes_batch_size = true;  // false for such a program
+  bool can_step = false;         // one process can serve several cases with this method
   bool is_one_thread = false;    // as seen in a call that was free to use all cores
 };
 
@@ -33,6 +34,7 @@ struct Opening {
   bool once = false;
   Method method;
   std::uint64_t seed = default_seed;
+  Strings to_come;  // in rounds: the own names of this case and of those that share its process
 };
 
 // What is known of the open case, apart from its samples.
@@ -47,6 +49,7 @@ struct CaseFacts {
 struct Slice {
   std::vector<Metric> metrics;  // the main one first, each with at least one sample
   bool throttled = false;
+  bool is_cut_short = false;  // by an interruption, so that it says nothing
   double queued_seconds = 0;  // that the program waited for a core
 };
 

@@ -15,12 +15,14 @@ namespace {
 // their speeds are far apart does each keep the batch that suits it.
 void agree_on_method(Method& base, Method& next, bool same_device) {
   if (same_device && base.clock != next.clock) base.clock = next.clock = "host";
+  base.can_step = next.can_step = base.can_step && next.can_step;
   const std::int64_t smaller = std::min(base.batch, next.batch);
   if (std::max(base.batch, next.batch) > 4 * smaller) return;
   const Method common{.batch = smaller,
                       .call_seconds = std::max(base.call_seconds, next.call_seconds),
                       .sample_seconds = std::min(base.sample_seconds, next.sample_seconds),
-                      .takes_batch_size = base.takes_batch_size && next.takes_batch_size};
+                      .takes_batch_size = base.takes_batch_size && next.takes_batch_size,
+                      .can_step = base.can_step};
   for (Method* side : {&base, &next}) {
     const std::string clock = side->clock;
     *side = common;

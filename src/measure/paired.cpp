@@ -28,8 +28,7 @@ class Tournament {
       play_round(round, start);
       if (round == 0) warn_of_short_budget(world_->now() - start);
     }
-    for (const std::size_t index : open_)
-      listener_->on_verdict(index, contests_[index].verdict(), true);
+    for (const Contest* contest : open_) report(*contest, true);
   }
 
  private:
@@ -50,8 +49,8 @@ class Tournament {
       listener_->on_start(index);
       const Measured base = base_runner.run(contest.pair().base, opening, sampling);
       contest.take_checks(base, next_runner.run(contest.pair().next, opening, sampling));
-      listener_->on_verdict(index, contest.verdict(), !contest.is_open());
-      if (contest.is_open()) open_.push_back(index);
+      report(contest, !contest.is_open());
+      if (contest.is_open()) open_.push_back(&contest);
     }
     return seconds;
   }
@@ -76,14 +75,19 @@ class Tournament {
 
   // Its processes end with it.
   void play_round(int number, double start) {
-    PairedRound round(*plan_, *world_, chance_);
-    for (const std::size_t index : open_) {
-      if (!has_time(number, start)) break;
-      Contest& contest = contests_[index];
-      round.play(contest);
-      listener_->on_verdict(index, contest.verdict(), !contest.is_open());
+    for (const std::vector<Contest*>& group : group_for_rounds(open_)) {
+      PairedRound round(*plan_, *world_, chance_);
+      for (std::span to_come(group); !to_come.empty() && has_time(number, start);
+           to_come = to_come.subspan(1)) {
+        round.play(to_come);
+        report(*to_come.front(), !to_come.front()->is_open());
+      }
     }
-    std::erase_if(open_, [&](std::size_t index) { return !contests_[index].is_open(); });
+    std::erase_if(open_, [](const Contest* contest) { return !contest->is_open(); });
+  }
+
+  void report(const Contest& contest, bool final) {
+    listener_->on_verdict(&contest - contests_.data(), contest.verdict(), final);
   }
 
   const Plan* plan_;
@@ -91,7 +95,7 @@ class Tournament {
   Listener* listener_;
   std::mt19937_64 chance_;
   std::vector<Contest> contests_;
-  std::vector<std::size_t> open_;
+  std::vector<Contest*> open_;
   bool warned_ = false;
 };
 

@@ -1,7 +1,10 @@
 #include "measure/round.hpp"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
+#include "drivers/gbench_steps.hpp"
 #include "model/error.hpp"
 #include "stats/summary.hpp"
 
@@ -28,7 +31,34 @@ const Task& task_of(const Contest& contest, bool base) {
   return base ? contest.pair().base : contest.pair().next;
 }
 
+// All of their names go into one regular expression.
+constexpr std::size_t most_stepped_cases = 32;
+
+using SharingKey = std::tuple<std::size_t, std::size_t, bool, Strings, Strings>;
+
+SharingKey sharing_key(const Contest& contest) {
+  const auto flags = [&](bool base) {
+    return contest.method(base).can_step ? stepping_flags(contest.method(base)) : Strings();
+  };
+  return {contest.pair().base.program, contest.pair().next.program, contest.fits_one_core(),
+          flags(true), flags(false)};
+}
+
 }  // namespace
+
+std::vector<std::vector<Contest*>> group_for_rounds(const std::vector<Contest*>& contests) {
+  std::vector<std::vector<Contest*>> groups;
+  std::map<SharingKey, std::size_t> places;
+  for (Contest* contest : contests) {
+    std::size_t& place = places.try_emplace(sharing_key(*contest), groups.size()).first->second;
+    const bool is_full = place < groups.size() && contest->method(true).can_step &&
+                         groups[place].size() == most_stepped_cases;
+    if (is_full) place = groups.size();
+    if (place == groups.size()) groups.emplace_back();
+    groups[place].push_back(contest);
+  }
+  return groups;
+}
 
 void PairedRound::start(Player& player, const Task& task) {
   if (player.session && player.program == task.program) return;
@@ -39,10 +69,23 @@ void PairedRound::start(Player& player, const Task& task) {
   player.program = task.program;
 }
 
+void PairedRound::open(Player& player, std::span<Contest* const> to_come) {
+  const Contest& contest = *to_come.front();
+  Opening opening{
+      .check = false, .brief = true, .method = contest.method(player.is_base), .seed = plan_->seed};
+  for (const Contest* each : to_come.first(opening.method.can_step ? to_come.size() : 0)) {
+    opening.to_come.push_back(task_of(*each, player.is_base).own_name);
+  }
+  player.samples.clear();
+  player.session->open(task_of(contest, player.is_base), opening);
+  player.session->rest();
+}
+
 void PairedRound::sample(Player& player, Contest& contest) {
   const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
   const Slice slice = player.session->sample(turns.seconds);
   player.session->rest();
+  player.is_cut_short = slice.is_cut_short;
   if (slice.throttled) contest.add_note(throttled_flag);
   const auto metric = std::ranges::find(slice.metrics, contest.metric(), &Metric::name);
   if (metric == slice.metrics.end()) {
@@ -52,27 +95,21 @@ void PairedRound::sample(Player& player, Contest& contest) {
 }
 
 // Every step follows the one coin toss, so that exchanging the sides only changes the sign.
-void PairedRound::take_turns(const Order& order, Contest& contest) {
+void PairedRound::take_turns(const Order& order, std::span<Contest* const> to_come) {
+  Contest& contest = *to_come.front();
   const auto each = [&](const auto& step) {
     for (Player* player : order) step(*(at_work_ = player));
   };
   each([&](Player& player) { start(player, task_of(contest, player.is_base)); });
-  each([&](Player& player) {
-    player.samples.clear();
-    player.session->open(task_of(contest, player.is_base),
-                         {.check = false,
-                          .brief = true,
-                          .method = contest.method(player.is_base),
-                          .seed = plan_->seed});
-    player.session->rest();
-  });
+  each([&](Player& player) { open(player, to_come); });
   const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
   const double end = world_->now() + 8 * turns.count * turns.seconds;  // long calls take one turn
   for (int turn = 0; turn < turns.count && (turn == 0 || world_->now() < end); ++turn) {
     each([&](Player& player) { sample(player, contest); });
   }
   each([&](Player& player) {
-    if (!plan_->programs.at(player.program).slow_start) {
+    if (!plan_->programs.at(player.program).slow_start &&
+        !contest.method(player.is_base).can_step) {
       player.session.reset();
       return;
     }
@@ -80,14 +117,16 @@ void PairedRound::take_turns(const Order& order, Contest& contest) {
   });
 }
 
-void PairedRound::play(Contest& contest) {
+void PairedRound::play(std::span<Contest* const> to_come) {
+  Contest& contest = *to_come.front();
   const bool base_first = (*chance_)() % 2 == 0;
   const double start = world_->now();
   // At one moment, two cores of a shared host can differ by more than any margin.
-  world_->keep_to_one_core(contest.fits_one_core());
+  if (!base_.session && !next_.session) world_->keep_to_one_core(contest.fits_one_core());
   Result failure;
   try {
-    take_turns(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, contest);
+    take_turns(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, to_come);
+    if (base_.is_cut_short || next_.is_cut_short) return;
     contest.add_round(median(base_.samples), median(next_.samples), base_first,
                       world_->now() - start);
     return;

@@ -4,18 +4,23 @@
 
 #include <array>
 #include <random>
+#include <span>
 
 #include "measure/contest.hpp"
 
 namespace paceline {
 
+// Those that can share their processes come together, in the order given.
+std::vector<std::vector<Contest*>> group_for_rounds(const std::vector<Contest*>& contests);
+
+// For the contests of one group.
 class PairedRound {
  public:
   PairedRound(const Plan& plan, const World& world, std::mt19937_64& chance)
       : plan_(&plan), world_(&world), chance_(&chance) {}
 
-  // Contests with the same two slow-starting programs share processes if they follow each other.
-  void play(Contest& contest);
+  // Plays the first of them; the others are to follow.
+  void play(std::span<Contest* const> to_come);
 
  private:
   struct Player {
@@ -23,13 +28,15 @@ class PairedRound {
     std::size_t program = 0;
     std::unique_ptr<Session> session;
     std::vector<double> samples;
+    bool is_cut_short = false;
   };
 
   using Order = std::array<Player*, 2>;
 
   void start(Player& player, const Task& task);
+  void open(Player& player, std::span<Contest* const> to_come);
   void sample(Player& player, Contest& contest);
-  void take_turns(const Order& order, Contest& contest);
+  void take_turns(const Order& order, std::span<Contest* const> to_come);
 
   const Plan* plan_;
   const World* world_;

@@ -95,7 +95,7 @@ Child::~Child() {
 }
 
 void Child::send(std::string_view bytes) {
-  if (std::exchange(paused_, false)) kill(-process_.id, SIGCONT);
+  if (paused_) resume();
   while (!bytes.empty()) {
     const ssize_t sent = ::send(link_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (sent <= 0) return;
@@ -109,12 +109,38 @@ void Child::pause() {
   paused_ = true;
 }
 
+void Child::resume() {
+  if (!exit_) kill(-process_.id, SIGCONT);
+  paused_ = false;
+}
+
+bool Child::is_stopped() const {
+  siginfo_t info{};
+  if (!exit_) waitid(P_PID, process_.id, &info, WSTOPPED | WNOHANG | WNOWAIT);
+  return info.si_pid != 0;
+}
+
+bool Child::await_input(int descriptor, Clock::time_point deadline) {
+  pollfd awaited{descriptor, POLLIN, 0};
+  while (pump(deadline, descriptor)) {
+    if (poll(&awaited, 1, 0) > 0) return true;
+  }
+  return false;
+}
+
+bool Child::goes_on(Clock::time_point deadline) {
+  pump(Clock::now());
+  return !ended_ && Clock::now() < deadline;
+}
+
 // Takes in what is ready, waiting a short while for it. False once nothing more can come.
-bool Child::pump(Clock::time_point deadline) {
+bool Child::pump(Clock::time_point deadline, int awaited) {
   throw_if_interrupted();
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-  std::array<pollfd, 3> watched{
-      {{link_.get(), POLLIN, 0}, {output_.get(), POLLIN, 0}, {exit_event_.get(), POLLIN, 0}}};
+  std::array<pollfd, 4> watched{{{link_.get(), POLLIN, 0},
+                                 {output_.get(), POLLIN, 0},
+                                 {exit_event_.get(), POLLIN, 0},
+                                 {awaited, POLLIN, 0}}};
   poll(watched.data(), watched.size(), static_cast<int>(std::clamp<std::int64_t>(left, 0, 100)));
 
   if (watched[0].revents != 0) {

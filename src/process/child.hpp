@@ -57,13 +57,22 @@ class Child {
 
   // Keeps the group off the cores, spinning threads included, until the next `send`.
   void pause();
+  void resume();
+  bool is_stopped() const;
+
+  // Keep the log flowing: until there is input on `descriptor`, or just once. False if the child
+  // has ended or the deadline has passed.
+  bool await_input(int descriptor, Clock::time_point deadline);
+  bool goes_on(Clock::time_point deadline);
+
+  pid_t id() const { return process_.id; }
 
   CoreUse core_use() const { return core_use_of(process_.id); }
 
   OutputLog& log() { return log_; }
 
  private:
-  bool pump(Clock::time_point deadline);
+  bool pump(Clock::time_point deadline, int awaited = -1);
   void end_group();
 
   int death_signal_;

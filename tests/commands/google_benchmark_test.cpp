@@ -50,6 +50,61 @@ TEST_F(RealGoogleBenchmark, TwoExecutablesAreComparedCaseByCase) {
   EXPECT_NEAR(comparison["geomean"], std::sqrt(1.1), 1e-6);
 }
 
+class SteppedGoogleBenchmark : public CommandTest {
+ protected:
+  // Each start and each change of case is a line in `log`. Case 2 costs a tenth more on the new
+  // side.
+  SteppedGoogleBenchmark() {
+    folder.write("steps.cpp", R"source(#include <benchmark/benchmark.h>
+#include <sys/file.h>
+#include <cstdlib>
+#include <fstream>
+const bool is_new = getenv("NEW");
+long last = 0;
+void note(long what) { std::ofstream("log", std::ios::app) << what << "\n"; }
+void scripted(benchmark::State& state) {
+  const long now = state.range(0);
+  if (now != last) note(last = now);
+  for (auto _ : state) state.SetIterationTime(now == 2 && is_new ? 11e-6 : 10e-6);
+}
+int main(int argc, char** argv) {
+  if (getenv("LOCK") && flock(open("lock", O_CREAT, 0600), LOCK_EX | LOCK_NB) != 0) return 1;
+  note(0);
+  for (const int i : {1, 2, 3}) {
+    const bool backwards = is_new && getenv("BACKWARDS");
+    benchmark::RegisterBenchmark("f", scripted)->Arg(backwards ? 4 - i : i)->UseManualTime();
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+})source");
+  }
+
+  Settings verdicts_with(const std::string& options, int status = 0) const {
+    const Json comparison =
+        json_of("paceline ab steps.cpp --new env.NEW=1 --budget 600 " + options, status);
+    Settings verdicts;
+    for (const Json& each : comparison["cases"]) {
+      verdicts[split(each["benchmark"].get<std::string>(), '/').at(1)] = each["verdict"];
+    }
+    return verdicts;
+  }
+
+  const Settings right{{"1", "same"}, {"2", "slower"}, {"3", "same"}};
+};
+
+TEST_F(SteppedGoogleBenchmark, OnePairOfProcessesTakesTurnsThroughSeveralCases) {
+  EXPECT_EQ(verdicts_with(""), right);
+  EXPECT_THAT(output_of("tr -d '\\n' <log"), testing::ContainsRegex("00(1122|1133|2233)"));
+}
+
+TEST_F(SteppedGoogleBenchmark, TheSidesMayListTheirCasesInAnotherOrder) {
+  EXPECT_EQ(verdicts_with("--env BACKWARDS=1"), right);
+}
+
+TEST_F(SteppedGoogleBenchmark, AProgramThatCannotRunTwiceAtOnceIsNotAskedTo) {
+  EXPECT_EQ(verdicts_with("--env LOCK=1"), right);
+}
+
 TEST_F(RealGoogleBenchmark, TheExampleProjectBuildsOutsideItsFolder) {
   output_of(shell_line({"cp", "-r", source_file("examples/project"), "project"}));
   const std::string files = output_of("find project");

@@ -80,6 +80,22 @@ TEST_F(Paired, SidesShareOneCoreOnlyIfBothWereSeenToUseOneThread) {
   }
 }
 
+TEST_F(Paired, ACrashInASharedProcessCostsOnlyItsCase) {
+  for (const char* name : {"a", "b", "c"}) {
+    add_pair(name, 2);
+    base(name).facts.method.can_step = next(name).facts.method.can_step = true;
+  }
+  next("b").ending = Status::failed;
+  next("b").last_visit = 2;
+  next("b").ends_on_opening = false;
+  measure();
+  EXPECT_EQ(visits.at(6).opening.to_come, (Strings{"a", "b", "c"}));
+  EXPECT_LE(std::abs(visits.at(6).process - visits.at(11).process), 1);
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_EQ(verdicts.at(1).verdict, Verdict::failed);
+  EXPECT_EQ(verdicts.at(2).verdict, Verdict::slower);
+}
+
 TEST_F(Paired, ARateThatDropsIsSlower) {
   add_pair("a", 0.8);
   base("a").metric = next("a").metric = {.name = "rate", .unit = "GB/s", .better = Better::higher};

@@ -1,0 +1,59 @@
+#include "process/stepped_child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <cstring>
+
+namespace paceline {
+
+// With signal-driven I/O, a write to the pipe sends SIGSTOP to the writer's own group, before the
+// write returns. That can be set up only once the group exists, so until then the pipe is full.
+SteppedChild::SteppedChild(const std::function<Command(const std::string&)>& command_for) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) throw StartError(std::strerror(errno));
+  reading_ = Descriptor(ends[0]);
+  writing_ = Descriptor(ends[1]);
+  const int capacity = fcntl(ends[1], F_GETPIPE_SZ);
+  std::string filling(std::max(fcntl(ends[1], F_SETPIPE_SZ, 1), 0), ' ');
+  if (write(ends[1], filling.data(), filling.size()) < 0) throw StartError(std::strerror(errno));
+
+  child_.emplace(command_for(fmt::format("/proc/{}/fd/{}", getpid(), ends[1])), Link::none);
+  fcntl(ends[0], F_SETOWN, -child_->id());
+  fcntl(ends[0], F_SETSIG, SIGSTOP);
+  fcntl(ends[0], F_SETFL, O_ASYNC | O_NONBLOCK);
+  if (read(ends[0], filling.data(), filling.size()) < 0) throw StartError(std::strerror(errno));
+  fcntl(ends[1], F_SETPIPE_SZ, capacity);
+}
+
+std::string SteppedChild::drain() {
+  std::string text;
+  std::array<char, 16 << 10> bytes{};
+  for (ssize_t count = 0; (count = read(reading_.get(), bytes.data(), bytes.size())) > 0;) {
+    text.append(bytes.data(), count);
+  }
+  return text;
+}
+
+std::optional<std::string> SteppedChild::step(Clock::time_point deadline) {
+  if (std::exchange(has_stepped_, true)) child_->resume();
+  if (!child_->await_input(reading_.get(), deadline)) return std::nullopt;
+  // The text arrives a moment before the signal.
+  std::string text;
+  while (!child_->is_stopped()) {
+    text += drain();
+    if (!child_->goes_on(deadline)) return std::nullopt;
+    usleep(20);
+  }
+  return text + drain();
+}
+
+Exit SteppedChild::finish(Clock::time_point deadline) {
+  fcntl(reading_.get(), F_SETFL, O_NONBLOCK);
+  child_->resume();
+  while (child_->await_input(reading_.get(), deadline)) drain();
+  return child_->wait(deadline);
+}
+
+}  // namespace paceline
