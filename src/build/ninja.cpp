@@ -23,7 +23,7 @@ class NinjaReader {
     } else if (line.starts_with("FAILED: ")) {
       failure_ = &failures_[line];
       at_command_ = true;
-    } else if (failure_ && !std::exchange(at_command_, false) &&
+    } else if (failure_ != nullptr && !std::exchange(at_command_, false) &&
                failure_->size() < OutputLog::kept_bytes) {
       *failure_ += line + "\n";
     }
@@ -46,9 +46,8 @@ class NinjaReader {
 TreeOutput build_tree(const fs::path& tree, const Settings& environment,
                       const OnBuildStep& on_step) {
   for (const char* tool : {"cmake", "ninja"}) {
-    if (!find_program(tool))
-      throw UserError("there is no {}, which builds benchmarks; install cmake and ninja-build",
-                      tool);
+    if (find_program(tool)) continue;
+    throw UserError("there is no {}, which builds benchmarks; install cmake and ninja-build", tool);
   }
   on_step(0, 0);
   const fs::path out = tree / "out";

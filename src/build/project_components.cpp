@@ -24,6 +24,7 @@ Settings add_to_environment(const Settings& under, const Settings& over) {
     const char* own = std::getenv(name.c_str());
     if (is_search_path(name) && own != nullptr) inherited[name] = own;
   }
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): three layers, the lowest first
   return layer_environment(layer_environment(inherited, under), over);
 }
 

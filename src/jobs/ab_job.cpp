@@ -48,7 +48,7 @@ class VerdictBoard : public Listener {
                                    : "checking " + checking_;
     console_->progress(
         spent, wanted, detail,
-        live_lines(cases, comparison_->margin, console_->style(), console_->spare_lines()));
+        live_lines(cases, comparison_->margin, Console::style(), Console::spare_lines()));
   }
 
   // After Ctrl-C, the open cases stand as they are.

@@ -59,8 +59,7 @@ bool Console::is_due() const {
   return is_terminal_ && seconds_since(drawn_) > 0.1;
 }
 
-std::size_t Console::spare_lines()
-    const {  // NOLINT(readability-convert-member-functions-to-static)
+std::size_t Console::spare_lines() {
   return std::max(terminal_size(STDERR_FILENO).ws_row - 3, 1);
 }
 

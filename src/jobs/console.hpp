@@ -33,8 +33,8 @@ class Console {
 
   // Whether `progress` would draw now; it keeps to ten times a second.
   bool is_due() const;
-  std::size_t spare_lines() const;
-  Style style() const { return style_for(2); }
+  static std::size_t spare_lines();
+  static Style style() { return style_for(2); }
 
  private:
   bool is_terminal_;

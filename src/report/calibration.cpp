@@ -33,6 +33,7 @@ std::string calibration_json(const Calibration& calibration) {
 std::string render_calibration(const Calibration& calibration, Format format, Style style) {
   if (format == Format::json) return calibration_json(calibration);
   std::vector<Strings> rows;
+  rows.reserve(calibration.detections.size());
   for (const Detection& each : calibration.detections) {
     rows.push_back(
         {format_percent(each.change), fmt::format("{} of {}", each.found, each.cases),

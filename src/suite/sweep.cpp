@@ -61,9 +61,10 @@ void add_range(const std::string& name, const std::string& text, Values& values)
 
   const auto first = parse_quantity(text.substr(0, dots));
   const std::string last_text = text.substr(dots + 2, colon - dots - 2);
-  const auto last = last_text.starts_with('.') ? std::nullopt : parse_quantity(last_text);
+  const auto last = parse_quantity(last_text);
   const auto step = parse_quantity(step_text);
-  if (!first || !last) throw malformed("a range needs a number at each end");
+  if (!first || !last || last_text.starts_with('.'))
+    throw malformed("a range needs a number at each end");
   if (!step) throw malformed("the step is no number");
   if (*last < *first) throw malformed("the range ends below its start");
   if (multiplies && (*step <= 1 || *first <= 0)) {

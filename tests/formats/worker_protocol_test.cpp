@@ -11,14 +11,16 @@ namespace {
 
 // No field has its default value.
 Plan full_plan() {
-  const Program program{command_driver,
-                        {{"a b", "", "'\"\n\u00e9"}, {{"X", "1"}}, "/folder"},
-                        "1",
-                        "/references",
-                        true,
-                        "sync",
-                        3,
-                        {{"rate", "(.*)\\s", "GB/s", Better::higher}}};
+  const Program program{
+      command_driver,
+      {{"a b", "", "'\"\n\u00e9"}, {{"X", "1"}}, "/folder"},
+      "1",
+      "/references",
+      true,
+      "sync",
+      3,
+      {{{"rate", "(.*)\\s", "GB/s", Better::higher}}, "gbench", "out.log", "^ok", {"cmp", "a"}},
+      {3, 5, 0.02}};
   const Task task{1, test::full_run().results[0].id, "triad"};
   return {{{}, program}, {task},   {{{}, task, 0.01}}, ~0ULL, 0.1, 7, true, "/logs", "rate", 40,
           ~1ULL,         {0.25, 9}};
