@@ -4,14 +4,14 @@
 
 namespace paceline {
 
-static void from_json(const Json& json,
-                      NamedSize& size) {  // NOLINT(misc-use-anonymous-namespace): found by ADL
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): the library finds it beside its type
+static void from_json(const Json& json, NamedSize& size) {
   required_field(json, "name", size.name);
   required_field(json, "params", size.params);
 }
 
-static void from_json(const Json& json,
-                      BenchmarkInfo& info) {  // NOLINT(misc-use-anonymous-namespace): found by ADL
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): the library finds it beside its type
+static void from_json(const Json& json, BenchmarkInfo& info) {
   required_field(json, "name", info.name);
   optional_field(json, "about", info.about);
   optional_field(json, "params", info.params);

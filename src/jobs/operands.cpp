@@ -32,7 +32,8 @@ std::optional<Operand> as_file(const std::string& text) {
     return Operand{Operand::Kind::manifest, text, path / manifest_file_name};
   }
   if (!fs::is_regular_file(status)) return std::nullopt;
-  if (path.extension() == ".toml") return Operand{Operand::Kind::manifest, text, path};
+  if (lower_case(path.extension().string()) == ".toml")
+    return Operand{Operand::Kind::manifest, text, path};
   if (has_source_extension(path)) {
     if (is_variant_file(path, backend_names())) {
       throw UserError("{} is a variant; name the benchmark's own file, and choose it with -b",

@@ -15,7 +15,7 @@ Strings doubts_about(double seconds, const CaseFacts& facts) {
   }
   // The same loop takes one cycle or two, by where its code lies.
   if (seconds > 0 && seconds < 2.5 * facts.empty_loop_seconds) {
-    flags.emplace_back("at the empty-loop floor: the optimiser may have removed the work");
+    flags.emplace_back(floor_flag);
   }
   if (seconds > 0 && seconds < facts.shortest_possible_seconds) {
     flags.emplace_back("the rate is above the device's peak: check c.bytes and c.flops");

@@ -96,6 +96,12 @@ void Contest::take_checks(const Measured& base, const Measured& next) {
   }
   if (ended_ || !choose_metric(base.result, next.result)) return;
 
+  // The ratio would be that of the two timing loops.
+  const auto is_at_floor = [](const Result& side) {
+    return std::ranges::count(side.flags, floor_flag) > 0;
+  };
+  if (is_at_floor(base.result) && is_at_floor(next.result)) end(Verdict::unresolved, floor_flag);
+
   for (const std::string& flag : base.result.flags) add_note(flag);
   for (const std::string& flag : next.result.flags) add_note(flag);
   fits_one_core_ = base.method.is_one_thread && next.method.is_one_thread;

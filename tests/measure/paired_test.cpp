@@ -96,6 +96,15 @@ TEST_F(Paired, ACrashInASharedProcessCostsOnlyItsCase) {
   EXPECT_EQ(verdicts.at(2).verdict, Verdict::slower);
 }
 
+TEST_F(Paired, TwoSidesAtTheEmptyLoopFloorGetNoRatio) {
+  add_pair("a", 0.5);
+  base("a").facts.empty_loop_seconds = next("a").facts.empty_loop_seconds = 1e-3;
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::unresolved);
+  EXPECT_TRUE(std::isnan(verdicts.at(0).ratio));
+  EXPECT_EQ(verdicts.at(0).note, floor_flag);
+}
+
 TEST_F(Paired, ARateThatDropsIsSlower) {
   add_pair("a", 0.8);
   base("a").metric = next("a").metric = {.name = "rate", .unit = "GB/s", .better = Better::higher};
