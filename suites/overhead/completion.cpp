@@ -3,7 +3,7 @@
 
 using namespace paceline::suites;
 
-static void completion(paceline::Case& c) {
+void completion(paceline::Case& c) {
   const long kernels = kernels_of(c);
   const auto queue = open_queue(order_of(c));
   const auto submit_and_wait = [&] {

@@ -6,7 +6,7 @@
 
 using namespace paceline::suites;
 
-static void copy(paceline::Case& c) {
+void copy(paceline::Case& c) {
   const std::string to = c.text("to");
   const bool to_device = to == "device";
   if (!to_device && to != "host") throw std::runtime_error("to=" + to + ": it is device or host");

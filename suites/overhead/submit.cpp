@@ -3,7 +3,7 @@
 
 using namespace paceline::suites;
 
-static void submit(paceline::Case& c) {
+void submit(paceline::Case& c) {
   const long kernels = kernels_of(c);
   const auto queue = open_queue(order_of(c));
   c.run_on_host(kernels, [&] { queue->submit(); }, [&] { queue->wait(); });

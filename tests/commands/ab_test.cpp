@@ -78,7 +78,8 @@ TEST_F(PairedSides, AShortBudgetIsSaidAndLeavesTheCaseUnresolved) {
 
 TEST_F(PairedSides, CalibrationReportsFalseAlarmsAndThreeChanges) {
   const std::string report = output_of("paceline calibrate --budget 2");
-  for (const char* part : {"of 20", "1%", "2%", "5%"}) EXPECT_THAT(report, HasSubstr(part));
+  for (const char* part : {" of 20 suites", "\n1.0% ", "\n2.0% ", "\n5.0% "})
+    EXPECT_THAT(report, HasSubstr(part));
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ file(WRITE ${CMAKE_BINARY_DIR}/bin/libigdrcl.so ""))");
   }
 
   // Git may use only files, so nothing can reach the network.
-  std::string ur(const std::string& options) const {
+  static std::string ur(const std::string& options) {
     return "rm -f log seen; STACK_LOG=$PWD/log GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1 "
            "GIT_CONFIG_KEY_0=url.$PWD/hub/.insteadOf GIT_CONFIG_VALUE_0=https://github.com/ "
            "paceline ur w --filter mine --iterations 1 " +

@@ -8,9 +8,9 @@ namespace {
 
 class BuiltInSuites : public CommandTest {
  protected:
-  void expect_verified(const std::string& arguments, std::size_t cases) const {
+  void expect_verified(const std::string& arguments, int cases) const {
     const Json results = json_of("paceline run --once " + arguments)["results"];
-    EXPECT_EQ(results.size(), cases) << arguments;
+    EXPECT_EQ(std::ssize(results), cases) << arguments;
     for (const Json& result : results) EXPECT_EQ(result["verified"], true) << result;
   }
 

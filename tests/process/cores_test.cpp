@@ -18,6 +18,7 @@ TEST(CoreUse, AChildProcessOrAnotherThreadIsMoreThanOneThread) {
   const auto idler = std::async(std::launch::async, [&] { done.get_future().wait(); });
   EXPECT_FALSE(core_use_of(getpid()).since(before).is_one_thread());
   done.set_value();
+  idler.wait();
 }
 
 // A single call may be missed, which costs only precision.

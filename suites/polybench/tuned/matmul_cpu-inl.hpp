@@ -56,8 +56,8 @@ HWY_NOINLINE void multiply_tile(const Product<Real>& tile) {
   const hn::ScalableTag<Real> tag;
   using Vector = hn::Vec<decltype(tag)>;
   Vector sums[tile_rows][Vectors];  // NOLINT(modernize-avoid-c-arrays)
-  for (long i = 0; i < tile_rows; ++i) {
-    for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::Zero(tag);
+  for (auto& row : sums) {
+    for (Vector& sum : row) sum = hn::Zero(tag);
   }
   for (long i = 0; i < tile.rows; ++i) {
     const Real* row = tile.c + i * tile.row_length;
