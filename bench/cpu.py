@@ -3,6 +3,7 @@
 
 import os
 import re
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -17,14 +18,16 @@ TRIAD_LENGTH = 64 << 20
 
 
 def likwid_rate(kernel: str) -> float:
+    """Zero for a kernel that crashes, as those for other processors do."""
     group = f"N:{3 * 8 * TRIAD_LENGTH // 1000}kB:{THREADS}"
-    printed = output_of("likwid-bench", "-t", kernel, "-W", group, "-i", 10)
-    return 1e6 * float(re.findall(r"MByte/s:\s*([0-9.]+)", printed)[0])
+    command = ["likwid-bench", "-t", kernel, "-W", group, "-i", "10"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    found = re.search(r"MByte/s:\s*([0-9.]+)", printed)
+    return 1e6 * float(found[1]) if found else 0
 
 
 def race_likwid(report: Report) -> None:
-    listed = re.findall(r"^(stream\w*) - Double", output_of("likwid-bench", "-a"), re.MULTILINE)
-    kernels = [name for name in listed if "avx512" not in name or "avx512f" in CPU_FLAGS]
+    kernels = re.findall(r"^(stream\w*) - Double", output_of("likwid-bench", "-a"), re.MULTILINE)
     best = max(kernels, key=likwid_rate)
     own, peer = [], []
     for _ in range(TURNS):

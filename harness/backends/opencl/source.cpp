@@ -125,7 +125,8 @@ opencl::Kernel compile(const detail::KernelText& text, detail::Element real,
   for (const ArgumentType& argument : arguments) {
     const std::string name = "argument" + std::to_string(index++);
     const std::string type = type_text(argument.element);
-    parameters += ", " + (argument.is_pointer ? "global " + type + "*" : type) + " " + name;
+    parameters += argument.is_pointer ? ", global " + type + "* " : ", " + type + " ";
+    parameters += name;
     names += ", " + name;
   }
   std::ostringstream source;
