@@ -80,6 +80,7 @@ Run run_from_lit_json(const Json& file) {
       parents.insert(name);
   });
   Run run;
+  run.results.reserve(file.at("tests").size());
   for_each_in_field(file, "tests",
                     [&](const Json& test) { run.results.push_back(lit_result(test, parents)); });
   return run;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/result_brief.hpp"
 #include "formats/result_json.hpp"
 #include "store/database.hpp"
 
@@ -23,12 +24,14 @@ void bind_outcome(SQLite::Statement& statement, const Result& result) {
   statement.bind(4, to_string(result.status));
   statement.bind(5, measured ? result.metrics.front().value : no_value);
   statement.bind(6, measured ? result.metrics.front().unit : "");
+  statement.bind(7, brief_json(result));
 }
 
 void bind_outcome(SQLite::Statement& statement, const CaseVerdict& verdict) {
   statement.bind(4, to_string(verdict.verdict));
   statement.bind(5, verdict.ratio);
   statement.bind(6, "");
+  statement.bind(7, dump_json(verdict));
 }
 
 // Gives the number of rows changed.
@@ -39,7 +42,6 @@ int write_case(SQLite::Statement& statement, RunId id, const Case& item) {
   statement.bind(2, item.id.name());
   statement.bind(3, item.machine);
   bind_outcome(statement, item);
-  statement.bind(7, dump_json(item));
   return statement.exec();
 }
 

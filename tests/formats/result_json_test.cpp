@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "formats/result_brief.hpp"
 #include "formats/result_file.hpp"
 #include "model/text.hpp"
 #include "support/sample_records.hpp"
@@ -68,6 +69,16 @@ TEST(ResultJson, RunSurvivesARoundTrip) {
   EXPECT_EQ(json["results"][0]["params"]["n"], 1LL << 40);
   EXPECT_EQ(json["results"][0]["metrics"][1]["better"], "higher");
   EXPECT_EQ(json["results"][1]["status"], "wrong");
+}
+
+TEST(BriefJson, ReadsBackAsTheSameResult) {
+  std::vector<Result> results = test::full_run().results;
+  results.emplace_back().id = {.benchmark = "a \"b\"\n\\ é", .backend = "omp"};
+  results.back().metrics = {{.name = "time", .value = 0.1 + 0.2, .samples = {1e300, no_value}}};
+  for (const Result& result : results) {
+    const auto read = parse_json(brief_json(result), "test").get<Result>();
+    EXPECT_EQ(dump_json(read), dump_json(result));
+  }
 }
 
 TEST(ResultJson, ComparisonSurvivesARoundTrip) {
