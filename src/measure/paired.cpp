@@ -13,6 +13,8 @@ namespace {
 // more.
 constexpr int spare_rounds = 4;
 
+constexpr double most_moving_share = 0.2;  // of the measuring time
+
 class Tournament {
  public:
   Tournament(const Plan& plan, const World& world, Listener& listener)
@@ -73,9 +75,21 @@ class Tournament {
            round < contests_.front().fewest_rounds() + spare_rounds;
   }
 
+  // Where each side's code lies in memory must not be the same in every round. Large files are
+  // moved less often.
+  void move_executables(const Pair& pair, double start) {
+    const Strings files{plan_->programs.at(pair.base.program).command.argv.front(),
+                        plan_->programs.at(pair.next.program).command.argv.front()};
+    const double before = world_->now();
+    if (files[0] == files[1] || moving_seconds_ > most_moving_share * (before - start)) return;
+    world_->move_in_memory(files);
+    moving_seconds_ += world_->now() - before;
+  }
+
   // Its processes end with it.
   void play_round(int number, double start) {
     for (const std::vector<Contest*>& group : group_for_rounds(open_)) {
+      move_executables(group.front()->pair(), start);
       PairedRound round(*plan_, *world_, chance_);
       for (std::span to_come(group); !to_come.empty() && has_time(number, start);
            to_come = to_come.subspan(1)) {
@@ -97,6 +111,7 @@ class Tournament {
   std::vector<Contest> contests_;
   std::vector<Contest*> open_;
   bool warned_ = false;
+  double moving_seconds_ = 0;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/host.hpp"
 #include "process/cores.hpp"
+#include "process/page_cache.hpp"
 #include "process/spawn.hpp"
 
 namespace paceline {
@@ -12,7 +13,10 @@ namespace paceline {
 World real_world(const Plan& plan) {
   return {
       [timeout = plan.timeout](const Program& program) { return start_session(program, timeout); },
-      [start = Clock::now()] { return seconds_since(start); }, keep_to_one_core};
+      [start = Clock::now()] { return seconds_since(start); }, keep_to_one_core,
+      [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
+        move_to_new_pages(files, chance);
+      }};
 }
 
 Machine this_machine() {

@@ -11,6 +11,7 @@ struct World {
   std::function<std::unique_ptr<Session>(const Program&)> start;
   std::function<double()> now;                               // in seconds
   std::function<void(bool)> keep_to_one_core = [](bool) {};  // for what is started next
+  std::function<void(const Strings&)> move_in_memory = [](const Strings&) {};  // executables
 };
 
 World real_world(const Plan& plan);

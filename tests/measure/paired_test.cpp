@@ -52,6 +52,21 @@ class Paired : public testing::Test, public PairedWorld {
   }
 };
 
+TEST_F(Paired, BothExecutablesMoveInMemoryBeforeEachRound) {
+  add_pair("a");
+  measure();
+  EXPECT_EQ(std::ssize(moves), verdicts.at(0).rounds);
+  EXPECT_THAT(moves, testing::Each(ElementsAre("base", "new")));
+}
+
+TEST_F(Paired, MovingLargeExecutablesTakesAFifthOfTheBudget) {
+  add_endless_pair("a");
+  plan.budget = 10;
+  seconds_per_move = 0.1;
+  measure();
+  EXPECT_NEAR(static_cast<double>(moves.size()), 20, 1);
+}
+
 TEST_F(Paired, EachCaseGetsItsVerdictAndRatio) {
   add_pair("slower", 1.22);
   add_pair("faster", 0.5);

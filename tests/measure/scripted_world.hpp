@@ -65,7 +65,12 @@ class ScriptedWorld : public Listener {
                         return std::make_unique<Process>(*this, program);
                       },
                       .now = [this] { return now; },
-                      .keep_to_one_core = [this](bool keep) { on_one_core = keep; }};
+                      .keep_to_one_core = [this](bool keep) { on_one_core = keep; },
+                      .move_in_memory =
+                          [this](const Strings& files) {
+                            moves.push_back(files);
+                            now += seconds_per_move;
+                          }};
     measure_tasks(plan, world, *this);
     measure_pairs(plan, world, *this);
   }
@@ -87,12 +92,14 @@ class ScriptedWorld : public Listener {
   Plan plan;
   std::string unstartable;
   double seconds_per_start = 0;
+  double seconds_per_move = 0;
 
   double now = 0;
   int started = 0;
   int alive = 0;
   bool on_one_core = false;
   std::deque<Visit> visits;
+  std::vector<Strings> moves;
   std::map<std::size_t, Result> results;
   std::map<std::size_t, CaseVerdict> verdicts;  // the final ones
   std::vector<CaseVerdict> interim;
