@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import mean
 
@@ -65,13 +66,19 @@ def by_compare_py(trial: Trial) -> list[str]:
     ]
 
 
+@cache
+def iteration_seconds(program: Path, name: str) -> float:
+    flags = f"--benchmark_filter={name}", "--benchmark_min_time=0.01", "--benchmark_format=json"
+    return float(json.loads(output_of(program, *flags))["benchmarks"][0]["real_time"]) / 1e9
+
+
 def by_hyperfine(trial: Trial) -> list[str]:
     """By Welch's t test on ten runs a side, as the script that comes with hyperfine does."""
     runs = 10
-    iterations = round(trial.seconds / 2 / runs / 40e-6)
     report = trial.base.with_name("hyperfine.json")
     verdicts = []
     for name in trial.case_names():
+        iterations = max(1, round(trial.seconds / 2 / runs / iteration_seconds(trial.base, name)))
         commands = (f"{side} {name} {iterations}" for side in (trial.base, trial.new))
         output_of("hyperfine", "-N", "--runs", runs, "--export-json", report, *commands)
         base, new = (result["times"] for result in json.loads(report.read_text())["results"])
