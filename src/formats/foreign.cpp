@@ -67,9 +67,17 @@ Value value_of_text(std::string_view text) {
 }
 
 void number_repeated_cases(std::vector<Result>& results) {
+  const auto key_of = [](const Result& result) { return result.machine + '\n' + result.id.name(); };
+  // Most files repeat nothing, which sorted hashes show much sooner than the map.
+  std::vector<std::size_t> hashes;
+  hashes.reserve(results.size());
+  for (const Result& result : results) hashes.push_back(std::hash<std::string>()(key_of(result)));
+  std::ranges::sort(hashes);
+  if (std::ranges::adjacent_find(hashes) == hashes.end()) return;
+
   std::unordered_map<std::string, std::int64_t> seen;
   for (Result& result : results) {
-    const std::int64_t count = ++seen[result.machine + '\n' + result.id.name()];
+    const std::int64_t count = ++seen[key_of(result)];
     if (count > 1) result.id.params[occurrence_param] = count;
   }
 }

@@ -156,6 +156,10 @@ std::vector<Record> read_results(std::string text, const std::string& origin,
     Run run = run_from_gbench_text(text, origin);
     return reading(origin, [&] { return foreign_run(std::move(run)); });
   }
+  if ((format.empty() || format == "lit") && opens_as_lit_json(text)) {
+    Run run = run_from_lit_text(text, origin);
+    return reading(origin, [&] { return foreign_run(std::move(run)); });
+  }
   std::optional<Json> json;
   if (starts_as_json(text) && std::ranges::any_of(known_formats, takes_json)) {
     // The text is freed here, as its tree takes several times as much memory.

@@ -4,6 +4,7 @@
 
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
+#include "formats/json_list.hpp"
 #include "formats/llvm_metrics.hpp"
 #include "formats/scan.hpp"
 
@@ -29,6 +30,13 @@ bool is_lit_child(std::string_view name, const LitParents& parents) {
     if (parents.contains(name.substr(0, colon))) return true;
   }
   return false;
+}
+
+void note_lit_parent(const Json& test, LitParents& parents) {
+  std::string name;
+  required_field(test, "name", name);
+  if (test.contains("metrics") && test.at("metrics").contains(lit_children_key))
+    parents.insert(name);
 }
 
 void add_lit_metrics(Result& result, const Json& metrics, bool is_child) {
@@ -73,16 +81,27 @@ bool is_lit_json(const Json& file) {
 
 Run run_from_lit_json(const Json& file) {
   LitParents parents;
-  for_each_in_field(file, "tests", [&](const Json& test) {
-    std::string name;
-    required_field(test, "name", name);
-    if (test.contains("metrics") && test.at("metrics").contains(lit_children_key))
-      parents.insert(name);
-  });
+  for_each_in_field(file, "tests", [&](const Json& test) { note_lit_parent(test, parents); });
   Run run;
-  run.results.reserve(file.at("tests").size());
   for_each_in_field(file, "tests",
                     [&](const Json& test) { run.results.push_back(lit_result(test, parents)); });
+  return run;
+}
+
+bool opens_as_lit_json(std::string_view text) {
+  return (opens_with_field(text, "__version__") || opens_with_field(text, "tests")) &&
+         has_text(text.substr(0, 1000), "\"code\"");
+}
+
+Run run_from_lit_text(std::string_view text, const std::string& origin) {
+  LitParents parents;
+  if (has_text(text, lit_children_key)) {
+    parse_json_list(text, origin, "tests",
+                    [&](const Json& test) { note_lit_parent(test, parents); });
+  }
+  Run run;
+  parse_json_list(text, origin, "tests",
+                  [&](const Json& test) { run.results.push_back(lit_result(test, parents)); });
   return run;
 }
 

@@ -9,4 +9,8 @@ namespace paceline {
 bool is_lit_json(const Json& file);
 Run run_from_lit_json(const Json& file);
 
+// For a file that starts as lit writes it: read test by test, without the whole tree in memory.
+bool opens_as_lit_json(std::string_view text);
+Run run_from_lit_text(std::string_view text, const std::string& origin);
+
 }  // namespace paceline

@@ -54,6 +54,8 @@ StoreDatabase::StoreDatabase(std::filesystem::path file) : file_(std::move(file)
     connection_.emplace(file_.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
                         busy_timeout_ms);
     const std::size_t version = checked_version();
+    // Larger pages and a cache of 32 MiB spare a large import most of its system calls.
+    connection_->exec("PRAGMA page_size = 16384; PRAGMA cache_size = -32768");
     connection_->exec(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
     if (version < migrations.size()) write([&] { migrate_from(version); });
