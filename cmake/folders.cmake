@@ -38,5 +38,5 @@ function(paceline_test_folder folder)
   target_link_libraries(${folder}_tests PRIVATE GTest::gmock_main ${ARGN})
   paceline_own_code(${folder}_tests)
   gtest_discover_tests(${folder}_tests TEST_PREFIX "${folder}." DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+                       NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endfunction()

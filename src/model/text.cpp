@@ -32,7 +32,7 @@ std::string shell_word(const std::string& word) {
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
   if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
-  return "'" + join(split(word, '\''), R"('\'')") + "'";
+  return fmt::format("'{}'", join(split(word, '\''), R"('\'')"));
 }
 
 }  // namespace

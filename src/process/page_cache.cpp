@@ -20,12 +20,14 @@ Descriptor open_for_paging(const std::string& file) {
 
 void drop_pages(const std::string& file) {
   const Descriptor opened = open_for_paging(file);
+  if (!opened.is_open()) return;
   fdatasync(opened.get());  // pages that are not yet on disk would stay
   posix_fadvise(opened.get(), 0, 0, POSIX_FADV_DONTNEED);
 }
 
 void load_pages(const std::string& file) {
   const Descriptor opened = open_for_paging(file);
+  if (!opened.is_open()) return;
   std::array<char, 64 << 10> bytes{};
   while (read(opened.get(), bytes.data(), bytes.size()) > 0) {
   }

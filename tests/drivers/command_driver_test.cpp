@@ -80,7 +80,7 @@ TEST_F(CommandDriver, AHangIsATimeoutSilentOrNot) {
 
 TEST_F(CommandDriver, PrintedMetricsComeFirstWithTimesInSeconds) {
   program.reading.metrics = {{"time", "took (.*) ms$", "ms"},
-                     {"rate", "rate:(.*)", "GB/s", Better::higher}};
+                             {"rate", "rate:(.*)", "GB/s", Better::higher}};
   const std::string line = R"(printf 'took 1.5 ms\r\ntook 9 ms\nrate: +2e1')";
   EXPECT_THAT(names_of(line), ElementsAre("time", "rate", "wall", "user", "system", "peak_memory"));
   const std::vector<Metric> metrics = sample(line);
