@@ -121,17 +121,23 @@ void Array::download() {
   if (!on_host()) detail::device().download(fetched(), device, 0, bytes());
 }
 
+Elements Array::downloaded() {
+  download();
+  return elements(fetched());
+}
+
 void Array::restore() {
   if (pristine_) detail::device().copy(device, pristine_->data(), bytes());
 }
 
-double Array::relative_tolerance() const {
-  if (element_.kind != Kind::floating) return 0;
-  return relative >= 0 ? relative : default_tolerance(element_, terms);
+Tolerance Array::tolerance() const {
+  if (element_.kind != Kind::floating) return {0, 0};
+  const double share = relative >= 0 ? relative : default_tolerance(element_, terms);
+  return {share, absolute + share * magnitude};
 }
 
-std::optional<std::string> Array::mismatch() {
-  return find_mismatch(name_, elements(fetched()), expected, relative_tolerance(), absolute);
+std::optional<Mismatch> Array::mismatch(Tolerance tolerance) {
+  return find_mismatch(name_, elements(fetched()), expected, tolerance);
 }
 
 bool Array::was_changed() {
@@ -143,8 +149,7 @@ bool Array::was_changed() {
 
 long Array::abnormal_values() {
   if (element_.kind != Kind::floating) return 0;
-  download();
-  return count_abnormal(elements(fetched()));
+  return count_abnormal(downloaded());
 }
 
 }  // namespace paceline::detail

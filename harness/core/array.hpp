@@ -34,6 +34,7 @@ class Array : public ArrayAccess {
 
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
+  Element element() const { return element_; }
   std::size_t bytes() const { return count * element_.bytes; }
   bool has_initial_values() const { return role_ == Role::input || role_ == Role::in_out; }
   bool is_checked() const { return role_ == Role::in_out || role_ == Role::output; }
@@ -55,11 +56,12 @@ class Array : public ArrayAccess {
   void make_fresh();  // initial values or poison, on the device
   void upload();
   void download();
+  Elements downloaded();  // what the device holds now
   void restore();
 
-  double relative_tolerance() const;
-  std::optional<std::string> mismatch();  // of what was last downloaded
-  bool was_changed();                     // for an input
+  Tolerance tolerance() const;
+  std::optional<Mismatch> mismatch(Tolerance tolerance);  // of what was last downloaded
+  bool was_changed();                                     // for an input
   long abnormal_values();
 
  private:

@@ -73,8 +73,18 @@ void Arrays::download() {
 void Arrays::check_outputs() {
   for (Array& array : arrays_) {
     if (!array.is_checked()) continue;
-    if (const auto mismatch = array.mismatch()) throw WrongAnswer(*mismatch);
+    if (const auto mismatch = array.mismatch(array.tolerance())) throw WrongAnswer(mismatch->text);
   }
+}
+
+long Arrays::count_mismatches(double relative) {
+  long total = 0;
+  for (Array& array : arrays_) {
+    if (!array.is_checked()) continue;
+    const auto mismatch = array.mismatch({relative, array.tolerance().absolute});
+    if (mismatch) total += mismatch->count;
+  }
+  return total;
 }
 
 void Arrays::check_inputs() {

@@ -23,6 +23,9 @@ class Arrays {
   void check_outputs();
   void check_inputs();
 
+  // Of the outputs' elements, with `relative` in place of each array's own relative tolerance.
+  long count_mismatches(double relative);
+
   // In the state that calls accumulate.
   long abnormal_values();
 

@@ -13,13 +13,23 @@ Number parse_param(const std::string& name, const std::string& text, const char*
   Number value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc() && end == text.data() + text.size()) return value;
-  throw std::runtime_error(name + "=" + text + " is " + problem);
+  Case::refuse(name + "=" + text + " is " + problem);
 }
 
 }  // namespace
 
 long Case::param(const std::string& name) const {
   return parse_param<long>(name, text(name), "no whole number; c.number and c.text read others");
+}
+
+long Case::param(const std::string& name, long least) const {
+  const long value = param(name);
+  if (value >= least) return value;
+  refuse(name + "=" + text(name) + " is too small; it must be at least " + std::to_string(least));
+}
+
+bool Case::has(const std::string& name) const {
+  return trial_->has_param(name);
 }
 
 double Case::number(const std::string& name) const {
@@ -41,6 +51,10 @@ void Case::calls(long count) {
 
 void Case::skip(const std::string& reason) {
   throw detail::Skipped(reason);
+}
+
+void Case::refuse(const std::string& reason) {
+  throw detail::BadInput(reason);
 }
 
 detail::ArrayAccess& Case::add_array(const std::string& name, long count, detail::Element element,

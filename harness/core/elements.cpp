@@ -119,14 +119,15 @@ double default_tolerance(Element element, double terms) {
   return 4 * epsilon * std::sqrt(std::max(terms, 1.0));
 }
 
-std::optional<std::string> find_mismatch(const std::string& name, const Elements& values,
-                                         const void* expected, double relative, double absolute) {
-  return with_typed(values, [&]<typename T>(T* got) -> std::optional<std::string> {
+std::optional<Mismatch> find_mismatch(const std::string& name, const Elements& values,
+                                      const void* expected, Tolerance tolerance) {
+  return with_typed(values, [&]<typename T>(T* got) -> std::optional<Mismatch> {
     const auto* wanted = static_cast<const Wide<T>*>(expected);
     const auto is_wrong = [&](long i) {
       if constexpr (std::is_floating_point_v<T>) {
         const double error = std::abs(got[i] - wanted[i]);
-        return !(std::isfinite(error) && error <= absolute + relative * std::abs(wanted[i]));
+        const double allowed = tolerance.absolute + tolerance.relative * std::abs(wanted[i]);
+        return !std::isfinite(error) || std::isnan(allowed) || error > allowed;
       } else {
         return got[i] != wanted[i];
       }
@@ -137,10 +138,25 @@ std::optional<std::string> find_mismatch(const std::string& name, const Elements
     long first = 0;
     while (!is_wrong(first)) ++first;
     const Kind kind = values.element.kind;
-    return name + "[" + std::to_string(first) + "] is " + value_text(got[first], kind) +
-           (is_poison(values, first) ? " (never written)" : "") + ", expected " +
-           value_text(wanted[first], kind) + "; " + std::to_string(wrong) + " of " +
-           std::to_string(values.count) + " elements differ";
+    const std::string text = name + "[" + std::to_string(first) + "] is " +
+                             value_text(got[first], kind) +
+                             (is_poison(values, first) ? " (never written)" : "") + ", expected " +
+                             value_text(wanted[first], kind) + "; " + std::to_string(wrong) +
+                             " of " + std::to_string(values.count) + " elements differ";
+    return Mismatch{wrong, text};
+  });
+}
+
+std::string shift_element(const Elements& values, double distance) {
+  return with_typed(values, [&]<typename T>(T* data) {
+    const T before = *data;
+    if constexpr (std::is_floating_point_v<T>) {
+      const T next = std::nextafter(before, std::numeric_limits<T>::max());
+      *data = std::max(static_cast<T>(before + distance), next);
+    } else {
+      ++*data;
+    }
+    return value_text(static_cast<T>(*data - before), values.element.kind);
   });
 }
 

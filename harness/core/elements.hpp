@@ -29,10 +29,22 @@ void widen(const Elements& values, void* wide);
 // A few units in the last place, times the square root of `terms`; 0 for integers.
 double default_tolerance(Element element, double terms);
 
-// Describes the first element that is out of tolerance, and how many are. NaN and infinity always
-// are, and integers must be equal.
-std::optional<std::string> find_mismatch(const std::string& name, const Elements& values,
-                                         const void* expected, double relative, double absolute);
+struct Tolerance {
+  double relative;
+  double absolute;
+};
+
+struct Mismatch {
+  long count;
+  std::string text;  // about the first element, and how many there are
+};
+
+// NaN and infinity are always out of tolerance, and integers must be equal.
+std::optional<Mismatch> find_mismatch(const std::string& name, const Elements& values,
+                                      const void* expected, Tolerance tolerance);
+
+// Raises the first element by `distance`, and at least to the next value. Says by how much.
+std::string shift_element(const Elements& values, double distance);
 
 // Floating-point values that are zero, denormal, infinite or NaN.
 long count_abnormal(const Elements& values);

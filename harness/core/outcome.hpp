@@ -10,6 +10,12 @@ class WrongAnswer : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The user's parameter or file is at fault, and not the benchmark.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 class Skipped : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

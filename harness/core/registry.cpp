@@ -47,6 +47,12 @@ Benchmark Benchmark::alias(const char* name, std::initializer_list<const char*> 
   return *this;
 }
 
+Benchmark Benchmark::alternative(const char* name,
+                                 std::initializer_list<const char*> params) const {
+  definition_->alternatives.push_back({name, {params.begin(), params.end()}});
+  return *this;
+}
+
 Benchmark Benchmark::name(const char* name) const {
   definition_->name = name;
   return *this;
@@ -77,6 +83,12 @@ std::string describe_axes(const std::vector<Axis>& axes) {
   return described.json();
 }
 
+std::string describe_aliases(const std::vector<Alias>& aliases) {
+  JsonObject described;
+  for (const Alias& alias : aliases) described.encoded(alias.name, json_texts(alias.params));
+  return described.json();
+}
+
 std::string describe_benchmark(const Definition& benchmark) {
   Texts types;
   for (const Instance& instance : benchmark.instances) {
@@ -87,10 +99,6 @@ std::string describe_benchmark(const Definition& benchmark) {
     sizes.push_back(
         JsonObject().text("name", size.name).encoded("params", describe_axes(size.axes)).json());
   }
-  JsonObject aliases;
-  for (const Alias& alias : benchmark.aliases)
-    aliases.encoded(alias.name, json_texts(alias.params));
-
   return JsonObject()
       .text("name", benchmark.name)
       .text("about", benchmark.about)
@@ -98,7 +106,8 @@ std::string describe_benchmark(const Definition& benchmark) {
       .encoded("params", describe_axes(benchmark.params))
       .encoded("sizes", json_array(sizes))
       .text("default_size", benchmark.default_size)
-      .encoded("aliases", aliases.json())
+      .encoded("aliases", describe_aliases(benchmark.aliases))
+      .encoded("alternatives", describe_aliases(benchmark.alternatives))
       .encoded("backends", json_texts(benchmark.backends))
       .json();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/audit.hpp"
 #include "core/clock.hpp"
 #include "core/outcome.hpp"
 #include "core/reference.hpp"
@@ -47,6 +48,7 @@ bool Trial::run() {
     status = "failed";
     if (dynamic_cast<const WrongAnswer*>(&error)) status = "wrong";
     if (dynamic_cast<const Skipped*>(&error)) status = "skipped";
+    if (dynamic_cast<const BadInput*>(&error)) ended.flag("bad_input", true);
     ended.text("message", error.what());
   }
   channel_->send("ended", ended.text("status", status));
@@ -64,8 +66,12 @@ void Trial::call_benchmark() {
   if (!measured_) throw std::runtime_error("the benchmark never calls c.run");
 }
 
+bool Trial::has_param(const std::string& name) const {
+  return request_.fields.contains(param_prefix + name);
+}
+
 std::string Trial::param(const std::string& name) const {
-  if (request_.fields.contains(param_prefix + name)) return request_.text(param_prefix + name);
+  if (has_param(name)) return request_.text(param_prefix + name);
   std::string known;
   for (const auto& [key, value] : request_.fields) {
     if (!key.starts_with(param_prefix)) continue;
@@ -116,15 +122,25 @@ void Trial::verify(JsonObject& ready) {
   arrays_.check_inputs();
   arrays_.download();
   if (!has_reference_) return;
+  if (const double threshold = request_.number("threshold"); threshold > 0) {
+    ready.number("mismatches", static_cast<double>(arrays_.count_mismatches(threshold)));
+    return;
+  }
   arrays_.check_outputs();
   Texts tolerances;
   for (const Array& array : arrays_) {
     if (!array.is_checked()) continue;
     JsonObject tolerance;
-    tolerance.text("array", array.name()).number("relative", array.relative_tolerance());
-    tolerances.push_back(tolerance.number("absolute", array.absolute).json());
+    tolerance.text("array", array.name()).number("relative", array.tolerance().relative);
+    tolerances.push_back(tolerance.number("absolute", array.tolerance().absolute).json());
   }
   ready.flag("verified", true).encoded("tolerances", json_array(tolerances));
+}
+
+long Trial::audit() {
+  if (has_reference_) return audit_outputs(arrays_);
+  if (std::ranges::none_of(arrays_, std::mem_fn(&Array::is_checked))) return 0;
+  throw std::runtime_error("audit: no spoiling can be caught without a c.reference");
 }
 
 void Trial::time_transfers(JsonObject& ready) {
@@ -151,6 +167,9 @@ void Trial::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   JsonObject ready;
   ready.number("first_call", per_call(first_call(work)));
   if (checking_) verify(ready);
+  if (checking_ && request_.text("audit") == "1") {
+    ready.number("spoilings", static_cast<double>(audit()));
+  }
   if (request_.text("once") == "1") {
     channel_->send("ready",
                    ready.number("batch", static_cast<double>(calls)).text("clock", "host"));

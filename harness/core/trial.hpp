@@ -17,6 +17,7 @@ class Trial {
   bool run();
 
   std::string param(const std::string& name) const;
+  bool has_param(const std::string& name) const;
   bool is_cold() const { return request_.text("cache") == "cold"; }
   Random random(const std::string& name) const;
   Array& add_array(const std::string& name, long count, Element element, Role role);
@@ -33,6 +34,7 @@ class Trial {
   void call_benchmark();
   double first_call(FunctionRef<long> work);
   void verify(JsonObject& ready);
+  long audit();
   void time_transfers(JsonObject& ready);
   Method choose_method(Sampler& sampler) const;
   void serve_samples(FunctionRef<long> work, Sampler& sampler, const Method& method);

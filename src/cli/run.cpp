@@ -22,6 +22,23 @@ bool leaves_backend_unmeasured(const Run& run, const Request& request) {
   return false;
 }
 
+std::string audit_summary(const Run& run) {
+  std::size_t spoilings = 0;
+  std::size_t audited = 0;
+  std::size_t without_output = 0;
+  for (const Result& result : run.results) {
+    if (result.status != Status::ok) continue;
+    spoilings += result.spoilings.value_or(0);
+    ++(result.spoilings > 0 ? audited : without_output);
+  }
+  std::string text = fmt::format("audit: caught {} in {}", counted(spoilings, "spoiling"),
+                                 counted(audited, "case"));
+  if (without_output > 0) {
+    text += fmt::format("; {} had no array to spoil", counted(without_output, "case"));
+  }
+  return text;
+}
+
 // A baseline that nobody named may be of quite other cases, which are then left out.
 std::optional<Comparison> compare_unasked(const Baseline& baseline, const Run& run,
                                           const VerdictOptions& options) {
@@ -56,6 +73,7 @@ int run_command(const Invocation& invocation) {
   add_budget_option(flags, request, "measuring time for all cases (about 1 s each)");
   add_measuring_options(flags, request);
   flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
+  flags.toggle("--audit", request.audit, "spoil each answer, and fail unless the check notices");
   flags.optional_text("--resume [RUN]", resume, "measure what an interrupted run lacks");
   add_command_options(flags, request, prepares);
   add_save_option(flags, save_name);
@@ -88,6 +106,8 @@ int run_command(const Invocation& invocation) {
   write_outputs({run}, outputs, comparisons);
 
   if (!run.about.complete) return exit_status::interrupted;
+  if (request.audit) context.console().note(audit_summary(run));
+  if (std::ranges::any_of(run.results, &Result::bad_input)) return exit_status::bad_input;
   const int status = verdict_status(comparisons, verdicts, context.console());
   const bool failed = std::ranges::any_of(run.results, &Result::is_failure) ||
                       leaves_backend_unmeasured(run, request);

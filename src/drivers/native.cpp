@@ -41,6 +41,7 @@ class Server {
     const std::string status = reply.value("status", "ok");
     if (status == "ok") return reply;
     const std::string message = reply.value("message", "");
+    if (reply.value("bad_input", false)) throw InputRefused(message);
     if (status == "skipped") throw CaseEnded(Status::skipped, message);
     throw CaseEnded(status == "wrong" ? Status::wrong : Status::failed, message);
   }
@@ -94,6 +95,7 @@ class NativeSession : public Session {
     words.insert(
         words.end(),
         {fmt::format("check={:d}", opening.check), fmt::format("once={:d}", opening.once),
+         fmt::format("audit={:d}", opening.audit), fmt::format("threshold={}", opening.threshold),
          fmt::format("batch={}", opening.method.batch),
          fmt::format("batch_seconds={}", batch_seconds(opening)), "clock=" + opening.method.clock,
          "reference_file=" + reference_file(program_, task, opening.seed)});
@@ -102,6 +104,9 @@ class NativeSession : public Session {
       optional_field(reply, "device", facts_.result.device);
     }
     read_ready(reply);
+    if (opening.audit && !facts_.result.spoilings) {
+      throw CaseEnded(Status::failed, "audit: its harness is too old for that; build it again");
+    }
   }
 
   Slice sample(double seconds) override {
@@ -148,6 +153,11 @@ class NativeSession : public Session {
       if (reply.contains(transfer))
         result.metrics.push_back({.name = transfer, .samples = reply[transfer]});
     }
+    if (reply.contains("mismatches")) {
+      result.metrics.push_back(
+          {.name = "mismatches", .unit = "", .samples = {reply["mismatches"].get<double>()}});
+    }
+    optional_field(reply, "spoilings", result.spoilings);
     optional_field(reply, "first_call", first_call_seconds_);
     optional_field(reply, "batch", facts_.method.batch);
     optional_field(reply, "clock", facts_.method.clock);

@@ -17,6 +17,12 @@ class CaseEnded : public std::runtime_error {
   Status status;
 };
 
+// The benchmark refused a parameter or a file.
+class InputRefused : public CaseEnded {
+ public:
+  explicit InputRefused(const std::string& message) : CaseEnded(Status::failed, message) {}
+};
+
 // How calls are timed. The check finds one for each side, and rounds use what both can.
 struct Method {
   std::int64_t batch = 0;  // 0: find one
@@ -32,6 +38,8 @@ struct Opening {
   bool check = true;   // false in rounds: an earlier process has checked the case
   bool brief = false;  // short batches, for rounds
   bool once = false;
+  bool audit = false;
+  double threshold = 0;  // as in a plan
   Method method;
   std::uint64_t seed = default_seed;
   Strings to_come;  // in rounds: the own names of this case and of those that share its process

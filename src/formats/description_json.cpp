@@ -17,6 +17,7 @@ static void from_json(const Json& json, BenchmarkInfo& info) {
   optional_field(json, "params", info.params);
   optional_field(json, "sizes", info.sizes);
   optional_field(json, "aliases", info.aliases);
+  optional_field(json, "alternatives", info.alternatives);
   optional_field(json, "backends", info.backends);
 
   Values types;

@@ -79,6 +79,7 @@ std::string brief_json(const Result& result) {
   object.text_unless("", "device", result.device);
   object.text("status", to_string(result.status));
   object.text_unless("", "message", result.message);
+  if (result.bad_input) object.encoded("bad_input", "true");
   if (result.verified) object.encoded("verified", fmt::to_string(*result.verified));
   object.list("metrics", result.metrics, brief_metric);
   if (result.bytes) object.encoded("bytes", brief_number(*result.bytes));
@@ -86,6 +87,7 @@ std::string brief_json(const Result& result) {
   object.list("flags", result.flags, [](const std::string& flag) { return dump_json(flag); });
   if (result.steady) object.encoded("steady", fmt::to_string(*result.steady));
   object.list("tolerances", result.tolerances, brief_tolerance);
+  if (result.spoilings) object.encoded("spoilings", fmt::to_string(*result.spoilings));
   if (result.batch != 0) object.encoded("batch", fmt::to_string(result.batch));
   object.text_unless("", "clock", result.clock);
   object.text_unless("", "command", result.command);

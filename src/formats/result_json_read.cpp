@@ -100,6 +100,7 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "device", result.device);
   result.status = enum_field(json, "status", Status::skipped);
   optional_field(json, "message", result.message);
+  optional_field(json, "bad_input", result.bad_input);
   optional_field(json, "verified", result.verified);
   optional_field(json, "metrics", result.metrics);
   optional_field(json, "bytes", result.bytes);
@@ -107,6 +108,7 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "flags", result.flags);
   optional_field(json, "steady", result.steady);
   optional_field(json, "tolerances", result.tolerances);
+  optional_field(json, "spoilings", result.spoilings);
   optional_field(json, "batch", result.batch);
   optional_field(json, "clock", result.clock);
   optional_field(json, "command", result.command);

@@ -85,6 +85,7 @@ void to_json(Json& json, const Result& result) {
   json["device"] = result.device;
   json["status"] = to_string(result.status);
   json["message"] = result.message;
+  if (result.bad_input) json["bad_input"] = true;
   json["verified"] = result.verified ? Json(*result.verified) : Json();
   json["metrics"] = result.metrics;
   json["bytes"] = number_or_null(result.bytes.value_or(no_value));
@@ -97,6 +98,7 @@ void to_json(Json& json, const Result& result) {
                           {"relative", number_or_null(each.relative)},
                           {"absolute", number_or_null(each.absolute)}});
   }
+  if (result.spoilings) json["spoilings"] = *result.spoilings;
   json["batch"] = result.batch;
   json["clock"] = result.clock;
   json["command"] = result.command;

@@ -52,8 +52,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, device, reference_p
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once,
-                                   log_folder, metric, case_count, order_seed, shift)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
+                                   threshold, log_folder, metric, case_count, order_seed, shift)
 // NOLINTEND
 
 std::string plan_to_line(const Plan& plan) {

@@ -51,6 +51,8 @@ std::string params_text(const Listed& entry) {
   }
   for (const auto& [alias, names] : entry.info->aliases)
     parts.push_back(fmt::format("(-p {} sets {})", alias, join(names, ",")));
+  for (const auto& [alternative, names] : entry.info->alternatives)
+    parts.push_back(fmt::format("(-p {} replaces {})", alternative, join(names, ",")));
   return join(parts, " ");
 }
 

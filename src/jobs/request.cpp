@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Request, whats, program_argument
                                                 allows_commands, backends, params, size, threads,
                                                 cache, filters, excludes, entry, build, rev,
                                                 no_rebuild, device, environment, no_shell, prepare,
-                                                warmup, seed, budget, timeout, once)
+                                                warmup, seed, budget, timeout, once, audit)
 // NOLINTEND
 
 std::string request_to_text(const Request& request) {

@@ -43,6 +43,7 @@ struct Request {
   double budget = 0;
   double timeout = default_timeout_seconds;
   bool once = false;
+  bool audit = false;
 };
 
 // Leaves out what may change between a run and its resumption: the limits and --no-rebuild.

@@ -170,6 +170,7 @@ Plan empty_plan(const Request& request, Context& context) {
           .budget = request.budget,
           .timeout = request.timeout,
           .once = request.once,
+          .audit = request.audit,
           .log_folder = context.workdir().area(Area::logs)};
 }
 

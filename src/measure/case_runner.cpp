@@ -30,6 +30,7 @@ void take_facts(Result& result, const CaseFacts& facts) {
   result.bytes = known.bytes;
   result.flops = known.flops;
   result.tolerances = known.tolerances;
+  result.spoilings = known.spoilings;
   result.verified = known.verified;
   if (result.status == Status::wrong) result.verified = false;
 }
@@ -62,6 +63,9 @@ Measured CaseRunner::run(const Task& task, const Opening& opening, const Samplin
     session_->close();
     take_samples(result, std::move(slice), session_->facts());
     measured.method = session_->facts().method;
+  } catch (const InputRefused& refused) {
+    result = {
+        .id = task.id, .status = Status::failed, .message = refused.what(), .bad_input = true};
   } catch (const CaseEnded& ended) {
     result = {.id = task.id, .status = ended.status, .message = ended.what()};
   } catch (const UserError& unreadable) {

@@ -73,7 +73,8 @@ void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
       return slice;
     };
     listener.on_start(index);
-    const Opening opening{.once = plan.once, .seed = plan.seed};
+    const Opening opening{
+        .once = plan.once, .audit = plan.audit, .threshold = plan.threshold, .seed = plan.seed};
     listener.on_result(index, runner.run(plan.tasks[index], opening, sampling).result);
   }
 }

@@ -26,7 +26,8 @@ struct BenchmarkInfo {
   Axes params;  // every parameter with its default values, `type` included
   std::vector<NamedSize> sizes;
   std::map<std::string, Strings> aliases;
-  Strings backends;  // empty: all
+  std::map<std::string, Strings> alternatives;  // without defaults; each replaces these
+  Strings backends;                             // empty: all
 };
 
 struct Description {

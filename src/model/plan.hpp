@@ -74,6 +74,9 @@ struct Plan {
   double budget = 0;                  // seconds for all cases; 0 for the default
   double timeout = default_timeout_seconds;
   bool once = false;
+  bool audit = false;
+  // Above 0: count the elements beyond this relative error, in place of a check.
+  double threshold = 0;
   std::string log_folder;
 
   std::string metric;            // that pairs are judged by; empty for the main one

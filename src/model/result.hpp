@@ -40,6 +40,7 @@ struct Result {
   std::string device;
   Status status = Status::ok;
   std::string message;           // why the status is not ok
+  bool bad_input = false;        // it failed because the benchmark refused a parameter or a file
   std::optional<bool> verified;  // empty where there is no reference
   std::vector<Metric> metrics;   // the main one first; none unless the status is ok
   std::optional<double> bytes;   // per call
@@ -48,10 +49,11 @@ struct Result {
   std::vector<std::string> flags;  // reasons to doubt the time, each a short sentence
   std::optional<bool> steady;      // false if the budget ended before the median settled
   std::vector<Tolerance> tolerances;
-  std::int64_t batch = 0;  // calls per sample; 0 if unknown
-  std::string clock;       // "host" or "device"; empty if unknown
-  std::string command;     // a shell line that repeats the case
-  std::string log;         // the file with the compiler's or the program's output, if any
+  std::optional<std::int64_t> spoilings;  // that --audit made, and the check caught
+  std::int64_t batch = 0;                 // calls per sample; 0 if unknown
+  std::string clock;                      // "host" or "device"; empty if unknown
+  std::string command;                    // a shell line that repeats the case
+  std::string log;  // the file with the compiler's or the program's output, if any
 
   const Metric* metric(const std::string& name) const;
   bool is_failure() const { return status != Status::ok && status != Status::skipped; }

@@ -53,6 +53,14 @@ std::string listed(const Strings& names) {
   return distinct.empty() ? "none" : join(distinct);
 }
 
+std::set<std::string> settable_names(const BenchmarkInfo& benchmark) {
+  std::set<std::string> names;
+  for (const auto& [name, values] : benchmark.params) names.insert(name);
+  for (const auto& [alias, targets] : benchmark.aliases) names.insert(alias);
+  for (const auto& [name, replaced] : benchmark.alternatives) names.insert(name);
+  return names;
+}
+
 }  // namespace
 
 bool has_size(const BenchmarkInfo& benchmark, const std::string& size) {
@@ -76,6 +84,11 @@ Axes chosen_axes(const BenchmarkInfo& benchmark, const ParamChoice& choice) {
     if (name != type_param) check_kind(name, wanted, defaults);
     axes[name] = name == type_param ? types_within(wanted, defaults) : wanted;
   }
+  for (const auto& [alternative, names] : benchmark.alternatives) {
+    if (!choice.params.contains(alternative)) continue;
+    axes[alternative] = choice.params.at(alternative);
+    for (const std::string& name : names) axes.erase(name);
+  }
   return axes;
 }
 
@@ -97,8 +110,7 @@ void check_choice(const std::vector<const BenchmarkInfo*>& benchmarks, const Par
   Strings sizes;
   Strings types;
   for (const BenchmarkInfo* benchmark : benchmarks) {
-    for (const auto& [name, values] : benchmark->params) names.insert(name);
-    for (const auto& [alias, targets] : benchmark->aliases) names.insert(alias);
+    names.merge(settable_names(*benchmark));
     for (const NamedSize& size : benchmark->sizes) sizes.push_back(lower_case(size.name));
     if (!benchmark->params.contains(type_param)) continue;
     for (const Value& type : benchmark->params.at(type_param)) types.push_back(to_string(type));

@@ -40,6 +40,32 @@ void three_dimensions(paceline::Case& c) {
 }
 PACELINE_BENCHMARK(three_dimensions, int, unsigned long);
 
+// Horner's rule needs its steps in order, and a row is longer than the CPU's block of sums.
+PACELINE_LOOP(
+    Digits, (long i, long j, long k, long length, real* numbers), (digit, i, 2 + j), number,
+    { number = 3 * number + (real)(digit + k); },
+    {
+      PACELINE_GLOBAL real* row = numbers + (i * 3 + j) * length;
+      row[k] = max(number, (real)1);
+    });
+
+void loops(paceline::Case& c) {
+  const long length = 2051;
+  auto numbers = c.output<int>("numbers", length * 4 * 3);
+  c.reference([&] {
+    for (long at = 0; at < numbers.size(); ++at) {
+      long number = 0;
+      for (long digit = 1 + at / length % 3, place = 1; digit >= at / length / 3;
+           --digit, place *= 3) {
+        number += place * (digit + at % length);
+      }
+      numbers.expected(at) = static_cast<int>(max(number, 1L));
+    }
+  });
+  c.run([&] { paceline::launch<Digits<int>>({4, 3, length}, length, numbers); });
+}
+PACELINE_BENCHMARK(loops);
+
 PACELINE_KERNEL(Count, (long i, const int* bins, real* counts),
                 { atomic_add(&counts[bins[i]], (real)1); });
 

@@ -64,6 +64,7 @@ inline Run full_run() {
       .flags = {"throttled"},
       .steady = false,
       .tolerances = {{"y", 1e-7, 1e-9}},
+      .spoilings = 4,
       .batch = 64,
       .clock = "host",
       .command = "./triad",
@@ -71,6 +72,7 @@ inline Run full_run() {
   const Result bad{.id = {"sum", {}, "cuda"},
                    .status = Status::wrong,
                    .message = "y[3] is nan",
+                   .bad_input = true,
                    .verified = false};
   return {full_provenance(), {good, bad}};
 }

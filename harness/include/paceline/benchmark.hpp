@@ -62,6 +62,7 @@ struct Definition {
   std::vector<NamedSize> sizes;
   std::string default_size;
   std::vector<Alias> aliases;
+  std::vector<Alias> alternatives;
   std::vector<std::string> backends;
 };
 
@@ -83,6 +84,9 @@ class Benchmark {
 
   // `-p name=N` sets all of `params` to N.
   Benchmark alias(const char* name, std::initializer_list<const char*> params) const;
+
+  // A parameter without a default, such as a file. A case that is given it has none of `params`.
+  Benchmark alternative(const char* name, std::initializer_list<const char*> params) const;
 
   // In place of the function's name.
   Benchmark name(const char* name) const;

@@ -31,6 +31,7 @@ class ArrayAccess {
   double terms = 1;
   double relative = -1;  // negative: derived from the type and `terms`
   double absolute = 0;
+  double magnitude = 0;
 };
 
 [[noreturn]] void refuse_host_pointer();
@@ -99,6 +100,13 @@ class Buffer {
   template <typename Count>
   Buffer terms(Count count) const {
     array_->terms = static_cast<double>(count);
+    return *this;
+  }
+
+  // Terms cancel: an element is judged as if it were larger by `size`, the size of its partial
+  // sums.
+  Buffer magnitude(double size) const {
+    array_->magnitude = size;
     return *this;
   }
 

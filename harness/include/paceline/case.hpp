@@ -40,8 +40,12 @@ class Case {
   explicit Case(detail::Trial& trial) : trial_(&trial) {}
 
   long param(const std::string& name) const;
+  long param(const std::string& name, long least) const;  // a smaller value is refused
   double number(const std::string& name) const;
   std::string text(const std::string& name) const;
+
+  // For a parameter that has no default.
+  bool has(const std::string& name) const;
 
   // A generator of its own for each name, from the run's seed.
   Random random(const std::string& name) const;
@@ -95,6 +99,9 @@ class Case {
 
   // Ends the case as `skipped`.
   [[noreturn]] static void skip(const std::string& reason);
+
+  // Ends the case as `failed` for a bad parameter or file, and the command with exit status 2.
+  [[noreturn]] static void refuse(const std::string& reason);
 
   // Sets the expected values. It is not called where they are known from an earlier run.
   template <typename Reference>

@@ -5,3 +5,4 @@
 #include "paceline/case.hpp"
 #include "paceline/kernel.hpp"
 #include "paceline/launch.hpp"
+#include "paceline/loop_kernel.hpp"

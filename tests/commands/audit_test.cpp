@@ -1,0 +1,48 @@
+// `paceline run --audit`, on checks that are sound and on checks that are not.
+#include "support/command_test.hpp"
+
+namespace paceline::test {
+namespace {
+
+class Audit : public CommandTest {
+ protected:
+  static std::string weak_run(const std::string& options) {
+    return "paceline run --once " + shell_line({source_file("tests/benchmarks/weak_checks.cpp")}) +
+           " " + options;
+  }
+
+  std::string finding(const std::string& weakness) const {
+    const std::string line = weak_run("-b opencl -p weakness=" + weakness);
+    EXPECT_EQ(json_of(line)["results"][0]["status"], "ok");
+    const Json result = json_of(line + " --audit", 1)["results"][0];
+    EXPECT_EQ(result["status"], "failed");
+    return result["message"];
+  }
+};
+
+TEST_F(Audit, ASoundCheckCatchesAllFourSpoilings) {
+  const Finished finished = shell(weak_run("-b serial,opencl --audit"));
+  EXPECT_EQ(finished.exit.code, 0) << finished.output;
+  EXPECT_THAT(finished.errors, HasSubstr("audit: caught 8 spoilings in 2 cases"));
+  EXPECT_EQ(json_of("paceline show last")["results"][1]["spoilings"], 4);
+}
+
+TEST_F(Audit, NamesTheSpoilingThatWasMissed) {
+  EXPECT_THAT(finding("tiny-change"), HasSubstr("nothing was written to y"));
+  EXPECT_THAT(finding("loose"), HasSubstr("y[50] was off by 5."));
+  EXPECT_THAT(finding("tiny-end"), HasSubstr("y[99] was stale"));
+  EXPECT_THAT(finding("no-reference"), HasSubstr("without a c.reference"));
+}
+
+TEST_F(Audit, TheOtherBuiltInSuitesPass) {
+  output_of("paceline run --once --audit stream reduction -b serial:portable");
+  output_of("paceline run --once --audit overhead -b opencl");
+}
+
+TEST_F(Audit, SaysWhatItCannotReach) {
+  EXPECT_THAT(shell("paceline run --once --audit --driver command true").errors,
+              HasSubstr("1 case had no array to spoil"));
+}
+
+}  // namespace
+}  // namespace paceline::test
