@@ -9,7 +9,7 @@ foreach(backend omp omp-target opencl)
 endforeach()
 
 file(GLOB programs examples/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
-     tests/benchmarks/faults.cpp)
+     tests/benchmarks/faults.cpp tests/benchmarks/weak_checks.cpp)
 add_library(lint_programs OBJECT ${programs})
 target_include_directories(lint_programs PRIVATE examples/project/src)
 target_link_libraries(lint_programs PRIVATE paceline_serial)

@@ -7,15 +7,15 @@
 
 // C = alpha·A·B + beta·C, launched over C's rows and columns. As in BLAS, a beta of zero discards
 // whatever C held.
-PACELINE_KERNEL(MatMul,
-                (long i, long j, long columns, long depth, real alpha, const real* a, const real* b,
-                 real beta, real* c),
-                {
-                  real sum = 0;
-                  for (long k = 0; k < depth; ++k) sum += a[i * depth + k] * b[k * columns + j];
-                  const long at = i * columns + j;
-                  c[at] = alpha * sum + (beta == 0 ? 0 : beta * c[at]);
-                });
+PACELINE_LOOP(
+    MatMul,
+    (long i, long j, long columns, long depth, real alpha, const real* a, const real* b, real beta,
+     real* c),
+    (k, 0, depth), sum, { sum += a[i * depth + k] * b[k * columns + j]; },
+    {
+      const long at = i * columns + j;
+      c[at] = alpha * sum + (beta == 0 ? 0 : beta * c[at]);
+    });
 
 namespace paceline::suites {
 

@@ -42,8 +42,8 @@ TEST_F(BuiltInSuites, ReductionsVerifyExactly) {
 
 TEST_F(BuiltInSuites, TheKernelLanguageWorksOnEachBackEnd) {
   const std::string features = word_for("tests/benchmarks/features.cpp");
-  expect_verified(features + " -b serial,omp,opencl", 3 * 14);
-  expect_verified(features + " -b omp-target --cxx clang++-19", 14);
+  expect_verified(features + " -b serial,omp,opencl", 3 * 15);
+  expect_verified(features + " -b omp-target --cxx clang++-19", 15);
 }
 
 TEST_F(BuiltInSuites, TheExamplesVerify) {

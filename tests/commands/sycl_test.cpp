@@ -57,10 +57,18 @@ class Sycl : public CommandTest {
   fs::path sycl;
 };
 
+TEST_F(Sycl, ASampleOfPolybenchAndParboilVerifies) {
+  const Json run = json_of(with_sycl(
+      "paceline run -b sycl --once --audit --size mini polybench/durbin polybench/seidel-2d "
+      "parboil/bfs parboil/lbm parboil/mri-gridding"));
+  EXPECT_EQ(run["results"].size(), 8U);
+  for (const Json& result : run["results"]) EXPECT_EQ(result["verified"], true) << result;
+}
+
 TEST_F(Sycl, EveryPartOfTheKernelLanguageVerifies) {
   const std::string source = shell_line({source_file("tests/benchmarks/features.cpp")});
   const Json run = json_of(with_sycl("paceline run -b sycl --once " + source));
-  EXPECT_EQ(run["results"].size(), 14U);
+  EXPECT_EQ(run["results"].size(), 15U);
   for (const Json& result : run["results"]) {
     EXPECT_EQ(result["verified"], true) << result;
     EXPECT_EQ(result["backend"], "sycl");

@@ -1,0 +1,51 @@
+// Seeded sparse inputs with the structure of real ones, or the user's file in their place.
+#pragma once
+
+#include "matrix_market.hpp"
+
+namespace paceline::suites {
+
+// Junctions on a square grid, with about 3 roads each and a long diameter. Every eighth street runs
+// through; the others have gaps, which leave dead ends and a few islands.
+inline SparseMatrix road_map(long n, Random random) {
+  SparseMatrix roads{n, n, {}};
+  const long side = std::lround(std::ceil(std::sqrt(static_cast<double>(n))));
+  const auto connect = [&](long from, long to, double chance) {
+    if (to >= n || random.uniform(0, 1) >= chance) return;
+    roads.entries.push_back({static_cast<int>(from), static_cast<int>(to), 1});
+    roads.entries.push_back({static_cast<int>(to), static_cast<int>(from), 1});
+  };
+  for (long at = 0; at < n; ++at) {
+    connect(at, at + side, at % side % 8 == 0 ? 1 : 0.6);
+    if (at % side == side - 1) continue;
+    connect(at, at + 1, at / side % 8 == 0 ? 1 : 0.6);
+    connect(at, at + side + 1, 0.05);
+  }
+  return roads;
+}
+
+// Rows have 8 to 512 entries, about 16 on average, by Pareto's law. Most are near the diagonal.
+inline SparseMatrix uneven_matrix(long n, Random random) {
+  SparseMatrix matrix{n, n, {}};
+  for (long row = 0; row < n; ++row) {
+    const long length = min(n, std::lround(8 / std::sqrt(random.uniform(1.0 / 4096, 1))));
+    for (long count = 0; count < length; ++count) {
+      const bool is_near = random.uniform(0, 1) < 0.9;
+      const long column = is_near ? random.integer(max(0L, row - 1000), min(n - 1, row + 1000))
+                                  : random.integer(0, n - 1);
+      matrix.entries.push_back(
+          {static_cast<int>(row), static_cast<int>(column), random.uniform(-1, 1)});
+    }
+  }
+  return matrix;
+}
+
+// By the parameter `file` if the case has it, and otherwise by `n`.
+inline SparseMatrix chosen_matrix(Case& c, SparseMatrix (*generate)(long n, Random random)) {
+  if (c.has("file")) return MatrixMarketReader(c.text("file")).read();
+  const long n = c.param("n", 2);
+  if (n > most_rows / 2) Case::refuse("n=" + c.text("n") + " is too large; the limit is 50M");
+  return generate(n, c.random("matrix"));
+}
+
+}  // namespace paceline::suites
