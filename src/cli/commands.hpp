@@ -20,6 +20,7 @@ int runs_command(const Invocation& invocation);
 int show_command(const Invocation& invocation);
 int sneaker_command(const Invocation& invocation);
 int suite_command(const Invocation& invocation);
+int unibench_command(const Invocation& invocation);
 int ur_command(const Invocation& invocation);
 
 inline constexpr const char* whats_help =

@@ -33,6 +33,7 @@ constexpr std::array command_table{
     CommandRow{"runs", runs_command, "list or remove stored runs"},
     CommandRow{"suite", suite_command, "add, update or remove someone else's suite"},
     CommandRow{"sneaker", sneaker_command, "run Futhark programs, with sneaker's flags"},
+    CommandRow{"unibench", unibench_command, "run PolyBench and Parboil, with UniBench's commands"},
     CommandRow{"ur", ur_command, "run SYCL suites, with the Unified Runtime runner's flags"},
 };
 
@@ -49,7 +50,7 @@ int dispatch(Strings words) {
   Invocation invocation{.command_line = shell_line(words)};
   // A link named after an older tool stands for that tool's command.
   words.front() = fs::path(words.front()).filename();
-  if (words.front() != "sneaker") words.erase(words.begin());
+  if (words.front() != "sneaker" && words.front() != "unibench") words.erase(words.begin());
   // An option that every command has may also stand before it.
   const std::ptrdiff_t leading = words.empty() || !words[0].starts_with("--workdir")
                                      ? 0
