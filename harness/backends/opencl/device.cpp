@@ -1,8 +1,11 @@
 // An OpenCL device: a GPU if there is one, whichever platform the loader lists first.
 #include "core/device.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "backends/opencl/runtime.hpp"
@@ -36,6 +39,14 @@ std::string name_of(cl_platform_id platform, cl_device_id device, const std::str
   const std::string maker = opencl::query_text(
       [&](auto... where) { api().clGetPlatformInfo(platform, CL_PLATFORM_NAME, where...); });
   return own + " (" + kind + ", " + maker + ")";
+}
+
+// Left to the scheduler, PoCL's threads can share a core for a whole case. It pins thread i to
+// processor i, which is right only for a process that may use them all.
+void pin_pocl_threads() {
+  if (std::ssize(host::processors()) == sysconf(_SC_NPROCESSORS_CONF)) {
+    setenv("POCL_AFFINITY", "1", /*overwrite=*/0);
+  }
 }
 
 std::vector<FoundDevice> find_devices() {
@@ -88,6 +99,7 @@ class Event {
 class OpenClDevice : public Device {
  public:
   explicit OpenClDevice(const std::string& wanted) {
+    pin_pocl_threads();
     const std::vector<FoundDevice> found = find_devices();
     std::vector<std::string> names(found.size());
     std::ranges::transform(found, names.begin(), &FoundDevice::name);
