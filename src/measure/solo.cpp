@@ -9,6 +9,7 @@ namespace paceline {
 namespace {
 
 constexpr double default_seconds_per_task = 1;
+constexpr double default_seconds_in_all = 30;
 constexpr double solo_slice_seconds = 0.025;
 constexpr double least_sampling_seconds = 0.1;  // a shorter calm says little
 constexpr std::size_t most_samples = 2000;
@@ -51,18 +52,18 @@ Slice sample_once(Session& session, Result& result) {
 
 void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
   const bool has_budget = plan.budget > 0;
-  double left =
-      has_budget ? plan.budget : default_seconds_per_task * static_cast<double>(plan.tasks.size());
+  const auto tasks = static_cast<double>(plan.tasks.size());
+  const double default_share =
+      std::clamp(default_seconds_in_all / tasks, least_sampling_seconds, default_seconds_per_task);
+  double left = has_budget ? plan.budget : default_share * tasks;
   CaseRunner runner(plan, world);
   for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
     // What a case leaves over goes to the later ones. Only a budget that the user set can be
     // overdrawn at their cost.
     const double share = std::max(left, 0.0) / static_cast<double>(plan.tasks.size() - index);
     const Allowance allowance =
-        has_budget
-            ? Allowance{share, 1}
-            : Allowance{std::clamp(share, default_seconds_per_task, 3 * default_seconds_per_task),
-                        3};
+        has_budget ? Allowance{share, 1}
+                   : Allowance{std::clamp(share, default_share, 3 * default_seconds_per_task), 3};
     const auto sampling = [&](Session& session, Result& result) {
       if (plan.once) return sample_once(session, result);
       const double start = world.now();

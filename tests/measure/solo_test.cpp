@@ -85,6 +85,13 @@ TEST_F(Solo, ACaseIsStillMeasuredWhenAnotherHasOverdrawnTheBudget) {
   EXPECT_EQ(results.at(1).steady, false);
 }
 
+TEST_F(Solo, WithNoBudgetManyRestlessCasesShareHalfAMinute) {
+  for (int i = 0; i < 100; ++i) add_restless(std::to_string(i));
+  measure();
+  EXPECT_NEAR(now, 30, 3);
+  EXPECT_GE(visits.at(99).seconds, 0.3);
+}
+
 TEST_F(Solo, WithNoBudgetALongCaseGetsThreeSamplesAtNoOthersCost) {
   add("long").seconds_per_sample = 10;
   add_restless("restless");
