@@ -80,6 +80,11 @@ void Case::use_host_timer(long batch, detail::FunctionRef<> then) {
   trial_->host_timer.emplace(batch, then);
 }
 
+void Case::include_transfers() {
+  if (trial_->is_cold()) skip("it uploads before each call, so --cache cold does not apply");
+  trial_->includes_transfers = true;
+}
+
 void Case::measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop) {
   trial_->measure(work, empty_loop);
 }

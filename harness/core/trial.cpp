@@ -8,6 +8,7 @@
 #include "core/outcome.hpp"
 #include "core/reference.hpp"
 #include "core/registry.hpp"
+#include "core/round_trips.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -109,11 +110,17 @@ double Trial::first_call(FunctionRef<long> work) {
   for (Array& array : arrays_) {
     if (checking_ && array.role() == Role::input) array.initial_checksum();
   }
-  const auto finished_call = [&] {
-    work(1);
-    device().finish();
-  };
-  const double seconds = host_timer ? host_timer->time(work, 1) : host_seconds(finished_call);
+  double seconds = 0;
+  if (host_timer) {
+    seconds = host_timer->time(work, 1);
+  } else if (includes_transfers) {
+    seconds = RoundTrips(arrays_, work, calls).make();
+  } else {
+    seconds = host_seconds([&] {
+      work(1);
+      device().finish();
+    });
+  }
   require_work_as_labelled();
   return seconds;
 }
@@ -144,7 +151,7 @@ long Trial::audit() {
 }
 
 void Trial::time_transfers(JsonObject& ready) {
-  if (device().facts().is_host || host_timer) return;
+  if (device().facts().is_host || host_timer || includes_transfers) return;
   if (std::ranges::any_of(arrays_, std::mem_fn(&Array::is_checked))) {
     ready.encoded("download", time_transfer([&] { arrays_.download(); }));
   }
@@ -153,7 +160,9 @@ void Trial::time_transfers(JsonObject& ready) {
   }
 }
 
-Method Trial::choose_method(Sampler& sampler) const {
+Method Trial::choose_method(FunctionRef<long> work, Sampler& sampler) const {
+  if (host_timer) return {host_timer->warm_up(work)};
+  if (includes_transfers) return {1};
   const auto batch = static_cast<long>(request_.number("batch"));
   if (batch > 0) return {batch, request_.text("clock") == "device"};
   return sampler.calibrate(request_.number("batch_seconds", 1e-3));
@@ -179,7 +188,7 @@ void Trial::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
 
   if (checking_) time_transfers(ready);
   Sampler sampler(arrays_, work, is_cold());
-  const Method method = host_timer ? Method{host_timer->warm_up(work)} : choose_method(sampler);
+  const Method method = choose_method(work, sampler);
   if (checking_) {
     ready.number("empty_loop", per_call(empty_loop_seconds(empty_loop, method.batch)));
     const double step = method.device_clock ? 32e-9 : clock_step_seconds();
@@ -196,15 +205,21 @@ void Trial::serve_samples(FunctionRef<long> work, Sampler& sampler, const Method
     const double seconds = next->number("seconds");
     const Stopwatch stopwatch;
     std::vector<double> samples;
+    RoundTrips round_trips(arrays_, work, calls);
+    const auto next_sample = [&]() -> std::optional<double> {
+      if (includes_transfers) return round_trips.make();
+      if (!host_timer) return sampler.sample(method);
+      arrays_.restore();
+      return host_timer->sample(work);
+    };
     while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
-      if (host_timer) arrays_.restore();
-      const std::optional<double> sample =
-          host_timer ? host_timer->sample(work) : sampler.sample(method);
+      const std::optional<double> sample = next_sample();
       if (!sample) throw std::runtime_error("the device's clock keeps disagreeing with the host's");
       samples.push_back(*sample / static_cast<double>(calls));
     }
     JsonObject reply;
     reply.encoded("samples", json_numbers(samples)).flag("throttled", device().is_throttled());
+    if (includes_transfers) round_trips.report_parts(reply);
     channel_->send("samples", reply);
   }
 }

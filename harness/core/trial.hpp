@@ -29,6 +29,7 @@ class Trial {
   std::optional<double> flops;
   long calls = 1;
   std::optional<HostTimer> host_timer;  // in place of the sampler
+  bool includes_transfers = false;
 
  private:
   void call_benchmark();
@@ -36,7 +37,7 @@ class Trial {
   void verify(JsonObject& ready);
   long audit();
   void time_transfers(JsonObject& ready);
-  Method choose_method(Sampler& sampler) const;
+  Method choose_method(FunctionRef<long> work, Sampler& sampler) const;
   void serve_samples(FunctionRef<long> work, Sampler& sampler, const Method& method);
   double shortest_possible_seconds() const;
 

@@ -30,10 +30,10 @@ void add_output_options(Flags& flags, Outputs& outputs) {
         check_output_file(file);
         outputs.files.push_back(file);
       },
-      "also write FILE.json, .csv or .md");
+      "also write FILE.json, .csv, .md or .pts");
   flags.each(
       "--format NAME", [&outputs](const std::string& name) { outputs.format = parse_format(name); },
-      "of stdout: table, json, csv, csv-long, md or gbench");
+      "of stdout: table, json, csv, csv-long, md, gbench or pts");
 }
 
 void add_table_or_json_option(Flags& flags, Format& format) {

@@ -70,7 +70,7 @@ int run_command(const Invocation& invocation) {
   add_workdir_option(flags, workdir);
   add_selection_options(flags, request);
   add_build_options(flags, request);
-  add_budget_option(flags, request, "measuring time for all cases (about 1 s each)");
+  add_budget_option(flags, request, "measuring time for all cases (1 s each, up to 30 s)");
   add_measuring_options(flags, request);
   flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
   flags.toggle("--audit", request.audit, "spoil each answer, and fail unless the check notices");

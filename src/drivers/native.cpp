@@ -79,6 +79,12 @@ std::string reference_file(const Program& program, const Task& task, std::uint64
   return fmt::format("{}-{}-{}", program.reference_prefix, digest(id.row()), seed);
 }
 
+void add_part_times(const Json& reply, std::vector<Metric>& metrics) {
+  for (const char* part : {"upload", "kernel", "download"}) {
+    if (reply.contains(part)) metrics.push_back({.name = part, .samples = reply[part]});
+  }
+}
+
 class NativeSession : public Session {
  public:
   NativeSession(Program program, double timeout)
@@ -117,6 +123,7 @@ class NativeSession : public Session {
     facts_.method.is_one_thread = use.is_one_thread() && !program_.slow_start;
     Slice slice{.metrics = {Metric{}}, .queued_seconds = use.queued_seconds};
     required_field(reply, "samples", slice.metrics[0].samples);
+    add_part_times(reply, slice.metrics);
     optional_field(reply, "throttled", slice.throttled);
     return slice;
   }
@@ -149,10 +156,7 @@ class NativeSession : public Session {
       required_field(each, "relative", tolerance.relative);
       required_field(each, "absolute", tolerance.absolute);
     }
-    for (const char* transfer : {"upload", "download"}) {
-      if (reply.contains(transfer))
-        result.metrics.push_back({.name = transfer, .samples = reply[transfer]});
-    }
+    add_part_times(reply, result.metrics);
     if (reply.contains("mismatches")) {
       result.metrics.push_back(
           {.name = "mismatches", .unit = "", .samples = {reply["mismatches"].get<double>()}});

@@ -7,6 +7,7 @@
 
 #include "report/comparison_text.hpp"
 #include "report/run_cell.hpp"
+#include "report/run_findings.hpp"
 
 namespace paceline {
 namespace {
@@ -117,6 +118,9 @@ std::string markdown_report(const Run& run) {
   text += markdown_paragraph(incomplete_note(run.about));
   text += markdown_paragraph(provenance_line(run.about));
   if (!grid.rows.empty()) text += "\n" + markdown_grid(grid, footnotes);
+  for (const FindingsTable& table : run_findings(run)) {
+    text += markdown_paragraph(table.title) + "\n" + markdown_table(table.columns, table.rows);
+  }
   for (const std::string& line : run_legend(run, grid)) text += markdown_paragraph(line);
   return text + markdown_footnotes(footnotes);
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/error.hpp"
+#include "report/brook_report.hpp"
 #include "report/comparison_table.hpp"
 #include "report/csv.hpp"
 #include "report/gbench_report.hpp"
@@ -50,6 +51,7 @@ constexpr std::array output_formats{
     OutputFormat{Format::csv_long, "csv-long", "", unstyled<long_csv>},
     OutputFormat{Format::markdown, "markdown", "md", unstyled<as_markdown>},
     OutputFormat{Format::gbench, "gbench", "", unstyled<gbench_report>},
+    OutputFormat{Format::pts, "pts", "pts", unstyled<brook_report>},
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 
 namespace paceline {
 
-enum class Format { table, json, csv, csv_long, markdown, gbench };
+enum class Format { table, json, csv, csv_long, markdown, gbench, pts };
 
 // Both take any letter case, and throw a UserError that lists the known ones.
 Format parse_format(const std::string& name);

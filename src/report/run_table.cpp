@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/run_bands.hpp"
+#include "report/run_findings.hpp"
 
 namespace paceline {
 namespace {
@@ -124,6 +125,10 @@ std::string terminal_table(const Run& run, Style style) {
   Footnotes footnotes;
   std::string text = optional_paragraph(provenance_line(run.about), style, Colour::dim);
   text += draw_grid(grid, footnotes, style);
+  for (const FindingsTable& table : run_findings(run)) {
+    text += paragraph("", table.title, style, Colour::bold);
+    text += render_text_rows(table.columns, table.rows, style) + "\n";
+  }
   for (const std::string& line : run_legend(run, grid)) {
     text += optional_paragraph(line, style, Colour::dim);
   }

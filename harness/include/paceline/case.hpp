@@ -134,6 +134,14 @@ class Case {
     run(work);
   }
 
+  // A sample is the upload of all inputs, one call and the download of all outputs, by the host's
+  // clock. The three are further metrics: `upload`, `kernel` and `download`.
+  template <typename Work>
+  void run_with_transfers(Work work) {
+    include_transfers();
+    run(work);
+  }
+
   // The CUDA stream to launch on.
   static CUstream_st* stream() { return paceline::stream(); }
 
@@ -164,6 +172,7 @@ class Case {
   void set_flops(double count);
   void compute_reference(detail::FunctionRef<> reference);
   void use_host_timer(long batch, detail::FunctionRef<> then);
+  void include_transfers();
   void measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop);
 
   detail::Trial* trial_;
