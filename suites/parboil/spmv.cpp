@@ -1,5 +1,8 @@
-// Parboil's spmv: y = A·x for a sparse A. Rows are sorted by length and stored in slices of 32,
-// with the k-th entries of a slice's rows side by side.
+// Parboil's spmv: y = A·x for a sparse A. Rows are stored in slices of 32, with the k-th entries of
+// a slice's rows side by side. They are sorted by length, but only within windows, so that
+// neighbouring slices still use the same part of x.
+#include <tuple>
+
 #include "../common/arrays.hpp"
 #include "inputs/generated.hpp"
 
@@ -19,12 +22,15 @@ struct Slices {
   explicit Slices(const paceline::suites::SparseMatrix& matrix) : rows(matrix.rows) {
     const paceline::suites::CompressedRows compressed(matrix);
     std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::sort(rows, {}, [&](int row) { return std::pair(-compressed.length(row), row); });
+    constexpr long window = 32 * 1024L;
+    std::ranges::sort(
+        rows, {}, [&](int row) { return std::tuple(row / window, -compressed.length(row), row); });
     for (long place = 0; place < matrix.rows; ++place) {
       const int row = rows[place];
       if (place % 32 == 0) {
         starts.push_back(starts.back() + 32L * compressed.length(row));
         entries.resize(starts.back());
+        longest_row = max(longest_row, long{compressed.length(row)});
       }
       for (long k = 0; k < compressed.length(row); ++k) {
         entries[starts[place / 32] + 32 * k + place % 32] =
@@ -37,6 +43,7 @@ struct Slices {
   std::vector<int> rows;
   std::vector<long> starts{0};
   std::vector<paceline::suites::Entry> entries;
+  long longest_row = 1;
 };
 
 // Gives each row a norm near 1, so that one tolerance suits all and no value leaves float's range.
@@ -64,7 +71,7 @@ void spmv(paceline::Case& c) {
   auto columns = c.input<int>("columns", stored, [&](long i) { return slices.entries[i].column; });
   auto values = c.input<Real>("values", stored, [&](long i) { return slices.entries[i].value; });
   auto x = c.input<Real>("x", matrix.columns);
-  auto y = c.output<Real>("y", matrix.rows).terms(slices.starts[1] / 32).magnitude(1);
+  auto y = c.output<Real>("y", matrix.rows).terms(slices.longest_row).magnitude(1);
   const std::size_t entries = matrix.entries.size();
   c.bytes(entries * (sizeof(Real) + sizeof(int)) + (x.size() + y.size()) * sizeof(Real));
 

@@ -10,7 +10,7 @@ void atax(paceline::Case& c) {
   auto ax = c.scratch<Real>("Ax", m);
   auto y = c.output<Real>("y", n).terms(m + n);
   const paceline::suites::MatVec<Real> product(c, m, n);
-  c.bytes(2 * m * n * sizeof(Real));
+  c.bytes((m * n + 2 * n) * sizeof(Real));
 
   c.reference([&] {
     for (long i = 0; i < m; ++i) {
@@ -19,10 +19,7 @@ void atax(paceline::Case& c) {
       for (long j = 0; j < n; ++j) y.expected(j) += a[i * n + j] * sum;
     }
   });
-  c.run([&] {
-    product.plain(1, a, x, 0, ax);
-    product.transposed(1, a, ax, 0, y);
-  });
+  c.run([&] { product.both(a, x, ax, 0, ax, y); });
 }
 
 PACELINE_BENCHMARK(atax, float, double)

@@ -11,7 +11,7 @@ void bicg(paceline::Case& c) {
   auto q = c.output<Real>("q", n).terms(m);
   auto s = c.output<Real>("s", m).terms(n);
   const paceline::suites::MatVec<Real> product(c, n, m);
-  c.bytes(2 * n * m * sizeof(Real));
+  c.bytes((n * m + 2 * n + 2 * m) * sizeof(Real));
 
   c.reference([&] {
     for (long i = 0; i < n; ++i) {
@@ -21,10 +21,7 @@ void bicg(paceline::Case& c) {
       }
     }
   });
-  c.run([&] {
-    product.plain(1, a, p, 0, q);
-    product.transposed(1, a, r, 0, s);
-  });
+  c.run([&] { product.both(a, p, r, 0, q, s); });
 }
 
 PACELINE_BENCHMARK(bicg, float, double)

@@ -23,7 +23,7 @@ void gemver(paceline::Case& c) {
   auto x = c.in_out<Real>("x", n).terms(n + 5);
   auto w = c.in_out<Real>("w", n).terms(2 * n + 6);
   const paceline::suites::MatVec<Real> product(c, n, n);
-  c.bytes(4 * n * n * sizeof(Real));
+  c.bytes(3 * n * n * sizeof(Real));  // the first product could share the update's pass
 
   c.reference([&] {
     for (long i = 0; i < n; ++i) {

@@ -60,12 +60,30 @@ class MatVec {
     launch<ColumnTotals<Real>>(columns_, bands(), columns_, alpha, parts_, beta, y);
   }
 
+  // ax = A·x + beta·ax and aty = Aᵀ·y + beta·aty. `y` may be `ax` if beta is zero. A variant may do
+  // both in one pass over A; it then gets a null pointer for such a y.
+  void both(const Array& a, const Array& x, const Array& y, double beta, const Array& ax,
+            const Array& aty) const {
+    if (fused_) {
+      const Real* own_y = y.on_device() == ax.on_device() ? nullptr : y.on_device();
+      fused_(rows_, columns_, a.on_device(), x.on_device(), own_y, beta, ax.on_device(),
+             aty.on_device());
+      return;
+    }
+    plain(1, a, x, beta, ax);
+    transposed(1, a, y, beta, aty);
+  }
+
  private:
+  using Both = void(long rows, long columns, const Real* a, const Real* x, const Real* y, Real beta,
+                    Real* ax, Real* aty);
+
   long bands() const { return (rows_ + 31) / 32; }
 
   long rows_;
   long columns_;
   Array parts_;
+  Both* fused_ = replaceable<Both>("BothProducts", nullptr);
 };
 
 }  // namespace paceline::suites

@@ -10,7 +10,7 @@ void mvt(paceline::Case& c) {
   auto x1 = c.in_out<Real>("x1", n).terms(n + 1);
   auto x2 = c.in_out<Real>("x2", n).terms(n + 1);
   const paceline::suites::MatVec<Real> product(c, n, n);
-  c.bytes(2 * n * n * sizeof(Real));
+  c.bytes((n * n + 6 * n) * sizeof(Real));
 
   c.reference([&] {
     for (long i = 0; i < n; ++i) {
@@ -20,10 +20,7 @@ void mvt(paceline::Case& c) {
       }
     }
   });
-  c.run([&] {
-    product.plain(1, a, y1, 1, x1);
-    product.transposed(1, a, y2, 1, x2);
-  });
+  c.run([&] { product.both(a, y1, y2, 1, x1, x2); });
 }
 
 PACELINE_BENCHMARK(mvt, float, double)

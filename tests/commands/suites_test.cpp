@@ -31,6 +31,20 @@ TEST_F(BuiltInSuites, MatrixProductsVerify) {
   expect_verified("polybench/gemm polybench/2mm -b serial:tuned,omp:tuned -p n=1,67,541", 24);
 }
 
+TEST_F(BuiltInSuites, TunedKernelsVerifyAtSizesThatFitNoTile) {
+  const std::string tuned = " -b serial:tuned,omp:tuned --threads 3";
+  expect_verified("polybench/3mm -p n=1,67" + tuned, 2 * 4);
+  expect_verified("parboil/sgemm -p m=1,67 -p n=7,301 -p k=523" + tuned, 4 * 2);
+  expect_verified("polybench/atax polybench/bicg -p m=1,23 -p n=3,131" + tuned, 8 * 4);
+  expect_verified("polybench/mvt -p n=1,131" + tuned, 2 * 4);
+  expect_verified("polybench/jacobi-2d -p n=3,41 -p tsteps=2" + tuned, 2 * 4);
+  expect_verified("parboil/spmv -p n=2,70001" + tuned, 2 * 4);
+}
+
+TEST_F(BuiltInSuites, TheTunedStencilVerifiesPastTheLastCache) {
+  expect_verified("polybench/jacobi-2d/n=5001/tsteps=1/type=f64@omp:tuned --threads 3", 1);
+}
+
 TEST_F(BuiltInSuites, ReductionsVerifyExactly) {
   expect_verified("reduction -b serial:portable", 24);
   expect_verified("reduction -b serial:tuned --size large", 3 * 2 * 18);

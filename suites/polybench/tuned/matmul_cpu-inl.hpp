@@ -115,9 +115,23 @@ void pack_panels(const Product<Real>& block, Real* panels) {
   }
 }
 
-// All rows of A, which are `a_pitch` apart, against one block of B.
+// A short strip repeats its last row.
 template <typename Real>
-void multiply_block(const Product<Real>& block, long a_pitch, Real* panels) {
+void pack_strip(const Real* a, Steps steps, long rows, long depth, Real* strip) {
+  const auto row = [&](long i) { return a + std::min(i, rows - 1) * steps.row; };
+  if (steps.column == 1) {
+    for (long i = 0; i < tile_rows; ++i) std::copy_n(row(i), depth, strip + i * strip_pitch<Real>);
+    return;
+  }
+  for (long k = 0; k < depth; ++k) {
+    for (long i = 0; i < tile_rows; ++i)
+      strip[i * strip_pitch<Real> + k] = row(i)[k * steps.column];
+  }
+}
+
+// All rows of A against one block of B.
+template <typename Real>
+void multiply_block(const Product<Real>& block, Steps a_steps, Real* panels) {
   constexpr long width = tile_columns<Real>;
   pack_panels(block, panels);
   alignas(64) std::array<Real, tile_rows * strip_pitch<Real>> strip;
@@ -125,10 +139,7 @@ void multiply_block(const Product<Real>& block, long a_pitch, Real* panels) {
   tile.a = strip.data();
   for (long top = 0; top < block.rows; top += tile_rows) {
     tile.rows = std::min(tile_rows, block.rows - top);
-    for (long i = 0; i < tile_rows; ++i) {  // a short strip repeats its last row
-      const Real* row = block.a + (top + std::min(i, tile.rows - 1)) * a_pitch;
-      std::copy_n(row, block.depth, strip.data() + i * strip_pitch<Real>);
-    }
+    pack_strip(block.a + top * a_steps.row, a_steps, tile.rows, block.depth, strip.data());
     for (long j = 0; j < block.columns; j += width) {
       tile.columns = std::min(width, block.columns - j);
       tile.b = panels + j * block.depth;
@@ -152,7 +163,7 @@ inline long even_block(long extent, long most, long step) {
 }
 
 template <typename Real>
-void multiply(const Product<Real>& whole) {
+void multiply(const Product<Real>& whole, Steps a_steps) {
   const long capacity = panel_bytes() / long{sizeof(Real)};
   thread_local const auto panels = hwy::AllocateAligned<Real>(capacity);
   const long depth = even_block(whole.depth, most_depth, 16);
@@ -162,21 +173,21 @@ void multiply(const Product<Real>& whole) {
     for (long k = 0; k < whole.depth; k += depth) {
       block.columns = std::min(columns, whole.columns - j);
       block.depth = std::min(depth, whole.depth - k);
-      block.a = whole.a + k;
+      block.a = whole.a + k * a_steps.column;
       block.b = whole.b + k * whole.row_length + j;
       block.beta = k == 0 ? whole.beta : 1;
       block.c = whole.c + j;
-      multiply_block(block, whole.depth, panels.get());
+      multiply_block(block, a_steps, panels.get());
     }
   }
 }
 
-inline void multiply_f32(const Product<float>& product) {
-  multiply(product);
+inline void multiply_f32(const Product<float>& product, Steps a_steps) {
+  multiply(product, a_steps);
 }
 
-inline void multiply_f64(const Product<double>& product) {
-  multiply(product);
+inline void multiply_f64(const Product<double>& product, Steps a_steps) {
+  multiply(product, a_steps);
 }
 
 }  // namespace paceline::suites::HWY_NAMESPACE

@@ -4,7 +4,7 @@
 
 #include "../../common/highway_targets.hpp"
 
-#define HWY_TARGET_INCLUDE "tuned/matmul_cpu-inl.hpp"
+#define HWY_TARGET_INCLUDE "../polybench/tuned/matmul_cpu-inl.hpp"
 #include <hwy/foreach_target.h>
 
 #include <paceline/share.hpp>
@@ -31,33 +31,38 @@ inline long rectangles_across(long rows, long columns, long team_size) {
 }
 
 template <typename Real>
-void multiply_rectangle(Product<Real> part, Member member) {
+void multiply_rectangle(Product<Real> part, Steps a_steps, Member member) {
   const long across = rectangles_across(part.rows, part.columns, member.team_size);
   const Share rows = share_of(part.rows, member.index / across, member.team_size / across);
   const Share columns = share_of(part.columns, member.index % across, across, 64 / sizeof(Real));
   part.rows = rows.end - rows.begin;
   part.columns = columns.end - columns.begin;
   if (part.rows == 0 || part.columns == 0) return;
-  part.a += rows.begin * part.depth;
+  part.a += rows.begin * a_steps.row;
   part.b += columns.begin;
   part.c += rows.begin * part.row_length + columns.begin;
   if constexpr (std::is_same_v<Real, float>) {
-    HWY_DYNAMIC_DISPATCH(multiply_f32)(part);
+    HWY_DYNAMIC_DISPATCH(multiply_f32)(part, a_steps);
   } else {
-    HWY_DYNAMIC_DISPATCH(multiply_f64)(part);
+    HWY_DYNAMIC_DISPATCH(multiply_f64)(part, a_steps);
+  }
+}
+
+template <typename Real>
+void multiply_on_team(const Product<Real>& whole, Steps a_steps) {
+  constexpr long most_unshared_work = 1L << 17;  // about as long as waking the team takes
+  if (whole.rows * whole.columns * whole.depth <= most_unshared_work) {
+    multiply_rectangle(whole, a_steps, Member{});
+  } else {
+    on_team([&](Member member) { multiply_rectangle(whole, a_steps, member); });
   }
 }
 
 template <typename Real>
 void cpu_matmul(long rows, long columns, long row_length, long depth, Real alpha, const Real* a,
                 const Real* b, Real beta, Real* c) {
-  const Product<Real> whole{rows, columns, row_length, depth, alpha, a, b, beta, c};
-  constexpr long most_unshared_work = 1L << 17;  // about as long as waking the team takes
-  if (rows * columns * depth <= most_unshared_work) {
-    multiply_rectangle(whole, Member{});
-  } else {
-    on_team([&](Member member) { multiply_rectangle(whole, member); });
-  }
+  multiply_on_team<Real>({rows, columns, row_length, depth, alpha, a, b, beta, c},
+                         {.row = depth, .column = 1});
 }
 
 }  // namespace paceline::suites

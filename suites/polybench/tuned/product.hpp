@@ -18,4 +18,10 @@ struct Product {
   Real* c;
 };
 
+// For CPU code, which takes A in any layout: the distances to the next row and the next column.
+struct Steps {
+  long row;
+  long column;
+};
+
 }  // namespace paceline::suites

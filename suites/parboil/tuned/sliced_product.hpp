@@ -1,0 +1,18 @@
+// The operands of spmv, as tuned code passes them around. spmv.cpp describes their layout.
+#pragma once
+
+namespace paceline::suites {
+
+inline constexpr long slice_rows = 32;
+
+template <typename Real>
+struct SlicedProduct {
+  const long* starts;
+  const int* rows;
+  const int* columns;
+  const Real* values;
+  const Real* x;
+  Real* y;
+};
+
+}  // namespace paceline::suites
