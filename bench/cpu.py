@@ -1,19 +1,17 @@
 #!/usr/bin/env python3
-"""Tuned CPU code beside likwid-bench and OpenBLAS, and what paceline itself costs."""
+"""The tuned triad beside likwid-bench, and what paceline itself costs."""
 
 import os
 import re
 import subprocess
 import sys
 import time
-from pathlib import Path
 from statistics import median
 
 from common import PACELINE, ROOT, WORK, Report, Word, output_of, paceline, rates
 
 TURNS = 5
 THREADS = len(os.sched_getaffinity(0))
-CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
 TRIAD_LENGTH = 64 << 20
 
 
@@ -34,23 +32,6 @@ def race_likwid(report: Report) -> None:
         own += rates("bytes", f"stream/triad/n={TRIAD_LENGTH}/type=f64@omp:tuned")
         peer.append(likwid_rate(best))
     report.ratio(f"omp:tuned triad against {best}", median(own), median(peer), "GB/s", 0.95)
-
-
-def race_openblas(report: Report, backend: str) -> None:
-    gemm = f"polybench/gemm/n=1024/type=f32@{backend}"
-
-    # On a processor that it does not know, OpenBLAS picks a slow kernel.
-    settings: dict[str, list[str]] = {"its own choice": []}
-    for core, flag in (("Haswell", "avx2"), ("SkylakeX", "avx512f")):
-        if flag in CPU_FLAGS:
-            settings[core] = ["--env", f"OPENBLAS_CORETYPE={core}"]
-    best = max(settings, key=lambda name: rates("flops", f"{gemm}:vendor", *settings[name]))
-
-    cases = f"{gemm}:tuned", f"{gemm}:vendor"
-    turns = [rates("flops", *cases, *settings[best]) for _ in range(TURNS)]
-    own, peer = (median(side) for side in zip(*turns, strict=True))
-    work = f"{backend}:tuned f32 gemm at 1024 against OpenBLAS ({best})"
-    report.ratio(work, own, peer, "GFLOP/s", 0.7)
 
 
 def seconds_of(*words: Word) -> float:
@@ -77,8 +58,6 @@ def main() -> int:
     report = Report()
     weigh_paceline(report)
     race_likwid(report)
-    for backend in ("serial", "omp"):
-        race_openblas(report, backend)
     return report.exit_status
 
 

@@ -1,5 +1,4 @@
 // One thread's slices of spmv in Highway. This file is compiled once for each instruction set.
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <array>
@@ -21,6 +20,22 @@ HWY_INLINE hn::Vec<Tag> gather(Tag tag, const Real* x, const int* columns) {
   }
 }
 
+// In entries. Without the hints, a gather waits for its slowest element before the next ones start.
+constexpr long operand_lookahead = 256;
+constexpr long matrix_lookahead = 768;
+
+template <typename Real>
+HWY_INLINE void fetch_ahead(const SlicedProduct<Real>& job, long at) {
+  HWY_UNROLL(32)
+  for (long lane = 0; lane < slice_rows; ++lane) {
+    __builtin_prefetch(job.x + job.columns[at + operand_lookahead + lane], 0, 2);
+  }
+  for (long lane = 0; lane < slice_rows; lane += 64 / sizeof(Real)) {
+    __builtin_prefetch(job.values + at + matrix_lookahead + lane, 0, 2);
+    __builtin_prefetch(job.columns + at + matrix_lookahead + lane, 0, 2);
+  }
+}
+
 template <typename Real>
 void multiply_slices(const SlicedProduct<Real>& job, long begin, long end) {
   const hn::ScalableTag<Real> tag;
@@ -30,6 +45,7 @@ void multiply_slices(const SlicedProduct<Real>& job, long begin, long end) {
     hn::Vec<decltype(tag)> sums[vectors];  // NOLINT(modernize-avoid-c-arrays)
     for (auto& sum : sums) sum = hn::Zero(tag);
     for (long at = job.starts[slice]; at < job.starts[slice + 1]; at += slice_rows) {
+      if (at + matrix_lookahead < job.starts[end]) fetch_ahead(job, at);
       for (long v = 0; v < vectors; ++v) {
         const long first = at + v * lanes;
         sums[v] = hn::MulAdd(hn::LoadU(tag, job.values + first),

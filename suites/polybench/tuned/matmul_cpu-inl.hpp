@@ -25,11 +25,13 @@ constexpr long most_depth = 256;
 template <typename Real>
 constexpr long lanes = hn::MaxLanes(hn::ScalableTag<Real>{});
 template <typename Real>
+constexpr long line_length = 64 / sizeof(Real);
+template <typename Real>
 constexpr long tile_columns = tile_vectors * lanes<Real>;
 
 // A strip's rows are a cache line more than a power of two apart, to fall into different sets.
 template <typename Real>
-constexpr long strip_pitch = most_depth + 64 / sizeof(Real);
+constexpr long strip_pitch = most_depth + line_length<Real>;
 
 // c = alpha·sums + beta·c, for the first `count` lanes.
 template <typename Real, typename Vector>
@@ -47,11 +49,20 @@ HWY_INLINE void update(Vector sums, Real alpha, Real beta, long count, Real* c) 
   for (long j = 0; j < count; ++j) c[j] = spilled[j] + (beta == 0 ? 0 : beta * c[j]);
 }
 
+// Some columns of A's next strip, for a tile to fetch while it computes.
+template <typename Real>
+struct ComingPiece {
+  const Real* first = nullptr;
+  long pitch = 0;
+  long columns = 0;
+};
+
 // Here `a` is a packed strip and `b` a packed panel. A narrow tile takes fewer vectors.
 template <long Vectors, typename Real>
-HWY_NOINLINE void multiply_tile(const Product<Real>& tile) {
+HWY_NOINLINE void multiply_tile(const Product<Real>& tile, const ComingPiece<Real>& coming) {
   if constexpr (Vectors > 1) {
-    if (tile.columns <= (Vectors - 1) * lanes<Real>) return multiply_tile<Vectors - 1>(tile);
+    if (tile.columns <= (Vectors - 1) * lanes<Real>)
+      return multiply_tile<Vectors - 1>(tile, coming);
   }
   const hn::ScalableTag<Real> tag;
   using Vector = hn::Vec<decltype(tag)>;
@@ -59,22 +70,31 @@ HWY_NOINLINE void multiply_tile(const Product<Real>& tile) {
   for (auto& row : sums) {
     for (Vector& sum : row) sum = hn::Zero(tag);
   }
-  for (long i = 0; i < tile.rows; ++i) {
-    const Real* row = tile.c + i * tile.row_length;
-    for (long j = 0; j < Vectors * lanes<Real>; j += 64 / sizeof(Real)) hwy::Prefetch(row + j);
-    hwy::Prefetch(row + tile.columns - 1);
-  }
 
   const Real* a = tile.a;
   const Real* b = tile.b;
-  HWY_UNROLL(4)
-  for (const Real* end = a + tile.depth; a != end; ++a, b += tile_columns<Real>) {
-    Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
-    for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
-    for (long i = 0; i < tile_rows; ++i) {
-      const Vector factor = hn::Set(tag, a[i * strip_pitch<Real>]);
-      for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
+  const auto add_terms = [&](const Real* end) HWY_ATTR {
+    HWY_UNROLL(4)
+    for (; a != end; ++a, b += tile_columns<Real>) {
+      Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
+      for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
+      for (long i = 0; i < tile_rows; ++i) {
+        const Vector factor = hn::Set(tag, a[i * strip_pitch<Real>]);
+        for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
+      }
     }
+  };
+  // Fetching goes a row at a time: all at once, the lines would hold up those of B.
+  const long stretch = tile.depth / 32 * 4;
+  HWY_UNROLL(1)
+  for (long i = 0; i < tile.rows; ++i) {
+    const Real* row = tile.c + i * tile.row_length;
+    for (long j = 0; j < Vectors * lanes<Real>; j += line_length<Real>) hwy::Prefetch(row + j);
+    hwy::Prefetch(row + tile.columns - 1);
+    for (long k = 0; k < coming.columns; k += line_length<Real>) {
+      __builtin_prefetch(coming.first + i * coming.pitch + k, 0, 2);
+    }
+    add_terms(i + 1 < tile.rows ? a + stretch : tile.a + tile.depth);
   }
 
   const Product<Real> out = tile;  // a copy, which the stores cannot change
@@ -135,6 +155,8 @@ void multiply_block(const Product<Real>& block, Steps a_steps, Real* panels) {
   constexpr long width = tile_columns<Real>;
   pack_panels(block, panels);
   alignas(64) std::array<Real, tile_rows * strip_pitch<Real>> strip;
+  const long tiles = (block.columns + width - 1) / width;
+  const long piece = (block.depth / tiles / line_length<Real> + 1) * line_length<Real>;
   Product<Real> tile = block;
   tile.a = strip.data();
   for (long top = 0; top < block.rows; top += tile_rows) {
@@ -144,7 +166,12 @@ void multiply_block(const Product<Real>& block, Steps a_steps, Real* panels) {
       tile.columns = std::min(width, block.columns - j);
       tile.b = panels + j * block.depth;
       tile.c = block.c + top * block.row_length + j;
-      multiply_tile<tile_vectors>(tile);
+      const long first = j / width * piece;
+      ComingPiece<Real> coming;
+      if (first < block.depth && top + 2 * tile_rows <= block.rows && a_steps.column == 1) {
+        coming = {block.a + (top + tile_rows) * a_steps.row + first, a_steps.row, piece};
+      }
+      multiply_tile<tile_vectors>(tile, coming);
     }
   }
 }

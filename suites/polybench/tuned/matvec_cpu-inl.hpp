@@ -1,7 +1,8 @@
 // One thread's products of a matrix and of its transpose with a vector, in one pass over the
 // matrix. This file is compiled once for each instruction set.
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
+
+#include <array>
 
 #include "both_products.hpp"
 
@@ -41,28 +42,44 @@ HWY_INLINE void dot_and_add(long columns, const Real* rows, const Real* x, Real*
   }
 }
 
-// Rows are added one step after their dots are known. They then come from the cache, while the
-// next rows keep the memory busy. The first step adds nothing, and the last one's dots are spare.
+// For Aᵀ·y, each row is used twice as it arrives. Returns where the whole steps end.
 template <long Rows, typename Real>
-void multiply_rows(const BothProducts<Real>& job, long begin, long end) {
-  if (begin == end) return;
-  const auto row = [&](long i) { return job.a + i * job.columns; };
-  const Real* factors = job.y ? job.y : job.ax;
-  Real zeros[Rows] = {};  // NOLINT(modernize-avoid-c-arrays)
-  dot_and_add<Rows>(job.columns, row(begin), job.x, job.ax + begin, row(begin), zeros, job.aty);
-  for (long i = begin; i < end; i += Rows) {
-    const long next = i + Rows < end ? i + Rows : i;
-    dot_and_add<Rows>(job.columns, row(next), job.x, next == i ? zeros : job.ax + next, row(i),
-                      factors + i, job.aty);
+long multiply_side_by_side(const BothProducts<Real>& job, long begin) {
+  long i = begin;
+  for (; i + Rows <= job.rows; i += Rows) {
+    const Real* rows = job.a + i * job.columns;
+    dot_and_add<Rows>(job.columns, rows, job.x, job.ax + i, rows, job.y + i, job.aty);
   }
+  return i;
 }
 
+// For Aᵀ·(A·x), rows are added one step after their dots are known. They then come from the cache,
+// while the next rows keep the memory busy. The first step adds nothing, and the last one's dots
+// are spare.
+template <long Rows, typename Real>
+long multiply_one_step_behind(const BothProducts<Real>& job, long begin) {
+  const long end = job.rows - (job.rows - begin) % Rows;
+  if (begin == end) return end;
+  const auto row = [&](long i) { return job.a + i * job.columns; };
+  std::array<Real, Rows> spare{};
+  dot_and_add<Rows>(job.columns, row(begin), job.x, job.ax + begin, row(begin), spare.data(),
+                    job.aty);
+  for (long i = begin; i < end; i += Rows) {
+    const bool is_last = i + Rows == end;
+    dot_and_add<Rows>(job.columns, row(is_last ? i : i + Rows), job.x,
+                      is_last ? spare.data() : job.ax + i + Rows, row(i), job.ax + i, job.aty);
+  }
+  return end;
+}
+
+// One core draws more from memory with more rows under way, but those that wait must fit its cache.
 template <typename Real>
 void multiply_both(const BothProducts<Real>& job) {
-  constexpr long rows_at_once = 4;
-  const long whole = job.rows - job.rows % rows_at_once;
-  multiply_rows<rows_at_once>(job, 0, whole);
-  multiply_rows<1>(job, whole, job.rows);
+  if (job.y) {
+    multiply_side_by_side<1>(job, multiply_side_by_side<8>(job, 0));
+  } else {
+    multiply_one_step_behind<1>(job, multiply_one_step_behind<4>(job, 0));
+  }
 }
 
 inline void multiply_both_f32(const BothProducts<float>& job) {
