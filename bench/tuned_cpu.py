@@ -13,11 +13,11 @@ BACKENDS = ("serial", "omp")
 TYPES = ("f32", "f64")
 CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
 
-# Each moves at least 500 MB in f32.
+# Each has at least 500 MB in f32. jacobi-2d starts with one copy, which its bytes do not count.
 PAST_THE_CACHE = (
     "polybench/atax/m=12000/n=12000",
     "polybench/mvt/n=12000",
-    "polybench/jacobi-2d/n=9000/tsteps=2",
+    "polybench/jacobi-2d/n=9000/tsteps=10",
     "parboil/spmv/n=4000000",
 )
 STREAMS = tuple(f"stream/{name}/n=64Mi/type=f64" for name in ("copy", "triad", "dot", "sum"))
