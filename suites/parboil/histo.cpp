@@ -16,7 +16,8 @@ void histo(paceline::Case& c) {
   const long n = c.param("n", 1);
   const long rows = c.param("rows", 1);
   constexpr long columns = 256;
-  if (max(n, rows * columns) >= 1L << 32) paceline::Case::refuse("n and 256 * rows must be below 2^32");
+  if (max(n, rows * columns) >= 1L << 32)
+    paceline::Case::refuse("n and 256 * rows must be below 2^32");
   auto values = c.input<Count>("values", n, [&](paceline::Random& random) {
     const double width = random.uniform(0, 1) < 0.3 ? 0.004 : 0.1;  // a spike on a broad hill
     const auto place = [&](long extent) {
