@@ -95,7 +95,7 @@ std::vector<Race> races_between(const CasesBySize& hosts, const CasesBySize& dev
 }
 
 bool has_transfer_times(const Race& race) {
-  return race.device->metric("upload") || race.device->metric("download");
+  return race.device->metric("upload") != nullptr || race.device->metric("download") != nullptr;
 }
 
 // A case that is timed with its transfers has the rest as a metric of its own.

@@ -57,6 +57,16 @@ struct ComingPiece {
   long columns = 0;
 };
 
+template <long Vectors, typename Real>
+HWY_INLINE void fetch_row(const Product<Real>& tile, const ComingPiece<Real>& coming, long i) {
+  const Real* row = tile.c + i * tile.row_length;
+  for (long j = 0; j < Vectors * lanes<Real>; j += line_length<Real>) hwy::Prefetch(row + j);
+  hwy::Prefetch(row + tile.columns - 1);
+  for (long k = 0; k < coming.columns; k += line_length<Real>) {
+    __builtin_prefetch(coming.first + i * coming.pitch + k, 0, 2);
+  }
+}
+
 // Here `a` is a packed strip and `b` a packed panel. A narrow tile takes fewer vectors.
 template <long Vectors, typename Real>
 HWY_NOINLINE void multiply_tile(const Product<Real>& tile, const ComingPiece<Real>& coming) {
@@ -73,28 +83,21 @@ HWY_NOINLINE void multiply_tile(const Product<Real>& tile, const ComingPiece<Rea
 
   const Real* a = tile.a;
   const Real* b = tile.b;
-  const auto add_terms = [&](const Real* end) HWY_ATTR {
-    HWY_UNROLL(4)
-    for (; a != end; ++a, b += tile_columns<Real>) {
-      Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
-      for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
-      for (long i = 0; i < tile_rows; ++i) {
-        const Vector factor = hn::Set(tag, a[i * strip_pitch<Real>]);
-        for (long v = 0; v < Vectors; ++v) sums[i][v] = hn::MulAdd(factor, row[v], sums[i][v]);
-      }
-    }
-  };
   // Fetching goes a row at a time: all at once, the lines would hold up those of B.
   const long stretch = tile.depth / 32 * 4;
   HWY_UNROLL(1)
   for (long i = 0; i < tile.rows; ++i) {
-    const Real* row = tile.c + i * tile.row_length;
-    for (long j = 0; j < Vectors * lanes<Real>; j += line_length<Real>) hwy::Prefetch(row + j);
-    hwy::Prefetch(row + tile.columns - 1);
-    for (long k = 0; k < coming.columns; k += line_length<Real>) {
-      __builtin_prefetch(coming.first + i * coming.pitch + k, 0, 2);
+    fetch_row<Vectors>(tile, coming, i);
+    const Real* end = i + 1 < tile.rows ? a + stretch : tile.a + tile.depth;
+    HWY_UNROLL(4)
+    for (; a != end; ++a, b += tile_columns<Real>) {
+      Vector row[Vectors];  // NOLINT(modernize-avoid-c-arrays)
+      for (long v = 0; v < Vectors; ++v) row[v] = hn::Load(tag, b + v * lanes<Real>);
+      for (long r = 0; r < tile_rows; ++r) {
+        const Vector factor = hn::Set(tag, a[r * strip_pitch<Real>]);
+        for (long v = 0; v < Vectors; ++v) sums[r][v] = hn::MulAdd(factor, row[v], sums[r][v]);
+      }
     }
-    add_terms(i + 1 < tile.rows ? a + stretch : tile.a + tile.depth);
   }
 
   const Product<Real> out = tile;  // a copy, which the stores cannot change
