@@ -33,8 +33,7 @@ double median_seconds(const Result* result) {
   return result->metrics.front().value;
 }
 
-double quartile_seconds(const Result& result, double share) {
-  const Metric& time = result.metrics.front();
+double quartile_seconds(const Metric& time, double share) {
   return time.samples.empty() ? time.value : quantile(time.samples, share);
 }
 
@@ -101,7 +100,7 @@ bool has_transfer_times(const Race& race) {
 // A case that is timed with its transfers has the rest as a metric of its own.
 double device_seconds(const Result& device, bool with_transfers) {
   const Metric* kernel = device.metric("kernel");
-  double seconds = kernel ? quantile(kernel->samples, 0.75) : quartile_seconds(device, 0.75);
+  double seconds = quartile_seconds(kernel ? *kernel : device.metrics.front(), 0.75);
   for (const char* name : {"upload", "download"}) {
     const Metric* transfer = device.metric(name);
     if (with_transfers && transfer) seconds += transfer->value;
@@ -112,7 +111,8 @@ double device_seconds(const Result& device, bool with_transfers) {
 Crossing find_crossing(const std::vector<Race>& races, bool with_transfers) {
   Crossing crossing;
   for (const Race& race : races) {
-    if (device_seconds(*race.device, with_transfers) < quartile_seconds(*race.host, 0.25)) {
+    const double rival_seconds = quartile_seconds(race.host->metrics.front(), 0.25);
+    if (device_seconds(*race.device, with_transfers) < rival_seconds) {
       if (!crossing.from) crossing.from = race.size;
     } else {
       crossing = {.not_at = race.size};
