@@ -49,6 +49,14 @@ void Case::calls(long count) {
   trial_->calls = count;
 }
 
+void Case::fact(const std::string& name, const Value& value) {
+  if (value.is_text) {
+    trial_->facts.text(name, value.text);
+  } else {
+    trial_->facts.number(name, std::strtod(value.text.c_str(), nullptr));
+  }
+}
+
 void Case::skip(const std::string& reason) {
   throw detail::Skipped(reason);
 }
@@ -83,6 +91,10 @@ void Case::use_host_timer(long batch, detail::FunctionRef<> then) {
 void Case::include_transfers() {
   if (trial_->is_cold()) skip("it uploads before each call, so --cache cold does not apply");
   trial_->includes_transfers = true;
+}
+
+void Case::flush_before_calls() {
+  trial_->is_always_cold = true;
 }
 
 void Case::measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop) {

@@ -1,9 +1,11 @@
 #include "core/device.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
 #include "core/device_choice.hpp"
+#include "core/host.hpp"
 #include "paceline/variant.hpp"
 
 namespace paceline {
@@ -36,8 +38,26 @@ int threads() {
   return detail::device().facts().threads;
 }
 
+void dismiss_threads() {
+  detail::device().dismiss_threads();
+}
+
 long cache_bytes() {
   return detail::device().facts().cache_bytes;
+}
+
+long cache_bytes_at(int level) {
+  return detail::device().level_bytes(level);
+}
+
+bool is_on_cpu() {
+  return detail::device().facts().is_cpu;
+}
+
+double free_device_bytes() {
+  const double on_device = detail::device().free_bytes();
+  const bool shares = detail::device().facts().uses_host_memory;
+  return shares ? std::min(on_device, host::available_bytes()) : on_device;
 }
 
 }  // namespace paceline

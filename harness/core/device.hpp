@@ -18,6 +18,7 @@ inline constexpr long largest_gpu_cache = 256L << 20;
 struct DeviceFacts {
   std::string name;
   bool is_host = false;           // kernels work on ordinary pointers
+  bool is_cpu = false;            // the host, or its CPU behind a device's API
   bool uses_host_memory = false;  // its arrays count against the host's memory
   bool runs_host_code = false;    // a case may do its work without any paceline launch
   int threads = 1;
@@ -52,6 +53,7 @@ class Device {
 
   const DeviceFacts& facts() const { return facts_; }
   virtual double free_bytes() { return unlimited; }
+  virtual long level_bytes(int /*level*/) { return 0; }
 
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory, std::size_t bytes) = 0;
@@ -72,6 +74,11 @@ class Device {
   virtual DeviceTime time(FunctionRef<> /*work*/) { return {}; }
 
   virtual bool is_throttled() { return false; }
+
+  // From the one call to the other, none of the back end's threads runs between its jobs.
+  virtual void dismiss_threads() {}
+  virtual void recall_threads() {}
+  virtual bool has_dismissed_threads() const { return false; }
 
  protected:
   DeviceFacts facts_;

@@ -93,21 +93,28 @@ void run_on(const std::vector<int>& processors) {
   sched_setaffinity(0, sizeof set, &set);
 }
 
-long cache_bytes(int threads) {
+long level_bytes(int level, int threads) {
   std::map<std::string, long> caches;  // by the processors that share each
   for (int thread = 0; thread < threads; ++thread) {
     const std::string folder = processor_folder(processors()[thread % processors().size()]);
-    for (int index = 4; index >= 0; --index) {
+    for (int index = 0; index <= 4; ++index) {
       const std::string cache = folder + "/cache/index" + std::to_string(index);
+      if (value_in(cache + "/level") != std::to_string(level)) continue;
+      if (value_in(cache + "/type") == "Instruction") continue;
       const long kibibytes = std::atol(value_in(cache + "/size").c_str());
-      if (kibibytes == 0) continue;
       caches[value_in(cache + "/shared_cpu_list")] = kibibytes << 10;
-      break;
     }
   }
   long total = 0;
   for (const auto& [sharers, bytes] : caches) total += bytes;
-  return total > 0 ? total : 32L << 20;
+  return total;
+}
+
+long cache_bytes(int threads) {
+  for (int level = 4; level >= 1; --level) {
+    if (const long bytes = level_bytes(level, threads); bytes > 0) return bytes;
+  }
+  return 32L << 20;
 }
 
 double available_bytes() {

@@ -20,6 +20,9 @@ void run_on(const std::vector<int>& processors);
 // The sum of the distinct last-level caches of the first `threads` processors.
 long cache_bytes(int threads);
 
+// The same for the data caches of one level. Zero if there are none, or Linux does not say.
+long level_bytes(int level, int threads);
+
 // What can be allocated without swapping or hitting the control group's limit.
 double available_bytes();
 

@@ -18,6 +18,7 @@ class HostDevice : public Device {
     const std::string count = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
     facts_ = {.name = host::cpu_name() + ", " + count,
               .is_host = true,
+              .is_cpu = true,
               .uses_host_memory = true,
               .runs_host_code = true,
               .threads = threads,
@@ -26,6 +27,8 @@ class HostDevice : public Device {
               .peak_cache_bytes = 192 * cycles,
               .peak_memory_bytes = 64 * cycles};
   }
+
+  long level_bytes(int level) override { return host::level_bytes(level, facts_.threads); }
 
   void* allocate(std::size_t bytes) override {
     void* memory = allocate_pages(bytes);

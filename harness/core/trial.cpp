@@ -30,6 +30,9 @@ void require_work_as_labelled() {
   if (!device().facts().runs_host_code && !launched_portable && !launched_replacement) {
     throw Skipped("it launches no kernel, so nothing runs on the device");
   }
+  if (launched_portable && device().has_dismissed_threads()) {
+    throw std::runtime_error("it calls dismiss_threads, but launches a kernel that needs them");
+  }
 }
 
 }  // namespace
@@ -44,6 +47,8 @@ bool Trial::run() {
     call_benchmark();
     if (bytes) ended.number("bytes", *bytes);
     if (flops) ended.number("flops", *flops);
+    if (!host_timer && !includes_transfers) ended.number("footprint", arrays_.bytes());
+    ended.encoded("facts", facts.json());
     ended.number("shortest_possible", shortest_possible_seconds());
   } catch (const std::exception& error) {
     status = "failed";
@@ -58,8 +63,8 @@ bool Trial::run() {
 
 void Trial::call_benchmark() {
   const Instance& instance = find_instance(request_.text("benchmark"), request_.text("p.type"));
-  const Device& opened =
-      device({request_.text("device"), static_cast<int>(request_.number("threads"))});
+  Device& opened = device({request_.text("device"), static_cast<int>(request_.number("threads"))});
+  opened.recall_threads();
   channel_->send("device", JsonObject().text("device", opened.facts().name));
   launched_portable = launched_replacement = false;
   Case c(*this);

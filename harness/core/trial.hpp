@@ -18,7 +18,7 @@ class Trial {
 
   std::string param(const std::string& name) const;
   bool has_param(const std::string& name) const;
-  bool is_cold() const { return request_.text("cache") == "cold"; }
+  bool is_cold() const { return is_always_cold || request_.text("cache") == "cold"; }
   Random random(const std::string& name) const;
   Array& add_array(const std::string& name, long count, Element element, Role role);
   void compute_reference(FunctionRef<> reference);
@@ -30,6 +30,8 @@ class Trial {
   long calls = 1;
   std::optional<HostTimer> host_timer;  // in place of the sampler
   bool includes_transfers = false;
+  bool is_always_cold = false;
+  JsonObject facts;
 
  private:
   void call_benchmark();

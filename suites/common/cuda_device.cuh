@@ -5,6 +5,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 namespace paceline::suites {
 
@@ -13,15 +14,36 @@ inline void check(cudaError_t error) {
   throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(error));
 }
 
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device));
+  return device;
+}
+
+inline int device_attribute(cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, current_device()));
+  return value;
+}
+
 inline int multiprocessors() {
-  static const int count = [] {
-    int device = 0;
-    int value = 0;
-    check(cudaGetDevice(&device));
-    check(cudaDeviceGetAttribute(&value, cudaDevAttrMultiProcessorCount, device));
-    return value;
-  }();
+  static const int count = device_attribute(cudaDevAttrMultiProcessorCount);
   return count;
+}
+
+// 90 for a kernel that was compiled for sm_90, whichever device runs it.
+template <typename Kernel>
+int compiled_generation(Kernel kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  return attributes.ptxVersion;
+}
+
+// More than 48 KiB of shared memory have to be asked for.
+template <typename Kernel>
+Kernel with_shared_bytes(Kernel kernel, int bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  return kernel;
 }
 
 // Device memory that only grows. A case's first call, which is not timed, allocates it.
@@ -52,6 +74,27 @@ struct alignas(Count * sizeof(Real)) Pack {
   static constexpr int size = Count;
   Real at[Count];
 };
+
+template <int Count, typename Real>
+__device__ const Pack<Real, Count>& pack_at(const Real* first) {
+  return *reinterpret_cast<const Pack<Real, Count>*>(first);
+}
+
+template <int Count, typename Real>
+__device__ Pack<Real, Count>& pack_at(Real* first) {
+  return *reinterpret_cast<Pack<Real, Count>*>(first);
+}
+
+// For data that is read once: it is the first to leave the caches.
+template <int Count, typename Real>
+__device__ Pack<Real, Count> read_once(const Real* first) {
+  using Word = std::conditional_t<Count == 1, Real, uint4>;
+  static_assert(sizeof(Word) == sizeof(Pack<Real, Count>));
+  const Word word = __ldcs(reinterpret_cast<const Word*>(first));
+  Pack<Real, Count> pack;
+  memcpy(&pack, &word, sizeof pack);
+  return pack;
+}
 
 __host__ __device__ constexpr long divide_up(long count, long step) {
   return (count + step - 1) / step;

@@ -10,7 +10,8 @@ PACELINE_KERNEL(Power, (long sample, const real* phi, real* powers), {
   powers[sample] = phi[2 * sample] * phi[2 * sample] + phi[2 * sample + 1] * phi[2 * sample + 1];
 });
 
-// `places` holds every voxel's x, then every y, then every z.
+// `places` holds every voxel's x, then every y, then every z. Whole turns are dropped first, since
+// a large angle sends sin and cos down a slow path.
 PACELINE_KERNEL(SumWaves,
                 (long voxel, long voxels, long samples, real turn, const real* places,
                  const real* k, const real* powers, real* q),
@@ -21,7 +22,8 @@ PACELINE_KERNEL(SumWaves,
                   real cosines = 0;
                   real sines = 0;
                   for (long s = 0; s < samples; ++s) {
-                    const real phase = turn * (k[3 * s] * x + k[3 * s + 1] * y + k[3 * s + 2] * z);
+                    const real turns = k[3 * s] * x + k[3 * s + 1] * y + k[3 * s + 2] * z;
+                    const real phase = turn * (turns - floor(turns));
                     cosines += powers[s] * cos(phase);
                     sines += powers[s] * sin(phase);
                   }

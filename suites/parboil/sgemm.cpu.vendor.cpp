@@ -5,8 +5,7 @@ namespace {
 
 void sgemm(long /*rows*/, long /*columns*/, long m, long n, long depth, const float* a,
            const float* b, float* c) {
-  [[maybe_unused]] static const bool ready =
-      (paceline::suites::hand_processors_to_openblas(), true);
+  paceline::suites::hand_processors_to_openblas();
   const auto rows = static_cast<blasint>(m);
   const auto columns = static_cast<blasint>(n);
   cblas_sgemm(CblasColMajor, CblasNoTrans, CblasTrans, rows, columns, static_cast<blasint>(depth),

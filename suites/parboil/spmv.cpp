@@ -5,6 +5,7 @@
 
 #include "../common/arrays.hpp"
 #include "inputs/generated.hpp"
+#include "tuned/sliced_product.hpp"
 
 PACELINE_LOOP(
     Spmv,
@@ -22,7 +23,7 @@ struct Slices {
   explicit Slices(const paceline::suites::SparseMatrix& matrix) : rows(matrix.rows) {
     const paceline::suites::CompressedRows compressed(matrix);
     std::iota(rows.begin(), rows.end(), 0);
-    constexpr long window = 32 * 1024L;
+    constexpr long window = paceline::suites::window_rows;
     std::ranges::sort(
         rows, {}, [&](int row) { return std::tuple(row / window, -compressed.length(row), row); });
     for (long place = 0; place < matrix.rows; ++place) {
@@ -78,8 +79,16 @@ void spmv(paceline::Case& c) {
   c.reference([&] {
     for (const auto& entry : matrix.entries) y.expected(entry.row) += entry.value * x[entry.column];
   });
+  using Operands = paceline::suites::SlicedProduct<Real>;
+  const auto tuned = paceline::replaceable<void(const Operands&)>("SlicedProduct", nullptr);
+  const long count = starts.size() - 1;
   c.run([&] {
-    paceline::launch<Spmv<Real>>({starts.size() - 1, 32}, starts, rows, columns, values, x, y);
+    if (tuned) {
+      tuned({count, x.size(), starts.on_device(), rows.on_device(), columns.on_device(),
+             values.on_device(), x.on_device(), y.on_device()});
+    } else {
+      paceline::launch<Spmv<Real>>({count, 32}, starts, rows, columns, values, x, y);
+    }
   });
 }
 

@@ -6,29 +6,19 @@
 
 #include <paceline/share.hpp>
 #include <paceline/variant.hpp>
-#include <type_traits>
 
+#include "../common/highway_dispatch.hpp"
 #include "../common/team.hpp"
 #include "tuned/stencil_cpu-inl.hpp"
 
 namespace paceline::suites {
 namespace {
 
-HWY_EXPORT(find_relax_f32);
-HWY_EXPORT(find_relax_f64);
-
-template <typename Real>
-auto find_relax() {
-  if constexpr (std::is_same_v<Real, float>) {
-    return HWY_DYNAMIC_DISPATCH(find_relax_f32)();
-  } else {
-    return HWY_DYNAMIC_DISPATCH(find_relax_f64)();
-  }
-}
+PACELINE_EXPORT_BOTH(find_relax);
 
 template <typename Real>
 void sweep(long rows, long columns, long n, Real weight, const Real* from, Real* to) {
-  static const auto relax = find_relax<Real>();
+  static const auto relax = PACELINE_DISPATCH(find_relax, Real)();
   static const long cache = cache_bytes();
   const bool bypass_cache = 2 * n * n * long{sizeof(Real)} > cache;
   on_team([=](Member member) {

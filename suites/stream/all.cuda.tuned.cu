@@ -5,11 +5,6 @@ namespace paceline::suites {
 namespace {
 
 template <typename Real>
-struct Same {
-  __device__ Real operator()(Real x) const { return x; }
-};
-
-template <typename Real>
 struct Scaled {
   __device__ Real operator()(Real x) const { return s * x; }
   Real s;
@@ -30,11 +25,6 @@ template <typename Real>
 struct Times {
   __device__ Real operator()(Real x, Real y) const { return x * y; }
 };
-
-template <typename Real>
-void copy(long n, const Real* x, Real* y) {
-  map(n, Same<Real>{}, y, x);
-}
 
 template <typename Real>
 void scale(long n, Real s, const Real* x, Real* y) {

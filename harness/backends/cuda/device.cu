@@ -60,6 +60,14 @@ class CudaDevice : public Device {
     return static_cast<double>(free);
   }
 
+  // The first level is one store with shared memory, and a little larger than that can be.
+  long level_bytes(int level) override {
+    const long first = long{attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor)} *
+                       attribute(cudaDevAttrMultiProcessorCount);
+    if (level == 1) return first;
+    return level == 2 ? facts_.cache_bytes : 0;
+  }
+
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes));

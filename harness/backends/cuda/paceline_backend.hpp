@@ -31,33 +31,37 @@ __device__ T atomic_add(T* target, std::type_identity_t<T> amount) {
   }
 }
 
-// A CUDA grid holds only 65,535 blocks along y and z, so those indices loop.
+// Left to itself, ptxas saves registers in a loop by waiting for one load before it starts the
+// next. Content with two blocks, it starts them all first. Zero leaves the choice to it.
+template <typename Kernel>
+constexpr int fewest_blocks = requires { Kernel::is_loop; } ? 2 : 0;
+
+// No loop here: around the body, it would cost short kernels more than their own work.
 template <typename Kernel, int Dimensions, typename... Args>
-__global__ void run_grid(detail::Grid grid, Args... args) {
+__global__ void __launch_bounds__(detail::group_items, fewest_blocks<Kernel>)
+    run_grid(detail::Grid grid, long first_i, long first_j, Args... args) {
+  const long i = Dimensions < 3 ? 0 : first_i + (blockIdx.z * blockDim.z + threadIdx.z);
+  const long j = Dimensions < 2 ? 0 : first_j + (blockIdx.y * blockDim.y + threadIdx.y);
   const long k = blockIdx.x * long{blockDim.x} + threadIdx.x;
-  if (k >= grid.inner) return;
-  if constexpr (Dimensions == 1) {
-    Kernel::body(k, args...);
-  } else {
-    for (long i = blockIdx.z * blockDim.z + threadIdx.z; i < grid.outer;
-         i += gridDim.z * blockDim.z) {
-      for (long j = blockIdx.y * blockDim.y + threadIdx.y; j < grid.middle;
-           j += gridDim.y * blockDim.y) {
-        detail::call_at<Kernel, Dimensions>(i, j, k, args...);
-      }
-    }
-  }
+  const bool is_inside =
+      k < grid.inner && (Dimensions < 2 || j < grid.middle) && (Dimensions < 3 || i < grid.outer);
+  if (is_inside) detail::call_at<Kernel, Dimensions>(i, j, k, args...);
 }
 
+// A CUDA grid holds only 65,535 blocks along y and z, so a larger launch is cut into several.
 template <typename Kernel, int Dimensions, typename... Args>
 void launch(detail::Grid grid, Args... args) {
+  constexpr long most = 65535;
   const detail::Grid group = detail::group_for(grid);
-  const auto limited = [](long blocks) { return blocks < 65535 ? blocks : 65535; };
-  const dim3 blocks(detail::groups_over(grid.inner, group.inner),
-                    limited(detail::groups_over(grid.middle, group.middle)),
-                    limited(detail::groups_over(grid.outer, group.outer)));
   const dim3 threads(group.inner, group.middle, group.outer);
-  run_grid<Kernel, Dimensions><<<blocks, threads, 0, stream()>>>(grid, args...);
+  for (long i = 0; i < grid.outer; i += most * group.outer) {
+    for (long j = 0; j < grid.middle; j += most * group.middle) {
+      const dim3 blocks(detail::groups_over(grid.inner, group.inner),
+                        min(most, detail::groups_over(grid.middle - j, group.middle)),
+                        min(most, detail::groups_over(grid.outer - i, group.outer)));
+      run_grid<Kernel, Dimensions><<<blocks, threads, 0, stream()>>>(grid, i, j, args...);
+    }
+  }
 }
 
 // Device memory for `detail::most_sum_groups` partial sums.

@@ -5,6 +5,8 @@ target_link_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_link_options(paceline_omp-target PUBLIC -no-pie)
+  # Without it, g++ 12's nvptx compiler crashes on a kernel that has a local array.
+  target_compile_options(paceline_omp-target PUBLIC -fstack-reuse=none)
 else()
   # clang's offload runtime is beside the compiler, and not where the loader looks.
   file(REAL_PATH "${CMAKE_CXX_COMPILER}" compiler)

@@ -69,7 +69,7 @@ class TargetDevice : public Device {
       throw std::runtime_error("OpenMP finds no offload device, and would run on the host");
     }
     facts_.name = names[index_];
-    facts_.uses_host_memory = regions_run_on_this_cpu();
+    facts_.is_cpu = facts_.uses_host_memory = regions_run_on_this_cpu();
     facts_.cache_bytes =
         facts_.uses_host_memory ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
   }

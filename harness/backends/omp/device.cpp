@@ -38,27 +38,54 @@ class OmpDevice : public HostDevice {
 
   // Each thread restores its own share, which leaves it in that thread's cache.
   void copy(void* target, void* source, std::size_t bytes) override {
-#pragma omp parallel
-    {
-      const Share share = own_share(static_cast<long>(bytes));
+    in_shares(static_cast<long>(bytes), [&](Share share) {
       std::memcpy(static_cast<char*>(target) + share.begin,
                   static_cast<char*>(source) + share.begin, share.end - share.begin);
-    }
+    });
   }
+
+  void sweep(void* floats, long count, void* result) override {
+    with_threads([&] { HostDevice::sweep(floats, count, result); });
+  }
+
+  void dismiss_threads() override {
+    if (!is_dismissed_) omp_pause_resource_all(omp_pause_soft);
+    is_dismissed_ = true;
+  }
+
+  void recall_threads() override {
+    if (is_dismissed_) start_threads(facts_.threads);
+    is_dismissed_ = false;
+  }
+
+  bool has_dismissed_threads() const override { return is_dismissed_; }
 
  protected:
   void first_touch(char* memory, long bytes) override {
-#pragma omp parallel
-    {
-      const Share share = own_share(bytes);
+    in_shares(bytes, [&](Share share) {
       HostDevice::first_touch(memory + share.begin, share.end - share.begin);
-    }
+    });
   }
 
  private:
-  static Share own_share(long bytes) {
-    return share_of(bytes, omp_get_thread_num(), omp_get_num_threads(), 64);
+  // Dismissed threads come back, pinned as before, for one job.
+  template <typename Job>
+  void with_threads(Job job) {
+    const bool was_dismissed = is_dismissed_;
+    recall_threads();
+    job();
+    if (was_dismissed) dismiss_threads();
   }
+
+  template <typename Work>
+  void in_shares(long bytes, Work work) {
+    with_threads([&] {
+#pragma omp parallel
+      work(share_of(bytes, omp_get_thread_num(), omp_get_num_threads(), 64));
+    });
+  }
+
+  bool is_dismissed_ = false;
 };
 
 }  // namespace

@@ -108,6 +108,7 @@ class OpenClDevice : public Device {
 
     const bool is_cpu = runtime().is_cpu;
     facts_.name = chosen.name;
+    facts_.is_cpu = is_cpu;
     facts_.uses_host_memory = device_info<cl_bool>(chosen.id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     // What GPUs report as their cache is often the first level.
     facts_.cache_bytes = is_cpu ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;

@@ -14,7 +14,16 @@ namespace paceline::opencl {
   decltype(&::name) name = library.function<decltype(::name)>(#name)  // NOLINT
 
 struct Api {
-  detail::Library library{"libOpenCL.so.1", "libOpenCL.so"};
+  // A phone has no loader: the vendor's library is Adreno's, Mali's or PowerVR's own.
+  detail::Library library{"libOpenCL.so.1",
+                          "libOpenCL.so",
+                          "/vendor/lib64/libOpenCL.so",
+                          "/system/vendor/lib64/libOpenCL.so",
+                          "/vendor/lib64/egl/libGLES_mali.so",
+                          "/system/vendor/lib64/egl/libGLES_mali.so",
+                          "libGLES_mali.so",
+                          "libmali.so",
+                          "/vendor/lib64/libPVROCL.so"};
 
   PACELINE_CL_FUNCTION(clBuildProgram);
   PACELINE_CL_FUNCTION(clCreateBuffer);
@@ -23,9 +32,11 @@ struct Api {
   PACELINE_CL_FUNCTION(clCreateKernel);
   PACELINE_CL_FUNCTION(clCreateProgramWithSource);
   PACELINE_CL_FUNCTION(clEnqueueCopyBuffer);
+  PACELINE_CL_FUNCTION(clEnqueueMapBuffer);
   PACELINE_CL_FUNCTION(clEnqueueMarkerWithWaitList);
   PACELINE_CL_FUNCTION(clEnqueueNDRangeKernel);
   PACELINE_CL_FUNCTION(clEnqueueReadBuffer);
+  PACELINE_CL_FUNCTION(clEnqueueUnmapMemObject);
   PACELINE_CL_FUNCTION(clEnqueueWriteBuffer);
   PACELINE_CL_FUNCTION(clFinish);
   PACELINE_CL_FUNCTION(clGetDeviceIDs);

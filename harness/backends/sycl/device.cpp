@@ -68,7 +68,7 @@ class SyclDevice : public Device {
         partial_sums(SyclDevice::allocate(most_sum_groups * sizeof(double))) {
     const bool is_cpu = found.device.is_cpu();
     facts_.name = found.name;
-    facts_.uses_host_memory = is_cpu;
+    facts_.is_cpu = facts_.uses_host_memory = is_cpu;
     // What GPUs report as their cache is often the first level.
     facts_.cache_bytes = is_cpu ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
     // No compute unit does more than 512 operations or moves more than 256 bytes in a cycle.

@@ -46,14 +46,16 @@ PACELINE_DEVICE_CODE void call_at([[maybe_unused]] long i, [[maybe_unused]] long
   }
 }
 
-// A GPU's work-group: 256 items, as many of them along the fastest index as suits the grid.
+inline constexpr long group_items = 256;
+
+// A GPU's work-group, with as many of its items along the fastest index as suits the grid.
 inline Grid group_for(const Grid& grid) {
   const auto fitted = [](long extent, long most) {
     long size = 1;
     while (size < extent && size < most) size *= 2;
     return size;
   };
-  constexpr long items = 256;
+  constexpr long items = group_items;
   const long inner = fitted(grid.inner, grid.outer * grid.middle >= 8 ? 32 : items);
   const long middle = fitted(grid.middle, items / inner);
   const long outer = fitted(grid.outer, inner * middle >= 4 ? items / inner / middle : 64);

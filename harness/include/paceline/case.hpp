@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "paceline/benchmark.hpp"
 #include "paceline/buffer.hpp"
 #include "paceline/function_ref.hpp"
 #include "paceline/random.hpp"
@@ -97,6 +98,9 @@ class Case {
   // The function given to `run` makes this many calls by itself; times are per call.
   void calls(long count);
 
+  // Records a number or a text with the case's result, such as a size that it chose by itself.
+  void fact(const std::string& name, const Value& value);
+
   // Ends the case as `skipped`.
   [[noreturn]] static void skip(const std::string& reason);
 
@@ -123,6 +127,13 @@ class Case {
     auto nothing = [] {};
     measure([&](long calls) { detail::repeat(work, calls); },
             [&](long calls) { detail::repeat(nothing, calls); });
+  }
+
+  // As under `--cache cold`, whatever the command says.
+  template <typename Work>
+  void run_cold(Work work) {
+    flush_before_calls();
+    run(work);
   }
 
   // For what a call costs the host. A sample is exactly `batch` calls by the host's clock, which
@@ -173,6 +184,7 @@ class Case {
   void compute_reference(detail::FunctionRef<> reference);
   void use_host_timer(long batch, detail::FunctionRef<> then);
   void include_transfers();
+  void flush_before_calls();
   void measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop);
 
   detail::Trial* trial_;

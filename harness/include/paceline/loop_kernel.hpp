@@ -20,6 +20,7 @@
   template <typename real>                                                                  \
   struct Name {                                                                             \
     using Real = real;                                                                      \
+    static constexpr bool is_loop = true;                                                   \
     static constexpr ::paceline::detail::KernelText text() {                                \
       return {"void", #Name, #parameters,                                                   \
               "{ real " #sum " = 0; " PACELINE_LOOP_HEAD_TEXT range #step #__VA_ARGS__ "}"}; \

@@ -19,8 +19,22 @@ namespace paceline {
 // first touched its equal share of every array.
 int threads();
 
+// For work that brings its own threads. OpenMP's spin for milliseconds after they have restored an
+// array, and would take the processors from those. For the rest of this case they end instead. A
+// second call costs next to nothing.
+void dismiss_threads();
+
 // The size of the device's last cache, over all the cores in use.
 long cache_bytes();
+
+// The same for the data caches of level 1, 2 or 3. Zero where there is none, or it is not known.
+long cache_bytes_at(int level);
+
+// Also where the CPU is reached through OpenCL, SYCL or offload.
+bool is_on_cpu();
+
+// Infinite where the back end cannot ask.
+double free_device_bytes();
 
 // The stream of the `cuda` back end.
 CUstream_st* stream();

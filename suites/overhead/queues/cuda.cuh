@@ -20,6 +20,7 @@ class CudaQueue : public Queue {
   }
   ~CudaQueue() override {
     cudaFree(memory_);
+    cudaFreeHost(pinned_);
     for (cudaStream_t each : streams_) cudaStreamDestroy(each);
   }
 
@@ -35,6 +36,10 @@ class CudaQueue : public Queue {
   }
 
   void allocate(std::size_t bytes) override { check(cudaMalloc(&memory_, bytes)); }
+  void* pin(std::size_t bytes) override {
+    check(cudaMallocHost(&pinned_, bytes));
+    return pinned_;
+  }
   void upload(const void* source, std::size_t bytes) override {
     copy(memory_, source, bytes, cudaMemcpyHostToDevice);
   }
@@ -51,6 +56,7 @@ class CudaQueue : public Queue {
   std::vector<cudaStream_t> streams_;
   std::size_t submitted_ = 0;  // since the last wait
   void* memory_ = nullptr;
+  void* pinned_ = nullptr;
 };
 
 inline std::unique_ptr<Queue> open_backend_queue(Order order) {

@@ -26,6 +26,9 @@ class OpenClQueue : public Queue {
     opencl::check(error, "clCreateCommandQueue");
   }
   ~OpenClQueue() override {
+    if (mapped_ != nullptr)
+      api_.clEnqueueUnmapMemObject(queue_, pinned_, mapped_, 0, nullptr, nullptr);
+    if (pinned_ != nullptr) api_.clReleaseMemObject(pinned_);
     if (memory_ != nullptr) api_.clReleaseMemObject(memory_);
     api_.clReleaseCommandQueue(queue_);
   }
@@ -46,6 +49,18 @@ class OpenClQueue : public Queue {
     opencl::check(error, "clCreateBuffer");
   }
 
+  // OpenCL has no word for it, but drivers pin what they allocate on the host themselves.
+  void* pin(std::size_t bytes) override {
+    cl_int error = CL_SUCCESS;
+    pinned_ = api_.clCreateBuffer(opencl::runtime().context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr,
+                                  &error);
+    opencl::check(error, "clCreateBuffer");
+    mapped_ = api_.clEnqueueMapBuffer(queue_, pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                      bytes, 0, nullptr, nullptr, &error);
+    opencl::check(error, "clEnqueueMapBuffer");
+    return mapped_;
+  }
+
   // A blocking write may return as soon as the source can be reused, before the data arrives.
   void upload(const void* source, std::size_t bytes) override {
     opencl::check(
@@ -64,6 +79,8 @@ class OpenClQueue : public Queue {
   const opencl::Api& api_ = opencl::api();
   cl_command_queue queue_ = nullptr;
   cl_mem memory_ = nullptr;
+  cl_mem pinned_ = nullptr;
+  void* mapped_ = nullptr;
 };
 
 inline std::unique_ptr<Queue> open_backend_queue(Order order) {

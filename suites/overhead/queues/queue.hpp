@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <stdexcept>
 
 namespace paceline::suites {
 
@@ -23,6 +24,9 @@ class Queue {
 
   // Once: the device memory that copies go to and come from.
   virtual void allocate(std::size_t bytes) = 0;
+
+  // Once: host memory that the device reaches directly. It lives as long as the queue.
+  virtual void* pin(std::size_t /*bytes*/) { throw std::logic_error("this queue pins no memory"); }
 
   // These return when the copy is done.
   virtual void upload(const void* source, std::size_t bytes) = 0;

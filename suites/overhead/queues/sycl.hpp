@@ -15,7 +15,10 @@ class SyclQueue : public Queue {
       : queue_(sycl_queue().get_context(), sycl_queue().get_device(), throw_sycl_errors,
                order == Order::in ? sycl::property_list{sycl::property::queue::in_order{}}
                                   : sycl::property_list{}) {}
-  ~SyclQueue() override { sycl::free(memory_, queue_); }
+  ~SyclQueue() override {
+    sycl::free(memory_, queue_);
+    sycl::free(pinned_, queue_);
+  }
 
   void submit() override {
     queue_.parallel_for(sycl::nd_range<1>(1, 1), [](sycl::nd_item<1> /*item*/) {});
@@ -25,6 +28,11 @@ class SyclQueue : public Queue {
   void allocate(std::size_t bytes) override {
     memory_ = sycl::malloc_device(bytes, queue_);
     if (memory_ == nullptr) throw std::runtime_error("SYCL: out of device memory");
+  }
+  void* pin(std::size_t bytes) override {
+    pinned_ = sycl::malloc_host(bytes, queue_);
+    if (pinned_ == nullptr) throw std::runtime_error("SYCL: out of pinned memory");
+    return pinned_;
   }
   void upload(const void* source, std::size_t bytes) override {
     queue_.memcpy(memory_, source, bytes);
@@ -38,6 +46,7 @@ class SyclQueue : public Queue {
  private:
   sycl::queue queue_;
   void* memory_ = nullptr;
+  void* pinned_ = nullptr;
 };
 
 inline std::unique_ptr<Queue> open_backend_queue(Order order) {

@@ -4,9 +4,12 @@
 namespace paceline::suites {
 
 inline constexpr long slice_rows = 32;
+inline constexpr long window_rows = 32 * 1024L;
 
 template <typename Real>
 struct SlicedProduct {
+  long slices;
+  long x_size;
   const long* starts;
   const int* rows;
   const int* columns;

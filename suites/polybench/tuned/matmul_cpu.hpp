@@ -9,15 +9,14 @@
 
 #include <paceline/share.hpp>
 #include <paceline/variant.hpp>
-#include <type_traits>
 
+#include "../../common/highway_dispatch.hpp"
 #include "../../common/team.hpp"
 #include "matmul_cpu-inl.hpp"
 
 namespace paceline::suites {
 
-HWY_EXPORT(multiply_f32);
-HWY_EXPORT(multiply_f64);
+PACELINE_EXPORT_BOTH(multiply);
 
 // Into how many columns of rectangles C is cut. A thread packs the rows of A and the columns of B
 // that its rectangle spans, which is least work for a square.
@@ -41,11 +40,7 @@ void multiply_rectangle(Product<Real> part, Steps a_steps, Member member) {
   part.a += rows.begin * a_steps.row;
   part.b += columns.begin;
   part.c += rows.begin * part.row_length + columns.begin;
-  if constexpr (std::is_same_v<Real, float>) {
-    HWY_DYNAMIC_DISPATCH(multiply_f32)(part, a_steps);
-  } else {
-    HWY_DYNAMIC_DISPATCH(multiply_f64)(part, a_steps);
-  }
+  PACELINE_DISPATCH(multiply, Real)(part, a_steps);
 }
 
 template <typename Real>

@@ -1,10 +1,11 @@
-// The MatMul kernel's launch in CUDA C++, with ordinary multiply-adds in the type's full precision.
-// A block computes one tile of C, while the next slices of A and B are on their way.
+// The MatMul kernel's launch in CUDA C++, in the type's full precision. A block computes one tile
+// of C, while the next slices of A and B are on their way.
 #pragma once
 
 #include <paceline/variant.hpp>
 #include <type_traits>
 
+#include "matmul_f64_units.cuh"
 #include "thread_tile.cuh"
 
 namespace paceline::suites {
@@ -23,13 +24,13 @@ struct TileShape {
   static constexpr int blocks = Blocks;
 };
 
-template <typename Real, typename Shape, int Width>
+template <typename Real, typename Shape, int Width, Layout A>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     multiply_tiles(Product<Real> product, unsigned tiles_across) {
   __shared__ Slice<Real, Shape> slices[Shape::stages];
   const long top = blockIdx.x / tiles_across * long{Shape::rows};
   const long left = blockIdx.x % tiles_across * long{Shape::columns};
-  SliceLoader<Real, Shape, Width> loader(product, top, left);
+  SliceLoader<Real, Shape, Width, A> loader(product, top, left);
   ThreadTile<Real, Shape> tile;
 
 #pragma unroll
@@ -58,14 +59,14 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
   tile.template store<Width>(product, top, left);
 }
 
-template <typename Shape, typename Real>
+template <typename Shape, Layout A, typename Real>
 void launch_tiles(const Product<Real>& product) {
   const long across = divide_up(product.columns, Shape::columns);
   const long tiles = divide_up(product.rows, Shape::rows) * across;
   // Rows of B and C move in whole packs only if each row starts on one.
   constexpr int pack = Pack<Real>::size;
-  const auto kernel = product.row_length % pack == 0 ? multiply_tiles<Real, Shape, pack>
-                                                     : multiply_tiles<Real, Shape, 1>;
+  const auto kernel = product.row_length % pack == 0 ? multiply_tiles<Real, Shape, pack, A>
+                                                     : multiply_tiles<Real, Shape, 1, A>;
   kernel<<<tiles, Shape::threads, 0, stream()>>>(product, across);
 }
 
@@ -75,17 +76,26 @@ using LargeTile =
                        TileShape<128, 64, 8, 8, 4, 3, 1>>;
 using SmallTile = TileShape<64, 64, 8, 8, 4, 4, 2>;
 
+template <Layout A, typename Real>
+void multiply_and_add(const Product<Real>& product) {
+  using Large = LargeTile<Real>;
+  const long large_tiles =
+      divide_up(product.rows, Large::rows) * divide_up(product.columns, Large::columns);
+  if (large_tiles >= multiprocessors()) {
+    launch_tiles<Large, A>(product);
+  } else {
+    launch_tiles<SmallTile, A>(product);
+  }
+}
+
 template <typename Real>
 void cuda_matmul(long rows, long columns, long row_length, long depth, Real alpha, const Real* a,
                  const Real* b, Real beta, Real* c) {
-  using Large = LargeTile<Real>;
   const Product<Real> product{rows, columns, row_length, depth, alpha, a, b, beta, c};
-  const long large_tiles = divide_up(rows, Large::rows) * divide_up(columns, Large::columns);
-  if (large_tiles >= multiprocessors()) {
-    launch_tiles<Large>(product);
-  } else {
-    launch_tiles<SmallTile>(product);
+  if constexpr (std::is_same_v<Real, double>) {
+    if (can_use_f64_units()) return multiply_on_f64_units(product);
   }
+  multiply_and_add<Layout::by_rows>(product);
 }
 
 }  // namespace paceline::suites

@@ -9,25 +9,20 @@
 #include <algorithm>
 #include <paceline/share.hpp>
 #include <paceline/variant.hpp>
-#include <type_traits>
 #include <vector>
 
+#include "../../common/highway_dispatch.hpp"
 #include "../../common/team.hpp"
 #include "matvec_cpu-inl.hpp"
 
 namespace paceline::suites {
 
-HWY_EXPORT(multiply_both_f32);
-HWY_EXPORT(multiply_both_f64);
+PACELINE_EXPORT_BOTH(multiply_both);
 
 template <typename Real>
 void multiply_band(const BothProducts<Real>& band) {
   std::fill_n(band.aty, band.columns, 0);
-  if constexpr (std::is_same_v<Real, float>) {
-    HWY_DYNAMIC_DISPATCH(multiply_both_f32)(band);
-  } else {
-    HWY_DYNAMIC_DISPATCH(multiply_both_f64)(band);
-  }
+  PACELINE_DISPATCH(multiply_both, Real)(band);
 }
 
 template <typename Real>

@@ -1,6 +1,7 @@
 // The part of C that one CUDA thread keeps in registers.
 #pragma once
 
+#include "product_store.cuh"
 #include "slice_loader.cuh"
 
 namespace paceline::suites {
@@ -49,19 +50,12 @@ class ThreadTile {
 
   template <int Width>
   __device__ void store(const Product<Real>& product, long top, long left) const {
-    using Piece = Pack<Real, Width>;
 #pragma unroll
     for (int i = 0; i < Shape::thread_rows; ++i) {
 #pragma unroll
       for (int j = 0; j < Shape::thread_columns; j += Width) {
         if (top + row(i) >= product.rows || left + column(j) >= product.columns) continue;
-        Real* place = product.c + (top + row(i)) * product.row_length + left + column(j);
-        Piece piece = product.beta == 0 ? Piece{} : *reinterpret_cast<Piece*>(place);
-#pragma unroll
-        for (int lane = 0; lane < Width; ++lane) {
-          piece.at[lane] = product.alpha * sums_[i][j + lane] + product.beta * piece.at[lane];
-        }
-        *reinterpret_cast<Piece*>(place) = piece;
+        finish_elements<Width>(product, top + row(i), left + column(j), &sums_[i][j]);
       }
     }
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <paceline/variant.hpp>
 
-#include "../../common/cuda_device.cuh"
+#include "../../common/cuda_sums.cuh"
 
 namespace paceline::suites {
 
@@ -40,20 +40,13 @@ void map(long n, Formula formula, Real* out, const Inputs*... in) {
 }
 
 template <typename Real>
-__device__ Real warp_total(Real part) {
-#pragma unroll
-  for (int step = 16; step > 0; step /= 2) part += __shfl_down_sync(~0U, part, step);
-  return part;
-}
+struct Same {
+  __device__ Real operator()(Real x) const { return x; }
+};
 
-// The result is in the first thread.
-template <int Threads, typename Real>
-__device__ Real block_total(Real part) {
-  __shared__ Real warps[Threads / 32];
-  part = warp_total(part);
-  if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = part;
-  __syncthreads();
-  return warp_total(threadIdx.x < Threads / 32 ? warps[threadIdx.x] : Real{});
+template <typename Real>
+void copy(long n, const Real* x, Real* y) {
+  map(n, Same<Real>{}, y, x);
 }
 
 // `Depth` loads of each array are in flight before the first is used.
