@@ -2,6 +2,12 @@ cmake_minimum_required(VERSION 3.25)
 project(paceline VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Checked benchmarks for CPU and GPU code")
 
+# A project that fetches paceline gets paceline_add_benchmark(), which needs no package.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(harness/add_benchmark.cmake)
+  return()
+endif()
+
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   message(FATAL_ERROR "paceline runs on Linux (WSL2 included), not on ${CMAKE_SYSTEM_NAME}")
 endif()
@@ -11,6 +17,8 @@ endif()
 
 option(PACELINE_TESTS "Build the tests" OFF)
 option(PACELINE_LINT "Describe all code to clang-tidy" OFF)
+option(PACELINE_SANITIZE "Build under AddressSanitizer and UBSan" OFF)
+option(PACELINE_FUZZ "Build for libFuzzer, with clang" OFF)
 option(PACELINE_UNITY "Compile each folder as one unit: a faster first build" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -34,6 +42,7 @@ find_package(tomlplusplus REQUIRED)
 find_library(PACELINE_YAML yaml REQUIRED)
 
 include(cmake/suites.cmake)
+include(cmake/web.cmake)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/manifests" "${PROJECT_BINARY_DIR}/share/paceline/manifests" SYMBOLIC)
 install(DIRECTORY manifests DESTINATION "${CMAKE_INSTALL_DATADIR}/paceline")
 add_subdirectory(src)

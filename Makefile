@@ -3,8 +3,10 @@ JOBS ?= $(shell nproc)
 
 # A build folder keeps the generator that it was made with.
 configure = cmake -S . -B build $(if $(wildcard build/CMakeCache.txt),,-G Ninja)
+ctest = ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+slow = '$(shell paste -sd '|' tests/slow-tests)'
 
-.PHONY: all demo test lint clean
+.PHONY: all demo test-programs test test-slow test-sanitized lint clean
 .NOTPARALLEL:
 
 all:
@@ -15,14 +17,34 @@ all:
 demo: all
 	build/paceline run
 
-test:
+test-programs:
 	scripts/install-packages build backends test
 	$(configure) -DPACELINE_TESTS=ON
 	cmake --build build --parallel $(JOBS)
-	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 
-# Also needs ruff and mypy, which .ci/run gets from conda-forge.
-lint:
+test: test-programs
+	$(ctest) --test-dir build --exclude-regex $(slow)
+
+# Tests are skipped without Futhark, SYCL or the testbed; .ci/run gets and names them.
+test-slow: test-programs node_modules
+	scripts/install-packages pages
+	$(ctest) --test-dir build --tests-regex $(slow)
+	node --test tests/pages/page_test.js
+
+# A sanitizer's own exit status is 1, which is also that of a failed case.
+test-sanitized:
+	scripts/install-packages build backends test
+	cmake --preset sanitize -DPACELINE_SHARED_BUILDS='$(CURDIR)/build/tests/shared-builds'
+	cmake --build build/sanitize --parallel $(JOBS)
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(ctest) --test-dir build/sanitize --exclude-regex $(slow)
+
+node_modules: package-lock.json
+	command -v npm >/dev/null || scripts/install-packages node
+	npm ci --no-audit --no-fund
+	touch $@
+
+# Also needs ruff, mypy and actionlint, which .ci/run gets from conda-forge.
+lint: node_modules
 	scripts/install-packages build backends test lint
 	.ci/lint
 

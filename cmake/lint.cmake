@@ -8,8 +8,9 @@ foreach(backend omp omp-target opencl)
   target_link_libraries(lint_${backend} PRIVATE paceline_${backend})
 endforeach()
 
-file(GLOB programs examples/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
-     tests/benchmarks/faults.cpp tests/benchmarks/weak_checks.cpp)
+file(GLOB programs examples/*.cpp examples/own_cmake/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
+     tests/benchmarks/faults.cpp tests/benchmarks/own_threads.cpp
+     tests/benchmarks/weak_checks.cpp)
 add_library(lint_programs OBJECT ${programs})
 target_include_directories(lint_programs PRIVATE examples/project/src)
 target_link_libraries(lint_programs PRIVATE paceline_serial)
@@ -22,3 +23,8 @@ endforeach()
 add_library(lint_variants OBJECT ${variants})
 target_compile_definitions(lint_variants PRIVATE PACELINE_VARIANT="lint" HWY_COMPILE_ONLY_STATIC)
 target_link_libraries(lint_variants PRIVATE paceline_omp)
+
+file(GLOB opencl_variants suites/*/*.opencl.*.cpp)
+add_library(lint_opencl_variants OBJECT ${opencl_variants})
+target_compile_definitions(lint_opencl_variants PRIVATE PACELINE_VARIANT="lint")
+target_link_libraries(lint_opencl_variants PRIVATE paceline_opencl)

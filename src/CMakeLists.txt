@@ -8,18 +8,22 @@ paceline_folder(process paceline_model Threads::Threads)
 paceline_folder(formats paceline_stats nlohmann_json::nlohmann_json)
 paceline_folder(drivers paceline_formats paceline_process)
 paceline_folder(measure paceline_drivers paceline_host_facts)
-paceline_folder(hosts paceline_formats paceline_process)
-paceline_folder(net paceline_process CURL::libcurl LibArchive::LibArchive OpenSSL::Crypto)
+paceline_folder(net paceline_formats paceline_process CURL::libcurl LibArchive::LibArchive OpenSSL::Crypto)
+paceline_folder(hosts paceline_drivers paceline_net)
 paceline_folder(store paceline_formats paceline_process SQLiteCpp)
 paceline_folder(suite paceline_formats paceline_process tomlplusplus::tomlplusplus ${PACELINE_YAML})
-paceline_folder(build paceline_net paceline_suite paceline_store paceline_host_facts)
+paceline_folder(build paceline_hosts paceline_suite paceline_store paceline_host_facts)
 paceline_folder(analysis paceline_stats Boost::headers)
 paceline_folder(report paceline_analysis paceline_formats)
-paceline_folder(jobs paceline_build paceline_drivers paceline_hosts paceline_report)
+paceline_folder(figures paceline_report paceline_process)
+paceline_folder(pages paceline_figures)
+paceline_folder(jobs paceline_build paceline_drivers paceline_hosts paceline_pages)
 paceline_folder(cli paceline_jobs CLI11::CLI11)
 
 file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/paceline")
 target_compile_definitions(paceline_suite PRIVATE PACELINE_DATA_FROM_BIN="${data_from_bin}")
+
+target_include_directories(paceline_pages PRIVATE "${PROJECT_BINARY_DIR}/web")
 
 add_executable(paceline-worker measure/main.cpp)
 target_link_libraries(paceline-worker PRIVATE paceline_measure)
@@ -31,3 +35,9 @@ add_dependencies(paceline paceline-worker paceline_descriptions)
 
 set_target_properties(paceline paceline-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS paceline paceline-worker)
+include("${PROJECT_SOURCE_DIR}/packaging/packaging.cmake")
+
+# For another architecture, the worker is compiled on demand.
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/share/paceline/worker" SYMBOLIC)
+install(DIRECTORY model stats process formats drivers measure
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/paceline/worker")

@@ -1,12 +1,29 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(folder model stats process formats drivers measure net store suite build analysis report)
+foreach(folder model stats process formats drivers measure net store suite build analysis report
+        figures)
   paceline_test_folder(${folder} paceline_${folder})
 endforeach()
 
+set(harness_headers ../harness/include ../harness/backends/serial)
+set_source_files_properties(fuzz/matrices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+paceline_test_folder(fuzz paceline_build paceline_report)
+target_include_directories(fuzz_tests PRIVATE ${harness_headers})
+if(PACELINE_FUZZ OR PACELINE_LINT)
+  add_executable(fuzzer fuzz/main.cpp fuzz/matrices.cpp fuzz/parsers.cpp)
+  target_include_directories(fuzzer PRIVATE . ${harness_headers})
+  target_link_libraries(fuzzer PRIVATE paceline_build paceline_report -fsanitize=fuzzer)
+  paceline_own_code(fuzzer)
+endif()
+
+set(PACELINE_SHARED_BUILDS "${CMAKE_CURRENT_BINARY_DIR}/shared-builds" CACHE PATH
+    "Where tests keep the benchmarks that they build")
+
 # These run the built program.
-paceline_test_folder(commands paceline_store)
-add_dependencies(commands_tests paceline)
-target_compile_definitions(commands_tests PRIVATE PACELINE_PROGRAM="$<TARGET_FILE:paceline>"
-                           PACELINE_SHARED_BUILDS="${CMAKE_CURRENT_BINARY_DIR}/shared-builds")
+foreach(folder commands project elsewhere endurance)
+  paceline_test_folder(${folder} paceline_store)
+  add_dependencies(${folder}_tests paceline)
+  target_compile_definitions(${folder}_tests PRIVATE PACELINE_PROGRAM="$<TARGET_FILE:paceline>"
+                             PACELINE_SHARED_BUILDS="${PACELINE_SHARED_BUILDS}")
+endforeach()

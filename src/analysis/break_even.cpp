@@ -24,8 +24,8 @@ bool runs_on_device(const Result& result) {
   return backend == "omp-target" || backend == "opencl" || backend == "cuda" || backend == "sycl";
 }
 
-bool has_trusted_time(const Result& result) {
-  return result.status == Status::ok && result.flags.empty() && !result.metrics.empty() &&
+bool has_time(const Result& result) {
+  return result.status == Status::ok && !result.metrics.empty() &&
          result.metrics.front().unit == "s" && result.metrics.front().value > 0;
 }
 
@@ -33,7 +33,7 @@ double median_seconds(const Result* result) {
   return result->metrics.front().value;
 }
 
-double quartile_seconds(const Metric& time, double share) {
+double quantile_seconds(const Metric& time, double share) {
   return time.samples.empty() ? time.value : quantile(time.samples, share);
 }
 
@@ -60,6 +60,7 @@ Strings swept_params(const Cases& cases) {
 // Cases that differ only in size, back end, variant and threads.
 struct Sweep {
   CasesBySize fastest_on_host;
+  std::map<std::int64_t, Cases> flagged_on_host;
   std::map<std::string, CasesBySize> devices;  // by column
 };
 
@@ -71,6 +72,10 @@ std::map<Params, Sweep> arrange_sweeps(const Cases& cases, const Strings& swept)
     for (const std::string& name : swept) rest.erase(name);
     rest.erase(threads_param);
     Sweep& sweep = sweeps[rest];
+    if (!result->flags.empty()) {
+      if (runs_on_host(*result)) sweep.flagged_on_host[size].push_back(result);
+      continue;
+    }
     CasesBySize& side =
         runs_on_host(*result) ? sweep.fastest_on_host : sweep.devices[result->id.column()];
     const Result*& fastest = side[size];
@@ -83,12 +88,16 @@ struct Race {
   std::int64_t size;
   const Result* host;
   const Result* device;
+  Cases flagged_hosts;
 };
 
-std::vector<Race> races_between(const CasesBySize& hosts, const CasesBySize& devices) {
+std::vector<Race> races_of(const Sweep& sweep, const CasesBySize& devices) {
   std::vector<Race> races;
   for (const auto& [size, device] : devices) {
-    if (hosts.contains(size)) races.push_back({size, hosts.at(size), device});
+    if (!sweep.fastest_on_host.contains(size)) continue;
+    races.push_back({size, sweep.fastest_on_host.at(size), device});
+    if (sweep.flagged_on_host.contains(size))
+      races.back().flagged_hosts = sweep.flagged_on_host.at(size);
   }
   return races;
 }
@@ -100,7 +109,7 @@ bool has_transfer_times(const Race& race) {
 // A case that is timed with its transfers has the rest as a metric of its own.
 double device_seconds(const Result& device, bool with_transfers) {
   const Metric* kernel = device.metric("kernel");
-  double seconds = quartile_seconds(kernel ? *kernel : device.metrics.front(), 0.75);
+  double seconds = quantile_seconds(kernel ? *kernel : device.metrics.front(), 0.75);
   for (const char* name : {"upload", "download"}) {
     const Metric* transfer = device.metric(name);
     if (with_transfers && transfer) seconds += transfer->value;
@@ -108,14 +117,21 @@ double device_seconds(const Result& device, bool with_transfers) {
   return seconds;
 }
 
+// A disturbed rival is no slower than its fastest sample, and might have won undisturbed.
+bool beats_flagged_hosts(const Race& race, double seconds) {
+  return std::ranges::all_of(race.flagged_hosts, [&](const Result* host) {
+    return seconds < quantile_seconds(host->metrics.front(), 0);
+  });
+}
+
 Crossing find_crossing(const std::vector<Race>& races, bool with_transfers) {
   Crossing crossing;
   for (const Race& race : races) {
-    const double rival_seconds = quartile_seconds(race.host->metrics.front(), 0.25);
-    if (device_seconds(*race.device, with_transfers) < rival_seconds) {
-      if (!crossing.from) crossing.from = race.size;
-    } else {
+    const double seconds = device_seconds(*race.device, with_transfers);
+    if (seconds >= quantile_seconds(race.host->metrics.front(), 0.25)) {
       crossing = {.not_at = race.size};
+    } else if (!crossing.from && beats_flagged_hosts(race, seconds)) {
+      crossing.from = race.size;
     }
   }
   return crossing;
@@ -126,18 +142,19 @@ void add_break_evens(const Cases& cases, std::vector<BreakEven>& found) {
   if (swept.empty()) return;
   for (const auto& [rest, sweep] : arrange_sweeps(cases, swept)) {
     for (const auto& [column, devices] : sweep.devices) {
-      const std::vector<Race> races = races_between(sweep.fastest_on_host, devices);
+      const std::vector<Race> races = races_of(sweep, devices);
       if (races.empty()) continue;
       const double growth = median_seconds(races.back().host) / median_seconds(races.front().host);
-      if (growth < least_growth) continue;
+      const Crossing resident = find_crossing(races, false);
+      if (growth < least_growth || resident == Crossing{}) continue;
 
       const Result& example = *races.front().device;
-      BreakEven& each = found.emplace_back(example.id, example.machine, swept,
-                                           find_crossing(races, false), std::nullopt);
+      BreakEven& each =
+          found.emplace_back(example.id, example.machine, swept, resident, std::nullopt);
       each.id.params = rest;
-      if (std::ranges::all_of(races, has_transfer_times)) {
-        each.with_transfers = find_crossing(races, true);
-      }
+      if (!std::ranges::all_of(races, has_transfer_times)) continue;
+      const Crossing paid = find_crossing(races, true);
+      if (paid != Crossing{}) each.with_transfers = paid;
     }
   }
 }
@@ -147,7 +164,7 @@ void add_break_evens(const Cases& cases, std::vector<BreakEven>& found) {
 std::vector<BreakEven> find_break_evens(const Run& run) {
   std::map<std::pair<std::string_view, std::string_view>, Cases> benchmarks;
   for (const Result& result : run.results) {
-    if (!has_trusted_time(result) || (!runs_on_host(result) && !runs_on_device(result))) continue;
+    if (!has_time(result) || (!runs_on_host(result) && !runs_on_device(result))) continue;
     benchmarks[{result.id.benchmark, result.machine}].push_back(&result);
   }
   std::vector<BreakEven> found;

@@ -29,7 +29,7 @@ struct BreakEven {
 
 // The rival at each size is the fastest `serial` or `omp` case on the same machine. A win needs the
 // device's upper quartile below the rival's lower one. Cases that are flagged or not ok are left
-// out.
+// out, but the first win must also be below every sample of a flagged CPU case.
 std::vector<BreakEven> find_break_evens(const Run& run);
 
 }  // namespace paceline

@@ -1,6 +1,6 @@
 #include "analysis/circumstances.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>
@@ -44,6 +44,14 @@ void warn_of_changes(Strings& warnings, std::string_view what, const Settings& b
   if (!changes.empty()) warnings.push_back(fmt::format("{}: {}", what, join(changes)));
 }
 
+// A fact that one side did not record is no difference.
+void warn_of_other_machine(Strings& warnings, Settings base, Settings next) {
+  std::erase_if(base,
+                [&](const auto& fact) { return fact.second.empty() || next[fact.first].empty(); });
+  std::erase_if(next, [&](const auto& fact) { return !base.contains(fact.first); });
+  warn_of_changes(warnings, "the machines differ", base, next);
+}
+
 }  // namespace
 
 Strings differing_circumstances(const Provenance& base, const Provenance& next,
@@ -63,8 +71,7 @@ Strings differing_circumstances(const Provenance& base, const Provenance& next,
   warn_of_changes(warnings, "cases are matched across a difference", matching.base_settings,
                   matching.next_settings);
   for (const auto& [before, after] : machines) {
-    warn_of_changes(warnings, "the machines differ", machine_facts(base, before),
-                    machine_facts(next, after));
+    warn_of_other_machine(warnings, machine_facts(base, before), machine_facts(next, after));
   }
   for (const auto& [before, after] : devices) {
     if (before == after) continue;

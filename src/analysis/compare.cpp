@@ -1,6 +1,6 @@
 #include "analysis/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -123,6 +123,8 @@ CaseVerdict judge_case(const MatchedCase& matched, const std::string& metric, Un
   const Result& named = *(matched.next.empty() ? matched.base : matched.next).front();
   CaseVerdict judged{.id = named.id, .machine = named.machine};
   judged.metric = metric.empty() ? main_metric_name(matched) : metric;
+  if (!matched.base.empty()) judged.base_command = matched.base.front()->command;
+  if (!matched.next.empty()) judged.next_command = matched.next.front()->command;
   note_side(judged, "base", matched.base);
   note_side(judged, "new", matched.next);
 

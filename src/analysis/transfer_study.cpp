@@ -20,8 +20,8 @@ double seconds_or_none(const Result& result, const std::string& metric) {
 }
 
 std::optional<TransferRow> transfer_row(const Result& result) {
-  const bool is_brook = result.id.backend == "brook" && result.id.benchmark == "RunK2D";
-  if (!is_brook && result.id.benchmark != "transfer/chain") return std::nullopt;
+  if (!is_transfer_case(result.id)) return std::nullopt;
+  const bool is_brook = result.id.backend == "brook";
   if (result.status != Status::ok || !result.flags.empty() || !result.flops) return std::nullopt;
 
   TransferRow row{.length = whole_param(result.id, "length"),
@@ -38,6 +38,10 @@ std::optional<TransferRow> transfer_row(const Result& result) {
 }
 
 }  // namespace
+
+bool is_transfer_case(const CaseId& id) {
+  return id.benchmark == (id.backend == "brook" ? "RunK2D" : "transfer/chain");
+}
 
 std::vector<TransferStudy> transfer_studies(const Run& run) {
   std::map<std::string, std::vector<TransferRow>> by_column;

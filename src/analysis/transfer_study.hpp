@@ -30,6 +30,8 @@ struct TransferStudy {
   std::vector<TransferRow> rows;  // by length, then runs
 };
 
+bool is_transfer_case(const CaseId& id);
+
 // Only cases that are ok and have no flag count.
 std::vector<TransferStudy> transfer_studies(const Run& run);
 

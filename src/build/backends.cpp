@@ -14,7 +14,15 @@ Lack lack_unless(bool present, const char* lack) {
   return present ? Lack() : Lack(lack);
 }
 
-bool has_nvidia_driver(Toolchain& /*toolchain*/) {
+bool has_package(Toolchain& toolchain, const std::string& header, const std::string& library) {
+  if (!toolchain.has_header(header)) return false;
+  const std::optional<Target>& target = toolchain.settings().target;
+  return !target || target->cxx.empty() || toolchain.has_library_file(library + ".so") ||
+         toolchain.has_library_file(library + ".a");
+}
+
+bool has_nvidia_driver(Toolchain& toolchain) {
+  if (const auto& target = toolchain.settings().target) return !target->cuda_architecture.empty();
   return fs::exists("/dev/nvidiactl") || fs::exists("/dev/dxg") || fs::exists("/dev/nvmap");
 }
 
@@ -43,6 +51,10 @@ bool may_offload(Toolchain& toolchain) {
 }
 
 Lack lack_for_opencl(Toolchain& toolchain) {
+  const std::optional<Target>& target = toolchain.settings().target;
+  if (target && target->is_android && !target->has_ndk) {
+    return "only a program from the Android NDK can load a phone's driver; set ANDROID_NDK_HOME";
+  }
   return lack_unless(toolchain.has_header("CL/cl.h"),
                      "there is no CL/cl.h; install opencl-c-headers");
 }
@@ -120,14 +132,14 @@ const std::vector<OptionalLibrary>& optional_libraries() {
       {"Highway",
        {{"serial", "tuned"}, {"omp", "tuned"}},
        [](Toolchain& toolchain) {
-         return lack_unless(toolchain.has_header("hwy/highway.h"),
+         return lack_unless(has_package(toolchain, "hwy/highway.h", "libhwy"),
                             "there is no Highway; install libhwy-dev");
        },
        [](Toolchain&) { return Strings{"-lhwy"}; }},
       {"OpenBLAS",
        {{"serial", "vendor"}, {"omp", "vendor"}},
        [](Toolchain& toolchain) {
-         return lack_unless(toolchain.has_header("openblas_config.h"),
+         return lack_unless(has_package(toolchain, "openblas_config.h", "libopenblas"),
                             "there is no OpenBLAS; install libopenblas-dev");
        },
        [](Toolchain&) { return Strings{"-lopenblas"}; }},
@@ -139,7 +151,7 @@ const std::vector<OptionalLibrary>& optional_libraries() {
       {"Google Benchmark",
        {{gbench_driver, portable_variant}},
        [](Toolchain& toolchain) {
-         return lack_unless(toolchain.has_header("benchmark/benchmark.h"),
+         return lack_unless(has_package(toolchain, "benchmark/benchmark.h", "libbenchmark"),
                             "there is no Google Benchmark; install libbenchmark-dev");
        },
        [](Toolchain&) { return Strings{"-lbenchmark_main", "-lbenchmark", "-pthread"}; }},
@@ -152,8 +164,9 @@ Strings offload_flags(Toolchain& toolchain) {
   Strings flags;
   if (!cxx.is_clang) {
     if (names_offload_target(toolchain)) return flags;
+    // In a simd loop, g++ joins sin(x) and cos(x) into one call whose result the whole warp shares.
     return {"-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_80",
-            "-foffload-options=-lm"};
+            "-foffload-options=nvptx-none=-fdisable-tree-sincos", "-foffload-options=-lm"};
   }
   if (!names_offload_target(toolchain)) {
     const std::string host(trim(run_tool({.argv = {cxx.path, "-dumpmachine"}}).output));

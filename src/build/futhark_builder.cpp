@@ -1,6 +1,6 @@
 #include "build/futhark_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "build/file_state.hpp"
 #include "drivers/futhark.hpp"

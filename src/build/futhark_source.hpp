@@ -40,6 +40,8 @@ class FutharkFiles {
   // What the compiler said if the program or an import is not valid Futhark.
   const std::string& error() const { return error_; }
 
+  const std::set<fs::path>& data_files() const { return data_; }
+
   // Changes with the program, its imports, its data files and its tuning file.
   std::string identity() const;
 

@@ -1,6 +1,7 @@
 #include "build/git.hpp"
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "build/git_tool.hpp"
@@ -98,6 +99,29 @@ std::string current_revision(const fs::path& folder) {
   if (!hash) return "";
   const auto changes = ask_git(folder, {"status", "--porcelain", "--untracked-files=no"});
   return changes.value_or("").empty() ? *hash : *hash + "-dirty";
+}
+
+std::string web_address_of(const std::string& remote) {
+  static const std::regex url(
+      R"((https?|ssh|git)://(?:.*@)?([\w.-]+)(:\d+)?/([\w.~%/-]+?)(?:\.git)?/*)");
+  static const std::regex short_form(R"((?:[^/]*@)?([\w.-]+):/?([\w.~%-][\w.~%/-]*?)(?:\.git)?/*)");
+  constexpr std::size_t longest = 2000;
+  std::smatch parts;
+  if (remote.size() > longest) return "";
+  if (std::regex_match(remote, parts, url))
+    return parts.format(remote.starts_with("http") ? "$1://$2$3/$4" : "https://$2/$4");
+  return std::regex_match(remote, parts, short_form) ? parts.format("https://$1/$2") : "";
+}
+
+std::string repository_address(const fs::path& folder, const std::string& revision) {
+  if (revision.empty()) return "";
+  const auto remote = ask_git(folder, {"config", "remote.origin.url"});
+  if (!remote || !names_commit(folder, revision.substr(0, revision.find("-dirty")))) return "";
+  return web_address_of(*remote);
+}
+
+bool names_commit(const fs::path& folder, const std::string& rev) {
+  return ask_git(folder, {"cat-file", "-e", "--end-of-options", rev + "^{commit}"}).has_value();
 }
 
 Commit resolve_commit(const fs::path& folder, const std::string& rev) {

@@ -11,6 +11,15 @@ namespace paceline {
 // The short hash, with "-dirty" if tracked files differ. Empty outside a repository or without git.
 std::string current_revision(const fs::path& folder);
 
+// https://HOST/PATH for a remote's address in any of git's forms, without its user and password.
+// Empty for a path.
+std::string web_address_of(const std::string& remote);
+
+// That of `origin`. Empty if the folder's repository lacks it, or lacks the revision.
+std::string repository_address(const fs::path& folder, const std::string& revision);
+
+bool names_commit(const fs::path& folder, const std::string& rev);
+
 struct Commit {
   std::string hash;
   std::string subject;

@@ -1,6 +1,6 @@
 #include "build/project_cmake.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

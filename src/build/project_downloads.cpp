@@ -1,6 +1,6 @@
 #include "build/project_downloads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "build/checkout.hpp"
 #include "build/file_state.hpp"

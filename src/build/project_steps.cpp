@@ -1,6 +1,6 @@
 #include "build/project_steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include "build/diagnostics.hpp"

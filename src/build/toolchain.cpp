@@ -35,13 +35,18 @@ bool is_source_file(const fs::path& word) {
 Toolchain::Toolchain(const BuildSettings& settings)
     : settings_(settings),
       cxx_(identify_compiler(settings.cxx)),
-      cxx_flags_{"-std=c++20", "-O3", native_architecture},
+      cxx_flags_{"-std=c++20", "-O3"},
       cuda_flags_{"-O3"} {
   sycl_environment(settings);  // refuses a bad option before anything is built
   const Strings own_cxx = anchored_flags(settings.cxxflags);
   const Strings own_cuda = anchored_flags(settings.cudaflags);
+  const Target target = settings.target.value_or(Target{.flags = {native_architecture}});
+  append_flags(cxx_flags_, target.flags);
   append_flags(cxx_flags_, own_cxx);
-  if (std::ranges::none_of(own_cuda, names_architecture)) cuda_flags_.emplace_back("-arch=native");
+  if (std::ranges::none_of(own_cuda, names_architecture)) {
+    const std::string& gpu = target.cuda_architecture;
+    cuda_flags_.push_back("-arch=" + (gpu.empty() ? "native" : gpu));
+  }
   append_flags(cuda_flags_, preprocessor_flags(own_cxx));
   append_flags(cuda_flags_, own_cuda);
 
@@ -71,8 +76,14 @@ bool Toolchain::has_header(const std::string& header) {
   Command command{.argv = {"sh", "-c",
                            R"(printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$0" | "$@")",
                            header, cxx_.path, "-E", "-xc++", "-"}};
+  if (settings_.target) append_flags(command.argv, settings_.target->flags);
   append_flags(command.argv, preprocessor_flags(cxx_flags_));
   return headers_[header] = run_tool(command).exit.ok();
+}
+
+bool Toolchain::has_library_file(const std::string& name) const {
+  const Command compiler = Command{{cxx_.path}}.with(cxx_flags_);
+  return run_tool(compiler.with({"-print-file-name=" + name})).output.starts_with('/');
 }
 
 Settings Toolchain::summary() const {

@@ -8,6 +8,18 @@
 
 namespace paceline {
 
+// The machine that programs are built for, where that is not this one.
+struct Target {
+  std::string cxx;  // a cross-compiler; empty for this architecture
+  Strings flags;    // in place of -march=native
+  Strings link_flags;
+  std::string cmake_file;         // a toolchain file, for projects with their own CMake build
+  std::string cuda_architecture;  // sm_90; empty without an NVIDIA GPU
+  bool prefers_static = false;
+  bool is_android = false;
+  bool has_ndk = false;
+};
+
 // As the user gave them.
 struct BuildSettings {
   std::string cxx;
@@ -17,6 +29,7 @@ struct BuildSettings {
   std::string sycl;     // the SYCL compiler's root
   std::string ur;       // an install prefix of Unified Runtime
   std::string adapter;  // of Unified Runtime
+  std::optional<Target> target;
 };
 
 class Toolchain {
@@ -38,6 +51,10 @@ class Toolchain {
   const std::vector<fs::path>& linked_sources() const { return linked_sources_; }
 
   bool has_header(const std::string& header);
+
+  // A cross-compiler sees this machine's headers, so only the library's file tells that the target
+  // has it: libhwy.so, libhwy.a.
+  bool has_library_file(const std::string& name) const;
 
   // For a run's record.
   Settings summary() const;

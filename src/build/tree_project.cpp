@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build/backends.hpp"
+#include "build/cmake_text.hpp"
 #include "build/file_state.hpp"
 #include "build/sycl.hpp"
 #include "core/host.hpp"
@@ -13,17 +14,6 @@
 
 namespace paceline {
 namespace {
-
-// A bracket argument, in which CMake expands nothing.
-std::string cmake_text(const std::string& text) {
-  std::string level = "=";
-  while (text.find("]" + level) != std::string::npos) level += "=";
-  return fmt::format("[{0}[{1}]{0}]", level, text);
-}
-
-std::string cmake_set(const std::string& variable, const std::string& value) {
-  return fmt::format("set({} {})\n", variable, cmake_text(value));
-}
 
 // These change what a compiler finds, as flags do.
 std::string search_paths() {
@@ -104,13 +94,29 @@ class ProjectWriter {
     return name;
   }
 
+  // For another machine. A static program cannot load a device's driver.
+  std::string portability_flags(const Recipe& recipe, const Strings& libraries) const {
+    const std::optional<Target>& target = toolchain_->settings().target;
+    if (!target) return "";
+    const Backend* backend = find_backend(recipe.column.backend);
+    if (backend != nullptr && backend->has_device()) return " -static-libstdc++ -static-libgcc";
+    const auto has_archive = [&](const std::string& flag) {
+      return !flag.starts_with("-l") || toolchain_->has_library_file("lib" + flag.substr(2) + ".a");
+    };
+    const bool is_static = target->prefers_static && toolchain_->link_flags().empty() &&
+                           std::ranges::all_of(libraries, has_archive);
+    return is_static ? " -static" : "";
+  }
+
   void add_executable(const Recipe& recipe, const ProgramTargets& targets) {
-    std::string libraries = backend_library(recipe.column.backend);
+    Strings flags;
     for (const OptionalLibrary& library : optional_libraries()) {
       if (!is_chosen(library.needed_by, recipe.column) || library.lack(*toolchain_)) continue;
-      for (const std::string& flag : library.link_flags(*toolchain_))
-        libraries += " " + cmake_text(flag);
+      std::ranges::copy(library.link_flags(*toolchain_), std::back_inserter(flags));
     }
+    std::string libraries = backend_library(recipe.column.backend);
+    for (const std::string& flag : flags) libraries += " " + cmake_text(flag);
+    libraries += portability_flags(recipe, flags);
     text_ += fmt::format(
         "add_executable({0})\n"
         "target_link_libraries({0} PRIVATE {1} {2})\n"
@@ -147,8 +153,13 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
   // Fast math is icpx's default.
   if (cxx.path.filename() == "icpx") flags.insert(flags.begin(), "-fp-model=precise");
   std::string before = cmake_set("CMAKE_CXX_COMPILER", cxx.path);
+  Strings link_flags = toolchain.link_flags();
+  if (const auto& target = toolchain.settings().target) {
+    before += cmake_target_settings(*target);
+    link_flags.insert(link_flags.end(), target->link_flags.begin(), target->link_flags.end());
+  }
   std::string after = cmake_set("CMAKE_CXX_FLAGS", shell_line(flags)) +
-                      cmake_set("CMAKE_CXX_STANDARD_LIBRARIES", shell_line(toolchain.link_flags()));
+                      cmake_set("CMAKE_CXX_STANDARD_LIBRARIES", shell_line(link_flags));
   if (backend == "cuda") {
     settings.compilers.push_back(toolchain.nvcc().value());
     before += cmake_set("CMAKE_CUDA_COMPILER", toolchain.nvcc()->path) +

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "jobs/ab_job.hpp"
 #include "jobs/operands.hpp"
 #include "model/error.hpp"
 
@@ -11,6 +12,7 @@ int ab_command(const Invocation& invocation) {
   Strings base_settings;
   Strings next_settings;
   Strings prepares;
+  std::optional<std::string> resume;
   Outputs outputs;
   VerdictOptions verdicts;
   Flags flags("paceline ab",
@@ -30,24 +32,31 @@ int ab_command(const Invocation& invocation) {
   add_budget_option(flags, request, "measuring time for all cases (5 s each)");
   add_measuring_options(flags, request);
   add_command_options(flags, request, prepares);
+  add_resume_options(flags, request, resume);
+  add_venue_options(flags, request);
   add_save_option(flags, save_name);
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   const bool prepares_each = prepares.size() == 2;
   complete_request(request, prepares_each ? Strings{} : prepares, invocation);
-  if (request.whats.empty()) request.whats = default_whats({});
-  if (request.whats.empty())
-    throw UserError("ab needs something to compare, and there is no paceline.toml here");
+  if (request.whats.empty() && !resume) request.whats = default_whats({});
+  if (request.whats.empty() && !resume) {
+    throw UserError("ab needs something to compare, and there is no paceline.toml here{}",
+                    manifest_advice("."));
+  }
 
-  Sides sides = make_sides(request, base_settings, next_settings);
+  Errand errand{.kind = Errand::Kind::ab, .request = request, .judging = verdicts.judging};
+  if (!request.whats.empty()) errand.sides = make_sides(request, base_settings, next_settings);
   if (prepares_each) {
-    sides.base.request.prepare = prepares[0];
-    sides.next.request.prepare = prepares[1];
+    errand.sides.base.request.prepare = prepares[0];
+    errand.sides.next.request.prepare = prepares[1];
   }
   Context context(workdir, invocation.command_line);
-  const Comparison comparison = compare_sides(sides, verdicts.judging, save_name, context);
-  write_outputs({comparison}, outputs);
-  if (!comparison.about.complete) return exit_status::interrupted;
+  const Comparison comparison = resume ? resume_comparison(*resume, errand, save_name, context)
+                                       : compare_sides(errand, save_name, context);
+  if (context.ending != Ending::detached || !comparison.cases.empty())
+    write_outputs({{comparison}}, outputs);
+  if (!comparison.about.complete) return unfinished_status(context.ending);
   return verdict_status({comparison}, verdicts, context.console());
 }
 

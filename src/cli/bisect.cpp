@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "jobs/bisect_job.hpp"
+#include "jobs/ab_job.hpp"
 #include "jobs/operands.hpp"
 #include "model/error.hpp"
 #include "report/terminal_text.hpp"
@@ -30,6 +30,7 @@ int bisect_command(const Invocation& invocation) {
   add_budget_option(flags, request, "measuring time for each step (5 s a case)");
   add_measuring_options(flags, request);
   add_command_options(flags, request, prepares);
+  add_venue_options(flags, request);
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   complete_request(request, prepares, invocation);
@@ -42,13 +43,18 @@ int bisect_command(const Invocation& invocation) {
   what.bad = operands[1];
 
   Context context(workdir, invocation.command_line);
-  const BisectOutcome outcome = bisect(what, request, verdicts.judging, context);
-  write_outputs({outcome.comparison}, outputs);
+  const BisectOutcome outcome = find_culprit({.kind = Errand::Kind::bisect,
+                                              .request = request,
+                                              .judging = verdicts.judging,
+                                              .bisect = what},
+                                             context);
+  write_outputs({{outcome.comparison}}, outputs);
   if (outputs.format == Format::table) {
     print_result("\n" + join(printable_lines(outcome.conclusion), "\n") + "\n");
   } else {
     context.console().note(outcome.conclusion);
   }
+  if (context.ending != Ending::finished) return unfinished_status(context.ending);
   return verdict_status({outcome.comparison}, verdicts, context.console());
 }
 

@@ -21,13 +21,13 @@ int compare_command(const Invocation& invocation) {
     throw UserError("compare needs a base and a new run, as in `paceline compare baseline last`");
 
   Context context(workdir, invocation.command_line);
-  const Baseline baseline = load_baseline(references.front(), context);
+  const Baseline baseline = load_baseline(references.front(), context, verdicts.judging.metric);
   std::vector<Record> comparisons;
   for (std::size_t i = 1; i < references.size(); ++i) {
     comparisons.emplace_back(
         compare_with(baseline, load_run(references[i], context), references[i], verdicts.judging));
   }
-  write_outputs(comparisons, outputs);
+  write_outputs({comparisons}, outputs);
   return verdict_status(comparisons, verdicts, context.console());
 }
 

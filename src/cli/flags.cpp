@@ -7,6 +7,27 @@
 namespace paceline {
 namespace {
 
+constexpr std::size_t screen_lines = 24;
+constexpr std::size_t screen_columns = 100;
+
+// For each group, only its options' names.
+std::string brief_options(const CLI::App& app) {
+  constexpr std::size_t indent = 11;
+  Strings lines;
+  for (const std::string& group : app.get_groups()) {
+    lines.push_back(fmt::format("{:<{}}", group + ":", indent - 1));
+    for (const CLI::Option* option : app.get_options()) {
+      if (option->get_group() != group || option->get_name().starts_with("--help")) continue;
+      const std::string names = option->get_name(false, true) + " " + option->get_option_text();
+      const std::string word = " " + std::string(trim(names)) + " ";
+      if (lines.back().size() + word.size() > screen_columns) lines.emplace_back(indent - 1, ' ');
+      lines.back() += word;
+    }
+  }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return join(lines, "\n") + "\n";
+}
+
 class HelpFormatter : public CLI::Formatter {
  public:
   explicit HelpFormatter(std::string operands) : operands_(std::move(operands)) {
@@ -28,6 +49,7 @@ Flags::Flags(const std::string& name, const std::string& about, const std::strin
   app_->footer("Example: " + example);
   app_->formatter(std::make_shared<HelpFormatter>(""));
   app_->allow_extras();
+  app_->set_help_all_flag("--help-all", "the same, with what each option means");
 }
 
 Flags::~Flags() = default;
@@ -98,7 +120,10 @@ bool Flags::parse(const Strings& arguments) {
   try {
     app_->parse(Strings(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    fmt::print("{}", app_->help());
+    fmt::print("{}", brief_help());
+    return false;
+  } catch (const CLI::CallForAllHelp&) {
+    fmt::print("{}", full_help());
     return false;
   } catch (const CLI::ParseError& error) {
     throw UserError("{}; see `{} --help`", error.what(), app_->get_name());
@@ -110,6 +135,18 @@ bool Flags::parse(const Strings& arguments) {
     operands_->push_back(word);
   }
   return true;
+}
+
+std::string Flags::full_help() const {
+  return replace_all(app_->help(), "\n\n\n", "\n\n");
+}
+
+std::string Flags::brief_help() const {
+  std::string full = full_help();
+  if (split(trim(full), '\n').size() <= screen_lines) return full;
+  const std::string head = replace_all(full.substr(0, full.find("\nOptions:")), "\n\n", "\n");
+  return fmt::format("{}\n{}\n{}\n--help-all says what each option means.\n", head,
+                     brief_options(*app_), app_->get_footer());
 }
 
 void Flags::refuse_option(const std::string& unknown) const {

@@ -47,6 +47,8 @@ class Flags {
  private:
   CLI::Option* add(const std::string& names, const std::function<void(const std::string&)>& take,
                    const std::string& help);
+  std::string full_help() const;
+  std::string brief_help() const;  // fits a screen
   [[noreturn]] void refuse_option(const std::string& unknown) const;
 
   std::unique_ptr<CLI::App> app_;

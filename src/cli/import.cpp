@@ -12,7 +12,7 @@ int import_command(const Invocation& invocation) {
       "paceline import",
       "Store result files, paceline's or other tools', under a name. Each keeps its own date.",
       "paceline import nightly/*.json --save baseline");
-  flags.operands("FILE", files, "recognised by its content");
+  flags.operands("FILE", files, "recognised by its content; or a folder of .json files");
   add_workdir_option(flags, workdir);
   add_save_option(flags, name);
   if (!flags.parse(invocation.arguments)) return exit_status::success;

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "model/error.hpp"
+#include "net/github.hpp"
 #include "process/interrupt.hpp"
 #include "report/terminal_text.hpp"
 
@@ -23,12 +24,16 @@ constexpr std::array command_table{
     CommandRow{"clean", clean_command, "remove builds from the workdir"},
     CommandRow{"init", init_command, "write a benchmark to start from"},
     CommandRow{"doctor", doctor_command, "show the toolchains and devices found"},
+    CommandRow{"probe", probe_command,
+               "measure the ceilings: bandwidth, FLOP/s, transfers, launches"},
     CommandRow{"ab", ab_command, "give a paired verdict on two sides"},
     CommandRow{"bisect", bisect_command, "find the commit that made a case slower"},
     CommandRow{"calibrate", calibrate_command,
                "measure false alarms and the smallest visible change"},
     CommandRow{"show", show_command, "print or export a stored run or a result file"},
     CommandRow{"compare", compare_command, "compare stored runs or result files"},
+    CommandRow{"history", history_command, "show each case over time, and find its steps"},
+    CommandRow{"comment", comment_command, "post a report on a GitHub pull request"},
     CommandRow{"import", import_command, "store result files under a name"},
     CommandRow{"runs", runs_command, "list or remove stored runs"},
     CommandRow{"suite", suite_command, "add, update or remove someone else's suite"},
@@ -47,7 +52,8 @@ std::string overview() {
 }
 
 int dispatch(Strings words) {
-  Invocation invocation{.command_line = shell_line(words)};
+  Invocation invocation{.command_line = shell_line(words),
+                        .github_token = take_github_token(words)};
   // A link named after an older tool stands for that tool's command.
   words.front() = fs::path(words.front()).filename();
   if (words.front() != "sneaker" && words.front() != "unibench") words.erase(words.begin());
@@ -64,6 +70,7 @@ int dispatch(Strings words) {
     print_result(name == "--version" ? "paceline " PACELINE_VERSION "\n" : overview());
     return exit_status::success;
   }
+  if (name == "serve") return serve_command({.arguments = {words.begin() + 1, words.end()}});
   const auto* row = std::ranges::find(command_table, name, &CommandRow::name);
   if (row == command_table.end()) {
     Strings names;

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "hosts/slurm.hpp"
 #include "model/error.hpp"
 #include "model/units.hpp"
 #include "store/run_name.hpp"
@@ -139,6 +140,38 @@ void add_measuring_options(Flags& flags, Request& request) {
         request.seed = parse_whole<std::uint64_t>("--seed", text);
       },
       fmt::format("of the inputs ({})", default_seed));
+  flags.toggle("--no-wait", request.no_wait, "do not wait while another command measures");
+}
+
+void add_venue_options(Flags& flags, Request& request) {
+  Venue& venue = request.venue;
+  flags.group("Elsewhere");
+  flags.list("--on ADDRESS", venue.on,
+             "ssh://[USER@]HOST, adb://[SERIAL], slurm://[PARTITION] or local");
+  flags.list("--ssh-option OPTION", venue.ssh_options, "as after ssh's -o: Port=2222");
+  flags.text("--ssh-config FILE", venue.ssh_config, "in place of ~/.ssh/config");
+  flags.list("--slurm-option OPTION", venue.slurm_options, "for sbatch: --gres=gpu:1");
+  flags.each(
+      "--slurm-jobs N",
+      [&venue](const std::string& text) {
+        venue.slurm_jobs = parse_whole<int>("--slurm-jobs", text);
+        if (venue.slurm_jobs < 1 || venue.slurm_jobs > most_array_jobs)
+          throw UserError("--slurm-jobs {}: it must be from 1 to {}", text, most_array_jobs);
+      },
+      "the array's size (by the number of cases)");
+  flags.text("--setup CMD", venue.setup, "run there first: module load cuda");
+  flags.text("--remote-dir DIR", venue.remote_folder,
+             "(~/.cache/paceline; on a device, /data/local/tmp)");
+  flags.text("--toolchain FILE", venue.toolchain_file,
+             "build here, with this CMake toolchain file");
+  flags.toggle("--build-here", venue.builds_here, "even if the host has a compiler");
+}
+
+void add_resume_options(Flags& flags, Request& request, std::optional<std::string>& resume) {
+  flags.group("Measuring");
+  flags.optional_text("--resume [RUN]", resume, "measure or collect what an unfinished run lacks");
+  flags.group("Elsewhere");
+  flags.toggle("--detach", request.detach, "leave the jobs to Slurm; --resume collects them");
 }
 
 void add_save_option(Flags& flags, std::string& name) {
@@ -157,12 +190,15 @@ void complete_request(Request& request, const Strings& prepares, const Invocatio
       request.allows_commands || request.no_shell || request.warmup > 0 || !prepares.empty();
 }
 
+void add_margin_option(Flags& flags, std::optional<double>& margin) {
+  flags.each(
+      "--margin PCT", [&margin](const std::string& text) { margin = parse_margin(text); },
+      "a smaller change counts as none (2)");
+}
+
 void add_verdict_options(Flags& flags, VerdictOptions& options) {
   flags.group("Verdicts");
-  flags.each(
-      "--margin PCT",
-      [&options](const std::string& text) { options.judging.margin = parse_margin(text); },
-      "a smaller change counts as none (2)");
+  add_margin_option(flags, options.judging.margin);
   flags.text("--metric NAME", options.judging.metric, "what is judged (each case's main metric)");
   flags.each(
       "--fail-on LIST",

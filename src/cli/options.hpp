@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/flags.hpp"
-#include "jobs/ab_job.hpp"
+#include "jobs/matchup.hpp"
 
 namespace paceline {
 
@@ -11,6 +11,7 @@ struct Invocation {
   Strings arguments;          // after the command's name, up to --
   Strings program_arguments;  // after --
   std::string command_line;
+  std::string github_token;
 };
 
 void add_workdir_option(Flags& flags, std::string& workdir);
@@ -20,10 +21,14 @@ void add_build_options(Flags& flags, Request& request);  // the toolchain's too
 void add_command_options(Flags& flags, Request& request, Strings& prepares);
 void add_budget_option(Flags& flags, Request& request, const std::string& help);
 void add_measuring_options(Flags& flags, Request& request);
+void add_venue_options(Flags& flags, Request& request);
+void add_resume_options(Flags& flags, Request& request, std::optional<std::string>& resume);
 void add_save_option(Flags& flags, std::string& name);
 
 // Takes the one --prepare, and the arguments after --.
 void complete_request(Request& request, const Strings& prepares, const Invocation& invocation);
+
+void add_margin_option(Flags& flags, std::optional<double>& margin);
 
 struct VerdictOptions {
   Judging judging;

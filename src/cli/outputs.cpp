@@ -1,14 +1,18 @@
 #include "cli/outputs.hpp"
 
+#include <algorithm>
 #include <cstring>
 
+#include "figures/choice.hpp"
+#include "figures/gnuplot.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
 namespace {
 
 void check_output_file(const fs::path& file) {
-  format_of_file(file);
+  const Format format = format_of_file(file);
+  if (is_figure_format(format) && format != Format::jgr) require_gnuplot();
   const fs::path folder = fs::absolute(file).parent_path();
   if (fs::is_directory(file)) throw UserError("cannot write {}: it is a folder", file.string());
   if (access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0) {
@@ -16,8 +20,16 @@ void check_output_file(const fs::path& file) {
   }
 }
 
-bool is_for_readers(Format format) {
-  return format == Format::table || format == Format::markdown;
+void add_figure_options(Flags& flags, PlotOptions& plot) {
+  flags.group("Figures");
+  flags.each(
+      "--plot KIND", [&plot](const std::string& name) { plot.kind = parse_plot_kind(name); },
+      "time, throughput, speedup, roofline, distribution, ratios, ...");
+  flags.text("--x PARAM", plot.x, "the swept parameter (the one with the most values)");
+  flags.text("--series KEY", plot.series,
+             "a line for each backend, benchmark or value of a parameter");
+  flags.text("--relative-to COLUMN", plot.relative_to, "show speed-ups over it (serial, for bars)");
+  flags.text("--title TEXT", plot.title, "of the figure or the page");
 }
 
 }  // namespace
@@ -30,10 +42,11 @@ void add_output_options(Flags& flags, Outputs& outputs) {
         check_output_file(file);
         outputs.files.push_back(file);
       },
-      "also write FILE.json, .csv, .md or .pts");
+      "also write .json .csv .md .pts .html .svg .png .pdf or .jgr");
   flags.each(
       "--format NAME", [&outputs](const std::string& name) { outputs.format = parse_format(name); },
-      "of stdout: table, json, csv, csv-long, md, gbench or pts");
+      "of stdout: table, csv-long, gbench, or an extension");
+  add_figure_options(flags, outputs.plot);
 }
 
 void add_table_or_json_option(Flags& flags, Format& format) {
@@ -54,19 +67,34 @@ void print_result(const std::string& text) {
   }
 }
 
-void write_outputs(const std::vector<Record>& records, const Outputs& outputs,
-                   const std::vector<Record>& for_readers) {
-  const auto text_as = [&](Format format, Style style) {
-    const bool has_more = is_for_readers(format) && !for_readers.empty();
-    return render(records, format, style) +
-           (has_more ? "\n" + render(for_readers, format, style) : "");
-  };
+void write_outputs(const Findings& findings, const Outputs& outputs, const std::string& printed) {
   // Files come first: a reader of stdout, such as head, may end this process.
-  for (const std::string& file : outputs.files) write_file(file, text_as(format_of_file(file), {}));
-  print_result(text_as(outputs.format, style_for(STDOUT_FILENO)));
-  if (!is_for_readers(outputs.format) && !for_readers.empty()) {
-    fmt::print(stderr, "{}", render(for_readers, Format::table, style_for(STDERR_FILENO)));
+  Console console;
+  Strings errors;
+  for (const std::string& file : outputs.files) {
+    try {
+      export_to_file(findings, file, outputs.plot, console);
+    } catch (const UserError& error) {
+      errors.emplace_back(error.what());
+    }
   }
+  print_result(printed);
+  if (!is_for_readers(outputs.format) && !findings.for_readers.empty()) {
+    fmt::print(stderr, "{}", render(findings.for_readers, Format::table, style_for(STDERR_FILENO)));
+  }
+  if (!errors.empty()) throw UserError("{}", join(errors, "\n"));
+  const auto draws = [](Format format) {
+    return format == Format::html || is_figure_format(format);
+  };
+  if (!outputs.plot.kind.empty() && !draws(outputs.format) &&
+      std::ranges::none_of(outputs.files, draws, format_of_file)) {
+    console.warn("--plot needs a file to draw in, such as -o figure.svg");
+  }
+}
+
+void write_outputs(const Findings& findings, const Outputs& outputs) {
+  write_outputs(findings, outputs,
+                export_findings(findings, outputs.format, outputs.plot, style_for(STDOUT_FILENO)));
 }
 
 int report_failures(const std::vector<Result>& failures, Console& console) {
@@ -76,6 +104,11 @@ int report_failures(const std::vector<Result>& failures, Console& console) {
                              failure.message, log));
   }
   return failures.empty() ? exit_status::success : exit_status::case_failed;
+}
+
+int unfinished_status(Ending ending) {
+  if (ending == Ending::detached) return exit_status::success;
+  return ending == Ending::broken ? exit_status::case_failed : exit_status::interrupted;
 }
 
 int verdict_status(const std::vector<Record>& comparisons, const VerdictOptions& options,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "report/output.hpp"
+#include "jobs/exports.hpp"
 
 namespace paceline {
 
@@ -17,6 +17,7 @@ inline constexpr int interrupted = 130;
 struct Outputs {
   Format format = Format::table;  // of stdout
   Strings files;
+  PlotOptions plot;
 };
 
 // A file that cannot be written is refused here, before anything is measured.
@@ -25,10 +26,12 @@ void add_output_options(Flags& flags, Outputs& outputs);
 // For a command that has only these two.
 void add_table_or_json_option(Flags& flags, Format& format);
 
-// `for_readers` follow the records in a table or in Markdown. The formats that programs read keep
-// their one shape, so that with those they go to stderr.
-void write_outputs(const std::vector<Record>& records, const Outputs& outputs,
-                   const std::vector<Record>& for_readers = {});
+// To stdout and to the files. Comparisons that stdout's format leaves out go to stderr. A file that
+// cannot be made is reported after all the others have been written.
+void write_outputs(const Findings& findings, const Outputs& outputs);
+
+// The same, with this text for stdout.
+void write_outputs(const Findings& findings, const Outputs& outputs, const std::string& printed);
 
 // Throws UserError if stdout does not take it.
 void print_result(const std::string& text);
@@ -39,5 +42,8 @@ int report_failures(const std::vector<Result>& failures, Console& console);
 // Warns of unresolved cases.
 int verdict_status(const std::vector<Record>& comparisons, const VerdictOptions& options,
                    Console& console);
+
+// Of a command whose measuring did not finish.
+int unfinished_status(Ending ending);
 
 }  // namespace paceline

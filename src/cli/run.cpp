@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "cli/commands.hpp"
@@ -74,7 +76,8 @@ int run_command(const Invocation& invocation) {
   add_measuring_options(flags, request);
   flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
   flags.toggle("--audit", request.audit, "spoil each answer, and fail unless the check notices");
-  flags.optional_text("--resume [RUN]", resume, "measure what an interrupted run lacks");
+  add_resume_options(flags, request, resume);
+  add_venue_options(flags, request);
   add_command_options(flags, request, prepares);
   add_save_option(flags, save_name);
   add_output_options(flags, outputs);
@@ -87,8 +90,11 @@ int run_command(const Invocation& invocation) {
   // Before measuring: a wrong name costs nothing then, and this run is not its own baseline.
   Context context(workdir, invocation.command_line);
   std::vector<Baseline> baselines;
-  for (const std::string& name : compares) baselines.push_back(load_baseline(name, context));
-  const auto unasked = compares.empty() && !request.once ? default_baseline(context) : std::nullopt;
+  for (const std::string& name : compares)
+    baselines.push_back(load_baseline(name, context, verdicts.judging.metric));
+  const auto unasked = compares.empty() && !request.once
+                           ? default_baseline(context, verdicts.judging.metric)
+                           : std::nullopt;
   if (!verdicts.fail_on.empty() && baselines.empty() && !unasked) {
     context.console().warn(
         "--fail-on has nothing to judge: there is no baseline, and no --compare");
@@ -103,9 +109,10 @@ int run_command(const Invocation& invocation) {
     if (const auto comparison = unasked ? compare_unasked(*unasked, run, verdicts) : std::nullopt)
       comparisons.emplace_back(*comparison);
   }
-  write_outputs({run}, outputs, comparisons);
+  if (context.ending != Ending::detached || !run.results.empty())
+    write_outputs({{run}, comparisons}, outputs);
 
-  if (!run.about.complete) return exit_status::interrupted;
+  if (!run.about.complete) return unfinished_status(context.ending);
   if (request.audit) context.console().note(audit_summary(run));
   if (std::ranges::any_of(run.results, &Result::bad_input)) return exit_status::bad_input;
   const int status = verdict_status(comparisons, verdicts, context.console());

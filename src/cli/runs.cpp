@@ -17,8 +17,7 @@ int runs_command(const Invocation& invocation) {
       "--format NAME", [&](const std::string& name) { format = parse_format(name); },
       "table, json, csv or md");
   if (!flags.parse(invocation.arguments)) return exit_status::success;
-  if (format == Format::gbench)
-    throw UserError("--format gbench: runs has table, json, csv and md");
+  if (format >= Format::gbench) throw UserError("--format: runs has table, json, csv and md");
 
   Context context(workdir, invocation.command_line);
   if (operands.empty()) {

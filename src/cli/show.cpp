@@ -52,7 +52,7 @@ int show_command(const Invocation& invocation) {
       keep_passing(std::get<Comparison>(record).cases, filters, excludes);
     }
   }
-  write_outputs(records, outputs);
+  write_outputs({std::move(records)}, outputs);
   return exit_status::success;
 }
 

@@ -2,7 +2,7 @@
 #include <span>
 
 #include "cli/commands.hpp"
-#include "jobs/clean_job.hpp"
+#include "jobs/dispatch.hpp"
 #include "jobs/unibench_job.hpp"
 #include "model/error.hpp"
 
@@ -19,14 +19,14 @@ std::string unibench_listing() {
   return text;
 }
 
-// These would otherwise be read as groups of one-letter options.
-void refuse_unibench_switches(const Strings& arguments) {
+// These would otherwise be read as groups of one-letter options. True if -mali was among them.
+bool take_unibench_switches(Strings& arguments) {
   for (const std::string& word : arguments) {
-    if (word == "-mali") throw UserError("-mali: paceline cannot run on a phone yet");
     if (word == "-gomp" || word == "-iomp" || word == "-mtsp") {
       throw UserError("{}: the OpenMP runtime is the compiler's; choose that with --cxx", word);
     }
   }
+  return std::erase(arguments, "-mali") > 0;
 }
 
 bool compile_entry(const UnibenchEntry& entry, const Request& request, Context& context) {
@@ -50,9 +50,10 @@ bool run_entry(const UnibenchEntry& entry, const Request& request, Context& cont
   return outcome.mismatches == 0;
 }
 
-bool clean_entry(const UnibenchEntry& entry, const Request& /*request*/, Context& context) {
+bool clean_entry(const UnibenchEntry& entry, const Request& request, Context& context) {
   print_result("Cleaning " + entry.name + "\n");
-  clean_workdir({.whats = {entry.benchmark}}, context);
+  clean_everywhere({.whats = {entry.benchmark}, .venue = request.venue},
+                   entry.suite + "/" + entry.name, context);
   return true;
 }
 
@@ -61,21 +62,25 @@ bool clean_entry(const UnibenchEntry& entry, const Request& /*request*/, Context
 int unibench_command(const Invocation& invocation) {
   Request request;
   Strings words;
-  std::string backend = "omp-target";
+  std::string backend;
   std::string workdir;
   Flags flags("paceline unibench",
               "UniBench's commands: help, list, and compile, run or clean with all, Suite or "
-              "Suite/Name.",
+              "Suite/Name.\n-mali means --on adb://.",
               "paceline unibench run Polybench/2MM --cxx clang++");
   flags.operands("COMMAND", words, "the command, then the benchmarks");
   add_workdir_option(flags, workdir);
-  flags.text("-b,--backend NAME", backend, "what GPU Runtime is measured on (omp-target)");
+  flags.text("-b,--backend NAME", backend, "of GPU Runtime (omp-target; with -mali, opencl)");
   flags.text("--size NAME", request.size, "mini, small, medium, large or extralarge (UniBench's)");
   add_build_options(flags, request);
   add_budget_option(flags, request, "measuring time for each benchmark (about 2 s)");
   add_measuring_options(flags, request);
-  refuse_unibench_switches(invocation.arguments);
-  if (!flags.parse(invocation.arguments)) return exit_status::success;
+  add_venue_options(flags, request);
+  Strings arguments = invocation.arguments;
+  const bool is_on_phone = take_unibench_switches(arguments);
+  if (!flags.parse(arguments)) return exit_status::success;
+  if (is_on_phone && request.venue.on.empty()) request.venue.on = {"adb://"};
+  if (backend.empty()) backend = is_on_phone ? "opencl" : "omp-target";
   request.backends = {backend};
 
   const std::string command = words.empty() ? "help" : lower_case(words.front());

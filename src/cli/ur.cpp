@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/ur_options.hpp"
 #include "jobs/added_suites.hpp"
+#include "jobs/history_job.hpp"
 #include "jobs/ur_baselines.hpp"
 #include "model/error.hpp"
 #include "report/ur_markdown.hpp"
@@ -87,7 +88,13 @@ void write_ur_reports(const fs::path& file, const std::vector<Record>& runs,
                       Context& context) {
   write_file(file, ur_markdown(runs, comparisons, options.wants_full_markdown));
   context.console().note("wrote " + file.string());
-  if (!runs.empty()) write_outputs(runs, options.outputs, comparisons);
+  if (options.wants_html) {
+    const History history = gather_history({.margin = options.epsilon}, context);
+    const fs::path page = fs::path(file).replace_extension(".html");
+    export_to_file({runs, comparisons, &history}, page, options.outputs.plot, context.console());
+    context.console().note("wrote " + page.string());
+  }
+  if (!runs.empty()) write_outputs({runs, comparisons}, options.outputs);
   verdict_status(comparisons, {}, context.console());
 }
 

@@ -22,7 +22,7 @@ constexpr auto idle_runner_flags = std::to_array<std::pair<const char*, const ch
     {"--hip-arch ARCH", "set it in the suite's manifest"},
     {"--cudnn-directory DIR", "set it in the suite's manifest"},
     {"--cublas-directory DIR", "set it in the suite's manifest"},
-    {"--github-repo REPO", "a run records its commit only"},
+    {"--github-repo REPO", "commits link to this folder's origin"},
     {"--detect-version LIST", "a run records its compiler by itself"},
     {"--detect-version-cpp-path FILE", "a run records its compiler by itself"},
     {"--archive-baseline-after DAYS", "saved runs stay until `paceline runs rm`"},
@@ -102,6 +102,7 @@ void add_runner_result_flags(Flags& flags, UrOptions& options, PendingUrFlags& p
   flags.text("--output-dir DIR", options.output_folder, "for benchmark_results.md (this folder)");
   flags.optional_text("--output-markdown [SIZE]", pending.markdown,
                       "short, for a comment, or full");
+  flags.optional_text("--output-html [WHERE]", pending.html, "also write benchmark_results.html");
   flags.each(
       "--timestamp-override TIME",
       [&options](const std::string& text) {
@@ -115,7 +116,6 @@ void add_runner_result_flags(Flags& flags, UrOptions& options, PendingUrFlags& p
   add_output_options(flags, options.outputs);
 
   flags.group("Taken with a warning, and without effect");
-  flags.optional_text("--output-html [WHERE]", pending.html, "paceline writes no HTML yet");
   for (const auto& [names, advice] : idle_runner_flags) {
     const std::string warning = fmt::format("{} has no effect: {}", option_in(names), advice);
     flags.each(
@@ -152,10 +152,7 @@ void settle_runner_flags(PendingUrFlags pending, UrOptions& options) {
     job.stack = {*pending.tag, pending.builds_igc, job.request.no_rebuild, job.refetch};
   job.is_verbose = job.is_verbose || pending.log_level == "debug";
   options.wants_full_markdown = pending.markdown == "full";
-  if (pending.html) {
-    options.warnings.emplace_back(
-        "--output-html has no effect: paceline writes no HTML yet; see benchmark_results.md");
-  }
+  options.wants_html = pending.html.has_value();
 }
 
 }  // namespace
@@ -165,8 +162,7 @@ std::optional<UrOptions> read_ur_options(const Invocation& invocation) {
   PendingUrFlags pending;
   Flags flags(
       "paceline ur",
-      "Run the workdir's added suites and the built-in SYCL ones, with the flags of Unified "
-      "Runtime's benchmark runner.",
+      "Run the added and the built-in SYCL suites, with the flags of Unified Runtime's runner.",
       "paceline ur ~/bench --sycl ~/llvm/build --ur ~/ur/install --save baseline");
   flags.operands("WORKDIR", pending.operands, "the folder for sources, builds and saved runs");
   add_runner_job_flags(flags, options, pending);

@@ -19,6 +19,7 @@ struct UrOptions {
   std::string results_folder;  // empty: WORKDIR/results
   std::string output_folder;
   bool wants_full_markdown = false;
+  bool wants_html = false;
   Outputs outputs;
 
   Strings warnings;  // of the flags that have no effect here

@@ -1,6 +1,6 @@
 #include "drivers/futhark.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

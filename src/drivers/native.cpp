@@ -1,7 +1,6 @@
 #include "drivers/native.hpp"
 
 #include "drivers/program_call.hpp"
-#include "formats/description_json.hpp"
 #include "formats/json_fields.hpp"
 
 namespace paceline {
@@ -132,6 +131,8 @@ class NativeSession : public Session {
     const Json reply = server_.ask({"close"});
     optional_field(reply, "bytes", facts_.result.bytes);
     optional_field(reply, "flops", facts_.result.flops);
+    optional_field(reply, "footprint", facts_.result.footprint);
+    optional_field(reply, "facts", facts_.result.facts);
     optional_field(reply, "shortest_possible", facts_.shortest_possible_seconds);
   }
 
@@ -181,12 +182,8 @@ std::unique_ptr<Session> start_native_session(const Program& program, double tim
   return std::make_unique<NativeSession>(program, timeout);
 }
 
-Description describe_native(const Command& command, double timeout) {
-  return description_from_json(Server(command, timeout).ask({"describe"}));
-}
-
-std::string native_device_name(const Command& command, const std::string& wanted, double timeout) {
-  return Server(command, timeout).ask({"device", "device=" + wanted}).value("device", "");
+Json ask_native(const Command& command, const Strings& request, double timeout) {
+  return Server(command, timeout).ask(request);
 }
 
 }  // namespace paceline

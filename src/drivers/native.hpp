@@ -2,14 +2,13 @@
 #pragma once
 
 #include "drivers/session.hpp"
-#include "model/description.hpp"
+#include "formats/json.hpp"
 
 namespace paceline {
 
 std::unique_ptr<Session> start_native_session(const Program& program, double timeout);
 
-// These two throw CaseEnded.
-Description describe_native(const Command& command, double timeout);
-std::string native_device_name(const Command& command, const std::string& wanted, double timeout);
+// The program's reply to one request. Throws CaseEnded.
+Json ask_native(const Command& command, const Strings& request, double timeout);
 
 }  // namespace paceline

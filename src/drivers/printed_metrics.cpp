@@ -1,6 +1,6 @@
 #include "drivers/printed_metrics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "drivers/program_call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace paceline {
 

@@ -59,11 +59,11 @@ std::optional<ComputeRow> compute_row(std::string_view line, char separator,
     return ComputeRow{name_above, compute_table_cells(line)};
   }
   const bool quoted = line.starts_with('"');
-  const std::string ending =
-      fmt::format("){}{}", quoted ? "\"" : "", separator == 0 ? ' ' : separator);
-  const auto end = line.find(ending);
+  const std::string name_end = quoted ? ")\"" : ")";
+  auto end = line.find(name_end + (separator == 0 ? ' ' : separator));
+  if (end == std::string_view::npos) end = line.find(name_end + ' ' + separator);
   if (end == std::string_view::npos || line.find('(') >= line.find(' ')) return {};
-  const std::string_view rest = line.substr(end + ending.size());
+  const std::string_view rest = line.substr(line.find(separator == 0 ? ' ' : separator, end) + 1);
   return ComputeRow{
       std::string(quoted ? line.substr(1, end) : line.substr(0, end + 1)),
       separator == 0 ? compute_table_cells(rest) : csv_fields(std::string(rest), separator)};

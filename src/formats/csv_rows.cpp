@@ -3,39 +3,32 @@
 #include <algorithm>
 #include <limits>
 
-#define CSV_IO_NO_THREAD
-#include <libfccp/csv.h>
-
 namespace paceline {
 namespace {
 
-// The library's reader needs the columns at compile time; its quoting rules do not.
-template <char Separator>
-Strings csv_fields_between(std::string& line) {
-  using Quoting = io::double_quote_escape<Separator, '"'>;
-  Strings fields;
-  for (std::size_t at = 0; at <= line.size();) {
-    const auto length =
-        static_cast<std::size_t>(Quoting::find_next_column_end(&line[at]) - &line[at]);
-    std::string field(trim(std::string_view(line).substr(at, length)));
-    char* begin = field.data();
-    char* end = begin + field.size();
-    Quoting::unescape(begin, end);
-    fields.emplace_back(trim({begin, end}));
-    at += length + 1;
-  }
-  return fields;
+std::string unquoted_field(std::string_view field) {
+  field = trim(field);
+  if (field.size() < 2 || !field.starts_with('"') || !field.ends_with('"'))
+    return std::string(field);
+  return replace_all(trim(field.substr(1, field.size() - 2)), R"("")", R"(")");
 }
 
 }  // namespace
 
-Strings csv_fields(std::string line, char separator) {
-  try {
-    if (separator == ';') return csv_fields_between<';'>(line);
-    return separator == '\t' ? csv_fields_between<'\t'>(line) : csv_fields_between<','>(line);
-  } catch (const io::error::escaped_string_not_closed&) {
-    return {};
+// No CSV library is in both Debian 12 and conda-forge.
+Strings csv_fields(std::string_view line, char separator) {
+  Strings fields;
+  bool is_quoted = false;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    if (at == line.size() || (line[at] == separator && !is_quoted)) {
+      fields.push_back(unquoted_field(line.substr(start, at - start)));
+      start = at + 1;
+    } else if (line[at] == '"') {
+      is_quoted = !is_quoted;
+    }
   }
+  return is_quoted ? Strings() : fields;
 }
 
 void DecimalMarks::unify(Strings& fields, char separator, const TextLine& line) {
@@ -66,7 +59,7 @@ bool CsvRows::take_header(std::string_view line) {
   if (!has_text(lowered, columns_.back())) return false;
   for (const std::string_view spelling : {line, std::string_view(lowered)}) {
     for (const char separator : {',', ';', '\t'}) {
-      Strings names = csv_fields(std::string(spelling), separator);
+      Strings names = csv_fields(spelling, separator);
       const auto is_there = [&](auto column) { return std::ranges::count(names, column) == 1; };
       if (!std::ranges::all_of(columns_, is_there)) continue;
       separator_ = separator;

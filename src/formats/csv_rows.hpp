@@ -53,6 +53,6 @@ class CsvRows {
 };
 
 // Empty if a quote is not closed.
-Strings csv_fields(std::string line, char separator);
+Strings csv_fields(std::string_view line, char separator);
 
 }  // namespace paceline

@@ -84,7 +84,9 @@ void number_repeated_cases(std::vector<Result>& results) {
 
 std::string utc_time(std::string_view text) {
   std::string stamp(trim(text).substr(0, 64));
+  if (stamp.size() == 10) stamp += " 00:00:00";
   if (stamp.size() < 19 || !is_digits(stamp.substr(0, 4))) return "";
+  stamp[4] = stamp[7] = '-';
   stamp[10] = ' ';
   std::tm parts{};
   const char* rest = strptime(stamp.c_str(), "%Y-%m-%d %H:%M:%S", &parts);

@@ -84,6 +84,9 @@ std::string brief_json(const Result& result) {
   object.list("metrics", result.metrics, brief_metric);
   if (result.bytes) object.encoded("bytes", brief_number(*result.bytes));
   if (result.flops) object.encoded("flops", brief_number(*result.flops));
+  if (result.footprint) object.encoded("footprint", brief_number(*result.footprint));
+  if (result.ceiling) object.encoded("ceiling", dump_json(ceiling_to_json(result)));
+  if (!result.facts.empty()) object.encoded("facts", dump_json(params_to_json(result.facts)));
   object.list("flags", result.flags, [](const std::string& flag) { return dump_json(flag); });
   if (result.steady) object.encoded("steady", fmt::to_string(*result.steady));
   object.list("tolerances", result.tolerances, brief_tolerance);
@@ -92,6 +95,7 @@ std::string brief_json(const Result& result) {
   object.text_unless("", "clock", result.clock);
   object.text_unless("", "command", result.command);
   object.text_unless("", "log", result.log);
+  object.text_unless("", "node", result.node);
   return std::move(object).json();
 }
 

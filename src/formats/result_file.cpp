@@ -1,11 +1,15 @@
 #include "formats/result_file.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <regex>
 
+#include "formats/foreign.hpp"
 #include "formats/known_formats.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace paceline {
 namespace {
@@ -41,6 +45,33 @@ std::string read_result_text(const std::filesystem::path& file) {
 
 std::vector<Record> read_result_file(const std::filesystem::path& file) {
   return read_results(read_result_text(file), file.string());
+}
+
+std::vector<Record> read_dated_records(const std::filesystem::path& file) {
+  static const std::regex date(R"((?:^|\D)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d))");
+  const std::string name = file.filename();
+  std::smatch parts;
+  const std::string named =
+      std::regex_search(name, parts, date) ? utc_time(parts.format("$1-$2-$3")) : "";
+  std::vector<Record> records = read_result_file(file);
+  for (Record& record : records) {
+    if (provenance_of(record).started.empty()) provenance_of(record).started = named;
+  }
+  return records;
+}
+
+std::vector<std::filesystem::path> result_files_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const std::string name = lower_case(entry->path().filename().string());
+    if (name.starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (name.ends_with(".json") && entry->is_regular_file()) {
+      files.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
 }
 
 }  // namespace paceline

@@ -16,6 +16,9 @@ inline constexpr int format_version = 1;
 Json params_to_json(const Params& params);
 Params params_from_json(const Json& json);
 
+// With the bound and the share that follow from it. The result must have a ceiling.
+Json ceiling_to_json(const Result& result);
+
 void to_json(Json& json, const CaseId& id);
 void to_json(Json& json, const Metric& metric);
 void to_json(Json& json, const Result& result);

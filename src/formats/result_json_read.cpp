@@ -48,6 +48,7 @@ Provenance read_provenance(const Json& json, const char* format) {
   optional_field(json, "toolchain", about.toolchain);
   optional_field(json, "environment", about.environment);
   optional_field(json, "revision", about.revision);
+  optional_field(json, "repository", about.repository);
   optional_field(json, "command_line", about.command_line);
   optional_field(json, "seed", about.seed);
   return about;
@@ -55,12 +56,19 @@ Provenance read_provenance(const Json& json, const char* format) {
 
 }  // namespace
 
-// These two are found by argument-dependent lookup, which does not see into anonymous namespaces.
+// These are found by argument-dependent lookup, which does not see into anonymous namespaces.
 // NOLINTBEGIN(misc-use-anonymous-namespace)
 static void from_json(const Json& json, Tolerance& tolerance) {
   required_field(json, "array", tolerance.array);
   required_field(json, "relative", tolerance.relative);
   required_field(json, "absolute", tolerance.absolute);
+}
+
+static void from_json(const Json& json, Ceiling& ceiling) {
+  optional_field(json, "level", ceiling.level);
+  optional_field(json, "bytes_per_second", ceiling.bytes_per_second);
+  optional_field(json, "type", ceiling.type);
+  optional_field(json, "flops_per_second", ceiling.flops_per_second);
 }
 
 static void from_json(const Json& json, Side& side) {
@@ -105,6 +113,9 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "metrics", result.metrics);
   optional_field(json, "bytes", result.bytes);
   optional_field(json, "flops", result.flops);
+  optional_field(json, "footprint", result.footprint);
+  optional_field(json, "ceiling", result.ceiling);
+  optional_field(json, "facts", result.facts);
   optional_field(json, "flags", result.flags);
   optional_field(json, "steady", result.steady);
   optional_field(json, "tolerances", result.tolerances);
@@ -113,6 +124,7 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "clock", result.clock);
   optional_field(json, "command", result.command);
   optional_field(json, "log", result.log);
+  optional_field(json, "node", result.node);
 }
 
 void from_json(const Json& json, Machine& machine) {
@@ -123,6 +135,7 @@ void from_json(const Json& json, Machine& machine) {
   optional_field(json, "cpu", machine.cpu);
   optional_field(json, "cores", machine.cores);
   optional_field(json, "memory_bytes", machine.memory_bytes);
+  optional_field(json, "environment", machine.environment);
 }
 
 void from_json(const Json& json, CaseVerdict& verdict) {
@@ -141,6 +154,9 @@ void from_json(const Json& json, CaseVerdict& verdict) {
   optional_field(json, "note", verdict.note);
   optional_field(json, "seconds", verdict.seconds);
   optional_field(json, "seconds_needed", verdict.seconds_needed);
+  optional_field(json, "base_command", verdict.base_command);
+  optional_field(json, "new_command", verdict.next_command);
+  optional_field(json, "node", verdict.node);
 }
 
 void from_json(const Json& json, Run& run) {

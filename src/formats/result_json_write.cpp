@@ -21,6 +21,7 @@ Json provenance_json(const char* format, const Provenance& about) {
           {"toolchain", about.toolchain},
           {"environment", about.environment},
           {"revision", about.revision},
+          {"repository", about.repository},
           {"command_line", about.command_line},
           {"seed", about.seed}};
 }
@@ -59,6 +60,19 @@ Json params_to_json(const Params& params) {
   return json;
 }
 
+Json ceiling_to_json(const Result& result) {
+  const Ceiling& ceiling = result.ceiling.value();
+  Json json{{"level", ceiling.level},
+            {"bytes_per_second", number_or_null(ceiling.bytes_per_second)},
+            {"type", ceiling.type},
+            {"flops_per_second", number_or_null(ceiling.flops_per_second)}};
+  if (const std::optional<Bound> bound = result.bound()) {
+    json["bound"] = bound->is_arithmetic ? "arithmetic" : "memory";
+    json["share"] = number_or_null(bound->share);
+  }
+  return json;
+}
+
 // Cases are written field by field: a braced list makes an array for each, and takes longer.
 void to_json(Json& json, const CaseId& id) {
   json = Json::object();
@@ -90,6 +104,9 @@ void to_json(Json& json, const Result& result) {
   json["metrics"] = result.metrics;
   json["bytes"] = number_or_null(result.bytes.value_or(no_value));
   json["flops"] = number_or_null(result.flops.value_or(no_value));
+  if (result.footprint) json["footprint"] = number_or_null(*result.footprint);
+  if (result.ceiling) json["ceiling"] = ceiling_to_json(result);
+  if (!result.facts.empty()) json["facts"] = params_to_json(result.facts);
   json["flags"] = result.flags;
   json["steady"] = result.steady ? Json(*result.steady) : Json();
   Json& tolerances = json["tolerances"] = Json::array();
@@ -103,6 +120,7 @@ void to_json(Json& json, const Result& result) {
   json["clock"] = result.clock;
   json["command"] = result.command;
   json["log"] = result.log;
+  if (!result.node.empty()) json["node"] = result.node;
 }
 
 void to_json(Json& json, const Machine& machine) {
@@ -112,6 +130,7 @@ void to_json(Json& json, const Machine& machine) {
           {"cpu", machine.cpu},
           {"cores", machine.cores},
           {"memory_bytes", machine.memory_bytes}};
+  if (!machine.environment.empty()) json["environment"] = machine.environment;
 }
 
 void to_json(Json& json, const CaseVerdict& verdict) {
@@ -129,6 +148,9 @@ void to_json(Json& json, const CaseVerdict& verdict) {
   json["note"] = verdict.note;
   json["seconds"] = number_or_null(verdict.seconds);
   json["seconds_needed"] = number_or_null(verdict.seconds_needed);
+  json["base_command"] = verdict.base_command;
+  json["new_command"] = verdict.next_command;
+  if (!verdict.node.empty()) json["node"] = verdict.node;
 }
 
 void to_json(Json& json, const Run& run) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/result_json.hpp"
+#include "model/error.hpp"
 
 namespace paceline {
 
@@ -47,13 +48,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MetricPattern, name, pattern, unit, better)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputReading, metrics, format, file, check_pattern,
                                    check_command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repetition, calls, most_rounds, spread)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, device, reference_prefix, slow_start,
-                                   prepare, warmup, reading, repetition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, launched, device, reference_prefix,
+                                   slow_start, prepare, warmup, reading, repetition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
-                                   threshold, log_folder, metric, case_count, order_seed, shift)
+                                   threshold, log_folder, waits_its_turn, metric, case_count,
+                                   order_seed, shift)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inquiry, kind, program, timeout)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agenda, cases, budget, failures, toolchain, revision, builds,
+                                   comparison, conclusion)
 // NOLINTEND
 
 std::string plan_to_line(const Plan& plan) {
@@ -62,6 +67,18 @@ std::string plan_to_line(const Plan& plan) {
 
 Plan plan_from_line(const std::string& line) {
   return parse_json(line, "the plan").get<Plan>();
+}
+
+std::string inquiry_to_line(const Inquiry& inquiry) {
+  return dump_json(inquiry);
+}
+
+Inquiry inquiry_from_line(const std::string& line) {
+  return parse_json(line, "the inquiry").get<Inquiry>();
+}
+
+void EventWriter::on_agenda(const Agenda& agenda) {
+  write_(dump_json({{"event", "agenda"}, {"agenda", agenda}}));
 }
 
 void EventWriter::on_machine(const Machine& machine) {
@@ -85,10 +102,35 @@ void EventWriter::on_warning(const std::string& text) {
   write_(dump_json({{"event", "warning"}, {"text", text}}));
 }
 
+void EventWriter::on_note(const std::string& text) {
+  write_(dump_json({{"event", "note"}, {"text", text}}));
+}
+
+void EventWriter::on_answer(const std::string& text) {
+  write_(dump_json({{"event", "answer"}, {"text", text}}));
+}
+
+void EventWriter::write_error(const std::exception& error) {
+  const bool is_bad_input = dynamic_cast<const UserError*>(&error) != nullptr;
+  write_(dump_json({{"error", error.what()}, {"is_bad_input", is_bad_input}}));
+}
+
+std::optional<EventError> error_in_event(const std::string& line) {
+  if (!line.starts_with(R"({"error":)")) return std::nullopt;
+  const Json event = parse_json(line, "paceline-worker's output");
+  return EventError{event.at("error"), event.at("is_bad_input")};
+}
+
 void read_event(const std::string& line, Listener& listener) {
+  if (const auto error = error_in_event(line)) {
+    if (error->is_bad_input) throw UserError("{}", error->text);
+    throw std::runtime_error(error->text);
+  }
   const Json event = parse_json(line, "paceline-worker's output");
   const Json& kind = event.at("event");
-  if (kind == "machine") {
+  if (kind == "agenda") {
+    listener.on_agenda(event.at("agenda"));
+  } else if (kind == "machine") {
     listener.on_machine(event.at("machine"));
   } else if (kind == "start") {
     listener.on_start(event.at("index"));
@@ -98,6 +140,10 @@ void read_event(const std::string& line, Listener& listener) {
     listener.on_verdict(event.at("index"), event.at("verdict"), event.at("final"));
   } else if (kind == "warning") {
     listener.on_warning(event.at("text"));
+  } else if (kind == "note") {
+    listener.on_note(event.at("text"));
+  } else if (kind == "answer") {
+    listener.on_answer(event.at("text"));
   }
 }
 

@@ -1,12 +1,17 @@
 #include "hosts/local.hpp"
 
+#include "drivers/inquiry.hpp"
 #include "formats/worker_protocol.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
 
-void measure_locally(const Plan& plan, Listener& listener) {
+std::string LocalHost::answer(const Inquiry& inquiry) {
+  return answer_inquiry(inquiry);
+}
+
+void LocalHost::measure(const Plan& plan, Listener& listener) {
   Child worker({.argv = {own_folder() / "paceline-worker"}}, Link::standard);
   worker.send(plan_to_line(plan) + "\n");
   for (;;) {

@@ -1,12 +1,14 @@
 // Carries out a plan on this machine, through paceline-worker.
 #pragma once
 
-#include "model/listener.hpp"
-#include "model/plan.hpp"
+#include "hosts/host.hpp"
 
 namespace paceline {
 
-// Throws if the worker itself dies; a failing case is only an event.
-void measure_locally(const Plan& plan, Listener& listener);
+class LocalHost : public Host {
+ public:
+  std::string answer(const Inquiry& inquiry) override;
+  void measure(const Plan& plan, Listener& listener) override;
+};
 
 }  // namespace paceline

@@ -1,28 +1,17 @@
-// `paceline ab`: paired verdicts on two sides.
+// `paceline ab` and `paceline bisect`: paired verdicts on every machine, as one stored comparison.
 #pragma once
 
-#include <functional>
-
-#include "jobs/matchup.hpp"
+#include "jobs/errand.hpp"
 
 namespace paceline {
 
-struct Judging {
-  std::optional<double> margin;  // a fraction
-  std::string metric;
-};
+// If measuring ends early, these return what is known as a comparison that is not complete. The
+// context's `ending` says why.
+Comparison compare_sides(const Errand& errand, const std::string& save_name, Context& context);
+Comparison resume_comparison(const std::string& reference, const Errand& given,
+                             const std::string& save_name, Context& context);
 
-// Builds, measures and stores. After Ctrl-C, it returns what is known as a comparison that is not
-// complete.
-Comparison compare_sides(const Sides& sides, const Judging& judging, const std::string& save_name,
-                         Context& context);
-
-// The parts of that, for bisect and calibrate. Nothing is stored.
-Comparison comparison_header(const Sides& sides, const Workload& base, const Workload& next,
-                             const Matchup& matchup, Context& context);
-
-using OnVerdict = std::function<void(const CaseVerdict&)>;
-Comparison play_matchup(const Matchup& matchup, Comparison header, const std::string& activity,
-                        Console& console, const OnVerdict& on_final = {});
+// Each machine bisects by itself.
+BisectOutcome find_culprit(Errand errand, Context& context);
 
 }  // namespace paceline

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "jobs/commit_sides.hpp"
+#include "jobs/verdict_board.hpp"
 #include "model/error.hpp"
 #include "report/numbers.hpp"
 #include "stats/bisection.hpp"
-#include "store/store.hpp"
 
 namespace paceline {
 namespace {
@@ -62,11 +62,9 @@ class Bisector {
     matchup.plan.shift = shift;
     const std::string activity =
         fmt::format("comparing {} with {}", next.side.side.label, base.side.side.label);
-    Comparison comparison = play_matchup(
-        matchup, comparison_header(both, base.workload, next.workload, matchup, *context_),
-        activity, context_->console());
-    if (!comparison.about.complete) throw Interrupted();
-    return comparison;
+    return play_matchup(matchup,
+                        comparison_header(both, base.workload, next.workload, matchup, *context_),
+                        activity, *context_);
   }
 
   Judgement judge(std::size_t index) {
@@ -148,9 +146,7 @@ class Bisector {
 
 BisectOutcome bisect(const BisectRequest& what, const Request& request, const Judging& judging,
                      Context& context) {
-  BisectOutcome outcome = Bisector(what, request, judging, context).run();
-  Store(context.workdir().store_file()).save(outcome.comparison);
-  return outcome;
+  return Bisector(what, request, judging, context).run();
 }
 
 }  // namespace paceline

@@ -1,7 +1,7 @@
 // `paceline bisect`: finds the commit that made a case slower, by paired verdicts.
 #pragma once
 
-#include "jobs/ab_job.hpp"
+#include "jobs/matchup.hpp"
 
 namespace paceline {
 
@@ -17,6 +17,7 @@ struct BisectOutcome {
   Comparison comparison;   // the culprit against its parent; BAD against GOOD if there is none
 };
 
+// Nothing is stored.
 BisectOutcome bisect(const BisectRequest& what, const Request& request, const Judging& judging,
                      Context& context);
 

@@ -1,8 +1,8 @@
 #include "jobs/calibrate_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "jobs/ab_job.hpp"
+#include "jobs/verdict_board.hpp"
 #include "model/error.hpp"
 #include "stats/summary.hpp"
 #include "suite/installation.hpp"
@@ -19,9 +19,8 @@ Comparison compare_with_more_work(const Request& request, int percent, double ma
   const Sides sides = make_sides(request, {"p.extra=0"}, {fmt::format("p.extra={}", percent)});
   const Workload base = prepare_workload(sides.base.request, context);
   const Workload next = prepare_workload(sides.next.request, context);
-  Comparison comparison = play_matchup(match_sides(sides, base, next, margin, context), {},
-                                       activity, context.console());
-  if (!comparison.about.complete) throw Interrupted();
+  Comparison comparison =
+      play_matchup(match_sides(sides, base, next, margin, context), {}, activity, context);
   for (const CaseVerdict& each : comparison.cases) {
     if (each.verdict == Verdict::failed)
       throw std::runtime_error("the calibration's work failed: " + each.note);

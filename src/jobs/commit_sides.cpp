@@ -35,10 +35,7 @@ fs::path repository_of_operands(const BisectRequest& what, const Request& reques
 }
 
 void put_checkout(std::string& text, const std::string& checkout) {
-  for (auto at = text.find(repository_placeholder); at != std::string::npos;
-       at = text.find(repository_placeholder, at + checkout.size())) {
-    text.replace(at, repository_placeholder.size(), checkout);
-  }
+  text = replace_all(text, repository_placeholder, checkout);
 }
 
 }  // namespace
@@ -114,10 +111,7 @@ BuiltSide CommitSides::build(std::size_t index, bool as_base) {
   built.workload = prepare_workload(request, *context_);
   // A command is named by its text, which must not differ between the sides.
   for (Task& task : built.workload.tasks) {
-    std::string& name = task.id.benchmark;
-    for (auto at = name.find(checkout); at != std::string::npos; at = name.find(checkout)) {
-      name.replace(at, checkout.size(), repository_placeholder);
-    }
+    task.id.benchmark = replace_all(task.id.benchmark, checkout, repository_placeholder);
   }
   return built;
 }

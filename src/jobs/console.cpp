@@ -1,6 +1,6 @@
 #include "jobs/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 
 #include <algorithm>
@@ -39,8 +39,17 @@ Style style_for(int descriptor) {
 
 Console::Console() : is_terminal_(is_capable_terminal(STDERR_FILENO)) {}
 
+void Console::redirect(std::function<void(const std::string&)> take_note) {
+  take_note_ = std::move(take_note);
+  is_terminal_ = false;
+}
+
 void Console::note(const std::string& text) {
   if (!said_.insert(text).second) return;
+  if (take_note_) {
+    take_note_(text);
+    return;
+  }
   clear();
   for (const std::string& line : split(text, '\n')) fmt::print(stderr, "{}\n", printable(line));
 }

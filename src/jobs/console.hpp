@@ -1,6 +1,7 @@
 // Progress, notes and warnings, on stderr. Only a terminal gets a progress bar.
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 
@@ -20,6 +21,9 @@ class Console {
   Console& operator=(const Console&) = delete;
   ~Console() { clear(); }
 
+  // From now on, notes go there, and there is no progress bar.
+  void redirect(std::function<void(const std::string&)> take_note);
+
   // The same text is said once.
   void note(const std::string& text);
   void warn(const std::string& text);
@@ -38,6 +42,7 @@ class Console {
 
  private:
   bool is_terminal_;
+  std::function<void(const std::string&)> take_note_;
   std::set<std::string> said_;
   std::string activity_;
   Clock::time_point began_;

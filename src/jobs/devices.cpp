@@ -1,25 +1,28 @@
 #include "jobs/devices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
+#include <nlohmann/json.hpp>
 
-#include "drivers/native.hpp"
+#include "drivers/session.hpp"
 #include "jobs/program_offers.hpp"
 
 namespace paceline {
 namespace {
 
 BackendState ask_for_device(const Backend& backend, const BuiltProgram& probe,
-                            const Request& request) {
+                            const Workshop& workshop) {
   if (probe.executable.empty()) {
     return {fmt::format("it does not build: {} (see {})", split(probe.error, '\n').front(),
                         probe.log.string())};
   }
   try {
-    const double timeout = std::max(request.timeout, 60.0);  // a driver can be slow to start
-    const Program program = program_for(native_driver, {{probe.executable}}, request);
-    return {.device = native_device_name(program.command, request.device, timeout)};
+    constexpr double driver_start_seconds = 60;
+    Program program = program_for(native_driver, {{probe.executable}}, workshop.request());
+    program.slow_start = true;
+    const Json reply = workshop.ask(Inquiry::Kind::device, program, driver_start_seconds);
+    return {.device = reply.value("device", "")};
   } catch (const CaseEnded& ended) {
     const std::string cause = ended.what();
     const bool has_devices = cause.find("--device") != std::string::npos;
@@ -49,7 +52,7 @@ std::map<std::string, BackendState> find_backends(const std::set<std::string>& n
   answers.reserve(probes.size());
   for (std::size_t i = 0; i < probes.size(); ++i) {
     answers.push_back(std::async(std::launch::async, [&, i] {
-      return ask_for_device(*find_backend(probes[i].column.backend), built[i], workshop.request());
+      return ask_for_device(*find_backend(probes[i].column.backend), built[i], workshop);
     }));
   }
   for (std::size_t i = 0; i < probes.size(); ++i)

@@ -76,6 +76,12 @@ FutharkBuild FutharkPrograms::build(const FutharkSource& source, const FutharkBa
 FutharkProgram FutharkPrograms::make(const FutharkSource& source, const FutharkBackend& backend,
                                      bool is_asked_for) {
   const Request& request = workshop_->request();
+  if (request.build.target) {
+    const char* message =
+        "a Futhark program is built where it runs, which needs futhark, a C++ compiler, CMake and "
+        "Ninja there";
+    return {.failure = Result{.status = Status::failed, .message = message}};
+  }
   FutharkOptions options = read_futhark_options(request.program_arguments);
   const auto compiler = find_program_under(request.environment, options.compiler);
   if (!compiler) {

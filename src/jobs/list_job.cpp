@@ -1,6 +1,6 @@
 #include "jobs/list_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,12 +1,13 @@
 #include "jobs/manifest_offers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "build/sycl.hpp"
 #include "drivers/recognise.hpp"
-#include "drivers/reported_results.hpp"
+#include "drivers/session.hpp"
 #include "jobs/program_offers.hpp"
 #include "suite/parameters.hpp"
 #include "suite/sweep.hpp"
@@ -25,6 +26,12 @@ ProjectSettings project_settings_of(const Request& request) {
                            .environment = request.environment,
                            .no_rebuild = request.no_rebuild,
                            .surroundings = sycl_environment(build)};
+  if (build.target && !build.target->cxx.empty()) {
+    settings.cxxflags = shell_line(build.target->flags) + " " + settings.cxxflags;
+    settings.link += " " + shell_line(build.target->link_flags);
+    if (!build.target->cmake_file.empty())
+      settings.cmake_defines.emplace("CMAKE_TOOLCHAIN_FILE", build.target->cmake_file);
+  }
   if (const auto root = sycl_root(build)) {
     settings.given["sycl"] = *root;
     settings.sycl_cxx = *sycl_compiler_path(build);
@@ -100,7 +107,7 @@ void offer_reported(const Program& program, Strings names, const Offer& pattern,
     if (names.empty()) {
       Console& console = workshop.context().console();
       console.begin("listing the results of " + pattern.info.name);
-      names = list_reported_results(program, workshop.request().timeout);
+      names = workshop.ask(Inquiry::Kind::reported_results, program).get<Strings>();
       console.clear();
     }
   } catch (const CaseEnded& ended) {
@@ -130,7 +137,7 @@ void offer_entry(const Offer& pattern, const ManifestBenchmark& entry, const Bui
     Offer with_params = pattern;
     with_params.fixed_params = params;
     if (entry.reading.format.empty()) {
-      offer_program(program, with_params, request, offers);
+      offer_program(program, with_params, workshop, offers);
     } else {
       offer_reported(program, entry.results, with_params, workshop, offers);
     }

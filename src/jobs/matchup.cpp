@@ -132,7 +132,34 @@ bool runs_the_same(const Plan& plan, const Pair& pair) {
          plan.programs[pair.base.program] == plan.programs[pair.next.program];
 }
 
+// A record has one toolchain, the new side's; the base side keeps what differs.
+Settings with_own_toolchain(Settings settings, const Settings& own, const Settings& other) {
+  for (const auto& [key, value] : own) {
+    if (!other.contains(key) || other.at(key) != value) settings["toolchain." + key] = value;
+  }
+  return settings;
+}
+
 }  // namespace
+
+Comparison comparison_header(const Sides& sides, const Workload& base, const Workload& next,
+                             const Matchup& matchup, Context& context) {
+  Comparison header{.about = context.provenance(sides.next.request, ""),
+                    .paired = true,
+                    .base = sides.base.side,
+                    .next = sides.next.side,
+                    .warnings = matchup.warnings};
+  header.about.toolchain = next.toolchain;
+  if (!next.revision.empty()) header.about.revision = next.revision;
+  header.base.settings = with_own_toolchain(header.base.settings, base.toolchain, next.toolchain);
+
+  const std::vector<Pair>& pairs = matchup.plan.pairs;
+  if (!pairs.empty()) header.margin = pairs.front().margin;
+  if (std::ranges::any_of(pairs, [&](const Pair& pair) { return pair.margin != header.margin; })) {
+    header.warnings.emplace_back("the manifest gives some cases another margin than the one shown");
+  }
+  return header;
+}
 
 Matchup match_sides(const Sides& sides, const Workload& base, const Workload& next,
                     std::optional<double> margin, Context& context) {

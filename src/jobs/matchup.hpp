@@ -8,6 +8,11 @@ namespace paceline {
 
 inline constexpr double default_margin = 0.02;
 
+struct Judging {
+  std::optional<double> margin;  // a fraction
+  std::string metric;
+};
+
 struct Matchup {
   Plan plan;
   std::vector<CaseVerdict> settled;  // without measuring: failed, added or removed
@@ -17,5 +22,8 @@ struct Matchup {
 // Without `margin`, each case has its manifest's, or the default.
 Matchup match_sides(const Sides& sides, const Workload& base, const Workload& next,
                     std::optional<double> margin, Context& context);
+
+Comparison comparison_header(const Sides& sides, const Workload& base, const Workload& next,
+                             const Matchup& matchup, Context& context);
 
 }  // namespace paceline

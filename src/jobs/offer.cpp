@@ -1,9 +1,25 @@
 #include "jobs/offer.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include "drivers/inquiry.hpp"
+
 namespace paceline {
 
+Workshop::Workshop(Context& context, Request request)
+    : context_(&context), request_(std::move(request)) {
+  BuildSettings& build = request_.build;
+  build.target = context.target();
+  if (build.target && build.cxx.empty()) build.cxx = build.target->cxx;
+}
+
+Json Workshop::ask(Inquiry::Kind kind, const Program& program, double least_timeout) const {
+  const double timeout = std::max(request_.timeout, least_timeout);
+  return read_answer(context_->host().answer({kind, program, timeout}));
+}
+
 Toolchain& Workshop::toolchain() {
-  return toolchain_ ? *toolchain_ : toolchain_.emplace(request_->build);
+  return toolchain_ ? *toolchain_ : toolchain_.emplace(request_.build);
 }
 
 std::vector<BuiltProgram> Workshop::build(const std::vector<Recipe>& recipes) {
@@ -17,7 +33,7 @@ std::vector<BuiltProgram> Workshop::build(const std::vector<Recipe>& recipes) {
     const auto on_wait = [&console] {
       console.note("waiting for another paceline command's build");
     };
-    builder_.emplace(context_->workdir(), toolchain(), request_->no_rebuild,
+    builder_.emplace(context_->workdir(), toolchain(), request_.no_rebuild,
                      BuildHooks{on_step, on_wait});
   }
   std::vector<BuiltProgram> programs = builder_->build(recipes);

@@ -41,19 +41,23 @@ struct Offers {
 // The compilers and builds of one request. Nothing is looked for until it is needed.
 class Workshop {
  public:
-  Workshop(Context& context, const Request& request) : context_(&context), request_(&request) {}
+  // Its request is for the context's target.
+  Workshop(Context& context, Request request);
 
   Context& context() const { return *context_; }
-  const Request& request() const { return *request_; }
+  const Request& request() const { return request_; }
   Toolchain& toolchain();
   std::vector<BuiltProgram> build(const std::vector<Recipe>& recipes);
+
+  // Asks it on the machine where it will run. Throws CaseEnded.
+  Json ask(Inquiry::Kind kind, const Program& program, double least_timeout = 0) const;
 
   // Empty if no compiler was needed.
   Settings toolchain_summary() const { return toolchain_ ? toolchain_->summary() : Settings{}; }
 
  private:
   Context* context_;
-  const Request* request_;
+  Request request_;
   std::optional<Toolchain> toolchain_;
   std::optional<Builder> builder_;
 };

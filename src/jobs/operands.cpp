@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build/backends.hpp"
+#include "build/git.hpp"
 #include "model/error.hpp"
 #include "suite/manifest.hpp"
 
@@ -111,10 +112,10 @@ std::optional<Operand> as_name(const std::string& text) {
   return std::nullopt;
 }
 
-[[noreturn]] void refuse_operand(const std::string& text) {
+[[noreturn]] void refuse_operand(const std::string& text, const Request& request) {
   const fs::file_status status = status_of(text);
   if (fs::is_directory(status))
-    throw UserError("the folder {} has no {}", text, manifest_file_name);
+    throw UserError("the folder {} has no {}{}", text, manifest_file_name, manifest_advice(text));
   if (fs::exists(status)) throw UserError("{} is no source file, manifest or executable", text);
   const bool names_source = has_source_extension(text) || text.ends_with(".fut");
   if (text.find(' ') != std::string::npos && !names_source) {
@@ -122,6 +123,9 @@ std::optional<Operand> as_name(const std::string& text) {
   }
   if (names_source || text.starts_with('.') || text.starts_with('/')) {
     throw UserError("there is no file {}", text);
+  }
+  if (request.allows_commands && names_commit(".", text)) {
+    throw UserError("{0} is a git revision; compare it with `ab --base rev={0} --new rev=.`", text);
   }
   Strings known = built_in_names();
   for (const std::string& name : manifest_names()) known.push_back(name);
@@ -150,7 +154,7 @@ Operand read_operand(const std::string& text, const Request& request) {
     return {Operand::Kind::executable, text, *program};
   }
   if (request.allows_commands && could_be_command(text)) return {Operand::Kind::command, text};
-  refuse_operand(text);
+  refuse_operand(text, request);
 }
 
 }  // namespace
@@ -163,6 +167,19 @@ std::vector<Operand> read_operands(const Request& request) {
 
 Strings default_whats(const Strings& otherwise) {
   return fs::exists(manifest_file_name) ? Strings{manifest_file_name} : otherwise;
+}
+
+std::string manifest_advice(const fs::path& folder) {
+  const bool has_cmake = fs::exists(folder / "CMakeLists.txt");
+  return fmt::format(R"(. For a project, write one such as:
+
+  [suite.mine]
+  {}
+  [[suite.mine.benchmark]]
+  name = "bench"
+  run = ["{}/my_benchmark"])",
+                     has_cmake ? "cmake = true" : R"(build = [["make", "CXX={cxx}"]])",
+                     has_cmake ? "{build}" : "{source}");
 }
 
 std::vector<BuiltInSource> built_in_sources_for(const Selector& selector) {

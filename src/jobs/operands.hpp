@@ -23,6 +23,9 @@ std::vector<Operand> read_operands(const Request& request);
 // What a command without WHAT means: ./paceline.toml if there is one, or else `otherwise`.
 Strings default_whats(const Strings& otherwise);
 
+// How to end a sentence which says that the folder has no manifest: with one to start from.
+std::string manifest_advice(const fs::path& folder);
+
 // The built-in sources that hold a benchmark which the selector names.
 std::vector<BuiltInSource> built_in_sources_for(const Selector& selector);
 

@@ -1,11 +1,13 @@
 #include "jobs/program_offers.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "build/backends.hpp"
 #include "build/checkout.hpp"
 #include "build/sycl.hpp"
-#include "drivers/gbench.hpp"
-#include "drivers/native.hpp"
 #include "drivers/recognise.hpp"
+#include "drivers/session.hpp"
+#include "formats/description_json.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -20,8 +22,9 @@ void add_offer(Offer offer, const BenchmarkInfo& info, const Way& way, Offers& o
   if (offer.selector.selects(offer.info.name)) offers.benchmarks.push_back(std::move(offer));
 }
 
-void offer_native(Program program, const Offer& pattern, double timeout, Offers& offers) {
-  const Description description = describe_native(program.command, timeout);
+void offer_native(Program program, const Offer& pattern, const Workshop& workshop, Offers& offers) {
+  const Description description =
+      description_from_json(workshop.ask(Inquiry::Kind::description, program));
   const Backend* backend = find_backend(description.backend);
   program.slow_start = backend != nullptr && backend->has_device();
   for (const BenchmarkInfo& info : description.benchmarks) {
@@ -29,8 +32,9 @@ void offer_native(Program program, const Offer& pattern, double timeout, Offers&
   }
 }
 
-void offer_gbench(const Program& program, const Offer& pattern, double timeout, Offers& offers) {
-  const Strings names = list_gbench_cases(program.command, timeout);
+void offer_gbench(const Program& program, const Offer& pattern, const Workshop& workshop,
+                  Offers& offers) {
+  const Strings names = workshop.ask(Inquiry::Kind::gbench_cases, program);
   if (names.empty()) throw CaseEnded(Status::failed, "the program lists no benchmark");
   for (const std::string& name : names) {
     add_offer(pattern, {.name = name}, {{gbench_driver, portable_variant}, program}, offers);
@@ -61,14 +65,14 @@ Program program_for(const std::string& driver, Command command, const Request& r
           .warmup = request.warmup};
 }
 
-void offer_program(const Program& program, const Offer& pattern, const Request& request,
+void offer_program(const Program& program, const Offer& pattern, const Workshop& workshop,
                    Offers& offers) {
   const std::string name = pattern.info.name.empty() ? pattern.origin : pattern.info.name;
   try {
     if (program.driver == native_driver) {
-      offer_native(program, pattern, request.timeout, offers);
+      offer_native(program, pattern, workshop, offers);
     } else if (program.driver == gbench_driver) {
-      offer_gbench(program, pattern, request.timeout, offers);
+      offer_gbench(program, pattern, workshop, offers);
     } else {
       Offer& offer = offers.benchmarks.emplace_back(pattern);
       offer.info.name = name;
@@ -98,7 +102,7 @@ void offer_executable_or_command(const Operand& operand, Workshop& workshop, Off
     command.argv = {at_revision(operand.path)};
     driver = request.driver.empty() ? driver_of_executable(command.argv[0]) : request.driver;
   }
-  offer_program(program_for(driver, command, request), {.origin = operand.text}, request, offers);
+  offer_program(program_for(driver, command, request), {.origin = operand.text}, workshop, offers);
 }
 
 }  // namespace paceline

@@ -11,7 +11,7 @@ Program program_for(const std::string& driver, Command command, const Request& r
 
 // Asks the program for its benchmarks, and offers each as a copy of `pattern`. Their names go below
 // the pattern's, if it has one. A program that cannot answer is a failure among the offers.
-void offer_program(const Program& program, const Offer& pattern, const Request& request,
+void offer_program(const Program& program, const Offer& pattern, const Workshop& workshop,
                    Offers& offers);
 
 void offer_executable_or_command(const Operand& operand, Workshop& workshop, Offers& offers);

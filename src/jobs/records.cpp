@@ -1,27 +1,25 @@
 #include "jobs/records.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "analysis/compare.hpp"
 #include "formats/result_file.hpp"
+#include "formats/result_json.hpp"
 #include "model/error.hpp"
-#include "store/store.hpp"
 
 namespace paceline {
 namespace {
 
 constexpr std::size_t runs_of_history = 20;
 
-// Looking must not make a workdir.
-std::optional<Store> existing_store(Context& context) {
-  const fs::path file = Workdir::store_file_in(context.workdir_root());
-  if (!fs::exists(file)) return std::nullopt;
-  return Store(file);
-}
-
 bool is_result_file(const std::string& reference) {
   std::error_code unusable;
   return fs::exists(reference, unusable) && !fs::is_directory(reference, unusable);
+}
+
+Json json_of_record(const Record& record) {
+  return std::visit([](const auto& held) { return Json(held); }, record);
 }
 
 Store store_with(const std::string& reference, Context& context) {
@@ -31,6 +29,12 @@ Store store_with(const std::string& reference, Context& context) {
 }
 
 }  // namespace
+
+std::optional<Store> existing_store(Context& context) {
+  const fs::path file = Workdir::store_file_in(context.workdir_root());
+  if (!fs::exists(file)) return std::nullopt;
+  return Store(file);
+}
 
 std::vector<Record> load_records(const std::string& reference, Context& context) {
   if (is_result_file(reference)) return read_result_file(reference);
@@ -50,11 +54,17 @@ Run load_run(const std::string& reference, Context& context) {
   throw UserError("{} is a comparison already; `paceline show` prints it", reference);
 }
 
-Baseline load_baseline(const std::string& reference, Context& context) {
+Baseline load_baseline(const std::string& reference, Context& context, const std::string& metric) {
   Baseline baseline{reference, load_run(reference, context)};
   const Provenance& about = baseline.run.about;
   if (is_result_file(reference) || about.name.empty()) return baseline;
-  baseline.history = store_with(reference, context).history(about.name, runs_of_history);
+  Store store = store_with(reference, context);
+  if (metric.empty()) {
+    baseline.history =
+        store.history_of_values(store.resolve(reference), baseline.run, runs_of_history);
+    return baseline;
+  }
+  baseline.history = store.history(about.name, runs_of_history);
   // The run to be judged may have the same name, and must not widen its own interval.
   const auto own = std::ranges::find_if(baseline.history, [&](const Run& run) {
     return run.about.started == about.started && run.about.command_line == about.command_line;
@@ -63,7 +73,7 @@ Baseline load_baseline(const std::string& reference, Context& context) {
   return baseline;
 }
 
-std::optional<Baseline> default_baseline(Context& context) {
+std::optional<Baseline> default_baseline(Context& context, const std::string& metric) {
   std::optional<Store> store = existing_store(context);
   for (int back = 0; store; ++back) {
     const std::string reference =
@@ -73,7 +83,7 @@ std::optional<Baseline> default_baseline(Context& context) {
     const Record record = store->load(*id);
     const Run* run = std::get_if<Run>(&record);
     if (run == nullptr || !run->about.complete) continue;
-    Baseline baseline = load_baseline(std::to_string(*id), context);
+    Baseline baseline = load_baseline(std::to_string(*id), context, metric);
     baseline.label = reference;
     return baseline;
   }
@@ -107,17 +117,39 @@ std::size_t remove_runs(const Strings& references, Context& context) {
 
 std::size_t import_files(const Strings& files, const std::string& name, Context& context) {
   std::vector<Record> records;
-  for (const std::string& file : files) {
-    for (Record& record : read_result_file(file)) records.push_back(std::move(record));
+  for (const std::string& given : files) {
+    std::error_code unusable;
+    const bool is_folder = fs::is_directory(given, unusable);
+    const auto found = is_folder ? result_files_in(given) : std::vector<fs::path>{given};
+    if (found.empty()) throw UserError("the folder {} has no .json file", given);
+    for (const fs::path& file : found)
+      std::ranges::move(read_dated_records(file), std::back_inserter(records));
   }
   Store store(context.workdir().store_file());
+  std::multimap<std::string, RunId> by_date;
+  for (const RunEntry& entry : store.entries()) {
+    if (entry.about.name == name) by_date.emplace(entry.about.started, entry.id);
+  }
+  std::size_t known = 0;
   for (Record& record : records) {
-    Provenance& about = std::visit([](auto& held) -> Provenance& { return held.about; }, record);
+    Provenance& about = provenance_of(record);
     about.name = name;
+    const auto [first, last] = by_date.equal_range(about.started);
+    const auto is_same = [&](const auto& stored) {
+      return json_of_record(store.load(stored.second)) == json_of_record(record);
+    };
+    if (std::any_of(first, last, is_same)) {
+      ++known;
+      continue;
+    }
     if (about.started.empty()) about.started = current_time_text();
     store.save(record);
   }
-  return records.size();
+  if (known > 0) {
+    context.console().note(
+        fmt::format("left out {} that {} has already", counted(known, "run"), name));
+  }
+  return records.size() - known;
 }
 
 }  // namespace paceline

@@ -1,12 +1,15 @@
 // Stored runs and result files, by the names that commands take for them.
 #pragma once
 
-#include "jobs/ab_job.hpp"
-#include "model/run_entry.hpp"
+#include "jobs/matchup.hpp"
+#include "store/store.hpp"
 
 namespace paceline {
 
 inline constexpr const char* baseline_name = "baseline";
+
+// Looking must not make a workdir.
+std::optional<Store> existing_store(Context& context);
 
 // A result file, or else NAME, NAME~2, last or a run's number. A file may hold several.
 std::vector<Record> load_records(const std::string& reference, Context& context);
@@ -18,10 +21,12 @@ struct Baseline {
   std::vector<Run> history;
 };
 
-Baseline load_baseline(const std::string& reference, Context& context);
+// To be judged by `metric`; empty for the main one.
+Baseline load_baseline(const std::string& reference, Context& context,
+                       const std::string& metric = "");
 
 // The newest finished run named `baseline`, if there is one.
-std::optional<Baseline> default_baseline(Context& context);
+std::optional<Baseline> default_baseline(Context& context, const std::string& metric);
 
 // Throws UserError for what holds no run, or several.
 Run load_run(const std::string& reference, Context& context);

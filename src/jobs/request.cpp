@@ -12,24 +12,33 @@ namespace paceline {
 // NOLINTBEGIN: the library's macros. A field that a stored request lacks keeps its default.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildSettings, cxx, cxxflags, cudaflags, link, sycl,
                                                 ur, adapter)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Request, whats, program_arguments, driver,
-                                                allows_commands, backends, params, size, threads,
-                                                cache, filters, excludes, entry, build, rev,
-                                                no_rebuild, device, environment, no_shell, prepare,
-                                                warmup, seed, budget, timeout, once, audit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Venue, on, ssh_options, ssh_config, slurm_options,
+                                                slurm_jobs, setup, remote_folder, toolchain_file,
+                                                builds_here)
+
+namespace {
+struct StoredRequest : Request {};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredRequest, whats, program_arguments, driver,
+                                                allows_commands, backends, variant, params, size,
+                                                threads, cache, filters, excludes, entry, build,
+                                                rev, cmake_defines, no_rebuild, device, environment,
+                                                directory, no_shell, prepare, warmup, seed, budget,
+                                                timeout, once, audit, no_wait, venue, detach)
+}  // namespace
 // NOLINTEND
 
-std::string request_to_text(const Request& request) {
-  return dump_json(request);
+void to_json(Json& json, const Request& request) {
+  json = StoredRequest{request};
 }
 
-Request request_from_text(const std::string& text) {
-  return parse_json(text, "the stored request");
+void from_json(const Json& json, Request& request) {
+  const auto stored = json.get<StoredRequest>();
+  request = static_cast<const Request&>(stored);
 }
 
 std::string request_identity(const Request& request) {
   Json json = request;
-  for (const char* key : {"budget", "timeout", "no_rebuild"}) json.erase(key);
+  for (const char* key : {"budget", "timeout", "no_rebuild", "no_wait", "detach"}) json.erase(key);
   return dump_json(json);
 }
 

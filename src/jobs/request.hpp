@@ -4,6 +4,9 @@
 #include <optional>
 
 #include "build/toolchain.hpp"
+#include "formats/json.hpp"
+#include "hosts/local.hpp"
+#include "hosts/venue.hpp"
 #include "jobs/console.hpp"
 #include "model/plan.hpp"
 #include "store/workdir.hpp"
@@ -44,16 +47,24 @@ struct Request {
   double timeout = default_timeout_seconds;
   bool once = false;
   bool audit = false;
+  bool no_wait = false;
+
+  Venue venue;
+  bool detach = false;
 };
 
-// Leaves out what may change between a run and its resumption: the limits and --no-rebuild.
+// Leaves out what may change between a run and its resumption: the limits, --no-rebuild,
+// --no-wait and --detach.
 std::string request_identity(const Request& request);
 
-std::string request_to_text(const Request& request);
-Request request_from_text(const std::string& text);
+void to_json(Json& json, const Request& request);
+void from_json(const Json& json, Request& request);
 
 // 2026-12-25T10:00:00Z
 std::string current_time_text();
+
+// Why measuring stopped. Of several machines' endings, the latest here counts.
+enum class Ending { finished, detached, broken, interrupted };
 
 // What every job works with. The workdir is made when it is first needed.
 class Context {
@@ -65,14 +76,28 @@ class Context {
   const fs::path& workdir_root() const { return root_; }
   Console& console() { return console_; }
 
+  // Where programs run, and what they are built for if that is not this machine.
+  Host& host() { return *host_; }
+  const std::optional<Target>& target() const { return target_; }
+  void use_host(std::unique_ptr<Host> host, std::optional<Target> target) {
+    host_ = std::move(host);
+    target_ = std::move(target);
+  }
+
+  const std::string& command_line() const { return command_line_; }
+
   // The start of a run's or a comparison's record.
   Provenance provenance(const Request& request, const std::string& name) const;
+
+  Ending ending = Ending::finished;
 
  private:
   fs::path root_;
   std::string command_line_;
   std::optional<Workdir> workdir_;
   Console console_;
+  std::unique_ptr<Host> host_ = std::make_unique<LocalHost>();
+  std::optional<Target> target_;
 };
 
 }  // namespace paceline

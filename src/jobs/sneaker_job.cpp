@@ -1,39 +1,15 @@
 #include "jobs/sneaker_job.hpp"
 
-#include <cstring>
-
 #include "build/futhark_source.hpp"
 #include "core/host.hpp"
 #include "formats/scan.hpp"
 #include "model/error.hpp"
 #include "process/child.hpp"
+#include "process/files.hpp"
 #include "report/sneaker_table.hpp"
 
 namespace paceline {
 namespace {
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string name =
-        fs::absolute(fs::temp_directory_path() / "paceline-XXXXXX").lexically_normal();
-    if (mkdtemp(name.data()) == nullptr) {
-      throw UserError("cannot make {}: {}; set TMPDIR", name, std::strerror(errno));
-    }
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 std::string bench_file_of(const std::string& backend) {
   return "result-" + backend + ".bench";

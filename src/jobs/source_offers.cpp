@@ -1,11 +1,13 @@
 #include "jobs/source_offers.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "build/backends.hpp"
 #include "build/checkout.hpp"
-#include "drivers/native.hpp"
 #include "drivers/recognise.hpp"
+#include "drivers/session.hpp"
+#include "formats/description_json.hpp"
 #include "jobs/program_offers.hpp"
 #include "model/error.hpp"
 
@@ -49,9 +51,10 @@ Recipe describing_recipe(const Operand& operand, Workshop& workshop) {
 }
 
 void offer_described(const Operand& operand, const Recipe& recipe, const fs::path& executable,
-                     const Request& request, Offers& offers) {
+                     const Workshop& workshop, Offers& offers) {
+  const Program program{.command = {{executable}, workshop.request().environment}};
   const Description description =
-      describe_native({{executable}, request.environment}, request.timeout);
+      description_from_json(workshop.ask(Inquiry::Kind::description, program));
   if (description.benchmarks.empty()) {
     throw UserError("{} has no PACELINE_BENCHMARK; `paceline init NAME` writes an example",
                     operand.text);
@@ -107,9 +110,9 @@ void offer_sources(const std::vector<Operand>& operands, Workshop& workshop, Off
         offers.failures.push_back(build_failure(id, built[i].error, built[i].log));
       } else if (id.backend == gbench_driver) {
         const Program program = program_for(gbench_driver, {{built[i].executable}}, request);
-        offer_program(program, {.origin = operand.text}, request, offers);
+        offer_program(program, {.origin = operand.text}, workshop, offers);
       } else {
-        offer_described(operand, recipes[i], built[i].executable, request, offers);
+        offer_described(operand, recipes[i], built[i].executable, workshop, offers);
       }
     } catch (const CaseEnded& ended) {
       offers.failures.push_back({.id = id, .status = ended.status, .message = ended.what()});

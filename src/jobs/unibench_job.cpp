@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "hosts/local.hpp"
-#include "jobs/workload.hpp"
+#include "jobs/dispatch.hpp"
 #include "model/error.hpp"
 #include "suite/column.hpp"
 
@@ -28,12 +27,30 @@ Request unibench_request(const UnibenchEntry& entry, Request request) {
 
 class ResultCollector : public Listener {
  public:
+  explicit ResultCollector(Console& console) : console_(&console) {}
+
+  void on_agenda(const Agenda& agenda) override { results = agenda.failures; }
+  void on_note(const std::string& text) override { console_->note(text); }
   void on_result(std::size_t /*index*/, const Result& result) override {
     results.push_back(result);
   }
 
   std::vector<Result> results;
+
+ private:
+  Console* console_;
 };
+
+std::vector<Result> results_of_entry(Errand::Kind kind, const UnibenchEntry& entry,
+                                     const Request& request, Context& context) {
+  const Errand errand{.kind = kind,
+                      .request = unibench_request(entry, request),
+                      .threshold = entry.threshold_percent / 100,
+                      .place = entry.suite + "/" + entry.name};
+  ResultCollector collector(context.console());
+  dispatch_to_one(errand, collector, context);
+  return collector.results;
+}
 
 double metric_or_zero(const Result& result, const std::string& name) {
   const Metric* metric = result.metric(name);
@@ -44,22 +61,12 @@ double metric_or_zero(const Result& result, const std::string& name) {
 
 std::vector<Result> compile_unibench(const UnibenchEntry& entry, const Request& request,
                                      Context& context) {
-  return prepare_workload(unibench_request(entry, request), context, Purpose::building).failures;
+  return results_of_entry(Errand::Kind::build, entry, request, context);
 }
 
 UnibenchOutcome run_unibench(const UnibenchEntry& entry, const Request& request, Context& context) {
-  Workload workload = prepare_workload(unibench_request(entry, request), context);
-  if (!workload.failures.empty()) return {.failures = workload.failures};
-
-  Plan plan = empty_plan(request, context);
-  plan.programs = std::move(workload.programs);
-  plan.tasks = std::move(workload.tasks);
-  plan.threshold = entry.threshold_percent / 100;
-  ResultCollector collector;
-  measure_locally(plan, collector);
-
   UnibenchOutcome outcome;
-  for (const Result& result : collector.results) {
+  for (const Result& result : results_of_entry(Errand::Kind::run, entry, request, context)) {
     if (result.status != Status::ok) {
       outcome.failures.push_back(result);
       continue;

@@ -4,7 +4,6 @@
 
 #include "build/project_downloads.hpp"
 #include "build/sycl.hpp"
-#include "hosts/local.hpp"
 #include "jobs/added_suites.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "jobs/ur_baselines.hpp"
@@ -37,7 +36,7 @@ class UrRecorder : public Listener {
     plan_ = &plan;
     current_ = 0;
     console_->begin("measuring " + counted(plan.tasks.size(), "case"));
-    measure_locally(plan, *this);
+    LocalHost().measure(plan, *this);
   }
 
   void finish() { store_.finish(id_, Run{run_->about}); }
@@ -45,6 +44,7 @@ class UrRecorder : public Listener {
   void on_machine(const Machine& machine) override {
     run_->about.machines[local_machine] = machine;
   }
+  void on_note(const std::string& text) override { console_->note(text); }
   void on_start(std::size_t index) override {
     current_ = index;
     on_wait();

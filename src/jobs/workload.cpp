@@ -1,6 +1,6 @@
 #include "jobs/workload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -171,7 +171,8 @@ Plan empty_plan(const Request& request, Context& context) {
           .timeout = request.timeout,
           .once = request.once,
           .audit = request.audit,
-          .log_folder = context.workdir().area(Area::logs)};
+          .log_folder = context.workdir().area(Area::logs),
+          .waits_its_turn = !request.no_wait};
 }
 
 }  // namespace paceline

@@ -29,6 +29,8 @@ void take_facts(Result& result, const CaseFacts& facts) {
   result.command = known.command;
   result.bytes = known.bytes;
   result.flops = known.flops;
+  result.footprint = known.footprint;
+  result.facts = known.facts;
   result.tolerances = known.tolerances;
   result.spoilings = known.spoilings;
   result.verified = known.verified;

@@ -5,7 +5,6 @@
 
 namespace paceline {
 
-inline constexpr const char* throttled_flag = "the GPU was throttled";
 inline constexpr const char* floor_flag =
     "at the empty-loop floor: the optimiser may have removed the work";
 

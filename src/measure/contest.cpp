@@ -1,6 +1,6 @@
 #include "measure/contest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -81,6 +81,8 @@ bool Contest::choose_metric(const Result& base, const Result& next) {
 }
 
 void Contest::take_checks(const Measured& base, const Measured& next) {
+  verdict_.base_command = base.result.command;
+  verdict_.next_command = next.result.command;
   if (base.result.is_failure()) fail("base", base.result);
   if (next.result.is_failure()) fail("new", next.result);
   if (ended_) return;

@@ -1,41 +1,38 @@
-// paceline-worker: reads a plan from stdin, measures it, and writes events to stdout.
+// paceline-worker: reads a plan from stdin, measures it, and writes events to stdout. With the
+// argument `measure` it does so over a link, and with `ask` it answers an inquiry over one.
 #include <unistd.h>
 
 #include <iostream>
-#include <thread>
-#include <utility>
 
+#include "drivers/inquiry.hpp"
 #include "formats/worker_protocol.hpp"
 #include "measure/paired.hpp"
 #include "measure/solo.hpp"
+#include "measure/turn.hpp"
+#include "process/interrupt.hpp"
 
-namespace {
-
-// When stdin closes, whoever wanted the results is gone. The benchmarks end with this process.
-void end_with_the_link() {
-  std::thread([] {
-    char ignored = 0;
-    while (read(STDIN_FILENO, &ignored, 1) > 0) {
-    }
-    _exit(1);
-  }).detach();
-}
-
-}  // namespace
-
-int main(int argc, char** /*argv*/) try {
+int main(int argc, char** argv) try {
   using namespace paceline;
   std::ios::sync_with_stdio(false);
+  const std::string mode = argc > 1 ? argv[1] : "";
+  const bool is_over_link = mode == "measure" || mode == "ask";
   std::string line;
-  if (argc > 1 || isatty(STDIN_FILENO) != 0 || !std::getline(std::cin, line)) {
+  if ((argc > 1 && !is_over_link) || isatty(STDIN_FILENO) != 0 || !std::getline(std::cin, line)) {
     std::cerr << "paceline starts paceline-worker by itself; see `paceline --help`\n";
     return 2;
   }
-  const Plan plan = plan_from_line(std::exchange(line, {}));
-  end_with_the_link();
+  end_with_input(is_over_link);
 
   EventWriter events([](const std::string& event) { std::cout << event << '\n' << std::flush; });
+  if (mode == "ask") {
+    events.on_answer(answer_inquiry(inquiry_from_line(line)));
+    return 0;
+  }
+  const Plan plan = plan_from_line(line);
+  line = std::string();
   events.on_machine(this_machine());
+  const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
+  const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
   const World world = real_world(plan);
   measure_tasks(plan, world, events);
   measure_pairs(plan, world, events);

@@ -1,6 +1,6 @@
 #include "measure/paired.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -78,8 +78,8 @@ class Tournament {
   // Where each side's code lies in memory must not be the same in every round. Large files are
   // moved less often.
   void move_executables(const Pair& pair, double start) {
-    const Strings files{plan_->programs.at(pair.base.program).command.argv.front(),
-                        plan_->programs.at(pair.next.program).command.argv.front()};
+    const Strings files{plan_->programs.at(pair.base.program).executable(),
+                        plan_->programs.at(pair.next.program).executable()};
     const double before = world_->now();
     if (files[0] == files[1] || moving_seconds_ > most_moving_share * (before - start)) return;
     world_->move_in_memory(files);

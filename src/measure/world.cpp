@@ -9,6 +9,21 @@
 #include "process/spawn.hpp"
 
 namespace paceline {
+namespace {
+
+// No other variable is recorded, since any may hold a secret.
+Settings performance_settings() {
+  Settings settings;
+  for (const char* name :
+       {"CUDA_LAUNCH_BLOCKING", "CUDA_VISIBLE_DEVICES", "GLIBC_TUNABLES", "GOMP_CPU_AFFINITY",
+        "OMP_NUM_THREADS", "OMP_PLACES", "OMP_PROC_BIND", "OMP_SCHEDULE", "OMP_WAIT_POLICY",
+        "ONEAPI_DEVICE_SELECTOR", "OPENBLAS_NUM_THREADS", "ZE_AFFINITY_MASK"}) {
+    if (const char* value = std::getenv(name)) settings[name] = value;
+  }
+  return settings;
+}
+
+}  // namespace
 
 World real_world(const Plan& plan) {
   return {
@@ -27,7 +42,8 @@ Machine this_machine() {
           .architecture = system.machine,
           .cpu = host::cpu_name(),
           .cores = host::usable_threads(),
-          .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+          .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+          .environment = performance_settings()};
 }
 
 }  // namespace paceline

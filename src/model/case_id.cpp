@@ -1,6 +1,6 @@
 #include "model/case_id.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace paceline {
 

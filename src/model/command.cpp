@@ -1,6 +1,6 @@
 #include "model/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace paceline {
 

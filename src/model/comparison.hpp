@@ -27,6 +27,9 @@ struct CaseVerdict {
   std::string note;                  // "uneven", a side's flag, or why there is no verdict
   double seconds = no_value;         // measuring time spent on the case
   double seconds_needed = no_value;  // when unresolved: how much more would probably decide it
+  std::string base_command;          // shell lines that repeat each side
+  std::string next_command;
+  std::string node;  // of a cluster
 };
 
 struct Side {
@@ -50,6 +53,10 @@ struct Comparison {
 
 // What the store and result files hold.
 using Record = std::variant<Run, Comparison>;
+
+inline Provenance& provenance_of(Record& record) {
+  return std::visit([](auto& held) -> Provenance& { return held.about; }, record);
+}
 
 const char* to_string(Verdict verdict);
 

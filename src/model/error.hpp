@@ -1,7 +1,7 @@
 // The two ways in which a command ends early. A failing case is a value, not one of these.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

@@ -43,7 +43,22 @@ struct Program {
   OutputReading reading;
   Repetition repetition;
 
+  std::string launched;  // the executable, where the command starts with a loader or an emulator
+
+  const std::string& executable() const {
+    return launched.empty() ? command.argv.front() : launched;
+  }
+
   bool operator==(const Program&) const = default;
+};
+
+// What a program must be asked, where it will run, before there can be a plan.
+struct Inquiry {
+  enum class Kind { description, device, gbench_cases, reported_results };
+
+  Kind kind = Kind::description;
+  Program program;
+  double timeout = default_timeout_seconds;
 };
 
 struct Task {
@@ -83,6 +98,8 @@ struct Plan {
   std::int64_t case_count = 1;   // of the whole command, which the error rate is shared among
   std::uint64_t order_seed = 0;  // of the coin tosses
   Shift shift;
+
+  bool waits_its_turn = true;  // while another command measures on the machine
 };
 
 }  // namespace paceline

@@ -10,6 +10,18 @@ const Metric* Result::metric(const std::string& name) const {
   return found == metrics.end() ? nullptr : &*found;
 }
 
+std::optional<Bound> Result::bound() const {
+  if (!ceiling || metrics.empty() || metrics[0].unit != "s" || !(metrics[0].value > 0)) return {};
+  const auto share_of = [&](const std::optional<double>& amount, double peak) {
+    return peak > 0 ? amount.value_or(0) / metrics[0].value / peak : 0;
+  };
+  const double moving = share_of(bytes, ceiling->bytes_per_second);
+  const double computing = share_of(flops, ceiling->flops_per_second);
+  if (computing > moving) return Bound{true, ceiling->type, computing};
+  if (moving > 0) return Bound{false, ceiling->level, moving};
+  return {};
+}
+
 const char* to_string(Status status) {
   constexpr std::array names{"ok", "wrong", "failed", "timeout", "skipped"};
   return names.at(static_cast<std::size_t>(status));

@@ -15,6 +15,7 @@ namespace paceline {
 inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr const char* local_machine = "local";
+inline constexpr const char* throttled_flag = "the GPU was throttled";
 
 enum class Status { ok, wrong, failed, timeout, skipped };
 enum class Better { lower, higher };
@@ -34,17 +35,37 @@ struct Tolerance {
   double absolute = 0;
 };
 
+inline constexpr const char* memory_level = "memory";
+
+// What `paceline probe` had measured of the device that a case ran on. Zero where it has nothing.
+struct Ceiling {
+  std::string level;  // the smallest that holds the case's arrays: L1, L2, L3 or memory
+  double bytes_per_second = 0;
+  std::string type;  // f32 or f64
+  double flops_per_second = 0;
+};
+
+// The ceiling that allows a case the least speed, and how much of that speed it has.
+struct Bound {
+  bool is_arithmetic = false;
+  std::string name;  // the level or the type
+  double share = 0;
+};
+
 struct Result {
   CaseId id;
   std::string machine = local_machine;
   std::string device;
   Status status = Status::ok;
-  std::string message;           // why the status is not ok
-  bool bad_input = false;        // it failed because the benchmark refused a parameter or a file
-  std::optional<bool> verified;  // empty where there is no reference
-  std::vector<Metric> metrics;   // the main one first; none unless the status is ok
-  std::optional<double> bytes;   // per call
-  std::optional<double> flops;   // per call
+  std::string message;              // why the status is not ok
+  bool bad_input = false;           // it failed because the benchmark refused a parameter or a file
+  std::optional<bool> verified;     // empty where there is no reference
+  std::vector<Metric> metrics;      // the main one first; none unless the status is ok
+  std::optional<double> bytes;      // per call
+  std::optional<double> flops;      // per call
+  std::optional<double> footprint;  // its arrays' bytes, if the time is of work on them alone
+  std::optional<Ceiling> ceiling;
+  Params facts;  // what the benchmark recorded with c.fact
 
   std::vector<std::string> flags;  // reasons to doubt the time, each a short sentence
   std::optional<bool> steady;      // false if the budget ended before the median settled
@@ -53,9 +74,11 @@ struct Result {
   std::int64_t batch = 0;                 // calls per sample; 0 if unknown
   std::string clock;                      // "host" or "device"; empty if unknown
   std::string command;                    // a shell line that repeats the case
-  std::string log;  // the file with the compiler's or the program's output, if any
+  std::string log;   // the file with the compiler's or the program's output, if any
+  std::string node;  // of a cluster
 
   const Metric* metric(const std::string& name) const;
+  std::optional<Bound> bound() const;
   bool is_failure() const { return status != Status::ok && status != Status::skipped; }
 };
 

@@ -21,6 +21,7 @@ struct Machine {
   std::string cpu;
   std::int64_t cores = 0;  // that the process may use
   std::int64_t memory_bytes = 0;
+  Settings environment;  // of a short list of variables that are known to change times
 
   bool operator==(const Machine&) const = default;
 };
@@ -36,6 +37,7 @@ struct Provenance {
   std::string revision;  // of the current folder's git checkout, with "-dirty" if it has changes
   std::string command_line;
   std::uint64_t seed = default_seed;
+  std::string repository;  // the web address at which `revision` can be seen; often empty
 };
 
 struct Run {

@@ -1,6 +1,7 @@
 #include "model/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -56,6 +57,16 @@ std::string_view trim(std::string_view text) {
   const auto first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string replace_all(std::string_view text, std::string_view part,
+                        std::string_view replacement) {
+  std::string replaced;
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part)) {
+    replaced.append(text.substr(0, at)).append(replacement);
+    text.remove_prefix(at + part.size());
+  }
+  return replaced.append(text);
 }
 
 std::string lower_case(std::string_view text) {

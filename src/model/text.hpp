@@ -13,6 +13,7 @@ Strings split(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator = ", ");
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement);
 
 // "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);

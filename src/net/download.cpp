@@ -1,6 +1,5 @@
 #include "net/download.hpp"
 
-#include <curl/curl.h>
 #include <openssl/evp.h>
 
 #include <array>
@@ -10,19 +9,15 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "net/curl_handle.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {
 namespace {
 
-constexpr long most_redirects = 10;
-constexpr long stall_seconds = 60;
-
 struct Transfer {
   std::ofstream file;
-  const OnDownloadProgress& on_progress;
   bool ends_by_closing = false;  // then a dropped link looks like the end
-  std::exception_ptr stopped_by;
 };
 
 std::size_t on_transfer_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
@@ -40,57 +35,21 @@ std::size_t on_transfer_header(char* bytes, std::size_t /*one*/, std::size_t cou
   return count;
 }
 
-// An exception must not pass through the library.
-int on_transfer_progress(void* state, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/,
-                         curl_off_t /*sent*/) {
-  Transfer& transfer = *static_cast<Transfer*>(state);
-  try {
-    throw_if_interrupted();
-    if (transfer.on_progress) transfer.on_progress(done, total);
-    return 0;
-  } catch (...) {
-    transfer.stopped_by = std::current_exception();
-    return 1;
-  }
-}
-
 // Returns whether the protocol vouches that nothing is missing.
 bool transfer_to(const std::string& url, const fs::path& draft,
                  const OnDownloadProgress& on_progress) {
-  Transfer transfer{std::ofstream(draft, std::ios::binary), on_progress};
-  std::array<char, CURL_ERROR_SIZE> cause{};
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(),
-                                                                 curl_easy_cleanup);
-  const auto set = [&](CURLoption option, auto value) {
-    curl_easy_setopt(curl.get(), option, value);
-  };
-  set(CURLOPT_URL, url.c_str());
-  set(CURLOPT_USERAGENT, "paceline");
-  set(CURLOPT_FOLLOWLOCATION, 1L);
-  set(CURLOPT_MAXREDIRS, most_redirects);
-  set(CURLOPT_FAILONERROR, 1L);
-  set(CURLOPT_CONNECTTIMEOUT, stall_seconds);
-  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-  set(CURLOPT_LOW_SPEED_TIME, stall_seconds);
-  set(CURLOPT_ERRORBUFFER, cause.data());
-  set(CURLOPT_WRITEFUNCTION, on_transfer_bytes);
-  set(CURLOPT_WRITEDATA, &transfer);
-  set(CURLOPT_HEADERFUNCTION, on_transfer_header);
-  set(CURLOPT_HEADERDATA, &transfer);
-  set(CURLOPT_NOPROGRESS, 0L);
-  set(CURLOPT_XFERINFOFUNCTION, on_transfer_progress);
-  set(CURLOPT_XFERINFODATA, &transfer);
-
-  const CURLcode code = curl_easy_perform(curl.get());
-  if (transfer.stopped_by) std::rethrow_exception(transfer.stopped_by);
+  Transfer transfer{std::ofstream(draft, std::ios::binary)};
+  CurlHandle curl(url);
+  curl.set(CURLOPT_FAILONERROR, 1L);
+  curl.set(CURLOPT_WRITEFUNCTION, on_transfer_bytes);
+  curl.set(CURLOPT_WRITEDATA, &transfer);
+  curl.set(CURLOPT_HEADERFUNCTION, on_transfer_header);
+  curl.set(CURLOPT_HEADERDATA, &transfer);
+  const std::string failure = curl.perform(on_progress);
   transfer.file.close();
   if (!transfer.file) throw UserError("cannot write {}: {}", draft.string(), std::strerror(errno));
-  if (code != CURLE_OK) {
-    throw UserError("cannot download {}: {}", url,
-                    cause[0] == 0 ? curl_easy_strerror(code) : cause.data());
-  }
-  long status = 0;
-  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
+  if (!failure.empty()) throw UserError("cannot download {}: {}", url, failure);
+  const long status = curl.status();
   if (status != 0 && status != 200 && status != 203) {
     throw UserError("cannot download {}: the server answered {}, not with the file", url, status);
   }

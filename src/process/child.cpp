@@ -1,7 +1,7 @@
 #include "process/child.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
@@ -103,6 +103,10 @@ void Child::send(std::string_view bytes) {
   }
 }
 
+void Child::end_input() {
+  shutdown(link_.get(), SHUT_WR);
+}
+
 void Child::pause() {
   if (exit_) return;
   kill(-process_.id, SIGSTOP);
@@ -167,6 +171,7 @@ std::optional<std::string> Child::read_line(Clock::time_point deadline) {
     searched = received_.size() - consumed_;
     if (more) continue;
     if (!ended_ || searched == 0) return std::nullopt;
+    cut_off_ = true;
     return received_.substr(std::exchange(consumed_, received_.size()));
   }
 }

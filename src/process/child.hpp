@@ -47,10 +47,12 @@ class Child {
 
   // A child that has gone is no error here: `read_line` tells.
   void send(std::string_view bytes);
+  void end_input();
 
   // Nothing, if the child has ended or the deadline has passed.
   std::optional<std::string> read_line(Clock::time_point deadline);
   bool has_ended() const { return ended_; }
+  bool was_cut_off() const { return cut_off_; }  // the line just read had no line break
 
   // Ends the group when its leader exits or the deadline passes.
   Exit wait(Clock::time_point deadline);
@@ -87,6 +89,7 @@ class Child {
   OutputLog log_;
   bool paused_ = false;
   bool ended_ = false;
+  bool cut_off_ = false;
   std::optional<Exit> exit_;
 };
 

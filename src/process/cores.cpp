@@ -1,6 +1,6 @@
 #include "process/cores.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <unistd.h>
 

@@ -6,7 +6,6 @@
 #include <cstring>
 #include <fstream>
 #include <sstream>
-#include <thread>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -71,6 +70,18 @@ fs::path own_folder() {
   return fs::read_symlink("/proc/self/exe").parent_path();
 }
 
+ScratchFolder::ScratchFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path() / "paceline-XXXXXX").lexically_normal();
+  if (mkdtemp(name.data()) == nullptr)
+    throw UserError("cannot make {}: {}; set TMPDIR", name, std::strerror(errno));
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 std::optional<FileLock> FileLock::try_acquire(const fs::path& file, Mode mode) {
   Descriptor opened(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   const int kind = mode == Mode::shared ? LOCK_SH : LOCK_EX;
@@ -85,8 +96,7 @@ FileLock FileLock::acquire(const fs::path& file, Mode mode, const std::function<
   std::optional<FileLock> lock = try_acquire(file, mode);
   if (!lock && on_wait) on_wait();
   while (!lock) {
-    throw_if_interrupted();
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    sleep_unless_interrupted(0.02);
     lock = try_acquire(file, mode);
   }
   return std::move(*lock);

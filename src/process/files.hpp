@@ -24,6 +24,20 @@ std::optional<fs::path> find_program(const std::string& name);
 // The folder of the running executable.
 fs::path own_folder();
 
+// A new private folder among the temporary files, which is removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
 // Held until it is destroyed or its process dies.
 class FileLock {
  public:

@@ -8,4 +8,10 @@ void catch_interrupts();
 
 void throw_if_interrupted();
 
+void sleep_unless_interrupted(double seconds);
+
+// Ends this process when stdin closes, for whoever wanted its results is then gone. A link that
+// breaks may never close, so over one, half a minute without a byte counts too.
+void end_with_input(bool is_over_link);
+
 }  // namespace paceline

@@ -1,6 +1,6 @@
 #include "process/output_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/text.hpp"
 

@@ -1,7 +1,7 @@
 #include "process/spawn.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 
 #include <array>
@@ -52,7 +52,6 @@ struct SpawnSettings {
   SpawnSettings() {
     posix_spawn_file_actions_init(&files);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   }
   SpawnSettings(const SpawnSettings&) = delete;
   SpawnSettings& operator=(const SpawnSettings&) = delete;
@@ -76,7 +75,8 @@ Clock::time_point after_seconds(double seconds) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
 }
 
-Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal) {
+Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal,
+              ProcessGroup group) {
   std::signal(SIGCHLD, SIG_DFL);  // if it is inherited as ignored, every exit reads as a success
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw StartError(std::strerror(errno));
@@ -84,6 +84,8 @@ Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int
   Spawned spawned{.lifeline = Descriptor(ends[1])};
 
   SpawnSettings settings;
+  const bool leads_group = group == ProcessGroup::its_own;
+  if (leads_group) posix_spawnattr_setflags(&settings.attributes, POSIX_SPAWN_SETPGROUP);
   for (const auto& [theirs, ours] : descriptors) {
     posix_spawn_file_actions_adddup2(&settings.files, ours, theirs);
   }
@@ -111,7 +113,7 @@ Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int
   }
 
   // Signal-driven I/O: the end of the pipe's last writer is an event for the reader's owner.
-  fcntl(childs_end.get(), F_SETOWN, -spawned.id);
+  fcntl(childs_end.get(), F_SETOWN, leads_group ? -spawned.id : spawned.id);
   fcntl(childs_end.get(), F_SETSIG, death_signal);
   fcntl(childs_end.get(), F_SETFL, O_ASYNC);
   return spawned;

@@ -29,7 +29,11 @@ struct Spawned {
   Clock::time_point started;
 };
 
+// A program that must ask the user something at the terminal has to stay in our group.
+enum class ProcessGroup { its_own, ours };
+
 // `descriptors` maps the child's numbers to ours; a standard stream not in it is /dev/null.
-Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal);
+Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal,
+              ProcessGroup group = ProcessGroup::its_own);
 
 }  // namespace paceline

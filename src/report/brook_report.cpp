@@ -1,6 +1,6 @@
 #include "report/brook_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

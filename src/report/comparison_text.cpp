@@ -1,6 +1,6 @@
 #include "report/comparison_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -97,12 +97,16 @@ std::vector<TextColumn> verdict_columns() {
           {"rounds", true}};
 }
 
-std::vector<TextRow> verdict_rows(const Comparison& comparison) {
+std::vector<const CaseVerdict*> verdicts_in_order(const Comparison& comparison) {
   std::vector<const CaseVerdict*> ordered;
   ordered.reserve(comparison.cases.size());
   for (const CaseVerdict& each : comparison.cases) ordered.push_back(&each);
   std::ranges::sort(ordered, {}, verdict_rank);
+  return ordered;
+}
 
+std::vector<TextRow> verdict_rows(const Comparison& comparison) {
+  const std::vector<const CaseVerdict*> ordered = verdicts_in_order(comparison);
   const CaseNamer namer(comparison.cases);
   std::vector<TextRow> rows;
   rows.reserve(ordered.size());

@@ -27,6 +27,7 @@ Colour verdict_colour(Verdict verdict);
 std::vector<TextColumn> verdict_columns();
 
 // Changed cases first and the worst on top. The cases that are the same come last.
+std::vector<const CaseVerdict*> verdicts_in_order(const Comparison& comparison);
 std::vector<TextRow> verdict_rows(const Comparison& comparison);
 
 // "2 slower, 1 faster", "No change".

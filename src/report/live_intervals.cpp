@@ -1,6 +1,6 @@
 #include "report/live_intervals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

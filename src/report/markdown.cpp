@@ -1,9 +1,10 @@
 #include "report/markdown.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "report/comparison_text.hpp"
 #include "report/run_cell.hpp"
@@ -111,6 +112,10 @@ std::string markdown_table(std::vector<TextColumn> columns, std::span<const Text
   return text;
 }
 
+std::string markdown_fold(const std::string& summary, const std::string& body) {
+  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", summary, body);
+}
+
 std::string markdown_report(const Run& run) {
   const RunGrid grid = arrange_run(run);
   Footnotes footnotes;
@@ -129,13 +134,18 @@ std::string markdown_report(const Comparison& comparison) {
   std::string text = fmt::format("**{}**: {}\n", comparison_headline(comparison),
                                  markdown_text(comparison_sides(comparison)));
   const std::vector<TextRow> rows = verdict_rows(comparison);
-  const auto same = std::span(rows).last(comparison.count(Verdict::same));
-  const auto others = std::span(rows).first(rows.size() - same.size());
-  if (!others.empty()) text += "\n" + markdown_table(verdict_columns(), others);
-  if (!same.empty()) {
-    text += fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n",
-                        counted(same.size(), "unchanged case"),
-                        markdown_table(verdict_columns(), same));
+  std::span<const TextRow> rest = rows;
+  const auto take_table = [&](std::size_t count) {
+    return markdown_table(verdict_columns(), std::exchange(rest, rest.subspan(count)).first(count));
+  };
+  const std::size_t changed = comparison.count(Verdict::slower) +
+                              comparison.count(Verdict::faster) + comparison.count(Verdict::failed);
+  if (changed > 0) text += "\n" + take_table(changed);
+  for (const Verdict verdict :
+       {Verdict::unresolved, Verdict::added, Verdict::removed, Verdict::same}) {
+    const std::size_t count = comparison.count(verdict);
+    const std::string kind = verdict == Verdict::same ? "unchanged" : to_string(verdict);
+    if (count > 0) text += markdown_fold(counted(count, kind + " case"), take_table(count));
   }
   text += markdown_paragraph(comparison_totals(comparison) + ". " + comparison_method(comparison));
   for (const std::string& each : comparison_warnings(comparison)) text += markdown_paragraph(each);

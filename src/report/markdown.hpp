@@ -17,6 +17,9 @@ std::string markdown_text(std::string_view text);
 // Rows' notes, if there are any, make a last column.
 std::string markdown_table(std::vector<TextColumn> columns, std::span<const TextRow> rows);
 
+// Hidden until it is clicked. `summary` must be safe as HTML.
+std::string markdown_fold(const std::string& summary, const std::string& body);
+
 std::string markdown_report(const Run& run);
 std::string markdown_report(const Comparison& comparison);
 

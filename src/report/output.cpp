@@ -41,7 +41,7 @@ struct OutputFormat {
   Format format;
   std::string_view name;
   std::string_view extension;  // also a name; empty if no file is written in this format
-  std::string (*write)(const Records&, Style);
+  std::string (*write)(const Records&, Style) = nullptr;  // null for a page or a figure
 };
 
 constexpr std::array output_formats{
@@ -52,9 +52,18 @@ constexpr std::array output_formats{
     OutputFormat{Format::markdown, "markdown", "md", unstyled<as_markdown>},
     OutputFormat{Format::gbench, "gbench", "", unstyled<gbench_report>},
     OutputFormat{Format::pts, "pts", "pts", unstyled<brook_report>},
+    OutputFormat{Format::html, "html", "html"},
+    OutputFormat{Format::svg, "svg", "svg"},
+    OutputFormat{Format::png, "png", "png"},
+    OutputFormat{Format::pdf, "pdf", "pdf"},
+    OutputFormat{Format::jgr, "jgraph", "jgr"},
 };
 
 }  // namespace
+
+bool is_figure_format(Format format) {
+  return format >= Format::svg;
+}
 
 Format parse_format(const std::string& name) {
   const std::string wanted = lower_case(name);

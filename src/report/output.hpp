@@ -10,13 +10,16 @@
 
 namespace paceline {
 
-enum class Format { table, json, csv, csv_long, markdown, gbench, pts };
+enum class Format { table, json, csv, csv_long, markdown, gbench, pts, html, svg, png, pdf, jgr };
+
+bool is_figure_format(Format format);
 
 // Both take any letter case, and throw a UserError that lists the known ones.
 Format parse_format(const std::string& name);
 Format format_of_file(const std::filesystem::path& file);
 
-// Ends in a line break. Throws UserError for runs and comparisons together as CSV.
+// For the formats up to `pts`. Ends in a line break. Throws UserError for runs and comparisons
+// together as CSV.
 std::string render(const std::vector<Record>& records, Format format, Style style);
 
 }  // namespace paceline

@@ -1,6 +1,6 @@
 #include "report/run_cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -49,6 +49,13 @@ std::string speed_up_text(const GridCell& cell, double seconds) {
   return narrow_number(serial / seconds) + (flagged ? "×!" : "×");
 }
 
+std::string share_text(const Result& result) {
+  const std::optional<Bound> bound = result.bound();
+  if (!bound) return "";
+  return fmt::format("{} of {}{}", format_percent(bound->share), printable(bound->name),
+                     bound->is_arithmetic ? " peak" : "");
+}
+
 std::string spread_text(const Result& result) {
   const double spread = relative_spread(result.metrics.front().samples);
   return (std::isfinite(spread) ? "±" + format_percent(spread) : "") +
@@ -83,6 +90,7 @@ CellText describe_cell(const GridCell& cell, Footnotes& footnotes) {
   text.spread = spread_text(result);
   if (is_measurable(seconds)) {
     text.rate = rate_text(result, seconds);
+    text.share = share_text(result);
     text.speed_up = speed_up_text(cell, seconds);
   }
   if (main.name != "time") text.value += " " + printable(main.name);
@@ -105,9 +113,9 @@ void widen(int& width, std::string_view text) {
 }  // namespace
 
 std::string CellText::plain() const {
-  return join_present(
-      {below_resolution ? "below the clock's resolution" : value, spread, rate, speed_up, check},
-      " ");
+  return join_present({below_resolution ? "below the clock's resolution" : value, spread, rate,
+                       share, speed_up, check},
+                      " ");
 }
 
 std::vector<CellText> describe_row(const GridRow& row, Footnotes& footnotes) {
@@ -142,6 +150,7 @@ void CellShape::include(const CellText& cell) {
   widen(rate_number_, number_part(cell.rate));
   widen(rate_unit_, cell.rate.substr(number_part(cell.rate).size()));
   widen(spread_, cell.spread);
+  widen(share_, cell.share);
   widen(speed_up_, cell.speed_up);
 }
 
@@ -154,14 +163,16 @@ std::vector<CellLine> CellShape::lay_out(const CellText& cell, bool two_lines) c
         {pad_right(align_number(cell.value, value_number_), value_number_ + value_unit_),
          pad_right(cell.spread, spread_),
          pad_right(align_number(cell.rate, rate_number_), rate_number_ + rate_unit_),
-         pad_left(cell.speed_up, speed_up_), cell.check},
+         pad_left(cell.share, share_), pad_left(cell.speed_up, speed_up_), cell.check},
         "  ")}};
   }
   const int number = std::max(value_number_, rate_number_);
   const std::string value = align_number(cell.value, number);
   if (cell.rate.empty() && cell.speed_up.empty()) return {{value, cell.spread}, {"", cell.check}};
-  return {{value, join_present({cell.spread, cell.check}, " ")},
-          {align_number(cell.rate, number), cell.speed_up}};
+  std::vector<CellLine> lines{{value, join_present({cell.spread, cell.check}, " ")},
+                              {align_number(cell.rate, number), cell.speed_up}};
+  if (!cell.share.empty()) lines.push_back({align_number(cell.share, number)});
+  return lines;
 }
 
 }  // namespace paceline

@@ -1,4 +1,4 @@
-// What one cell of a run's table says about a case, and how it is laid out on one line or two.
+// What one cell of a run's table says about a case, and how it is laid out on one line or more.
 #pragma once
 
 #include <string>
@@ -16,6 +16,7 @@ struct CellText {
   std::string value;     // 12.3 µs
   std::string spread;    // ±0.4%
   std::string rate;      // 19.5 GB/s
+  std::string share;     // 93% of memory
   std::string speed_up;  // 3.20×
   std::string check;     // ok, WRONG[2]
   std::string further;   // other metrics of another tool's program
@@ -49,6 +50,7 @@ class CellShape {
   int rate_number_ = 0;
   int rate_unit_ = 0;
   int spread_ = 0;
+  int share_ = 0;
   int speed_up_ = 0;
 };
 

@@ -1,12 +1,13 @@
 #include "report/run_findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "analysis/break_even.hpp"
 #include "analysis/transfer_study.hpp"
 #include "report/numbers.hpp"
+#include "report/probe_report.hpp"
 
 namespace paceline {
 namespace {
@@ -63,8 +64,14 @@ FindingsTable transfer_table(const Run& run) {
 
 std::vector<FindingsTable> run_findings(const Run& run) {
   std::vector<FindingsTable> tables{break_even_table(run), transfer_table(run)};
+  for (FindingsTable& table : probe_tables(run)) tables.push_back(std::move(table));
   std::erase_if(tables, [](const FindingsTable& table) { return table.rows.empty(); });
   return tables;
+}
+
+std::string terminal_findings(const FindingsTable& table, Style style) {
+  return paragraph("", table.title, style, Colour::bold) +
+         render_text_rows(table.columns, table.rows, style) + "\n";
 }
 
 }  // namespace paceline

@@ -15,7 +15,10 @@ struct FindingsTable {
   std::vector<TextRow> rows;  // at least one
 };
 
-// Break-even sizes, and the costs in a transfer study.
+// Break-even sizes, the costs in a transfer study, and the ceilings in a probe.
 std::vector<FindingsTable> run_findings(const Run& run);
+
+// With its title, and an empty line after it.
+std::string terminal_findings(const FindingsTable& table, Style style);
 
 }  // namespace paceline

@@ -1,6 +1,6 @@
 #include "report/run_notes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -31,6 +31,21 @@ Strings device_lines(const RunGrid& grid) {
     lines.push_back(fmt::format("{}: {}", device, join(columns[device])));
   }
   return lines;
+}
+
+// Nothing for a run of this machine alone.
+std::string places_line(const Run& run) {
+  std::map<std::string, std::set<std::string>> nodes;
+  for (const Result& result : run.results) nodes[result.machine].insert(result.node);
+  if (nodes.size() == nodes.count(local_machine)) return "";
+  Strings places;
+  for (auto& [machine, names] : nodes) {
+    names.erase("");
+    places.push_back(names.empty()
+                         ? machine
+                         : fmt::format("{} ({})", machine, join({names.begin(), names.end()})));
+  }
+  return "Measured on " + join(places);
 }
 
 struct ToleranceRange {
@@ -77,6 +92,9 @@ std::string marks_line(const Run& run) {
   return join_present(
       {if_any_timed("± half the interquartile range",
                     [](const Result& each) { return each.metrics[0].samples.size() >= 3; }),
+       if_any_timed(
+           "% share of the ceiling that bounds it: a level's bandwidth, or a type's arithmetic",
+           [](const Result& each) { return each.bound().has_value(); }),
        if_any_timed("× speed-up over serial",
                     [](const Result& each) { return each.id.column() == "serial"; }),
        if_any_timed("? not steady", [](const Result& each) { return each.steady == false; }),
@@ -122,6 +140,7 @@ std::string provenance_line(const Provenance& about) {
 
 Strings run_legend(const Run& run, const RunGrid& grid) {
   Strings lines = device_lines(grid);
+  lines.push_back(places_line(run));
   lines.push_back(tolerance_line(run));
   lines.push_back(marks_line(run));
   std::erase(lines, "");

@@ -1,6 +1,6 @@
 #include "report/run_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -125,10 +125,7 @@ std::string terminal_table(const Run& run, Style style) {
   Footnotes footnotes;
   std::string text = optional_paragraph(provenance_line(run.about), style, Colour::dim);
   text += draw_grid(grid, footnotes, style);
-  for (const FindingsTable& table : run_findings(run)) {
-    text += paragraph("", table.title, style, Colour::bold);
-    text += render_text_rows(table.columns, table.rows, style) + "\n";
-  }
+  for (const FindingsTable& table : run_findings(run)) text += terminal_findings(table, style);
   for (const std::string& line : run_legend(run, grid)) {
     text += optional_paragraph(line, style, Colour::dim);
   }

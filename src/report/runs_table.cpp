@@ -1,6 +1,6 @@
 #include "report/runs_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/csv.hpp"
 #include "report/json_report.hpp"

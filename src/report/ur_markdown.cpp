@@ -17,7 +17,7 @@ std::string ur_commands_section(const Run& run) {
     for (const std::string& line : printable_lines(result.command)) text += "    " + line + "\n";
   }
   if (text.empty()) return "";
-  return "\n<details><summary>Environments and commands</summary>\n" + text + "\n</details>\n";
+  return markdown_fold("Environments and commands", text.substr(1));
 }
 
 }  // namespace

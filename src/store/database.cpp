@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "model/text.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
@@ -54,6 +55,7 @@ StoreDatabase::StoreDatabase(std::filesystem::path file) : file_(std::move(file)
     connection_.emplace(file_.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
                         busy_timeout_ms);
     const std::size_t version = checked_version();
+    check_pages();
     // Larger pages and a cache of 32 MiB spare a large import most of its system calls.
     connection_->exec("PRAGMA page_size = 16384; PRAGMA cache_size = -32768");
     connection_->exec(
@@ -123,6 +125,14 @@ std::size_t StoreDatabase::checked_version() {
         file_.string(), version, migrations.size());
   }
   return version;
+}
+
+// A large store would take seconds. Its damage is found where it is read.
+void StoreDatabase::check_pages() {
+  constexpr std::uintmax_t most_checked_bytes = std::uintmax_t{16} << 20;
+  if (std::filesystem::file_size(file_) > most_checked_bytes) return;
+  const std::string finding = connection_->execAndGet("PRAGMA quick_check(1)").getString();
+  if (finding != "ok") throw damaged(split(finding, '\n').back());
 }
 
 void StoreDatabase::migrate_from(std::size_t version) {

@@ -50,6 +50,7 @@ class StoreDatabase {
  private:
   void explaining_errors(const std::function<void()>& work);
   std::size_t checked_version();
+  void check_pages();
   void migrate_from(std::size_t version);
 
   std::filesystem::path file_;

@@ -127,6 +127,11 @@ void Store::update(RunId id, const Record& header) {
   });
 }
 
+void Store::set_request(RunId id, const std::string& request) {
+  database_->write(
+      [&] { database_->query("UPDATE runs SET request = ? WHERE id = ?", request, id).exec(); });
+}
+
 void Store::finish(RunId id, const Record& header) {
   update(id, header);
   if (claims_.contains(id)) database_->write([&] { drop_claim(id); });

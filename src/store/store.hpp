@@ -19,6 +19,15 @@ class StoreDatabase;
 
 inline constexpr int unnamed_runs_kept = 20;
 
+// The main value of a case that is ok.
+struct StoredValue {
+  std::string name;
+  std::string machine;
+  double value = 0;
+  std::string unit;
+  std::function<Result()> load;
+};
+
 // Every failure is a UserError. One thread uses a Store at a time.
 class Store {
  public:
@@ -38,7 +47,9 @@ class Store {
   // Rewrites all but the cases, `complete` included.
   void update(RunId id, const Record& header);
 
-  // Does the same, and releases the claim.
+  void set_request(RunId id, const std::string& request);
+
+  // Updates the header, and releases the claim.
   void finish(RunId id, const Record& header);
 
   // A whole record in one transaction, under its own name and date.
@@ -56,6 +67,13 @@ class Store {
   std::vector<RunEntry> entries();
   // Up to `newest` runs of that name, the newest first. Comparisons are left out.
   std::vector<Run> history(const std::string& name, std::size_t newest);
+
+  // The same of the runs before `base` under its name, and itself. They hold only its cases, with
+  // only the main metric's value, which is much faster to read.
+  std::vector<Run> history_of_values(RunId base, const Run& loaded, std::size_t newest);
+
+  // Much faster than `load`, since it reads only an index.
+  void scan_values(RunId id, const std::function<void(const StoredValue&)>& visit);
 
   // Throws if a live process is writing that run.
   void remove(RunId id);

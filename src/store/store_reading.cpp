@@ -145,6 +145,60 @@ std::vector<RunEntry> Store::entries() {
   return found;
 }
 
+void Store::scan_values(RunId id, const std::function<void(const StoredValue&)>& visit) {
+  database_->read([&] {
+    auto rows = database_->query(
+        "SELECT id, name, machine, value, unit FROM cases INDEXED BY case_values "
+        "WHERE run = ? AND status = 'ok' AND value IS NOT NULL",
+        id);
+    StoredValue stored;
+    stored.load = [&] {
+      auto row =
+          database_->query("SELECT body FROM cases WHERE id = ?", rows.getColumn(0).getInt64());
+      row.executeStep();
+      return decode_stored(*database_, id, row.getColumn(0),
+                           [](const Json& json) { return json.get<Result>(); });
+    };
+    while (rows.executeStep()) {
+      stored.name = rows.getColumn(1).getString();
+      stored.machine = rows.getColumn(2).getString();
+      stored.value = rows.getColumn(3).getDouble();
+      stored.unit = rows.getColumn(4).getString();
+      visit(stored);
+    }
+  });
+}
+
+std::vector<Run> Store::history_of_values(RunId base, const Run& loaded, std::size_t newest) {
+  std::map<std::pair<std::string, std::string>, const Result*> cases;
+  for (const Result& result : loaded.results) {
+    if (!result.metrics.empty()) cases[{result.id.name(), result.machine}] = &result;
+  }
+  std::vector<RunId> ids;
+  database_->read([&] {
+    auto rows = database_->query(
+        "SELECT runs.id FROM runs, runs AS base WHERE base.id = ? AND runs.name = base.name AND "
+        "NOT runs.is_comparison "
+        "AND (runs.day, runs.id) <= (base.day, base.id) ORDER BY runs.day DESC, runs.id DESC LIMIT "
+        "?",
+        base, static_cast<std::int64_t>(newest));
+    while (rows.executeStep()) ids.push_back(rows.getColumn(0).getInt64());
+  });
+  std::vector<Run> runs;
+  for (const RunId id : ids) {
+    std::vector<Result>& results = runs.emplace_back().results;
+    scan_values(id, [&](const StoredValue& stored) {
+      const auto known = cases.find({stored.name, stored.machine});
+      if (known == cases.end()) return;
+      const Metric& main = known->second->metrics.front();
+      results.push_back({.id = known->second->id,
+                         .machine = stored.machine,
+                         .metrics = {{main.name, stored.unit, main.better, stored.value}}});
+    });
+  }
+  return runs;
+}
+
 std::vector<Run> Store::history(const std::string& name, std::size_t newest) {
   std::vector<Run> runs;
   if (name.empty()) return runs;

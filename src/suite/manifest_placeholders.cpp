@@ -50,7 +50,7 @@ class OpenQuotes {
     for (std::size_t i = 0; i < text.size(); ++i) {
       const char letter = text[i];
       const char open = open_.back();
-      if (letter == (open == '(' ? ')' : open)) {
+      if (open_.size() > 1 && letter == (open == '(' ? ')' : open)) {
         open_.pop_back();
       } else if (open == '\'') {
         continue;

@@ -68,6 +68,14 @@ TEST_F(BreakEvens, DoubtfulTimesDecideNothing) {
   EXPECT_EQ(only().resident, (Crossing{1'000, 1'000'000}));
 }
 
+TEST_F(BreakEvens, AFlaggedRivalThatMayBeFasterDeniesTheWin) {
+  run.results.push_back(test::timed_result({"f", {{"n", 10'000}}, "omp"}, 5e-6));
+  run.results.back().flags = {"preempted"};
+  run.results.push_back(test::timed_result({"f", {{"n", 100'000}}, "omp"}, 5e-5));
+  run.results.back().flags = {"preempted"};
+  EXPECT_EQ(only().resident, (Crossing{1'000, 100'000}));
+}
+
 TEST_F(BreakEvens, TransfersThatWereNotTimedAreNotFree) {
   result("f/n=100@cuda").metrics.resize(1);
   EXPECT_FALSE(only().with_transfers);

@@ -251,6 +251,7 @@ TEST(Compare, WarnsOfEveryDifferenceInCircumstances) {
   auto next = base;
   base.about.machines["local"].cpu = "Zen 4";
   next.about.machines["local"].cpu = "Zen 5";
+  next.about.machines["local"].os = "recorded on one side only";
   base.results[0].device = "A100";
   next.results[0].device = "H100";
   base.about.toolchain = {{"cxx", "g++ 12"}, {"link", "-lm"}};

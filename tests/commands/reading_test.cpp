@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/command_test.hpp"
 
@@ -106,7 +106,8 @@ TEST_F(Reading, ComparePyAcceptsTheGbenchFormat) {
 }
 
 TEST_F(Reading, AGermanLocaleGivesTheSameBytes) {
-  const std::string german = "LOCPATH=$PWD LC_ALL=de_DE.ISO-8859-1 ";
+  // glibc leaks its copy of LOCPATH.
+  const std::string german = "ASAN_OPTIONS=detect_leaks=0 LOCPATH=$PWD LC_ALL=de_DE.ISO-8859-1 ";
   if (shell("localedef -i de_DE -f ISO-8859-1 ./de_DE.ISO-8859-1").exit.code != 0) {
     GTEST_SKIP() << "needs the package locales";
   }

@@ -1,5 +1,5 @@
 // `ab` between revisions, and `bisect`, on a Make project whose program prints its own cost.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/command_test.hpp"
 
@@ -44,6 +44,16 @@ TEST_F(Revisions, AreComparedWithoutTouchingTreeOrIndex) {
   EXPECT_NEAR(ratio_of("--base rev=c0 --new rev=HEAD"), 1.1, 1e-9);
   EXPECT_NEAR(ratio_of("--base rev=c0 --new rev=."), 1.5, 1e-9);
   EXPECT_EQ(state(), before);
+}
+
+TEST_F(Revisions, ANewUserIsShownAManifestAndHowToNameRevisions) {
+  commit_costs({100, 110});
+  EXPECT_THAT(refusal_of("paceline ab c0 c1"), HasSubstr("--base rev=c0"));
+  const std::string advice =
+      refusal_of("rm paceline.toml && paceline ab --base rev=c0 --new rev=c1");
+  folder.write("paceline.toml", advice.substr(advice.find("[suite")));
+  folder.script("my_benchmark", "true");
+  EXPECT_EQ(json_of("paceline run --once")["results"].size(), 1);
 }
 
 TEST_F(Revisions, ThreeDotsMeanTheMergeBase) {

@@ -1,5 +1,5 @@
 // The built-in suites and the examples, on every back end that needs no GPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/command_test.hpp"
 
@@ -39,6 +39,24 @@ TEST_F(BuiltInSuites, TunedKernelsVerifyAtSizesThatFitNoTile) {
   expect_verified("polybench/mvt -p n=1,131" + tuned, 2 * 4);
   expect_verified("polybench/jacobi-2d -p n=3,41 -p tsteps=2" + tuned, 2 * 4);
   expect_verified("parboil/spmv -p n=2,70001" + tuned, 2 * 4);
+}
+
+TEST_F(BuiltInSuites, OpenBlasProductsVerify) {
+  const std::string vendor = " -b serial:vendor,omp:vendor --threads 3";
+  expect_verified("polybench/gemm -p n=1,301" + vendor, 2 * 4);
+  expect_verified("parboil/sgemm -p m=67 -p n=301 -p k=523" + vendor, 2);
+}
+
+TEST_F(BuiltInSuites, DismissedThreadsStayAwayForOneCase) {
+  const std::string run = "paceline run " + word_for("tests/benchmarks/own_threads.cpp");
+  for (const char* cache : {"warm", "cold"}) {
+    const Json results =
+        json_of(run + " -b omp --threads 3 --cxx g++ --budget 0.3 --cache " + cache)["results"];
+    EXPECT_EQ(results.size(), 3);
+    for (const Json& result : results) EXPECT_EQ(result["status"], "ok") << result;
+  }
+  EXPECT_THAT(output_of("! " + run + " -b omp -p team=mixed --once"),
+              HasSubstr("launches a kernel that needs them"));
 }
 
 TEST_F(BuiltInSuites, TheTunedStencilVerifiesPastTheLastCache) {

@@ -108,8 +108,17 @@ TEST_F(UrRunner, RunsUnderTheAdapterOrSaysThatThereIsNone) {
             "cuda " + (folder.path() / "ur").string() + " " + adapter.string() + "\n");
 }
 
+TEST_F(UrRunner, WritesThePageWithTheHistoryOfItsNames) {
+  add_suite("echo 1.0 million keys/second");
+  output_of(ur + "--save baseline");
+  output_of(ur + "--output-html");
+  const std::string page = text_of("benchmark_results.html");
+  EXPECT_THAT(page, HasSubstr("<!doctype html>"));
+  EXPECT_THAT(page, HasSubstr("velocity-bench/"));
+  EXPECT_THAT(page, HasSubstr("baseline"));
+}
+
 TEST_F(UrRunner, SaysWhatItCannotDo) {
-  EXPECT_THAT(shell("paceline ur --output-html w --dry-run").errors, HasSubstr("no HTML yet"));
   EXPECT_THAT(refusal_of("paceline ur"), HasSubstr("work directory"));
   EXPECT_THAT(refusal_of(ur + "--build-igc"), HasSubstr("needs --compute-runtime"));
   EXPECT_THAT(refusal_of(ur + "--env A"), HasSubstr("--env"));

@@ -28,6 +28,7 @@ TEST(ComputeBenchmarks, NeedsNoHeaderAndPassesOverProgress) {
   const std::string text = compute_csv;
   const std::string rows = text.substr(text.find('\n') + 1);
   EXPECT_EQ(cases_in(rows), cases_in(text));
+  EXPECT_EQ(cases_in(replace_all(text, "),", ") ,")), cases_in(text));
   EXPECT_EQ(cases_in(text + "Next(api=l0),,,,,,,\r"), cases_in(text));
 }
 

@@ -36,6 +36,7 @@ class CommandTest : public testing::Test {
     return {.argv = {"sh", "-c", line},
             .environment = {{"PATH", path + ":" + std::getenv("PATH")},
                             {"PACELINE_WORKDIR", workdir},
+                            {"PACELINE_LOCK", outside.path() / "lock"},
                             {"GIT_CONFIG_GLOBAL", "/dev/null"},
                             {"GIT_AUTHOR_NAME", "a"},
                             {"GIT_AUTHOR_EMAIL", "a@example.org"},
@@ -63,6 +64,13 @@ class CommandTest : public testing::Test {
     EXPECT_EQ(finished.exit.code, 2) << line << "\n" << finished.errors;
     EXPECT_EQ(finished.output, "") << line;
     return finished.errors;
+  }
+
+  // Tests that run beside a probe get its readings flagged, and those set no ceiling.
+  void import_as_undisturbed_probe(Json probe) const {
+    for (Json& result : probe["results"]) result["flags"] = Json::array();
+    write_file(outside.path() / "probe.json", probe.dump());
+    output_of("paceline import --save probe " + shell_line({outside.path() / "probe.json"}));
   }
 
   TempDir folder;

@@ -1,7 +1,7 @@
 // Command tests with a stand-in for the Futhark compiler.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

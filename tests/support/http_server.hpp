@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -53,6 +54,12 @@ class HttpServer {
     return answer(path, head_for(body) + body.substr(0, body.size() / 2), lingers);
   }
 
+  // From now on it gets each whole request, and gives the response.
+  void respond_with(std::function<std::string(const std::string&)> responder) {
+    const std::lock_guard lock(mutex_);
+    responder_ = std::move(responder);
+  }
+
   int requests(const std::string& path) {
     const std::lock_guard lock(mutex_);
     return requests_[path];
@@ -73,13 +80,22 @@ class HttpServer {
     const std::string path = request.substr(4, request.find(' ', 4) - 4);
     const std::lock_guard lock(mutex_);
     ++requests_[path];
-    return answers_[path];
+    return responder_ ? Answer{responder_(request)} : answers_[path];
+  }
+
+  static bool is_whole(const std::string& request) {
+    const std::size_t head_end = request.find("\r\n\r\n");
+    if (head_end == std::string::npos) return false;
+    const std::string field = "Content-Length: ";
+    const std::size_t length = request.find(field);
+    if (length > head_end) return true;
+    return request.size() >= head_end + 4 + std::stoul(request.substr(length + field.size()));
   }
 
   void talk(int client) {
     std::string request;
     std::array<char, 1024> block{};
-    while (!request.ends_with("\r\n\r\n")) {
+    while (!is_whole(request)) {
       const ssize_t count = read(client, block.data(), block.size());
       if (count <= 0) return;
       request.append(block.data(), count);
@@ -101,6 +117,7 @@ class HttpServer {
   std::mutex mutex_;
   std::map<std::string, Answer> answers_;
   std::map<std::string, int> requests_;
+  std::function<std::string(const std::string&)> responder_;
   std::thread thread_;
 };
 

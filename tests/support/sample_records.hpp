@@ -48,7 +48,8 @@ inline Provenance full_provenance() {
           .environment = {{"X", "1"}},
           .revision = "abc123-dirty",
           .command_line = "paceline run stream",
-          .seed = ~0ULL};
+          .seed = ~0ULL,
+          .repository = "https://example.org/a/b"};
 }
 
 inline Run full_run() {
@@ -61,6 +62,9 @@ inline Run full_run() {
                   {"rate", "items/s", Better::higher, 7, {7}}},
       .bytes = 24e6,
       .flops = 2e6,
+      .footprint = 16e6,
+      .ceiling = Ceiling{"L3", 1e11, "f64", 5e10},
+      .facts = {{"capacity", 32768}},
       .flags = {"throttled"},
       .steady = false,
       .tolerances = {{"y", 1e-7, 1e-9}},
@@ -68,7 +72,8 @@ inline Run full_run() {
       .batch = 64,
       .clock = "host",
       .command = "./triad",
-      .log = "/logs/triad.log"};
+      .log = "/logs/triad.log",
+      .node = "n1"};
   const Result bad{.id = {"sum", {}, "cuda"},
                    .status = Status::wrong,
                    .message = "y[3] is nan",
@@ -90,7 +95,10 @@ inline Comparison full_comparison() {
                          .rounds = 9,
                          .note = "uneven",
                          .seconds = 1.5,
-                         .seconds_needed = 12};
+                         .seconds_needed = 12,
+                         .base_command = "./old",
+                         .next_command = "./new",
+                         .node = "n1"};
   const CaseVerdict crashed{.id = {"crash", {}, "gbench"}, .verdict = Verdict::failed};
   return {.about = full_provenance(),
           .paired = true,

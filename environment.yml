@@ -1,0 +1,28 @@
+# For building and using paceline without root; docs/installing.md has the steps.
+name: paceline
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # paceline, and the benchmarks that it builds
+  - gxx>=12
+  - cmake>=3.25
+  - ninja
+  - git
+  # paceline alone. Chart.js comes through npm.
+  - cli11
+  - fmt
+  - libarchive
+  - libboost-devel
+  - libcurl
+  - nlohmann_json
+  - nodejs
+  - openssl
+  - sqlitecpp
+  - tomlplusplus
+  - yaml
+  # variants, Google Benchmark sources and figures
+  - benchmark
+  - gnuplot
+  - libhwy
+  - openblas

@@ -1,0 +1,37 @@
+// What the cases of a probe say about each piece of hardware.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/run.hpp"
+
+namespace paceline {
+
+inline constexpr const char* probe_name = "probe";  // of the suite, and of its stored runs
+
+enum class Quantity { bandwidth, latency, arithmetic, transfer, launch };
+
+struct Reading {
+  Quantity quantity = Quantity::bandwidth;
+  std::string name;  // L2, f64, f64 matrix, upload pinned, batched
+  double value = 0;  // bytes or flops a second; seconds for a latency or a launch
+  const Result* result = nullptr;
+
+  bool is_time() const { return quantity == Quantity::latency || quantity == Quantity::launch; }
+
+  // Zero where the case did not record it.
+  double fact(const std::string& key) const;
+};
+
+// For each machine, device, back end, quantity and name, the best verified case. It points into the
+// run, and is empty if that has no case of the probe suite.
+std::vector<Reading> probe_readings(const Run& run);
+
+// A GPU has one name, whichever API reaches it. A CPU has one for each number of threads.
+std::string hardware_of(const Result& result);
+
+// Through OpenCL, SYCL or offload, where the runtime chooses the threads.
+bool is_cpu_behind_api(const Result& result);
+
+}  // namespace paceline

@@ -1,0 +1,71 @@
+#include "hosts/site.hpp"
+
+#include "model/error.hpp"
+#include "model/run.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr const char* survey_script = R"sh(
+echo "system=$(uname -s)"
+echo "architecture=$(uname -m)"
+echo "boot=$(cat /proc/sys/kernel/random/boot_id)"
+echo "cpu=$(grep -E '^(model name|CPU part)' /proc/cpuinfo | head -n 1)"
+echo "features=$(grep -E '^(flags|Features)' /proc/cpuinfo | head -n 1)"
+echo "android=$(getprop ro.build.version.sdk 2>/dev/null)"
+echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null </dev/null | head -n 1)"
+if command -v "${compiler:-${CXX:-c++}}" >/dev/null && command -v ninja >/dev/null; then
+  echo "cmake=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
+fi
+mkdir -p -- "$folder" && cd -- "$folder" && echo "root=$(pwd -P)"
+)sh";
+
+int leading_integer(const std::string& text) {
+  return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+}
+
+// MAJOR.MINOR, or zeros.
+std::pair<int, int> version_in(const std::string& text) {
+  const Strings parts = split(text, '.');
+  if (parts.size() < 2) return {};
+  return {leading_integer(parts[0]), leading_integer(parts[1])};
+}
+
+}  // namespace
+
+Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler) {
+  const std::string start = folder.starts_with('/') ? "" : "\"$HOME\"/";
+  if (folder.starts_with("~/")) folder.erase(0, 2);
+  const std::string script = fmt::format("folder={}{} compiler={}{}", start, shell_line({folder}),
+                                         shell_line({compiler}), survey_script);
+  Settings facts;
+  for (const std::string& line : shell->require({.script = script, .is_after_setup = true},
+                                                "make a folder (--remote-dir names another)")) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string::npos) facts[line.substr(0, equals)] = line.substr(equals + 1);
+  }
+  if (facts["system"] != "Linux") {
+    throw UserError("{} runs {}; paceline measures on Linux and Android", shell->label(),
+                    facts["system"]);
+  }
+  const auto [major, minor] = version_in(facts["gpu"]);
+  return {.shell = std::move(shell),
+          .root = facts["root"],
+          .architecture = facts["architecture"],
+          .boot = facts["boot"],
+          .cpu = facts["cpu"],
+          .cpu_features = split(facts["features"], ' '),
+          .cuda_architecture = major == 0 ? "" : fmt::format("sm_{}{}", major, minor),
+          .android_level = leading_integer(facts["android"]),
+          .has_toolchain = version_in(facts["cmake"]) >= std::pair(3, 25)};
+}
+
+std::string this_boot() {
+  return std::string(trim(read_file("/proc/sys/kernel/random/boot_id")));
+}
+
+Site survey_here(const fs::path& folder) {
+  return survey_site(open_local_shell(), folder, "");
+}
+
+}  // namespace paceline

@@ -1,0 +1,32 @@
+// Another machine that has been reached: what it is, and where paceline keeps its files there.
+#pragma once
+
+#include "hosts/shell.hpp"
+
+namespace paceline {
+
+struct Site {
+  std::unique_ptr<Shell> shell;
+  fs::path root;  // absolute
+
+  std::string architecture;  // as uname names it
+  std::string boot;          // the same for two addresses of one machine
+  std::string cpu;
+  Strings cpu_features;
+  std::string cuda_architecture;  // sm_90; empty without an NVIDIA GPU
+  int android_level = 0;
+  bool has_toolchain = false;
+
+  // All in it is paceline's. Only programs lie outside, in root/SUITE/NAME.
+  fs::path own_folder() const { return root / "paceline-remote"; }
+};
+
+// `compiler` is what `has_toolchain` looks for; empty for the usual one. Throws UserError.
+Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler);
+
+std::string this_boot();
+
+// This machine, with its files in `folder`.
+Site survey_here(const fs::path& folder);
+
+}  // namespace paceline

@@ -1,0 +1,143 @@
+#include "jobs/array_errand.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "hosts/shell.hpp"
+#include "hosts/slurm.hpp"
+#include "jobs/array_collector.hpp"
+#include "jobs/operands.hpp"
+#include "jobs/selection.hpp"
+#include "model/error.hpp"
+#include "process/interrupt.hpp"
+#include "suite/sweep.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr double longest_pause_seconds = 30;  // between two questions to Slurm
+constexpr double longest_silence_seconds = 600;
+
+// Only built-in benchmarks are known without a build, which must wait for a node.
+double expected_rows(const Request& request, Context& context) {
+  constexpr double guessed_rows_per_operand = 4;
+  const std::vector<Operand> operands = read_operands(request);
+  const auto is_command = [](const Operand& each) { return each.kind == Operand::Kind::command; };
+  if (std::ranges::all_of(operands, is_command)) return static_cast<double>(operands.size());
+  const auto is_built_in = [](const Operand& each) { return each.kind == Operand::Kind::built_in; };
+  if (!std::ranges::all_of(operands, is_built_in)) {
+    return guessed_rows_per_operand * static_cast<double>(operands.size()) *
+           count_combinations(parse_axes(request.params));
+  }
+  Workshop workshop(context, request);
+  std::set<std::string> rows;
+  for (const SelectedCase& each : select_cases(workshop).cases) rows.insert(each.id.row());
+  return static_cast<double>(rows.size());
+}
+
+// The square root keeps both the number of jobs and each one's length small.
+int array_size(Errand errand, Context& context) {
+  if (errand.kind == Errand::Kind::bisect) return 1;
+  const double rows = expected_rows(*errand.requests().back(), context);
+  if (errand.request.venue.slurm_jobs > 0) return errand.request.venue.slurm_jobs;
+  if (errand.kind == Errand::Kind::probe) return 1;  // its ceilings are of one node
+  return static_cast<int>(std::clamp<double>(std::ceil(std::sqrt(rows)), 1, most_array_jobs));
+}
+
+// A login shell, since that is where `module` is defined.
+std::string job_script(const Errand& errand, const ArrayFolder& folder, const Context& context) {
+  const std::string& setup = errand.request.venue.setup;
+  const std::string start =
+      setup.empty()
+          ? "#!/bin/sh\n"
+          : fmt::format(
+                "#!/bin/bash -l\neval {} || {{ echo \"--setup exited with $?\" >&2; exit 1; }}\n",
+                shell_line({setup}));
+  const Strings server{fs::read_symlink("/proc/self/exe"),
+                       "serve",
+                       "--workdir",
+                       context.workdir_root(),
+                       "--job",
+                       folder.path};
+  return fmt::format("{}{} && exec {}\n", start, shell_line({"cd", fs::current_path()}),
+                     shell_line(server));
+}
+
+void submit_errand(Errand errand, const ArrayFolder& folder, const Address& address,
+                   Context& context) {
+  errand.jobs = array_size(errand, context);
+  fs::create_directories(folder.path);
+  write_file(folder.errand(), errand_to_bytes(errand));
+  write_file(folder.script(), job_script(errand, folder, context));
+  for (int job = 0; job < errand.jobs; ++job) write_file(folder.events(job), "");
+  const std::string id =
+      submit_array(folder.script(), folder.path, errand.jobs, address, errand.request.venue);
+  write_file(folder.id(), id);
+  context.console().note(fmt::format("submitted Slurm job {}, an array of {}", id, errand.jobs));
+}
+
+// Files are read more often than Slurm is asked, and both less often as time passes.
+void await_array(ArrayCollector& collector, const std::string& id, double timeout,
+                 Listener& listener) {
+  const Clock::time_point start = Clock::now();
+  Clock::time_point asked = start;
+  Clock::time_point answered = start;
+  for (collector.read_events(); !collector.is_over(); collector.read_events()) {
+    const double pause = std::clamp(seconds_since(start) / 5, 2.0, longest_pause_seconds);
+    if (seconds_since(asked) > pause) {
+      asked = Clock::now();
+      if (const auto states = array_states(id)) {
+        collector.judge_jobs(*states, timeout);
+        answered = Clock::now();
+      } else if (seconds_since(answered) > longest_silence_seconds) {
+        throw LinkLost("Slurm does not answer");
+      }
+    }
+    listener.on_wait();
+    sleep_unless_interrupted(pause / 10);
+  }
+}
+
+void remove_array_folder(const ArrayFolder& folder) {
+  std::error_code still_open;  // on NFS, by a job that is ending
+  fs::remove(folder.id(), still_open);
+  fs::remove_all(folder.path, still_open);
+  fs::remove(folder.path.parent_path(), still_open);
+}
+
+}  // namespace
+
+Ending perform_in_array(const Errand& errand, const Address& address, Context& context,
+                        Listener& listener) {
+  const ArrayFolder folder{context.workdir().root() / "slurm-jobs" /
+                           digest(errand.ticket + address.label)};
+  std::string id;
+  try {
+    const bool is_new = !fs::exists(folder.id());
+    if (is_new) submit_errand(errand, folder, address, context);
+    id = read_file(folder.id());
+    listener.on_answer(id);
+    if (is_new && errand.request.detach) return Ending::detached;
+
+    ArrayCollector collector(folder, id, context.workdir().area(Area::logs), listener);
+    collector.read_events();
+    if (errand.request.detach && !collector.is_over()) return Ending::detached;
+    try {
+      await_array(collector, id, errand.request.timeout, listener);
+    } catch (const Interrupted&) {
+      collector.read_events();
+      throw;
+    }
+    if (errand.kind != Errand::Kind::build) collector.fail_what_is_missing();
+  } catch (const LinkLost&) {
+    throw;  // the jobs go on, for --resume
+  } catch (...) {
+    if (!id.empty()) cancel_jobs(id);
+    remove_array_folder(folder);
+    throw;
+  }
+  remove_array_folder(folder);
+  return Ending::finished;
+}
+
+}  // namespace paceline

@@ -1,0 +1,128 @@
+#include "jobs/errand.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "build/file_state.hpp"
+#include "jobs/clean_job.hpp"
+#include "jobs/verdict_board.hpp"
+#include "model/error.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr double probe_seconds_per_case = 0.2;
+
+// An executable that paceline built is named by its content; others are known by their files.
+Settings build_identities(const Workload& workload) {
+  Settings identities;
+  for (const Task& task : workload.tasks) {
+    const Program& program = workload.programs[task.program];
+    if (program.driver == command_driver) continue;
+    std::string& identity =
+        identities[CaseId{task.id.benchmark, {}, task.id.backend, task.id.variant}.name()];
+    const std::string& executable = program.executable();
+    if (identity.empty())
+      identity = program.reference_prefix.empty() ? FileDigests().of(executable) : executable;
+  }
+  return identities;
+}
+
+void drop_portable_twins(std::vector<Task>& tasks) {
+  const auto work = [](const Task& task) { return task.id.row() + "@" + task.id.backend; };
+  std::set<std::string> tuned;
+  for (const Task& task : tasks) {
+    if (task.id.variant == "tuned") tuned.insert(work(task));
+  }
+  std::erase_if(tasks, [&](const Task& task) {
+    return task.id.variant != "tuned" && tuned.contains(work(task));
+  });
+}
+
+// The cases that stay keep their share of the budget.
+void keep_wanted(Plan& plan, const Listener& listener) {
+  const auto count = [&] { return static_cast<double>(plan.tasks.size() + plan.pairs.size()); };
+  const double before = count();
+  std::erase_if(plan.tasks, [&](const Task& task) { return !listener.wants(task.id); });
+  std::erase_if(plan.pairs, [&](const Pair& pair) { return !listener.wants(pair.next.id); });
+  if (before > 0) plan.budget *= count() / before;
+}
+
+void perform_run(const Errand& errand, Context& context, Listener& listener) {
+  const bool only_builds = errand.kind == Errand::Kind::build;
+  Workload workload = prepare_workload(errand.request, context,
+                                       only_builds ? Purpose::building : Purpose::measuring);
+  if (workload.tasks.empty() && workload.failures.empty())
+    throw UserError("none of the cases can run here; `paceline doctor` says what is missing");
+  Agenda agenda{.failures = workload.failures,
+                .toolchain = workload.toolchain,
+                .revision = workload.revision,
+                .builds = build_identities(workload)};
+
+  Plan plan = empty_plan(errand.request, context);
+  plan.programs = std::move(workload.programs);
+  plan.tasks = std::move(workload.tasks);
+  plan.threshold = errand.threshold;
+  if (errand.kind == Errand::Kind::probe) drop_portable_twins(plan.tasks);
+  const std::unordered_set<std::string> finished(errand.finished.begin(), errand.finished.end());
+  std::erase_if(plan.tasks, [&](const Task& task) { return finished.contains(task.id.name()); });
+  if (errand.kind == Errand::Kind::probe && plan.budget == 0)
+    plan.budget = probe_seconds_per_case * static_cast<double>(plan.tasks.size());
+
+  for (const Task& task : plan.tasks) agenda.cases.push_back(task.id);
+  listener.on_agenda(agenda);
+  keep_wanted(plan, listener);
+  if (only_builds) {
+    context.host().stock(plan);
+  } else {
+    context.host().measure(plan, listener);
+  }
+}
+
+void perform_ab(const Errand& errand, Context& context, Listener& listener) {
+  const Sides& sides = errand.sides;
+  const Workload base = prepare_workload(sides.base.request, context);
+  const Workload next = prepare_workload(sides.next.request, context);
+  Matchup matchup = match_sides(sides, base, next, errand.judging.margin, context);
+  Plan& plan = matchup.plan;
+  if (plan.pairs.empty() && base.failures.empty() && next.failures.empty()) {
+    throw UserError("{} and {} have no case in common; `paceline list --cases` shows each side's",
+                    sides.base.side.label, sides.next.side.label);
+  }
+  Comparison header = comparison_header(sides, base, next, matchup, context);
+  plan.metric = errand.judging.metric;
+  plan.case_count *= errand.machines;
+  const std::unordered_set<std::string> finished(errand.finished.begin(), errand.finished.end());
+  std::erase_if(plan.pairs,
+                [&](const Pair& pair) { return finished.contains(pair.next.id.name()); });
+
+  Agenda agenda = agenda_of(matchup, std::move(header));
+  agenda.builds = build_identities(next);
+  for (const auto& [name, identity] : build_identities(base))
+    agenda.builds["the base side's " + name] = identity;
+  listener.on_agenda(agenda);
+  keep_wanted(plan, listener);
+  context.host().measure(plan, listener);
+}
+
+}  // namespace
+
+std::vector<Request*> Errand::requests() {
+  if (kind == Kind::ab) return {&sides.base.request, &sides.next.request};
+  return {&request};
+}
+
+void perform_errand(const Errand& errand, Context& context, Listener& listener) {
+  if (errand.kind == Errand::Kind::ab) {
+    perform_ab(errand, context, listener);
+  } else if (errand.kind == Errand::Kind::bisect) {
+    const BisectOutcome outcome = bisect(errand.bisect, errand.request, errand.judging, context);
+    listener.on_agenda({.comparison = outcome.comparison, .conclusion = outcome.conclusion});
+  } else if (errand.kind == Errand::Kind::clean) {
+    listener.on_answer(std::to_string(clean_workdir(errand.request, context)));
+  } else {
+    perform_run(errand, context, listener);
+  }
+}
+
+}  // namespace paceline

@@ -1,0 +1,39 @@
+// One machine's part of a command, from selecting to measuring. It is a plain value, so that it can
+// be carried out here, on an ssh host or in a Slurm job. Its findings go to a listener.
+#pragma once
+
+#include "jobs/bisect_job.hpp"
+
+namespace paceline {
+
+struct Errand {
+  enum class Kind { run, probe, build, ab, bisect, clean };  // stored, so only add at the end
+
+  Kind kind = Kind::run;
+  Request request;  // as typed
+  Sides sides;      // of ab
+  Judging judging;
+  BisectRequest bisect;
+  double threshold = 0;  // as in a Plan
+  std::string place;     // SUITE/NAME on a device, if not the benchmark's own
+
+  Strings finished;    // the names of cases to leave out
+  std::string ticket;  // names the folder of a job array
+  int machines = 1;    // that share the error rate
+  int jobs = 1;        // of an array
+
+  // Those that it builds: both sides', or the one.
+  std::vector<Request*> requests();
+};
+
+void to_json(Json& json, const Errand& errand);
+void from_json(const Json& json, Errand& errand);
+
+// Unlike JSON's text, this keeps bytes that are not UTF-8.
+std::string errand_to_bytes(const Errand& errand);
+Errand errand_from_bytes(const std::string& bytes);
+
+// Builds here, and measures on the context's host.
+void perform_errand(const Errand& errand, Context& context, Listener& listener);
+
+}  // namespace paceline
