@@ -1,9 +1,11 @@
 """What the benchmarks of paceline itself share: calling it, and reporting against a target."""
 
+import argparse
 import json
 import os
 import subprocess
 import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,3 +52,13 @@ class Report:
     def ratio(self, work: str, own: float, peer: float, unit: str, least: float) -> None:
         measured = f"{own / 1e9:.1f} against {peer / 1e9:.1f} {unit}, {own / peer:.3f}x"
         self.line(work, measured, f"{least}x", own / peer >= least)
+
+
+def run_races(about: str, races: Mapping[str, Callable[[Report], None]]) -> int:
+    """A script's whole work: all its races, or those that `--only` names."""
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("--only", nargs="+", choices=races, default=races)
+    report = Report()
+    for name in parser.parse_args().only:
+        races[name](report)
+    return report.exit_status

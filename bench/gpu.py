@@ -1,27 +1,44 @@
 #!/usr/bin/env python3
-"""Tuned CUDA code beside NVIDIA's libraries, and how soon `ab` sees 2% more work on a GPU."""
+"""Tuned CUDA code beside NVIDIA's libraries and the bandwidth, and `ab` on 2% more work."""
 
 import sys
 import time
+from statistics import median
 
-from common import PACELINE, WORK, Report, output_of, paceline, rates
+from common import PACELINE, WORK, Report, output_of, paceline, rates, run_races
+from past_the_cache import race_streams
 
-DOUBLES = "n=256Mi/type=f64"
+STREAM_LENGTH = "256Mi"
 
 
 def race_libraries(report: Report) -> None:
-    races = [
-        ("triad against cudaMemcpy", "stream/triad", "stream/copy", 1.0),
-        ("sum against CUB", "stream/sum", "stream/sum", 0.98),
-    ]
-    for work, own, peer, least in races:
-        cases = f"{own}/{DOUBLES}@cuda:tuned", f"{peer}/{DOUBLES}@cuda:vendor"
-        tuned, vendor = rates("bytes", *cases)
-        report.ratio(f"{work}, 2^28 doubles", tuned, vendor, "GB/s", least)
+    def race(work: str, own: str, peer: str, amount: str, least: float) -> None:
+        turns = [
+            rates(amount, f"{own}@cuda:tuned", f"{peer}@cuda:vendor", "--budget", 1)
+            for _ in range(2)
+        ]
+        tuned, vendor = (median(each) for each in zip(*turns, strict=True))
+        report.ratio(work, tuned, vendor, "GB/s" if amount == "bytes" else "GFLOP/s", least)
 
-    gemm = "polybench/gemm/n=4096/type=f32"
-    tuned, vendor = rates("flops", f"{gemm}@cuda:tuned", f"{gemm}@cuda:vendor")
-    report.ratio("f32 gemm against cuBLAS, 4096", tuned, vendor, "GFLOP/s", 0.7)
+    def stream(name: str, kind: str) -> str:
+        return f"stream/{name}/n={STREAM_LENGTH}/type={kind}"
+
+    race("f64 triad against cudaMemcpy", stream("triad", "f64"), stream("copy", "f64"), "bytes", 1)
+    for kind, least in (("f32", 0.9), ("f64", 0.75)):
+        for name, library in (("sum", "CUB"), ("dot", "cuBLAS")):
+            race(
+                f"{kind} {name} against {library}",
+                stream(name, kind),
+                stream(name, kind),
+                "bytes",
+                1,
+            )
+        gemm = f"polybench/gemm/n=4096/type={kind}"
+        race(f"{kind} gemm against cuBLAS, 4096", gemm, gemm, "flops", least)
+
+
+def race_memory(report: Report) -> None:
+    race_streams(report, "cuda", STREAM_LENGTH, turns=1)
 
 
 def find_more_work(report: Report) -> None:
@@ -45,12 +62,6 @@ def find_more_work(report: Report) -> None:
     )
 
 
-def main() -> int:
-    report = Report()
-    race_libraries(report)
-    find_more_work(report)
-    return report.exit_status
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    races = {"libraries": race_libraries, "memory": race_memory, "verdicts": find_more_work}
+    sys.exit(run_races(__doc__, races))

@@ -1,26 +1,14 @@
 #!/usr/bin/env python3
 """Tuned CPU kernels beside OpenBLAS, the memory's bandwidth, and the compilers' own code."""
 
-import argparse
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
-from common import Report, paceline, rates
+from common import Report, paceline, rates, run_races
+from past_the_cache import race_streams
 
 BACKENDS = ("serial", "omp")
-TYPES = ("f32", "f64")
 CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
-
-# Each has at least 500 MB in f32. jacobi-2d starts with one copy, which its bytes do not count.
-PAST_THE_CACHE = (
-    "polybench/atax/m=12000/n=12000",
-    "polybench/mvt/n=12000",
-    "polybench/jacobi-2d/n=9000/tsteps=10",
-    "parboil/spmv/n=4000000",
-)
-STREAMS = tuple(f"stream/{name}/n=64Mi/type=f64" for name in ("copy", "triad", "dot", "sum"))
 
 
 def best_openblas_setting(case: str) -> list[str]:
@@ -45,14 +33,8 @@ def race_openblas(report: Report) -> None:
 
 
 def race_memory(report: Report) -> None:
-    kernels = [f"{kernel}/type={kind}" for kernel in PAST_THE_CACHE for kind in TYPES]
     for backend in BACKENDS:
-        cases = [f"{case}@{backend}:tuned" for case in (*STREAMS, *kernels)]
-        turns = [rates("bytes", *cases, "--budget", len(cases) / 3) for _ in range(3)]
-        medians = [median(each) for each in zip(*turns, strict=True)]
-        bandwidth = max(medians[: len(STREAMS)])
-        for kernel, rate in zip(kernels, medians[len(STREAMS) :], strict=True):
-            report.ratio(f"{kernel}@{backend}:tuned", rate, bandwidth, "GB/s", 0.8)
+        race_streams(report, backend, "64Mi")
 
 
 def race_compilers(report: Report) -> None:
@@ -74,21 +56,6 @@ def race_compilers(report: Report) -> None:
             print(f"  {case['benchmark']} {case['params']}: {case['ratio']:.3f}x")
 
 
-RACES: dict[str, Callable[[Report], None]] = {
-    "gemm": race_openblas,
-    "memory": race_memory,
-    "reduction": race_compilers,
-}
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=RACES, default=RACES)
-    report = Report()
-    for name in parser.parse_args().only:
-        RACES[name](report)
-    return report.exit_status
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    races = {"gemm": race_openblas, "memory": race_memory, "reduction": race_compilers}
+    sys.exit(run_races(__doc__, races))
