@@ -165,6 +165,8 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
     before += cmake_set("CMAKE_CUDA_COMPILER", toolchain.nvcc()->path) +
               cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.cxx().path) +
               "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
+    // CMake learns of CUDA's runtime libraries by linking a trial program.
+    if (toolchain.settings().target) before += "unset(CMAKE_TRY_COMPILE_TARGET_TYPE)\n";
     after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(toolchain.cuda_flags()));
   }
   if (backend == "sycl") {

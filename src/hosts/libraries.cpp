@@ -16,10 +16,16 @@ bool is_loader_name(const fs::path& file) {
   return name.starts_with("ld-linux") || name.starts_with("ld-musl") || name.starts_with("ld64.so");
 }
 
+// These work only with the kernel module of their own version.
+bool is_gpu_driver(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("libcuda.so") || name.starts_with("libnvidia-");
+}
+
 void add_shared_file(const fs::path& file, SharedLibraries& libraries) {
   if (is_loader_name(file)) {
     libraries.loader = file;
-  } else {
+  } else if (!is_gpu_driver(file)) {
     libraries.files.push_back(file);
   }
 }

@@ -14,9 +14,18 @@ echo "cpu=$(grep -E '^(model name|CPU part)' /proc/cpuinfo | head -n 1)"
 echo "features=$(grep -E '^(flags|Features)' /proc/cpuinfo | head -n 1)"
 echo "android=$(getprop ro.build.version.sdk 2>/dev/null)"
 echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null </dev/null | head -n 1)"
-if command -v "${compiler:-${CXX:-c++}}" >/dev/null && command -v ninja >/dev/null; then
+cxx=${compiler:-${CXX:-c++}}
+if command -v "$cxx" >/dev/null && command -v ninja >/dev/null; then
   echo "cmake=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
+  [ -x "$(command -v "${CUDACXX:-nvcc}")" ] || [ -x "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" ] ||
+    echo "lacks cuda=yes"
+  "$cxx" --version | grep -q clang || [ -x "$("$cxx" -print-prog-name=accel/nvptx-none/mkoffload)" ] ||
+    echo "lacks omp-target=yes"
 fi
+echo "libraries=$({
+  PATH=$PATH:/sbin ldconfig -p | cut -f 2 | cut -d ' ' -f 1
+  (IFS=:; for each in ${LD_LIBRARY_PATH:-}; do ls "$each"; done)
+} 2>/dev/null | tr '\n' /)"
 mkdir -p -- "$folder" && cd -- "$folder" && echo "root=$(pwd -P)"
 )sh";
 
@@ -49,6 +58,11 @@ Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::st
                     facts["system"]);
   }
   const auto [major, minor] = version_in(facts["gpu"]);
+  Strings uncompiled;
+  for (const std::string backend : {"cuda", "omp-target"}) {
+    if (major != 0 && facts.contains("lacks " + backend)) uncompiled.push_back(backend);
+  }
+  const Strings libraries = split(facts["libraries"], '/');
   return {.shell = std::move(shell),
           .root = facts["root"],
           .architecture = facts["architecture"],
@@ -57,7 +71,9 @@ Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::st
           .cpu_features = split(facts["features"], ' '),
           .cuda_architecture = major == 0 ? "" : fmt::format("sm_{}{}", major, minor),
           .android_level = leading_integer(facts["android"]),
-          .has_toolchain = version_in(facts["cmake"]) >= std::pair(3, 25)};
+          .has_toolchain = version_in(facts["cmake"]) >= std::pair(3, 25),
+          .uncompiled_backends = uncompiled,
+          .libraries = {libraries.begin(), libraries.end()}};
 }
 
 std::string this_boot() {

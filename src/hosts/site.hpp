@@ -1,6 +1,8 @@
 // Another machine that has been reached: what it is, and where paceline keeps its files there.
 #pragma once
 
+#include <set>
+
 #include "hosts/shell.hpp"
 
 namespace paceline {
@@ -16,6 +18,8 @@ struct Site {
   std::string cuda_architecture;  // sm_90; empty without an NVIDIA GPU
   int android_level = 0;
   bool has_toolchain = false;
+  Strings uncompiled_backends;      // those of a GPU that it has no compiler for
+  std::set<std::string> libraries;  // the names that its loader finds, after --setup
 
   // All in it is paceline's. Only programs lie outside, in root/SUITE/NAME.
   fs::path own_folder() const { return root / "paceline-remote"; }

@@ -6,7 +6,7 @@
 
 #include "build/cross_worker.hpp"
 #include "formats/worker_protocol.hpp"
-#include "hosts/libraries.hpp"
+#include "hosts/device_libraries.hpp"
 #include "hosts/relay.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "jobs/mirror.hpp"
@@ -92,20 +92,25 @@ class PushingHost : public Host {
  private:
   bool is_foreign() const { return !setup_.target.cxx.empty(); }
 
-  // A program for a device keeps to the libraries there, which that device's driver was built for.
+  SharedLibraries libraries_for(const fs::path& file, const Program& program) const {
+    if (is_foreign())
+      return foreign_libraries_of(file, Command{{setup_.target.cxx}}.with(setup_.target.flags));
+    const Settings& environment = program.command.environment;
+    return program.slow_start ? libraries_and_plugins_of(file, environment)
+                              : libraries_of(file, environment);
+  }
+
   Strings pack_executable(const fs::path& file, const fs::path& folder, const Program& program) {
     const fs::path there = folder / name_for_own(file) / file.filename();
     cargo_[there] = fs::canonical(file);
     if (!is_elf_file(file)) return {there};
-    Command start{setup_.emulator};
-    if (!setup_.target.has_ndk && (!program.slow_start || !setup_.emulator.empty())) {
-      const Command compiler = Command{{setup_.target.cxx}}.with(setup_.target.flags);
-      const SharedLibraries libraries = is_foreign()
-                                            ? foreign_libraries_of(file, compiler)
-                                            : libraries_of(file, program.command.environment);
-      start = start.with(pack_libraries(libraries, *site_, cargo_));
-    }
-    return start.with({there}).argv;
+    const Command emulator{setup_.emulator};
+    if (setup_.target.has_ndk) return emulator.with({there}).argv;
+    const SharedLibraries libraries = libraries_for(file, program);
+    const bool uses_sites_driver = program.slow_start && setup_.emulator.empty();
+    const Strings start = uses_sites_driver ? pack_device_libraries(libraries, *site_, cargo_)
+                                            : pack_libraries(libraries, *site_, cargo_);
+    return emulator.with(start).with({there}).argv;
   }
 
   // What was built lies in the workdir, and a manifest's own files in the command's directory.

@@ -10,6 +10,7 @@
 #include "jobs/mirror.hpp"
 #include "jobs/operands.hpp"
 #include "jobs/pushing_host.hpp"
+#include "suite/column.hpp"
 #include "suite/installation.hpp"
 
 namespace paceline {
@@ -19,6 +20,31 @@ bool needs_history(Errand& errand) {
   const auto names_revision = [](const Request* request) { return !request->rev.empty(); };
   return errand.kind == Errand::Kind::bisect ||
          std::ranges::any_of(errand.requests(), names_revision);
+}
+
+// A Futhark program and a manifest's project do not go through the back ends' compilers.
+bool is_built_by_backends(const Operand& operand) {
+  return operand.kind == Operand::Kind::built_in || operand.kind == Operand::Kind::source;
+}
+
+bool asks_for_uncompiled_backend(const Request& request, const Operand& operand, const Site& site) {
+  Columns asked = parse_columns(request.backends);
+  if (operand.path.extension() == ".cu") asked = {{"cuda"}};
+  const auto is_uncompiled = [&](const Column& column) {
+    return std::ranges::count(site.uncompiled_backends, column.backend) > 0;
+  };
+  return is_built_by_backends(operand) && std::ranges::any_of(asked, is_uncompiled);
+}
+
+void mention_uncompiled_backends(const Errand& errand, const Site& site, Console& console) {
+  if (site.uncompiled_backends.empty() || !errand.request.backends.empty() ||
+      !errand.bisect.repository.empty() ||
+      std::ranges::none_of(read_operands(errand.request), is_built_by_backends)) {
+    return;
+  }
+  console.note(
+      fmt::format("{} has a GPU and no compiler for {}; load one with --setup, or use --build-here",
+                  site.shell->label(), join(site.uncompiled_backends, " or ")));
 }
 
 // An executable from here needs its libraries from here, and a command needs no build at all.
@@ -35,6 +61,7 @@ bool builds_at_site(Errand errand, const Site& site, const Site& here, const Add
   for (const Request* request : errand.requests()) {
     for (const Operand& operand : read_operands(*request)) {
       if (operand.kind == Operand::Kind::executable) return false;
+      if (asks_for_uncompiled_backend(*request, operand, site)) return false;
       has_build = has_build || operand.kind != Operand::Kind::command;
     }
   }
@@ -138,6 +165,7 @@ void perform_at_site(const Errand& errand, const Site& site, const Address& addr
   if (errand.kind == Errand::Kind::clean) {
     clean_site(errand, site, builds_there, context, listener);
   } else if (builds_there) {
+    mention_uncompiled_backends(errand, site, context.console());
     delegate_errand(errand, site, context, listener);
   } else {
     const CrossSetup setup = cross_setup_for(site, here, errand.request.venue.toolchain_file,
