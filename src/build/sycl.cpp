@@ -69,7 +69,7 @@ std::optional<fs::path> ur_adapter_path(const BuildSettings& settings) {
 Settings ur_adapter_environment(const BuildSettings& settings) {
   const std::optional<fs::path> adapter = ur_adapter_path(settings);
   if (!adapter) return {};
-  return {{"UR_ADAPTERS_FORCE_LOAD", *adapter}};
+  return {{ur_adapter_variable, *adapter}};
 }
 
 Settings sycl_environment(const BuildSettings& settings) {

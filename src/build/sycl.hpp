@@ -6,6 +6,8 @@
 
 namespace paceline {
 
+inline constexpr const char* ur_adapter_variable = "UR_ADAPTERS_FORCE_LOAD";
+
 // icpx, or else clang++, in the bin folder of --sycl. Without --sycl, icpx on the PATH.
 std::optional<fs::path> sycl_compiler_path(const BuildSettings& settings);
 

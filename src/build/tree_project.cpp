@@ -98,6 +98,7 @@ class ProjectWriter {
   std::string portability_flags(const Recipe& recipe, const Strings& libraries) const {
     const std::optional<Target>& target = toolchain_->settings().target;
     if (!target) return "";
+    if (recipe.column.backend == "sycl") return "";  // it shares C++'s library with its runtime
     const Backend* backend = find_backend(recipe.column.backend);
     if (backend != nullptr && backend->has_device()) return " -static-libstdc++ -static-libgcc";
     const auto has_archive = [&](const std::string& flag) {

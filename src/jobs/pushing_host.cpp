@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "build/cross_worker.hpp"
+#include "build/sycl.hpp"
 #include "formats/worker_protocol.hpp"
 #include "hosts/device_libraries.hpp"
 #include "hosts/relay.hpp"
@@ -126,6 +127,15 @@ class PushingHost : public Host {
     }
   }
 
+  // The run's record names the adapter that was chosen here.
+  void pack_ur_adapter(Settings& environment) {
+    const auto chosen = environment.find(ur_adapter_variable);
+    if (chosen == environment.end() || !fs::is_regular_file(chosen->second)) return;
+    const fs::path file = chosen->second;
+    chosen->second = site_->own_folder() / "adapters" / name_for_own(file) / file.filename();
+    cargo_[chosen->second] = fs::canonical(file);
+  }
+
   void pack_program(Program& program, const fs::path& folder) {
     Command& command = program.command;
     const fs::path directory =
@@ -149,6 +159,7 @@ class PushingHost : public Host {
       program.launched = command.argv.back();
     }
     command = command.with(arguments);
+    pack_ur_adapter(command.environment);
     command.directory = mirror_.place_of(directory);
     if (std::string& prefix = program.reference_prefix; !prefix.empty())
       prefix = site_->own_folder() / "references" / fs::path(prefix).filename();

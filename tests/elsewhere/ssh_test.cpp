@@ -1,19 +1,10 @@
-#include "elsewhere/testbed.hpp"
+#include "elsewhere/ssh_testbed.hpp"
 
 namespace paceline::test {
 namespace {
 
 using testing::Each;
 using testing::ElementsAre;
-
-class Ssh : public Testbed {
- protected:
-  std::string over_ssh(const std::string& script) const {
-    return script_under(
-        {source_file("tests/testbed/with-sshd")},
-        R"(--on ssh://box --ssh-config "$SSH_CONFIG" --remote-dir "$remote" --no-wait)", script);
-  }
-};
 
 TEST_F(Ssh, BuildsThereFromASourceAndItsHeadersAndCopiesOnlyWhatChanged) {
   output_of(
