@@ -1,4 +1,17 @@
-# PACELINE_OFFLOAD_FLAGS names the target, in the compiler's own way.
+# PACELINE_OFFLOAD_FLAGS names the target, in the compiler's own way. A project that names none gets
+# what offload_flags() gives the programs that paceline builds.
+if(NOT DEFINED PACELINE_OFFLOAD_FLAGS AND NOT CMAKE_CXX_FLAGS MATCHES "-foffload=|-fopenmp-targets|--offload-arch")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # CUDA 13 refuses g++ 12's default architecture, and a joined sin and cos can be wrong.
+    set(PACELINE_OFFLOAD_FLAGS -foffload=nvptx-none -foffload-options=nvptx-none=-misa=sm_80
+        -foffload-options=nvptx-none=-fdisable-tree-sincos -foffload-options=-lm)
+  else()
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -dumpmachine OUTPUT_VARIABLE host
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set(PACELINE_OFFLOAD_FLAGS "-fopenmp-targets=${host}")
+  endif()
+endif()
+
 target_sources(paceline_omp-target PRIVATE "${CMAKE_CURRENT_LIST_DIR}/device.cpp")
 target_compile_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS})
 target_link_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS})
