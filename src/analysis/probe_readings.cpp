@@ -74,6 +74,10 @@ std::string hardware_of(const Result& result) {
   return result.device.substr(0, result.device.find(" (GPU, "));
 }
 
+std::string hardware_and_machine_of(const Result& result) {
+  return hardware_of(result) + (result.machine == local_machine ? "" : " on " + result.machine);
+}
+
 bool is_cpu_behind_api(const Result& result) {
   return result.device.find(" (CPU, ") != std::string::npos ||
          result.device.find(" (the host CPU") != std::string::npos;

@@ -31,6 +31,9 @@ std::vector<Reading> probe_readings(const Run& run);
 // A GPU has one name, whichever API reaches it. A CPU has one for each number of threads.
 std::string hardware_of(const Result& result);
 
+// The same, with " on MACHINE" for another machine's.
+std::string hardware_and_machine_of(const Result& result);
+
 // Through OpenCL, SYCL or offload, where the runtime chooses the threads.
 bool is_cpu_behind_api(const Result& result);
 

@@ -5,7 +5,6 @@
 
 #include "build/sycl.hpp"
 #include "model/plan.hpp"
-#include "process/child.hpp"
 
 namespace paceline {
 namespace {
@@ -157,22 +156,6 @@ const std::vector<OptionalLibrary>& optional_libraries() {
        [](Toolchain&) { return Strings{"-lbenchmark_main", "-lbenchmark", "-pthread"}; }},
   };
   return libraries;
-}
-
-Strings offload_flags(Toolchain& toolchain) {
-  const Compiler& cxx = toolchain.cxx();
-  Strings flags;
-  if (!cxx.is_clang) {
-    if (names_offload_target(toolchain)) return flags;
-    // In a simd loop, g++ joins sin(x) and cos(x) into one call whose result the whole warp shares.
-    return {"-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_80",
-            "-foffload-options=nvptx-none=-fdisable-tree-sincos", "-foffload-options=-lm"};
-  }
-  if (!names_offload_target(toolchain)) {
-    const std::string host(trim(run_tool({.argv = {cxx.path, "-dumpmachine"}}).output));
-    flags.push_back("-fopenmp-targets=" + host);
-  }
-  return flags;
 }
 
 }  // namespace paceline

@@ -35,7 +35,4 @@ struct OptionalLibrary {
 
 const std::vector<OptionalLibrary>& optional_libraries();
 
-// What `omp-target` adds to -fopenmp.
-Strings offload_flags(Toolchain& toolchain);
-
 }  // namespace paceline

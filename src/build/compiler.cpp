@@ -1,5 +1,8 @@
 #include "build/compiler.hpp"
 
+#include <algorithm>
+
+#include "hosts/libraries.hpp"
 #include "model/error.hpp"
 #include "process/child.hpp"
 
@@ -8,20 +11,6 @@ namespace {
 
 std::string tool_answer(const Strings& argv) {
   return run_tool({.argv = argv, .environment = {{"LC_ALL", "C"}}}, after_seconds(60)).output;
-}
-
-std::string variable_or(const char* name, const char* otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != 0 ? value : otherwise;
-}
-
-// Most of clang is in its libraries.
-void add_shared_libraries(const fs::path& program, std::vector<fs::path>& files) {
-  for (const std::string& line : split(tool_answer({"ldd", program}), '\n')) {
-    const std::size_t arrow = line.find("=> /");
-    if (arrow != std::string::npos)
-      files.emplace_back(line.substr(arrow + 3, line.rfind(" (") - arrow - 3));
-  }
 }
 
 }  // namespace
@@ -49,8 +38,9 @@ Compiler identify_compiler(const std::string& name) {
     if (const auto file = compiler_program(compiler, part)) compiler.own_files.push_back(*file);
   }
   if (compiler.is_clang) {
+    // Most of clang is in its libraries.
     const fs::path real = compiler_program(compiler, "clang").value_or(*path);  // behind a wrapper
-    add_shared_libraries(real, compiler.own_files);
+    std::ranges::copy(libraries_of(real, {}).files, std::back_inserter(compiler.own_files));
   }
   return compiler;
 }

@@ -123,12 +123,12 @@ fs::path portable_headers(const Workdir& workdir) {
 
 CrossSetup cross_setup_for(const Site& site, const Site& here, const std::string& toolchain_file,
                            bool is_device, const Workdir& workdir) {
-  const char* ndk = std::getenv("ANDROID_NDK_HOME");
+  const std::string ndk = variable_or("ANDROID_NDK_HOME", "");
   CrossSetup setup;
   Target& target = setup.target;
   if (!toolchain_file.empty()) {
     setup = setup_by_file(fs::absolute(toolchain_file), site, workdir);
-  } else if (site.android_level > 0 && ndk != nullptr && *ndk != 0) {
+  } else if (site.android_level > 0 && !ndk.empty()) {
     target = ndk_target(ndk, site);
   } else if (site.architecture != here.architecture) {
     target = debian_target(site);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "build/cmake_text.hpp"
 #include "build/project_tree.hpp"
 #include "process/child.hpp"
 
@@ -47,7 +48,7 @@ Settings flag_defines(const ProjectSettings& settings, const fs::path& build,
   const fs::path script = build / "paceline_flags.cmake";
   const auto users = defines.find("CMAKE_PROJECT_INCLUDE");
   const std::string first =
-      users == defines.end() ? "" : fmt::format("include([==[{}]==])\n", users->second);
+      users == defines.end() ? "" : fmt::format("include({})\n", cmake_text(users->second));
   write_file(script, first + std::string(append_flags_script));
   return {{"CMAKE_PROJECT_INCLUDE", script},
           {"PACELINE_CXX_FLAGS", settings.cxxflags},

@@ -59,11 +59,8 @@ class ProjectWriter {
   // The library that a back end's sources build against; none for Google Benchmark's.
   std::string backend_library(const std::string& backend) {
     if (backend == gbench_driver) return "";
-    if (written_.insert(backend).second) {
-      if (backend == "omp-target")
-        text_ += cmake_set("PACELINE_OFFLOAD_FLAGS", join(offload_flags(*toolchain_), ";"));
+    if (written_.insert(backend).second)
       text_ += fmt::format("paceline_add_backend({})\n", backend);
-    }
     return "paceline_" + backend;
   }
 

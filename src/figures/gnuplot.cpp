@@ -31,9 +31,7 @@ std::string gnuplot_text(std::string_view text) {
 
 // A tick's label is a format.
 std::string gnuplot_tick(const Tick& tick) {
-  std::string label;
-  for (const char letter : tick.label) label.append(letter == '%' ? 2 : 1, letter);
-  return fmt::format("{} {:e}", gnuplot_text(label), tick.at);
+  return fmt::format("{} {:e}", gnuplot_text(replace_all(tick.label, "%", "%%")), tick.at);
 }
 
 std::string gnuplot_axis(char name, const FigureAxis& axis) {

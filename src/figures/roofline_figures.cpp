@@ -103,8 +103,7 @@ Figures roofline_figures(const PlottedCases& cases, const PlotOptions& /*options
   std::vector<const PlottedCase*> fitting = pointers_to(cases);
   std::erase_if(fitting, std::not_fn(fits_a_roofline));
   const auto hardware = [](const PlottedCase* each) {
-    const std::string& machine = each->result->machine;
-    return hardware_of(*each->result) + (machine == local_machine ? "" : " on " + machine);
+    return hardware_and_machine_of(*each->result);
   };
   Figures figures;
   for (const auto& [name, members] : group_in_order(fitting, hardware))

@@ -23,8 +23,7 @@ Settings adb_device_states() {
 }
 
 std::string choose_serial(std::string wanted, const Settings& states) {
-  const char* preferred = std::getenv("ANDROID_SERIAL");
-  if (wanted.empty() && preferred != nullptr) wanted = preferred;
+  if (wanted.empty()) wanted = variable_or("ANDROID_SERIAL", "");
   Strings serials;
   for (const auto& [serial, state] : states) serials.push_back(serial);
   if (serials.empty()) {

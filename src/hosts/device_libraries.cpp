@@ -63,19 +63,15 @@ Strings pack_device_libraries(const SharedLibraries& libraries, const Site& site
   const auto libc = std::ranges::find(libraries.files, fs::path(c_library), &fs::path::filename);
   if (libc == libraries.files.end() || !site.libraries.contains(c_library)) return {};
 
-  Strings folders;
-  for (const fs::path& file : libraries.files) {
-    if (site.libraries.contains(file.filename()) && is_interchangeable(file, libc->parent_path()))
-      continue;
-    const std::string folder =
-        site.own_folder() / "device-lib" / name_for_own(fs::canonical(file.parent_path()));
-    cargo[folder / file.filename()] = fs::canonical(file);
-    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
-  }
-  if (folders.empty()) return {};
+  std::vector<fs::path> files = libraries.files;
+  std::erase_if(files, [&](const fs::path& file) {
+    return site.libraries.contains(file.filename()) &&
+           is_interchangeable(file, libc->parent_path());
+  });
+  if (files.empty()) return {};
   return {"sh", "-c",
           R"(export LD_LIBRARY_PATH="$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; exec "$@")",
-          join(folders, ":")};
+          pack_library_files(files, site.own_folder() / "device-lib", cargo)};
 }
 
 }  // namespace paceline

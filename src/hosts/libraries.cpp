@@ -51,6 +51,10 @@ fs::path find_foreign_library(const std::string& name, const std::string& listin
   return trim(run_tool(compiler.with({"-print-file-name=" + name})).output);
 }
 
+fs::path folder_for_library(const fs::path& file, const fs::path& top) {
+  return top / name_for_own(fs::canonical(file.parent_path()));
+}
+
 }  // namespace
 
 // ldd's lines are "NAME => PATH (ADDRESS)" or "PATH (ADDRESS)".
@@ -83,22 +87,26 @@ SharedLibraries foreign_libraries_of(const fs::path& program, const Command& com
   return libraries;
 }
 
-Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,
-                       const fs::path& loader_folder) {
-  if (libraries.loader.empty()) return {};
-  const auto folder_for = [&](const fs::path& file) {
-    return site.own_folder() / "lib" / name_for_own(fs::canonical(file.parent_path()));
-  };
+std::string pack_library_files(const std::vector<fs::path>& files, const fs::path& top,
+                               Cargo& cargo) {
   Strings folders;
-  for (const fs::path& file : libraries.files) {
-    const std::string folder = folder_for(file);
+  for (const fs::path& file : files) {
+    const std::string folder = folder_for_library(file, top);
     cargo[folder / file.filename()] = fs::canonical(file);
     if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
   }
-  const fs::path loader = (loader_folder.empty() ? folder_for(libraries.loader) : loader_folder) /
-                          libraries.loader.filename();
+  return join(folders, ":");
+}
+
+Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,
+                       const fs::path& loader_folder) {
+  if (libraries.loader.empty()) return {};
+  const fs::path top = site.own_folder() / "lib";
+  const fs::path loader =
+      (loader_folder.empty() ? folder_for_library(libraries.loader, top) : loader_folder) /
+      libraries.loader.filename();
   cargo[loader] = fs::canonical(libraries.loader);
-  return {loader, "--library-path", join(folders, ":")};
+  return {loader, "--library-path", pack_library_files(libraries.files, top, cargo)};
 }
 
 std::string name_for_own(const std::string& text) {

@@ -17,6 +17,10 @@ SharedLibraries libraries_of(const fs::path& program, const Settings& environmen
 // Of a program for another, as far as its compiler finds them.
 SharedLibraries foreign_libraries_of(const fs::path& program, const Command& compiler);
 
+// Adds the files to the cargo, in folders below `top`. Returns those as a search path.
+std::string pack_library_files(const std::vector<fs::path>& files, const fs::path& top,
+                               Cargo& cargo);
+
 // Adds them to the cargo, and returns the words that start a program with them. The loader goes
 // into `loader_folder` if that is given: a program takes its folder for its own.
 Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,

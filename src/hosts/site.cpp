@@ -6,12 +6,15 @@
 namespace paceline {
 namespace {
 
-constexpr const char* survey_script = R"sh(
+constexpr const char* processor_script = R"sh(
 echo "system=$(uname -s)"
 echo "architecture=$(uname -m)"
 echo "boot=$(cat /proc/sys/kernel/random/boot_id)"
 echo "cpu=$(grep -E '^(model name|CPU part)' /proc/cpuinfo | head -n 1)"
 echo "features=$(grep -E '^(flags|Features)' /proc/cpuinfo | head -n 1)"
+)sh";
+
+constexpr const char* equipment_script = R"sh(
 echo "android=$(getprop ro.build.version.sdk 2>/dev/null)"
 echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null </dev/null | head -n 1)"
 cxx=${compiler:-${CXX:-c++}}
@@ -40,13 +43,7 @@ std::pair<int, int> version_in(const std::string& text) {
   return {leading_integer(parts[0]), leading_integer(parts[1])};
 }
 
-}  // namespace
-
-Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler) {
-  const std::string start = folder.starts_with('/') ? "" : "\"$HOME\"/";
-  if (folder.starts_with("~/")) folder.erase(0, 2);
-  const std::string script = fmt::format("folder={}{} compiler={}{}", start, shell_line({folder}),
-                                         shell_line({compiler}), survey_script);
+Site site_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
   Settings facts;
   for (const std::string& line : shell->require({.script = script, .is_after_setup = true},
                                                 "make a folder (--remote-dir names another)")) {
@@ -76,12 +73,26 @@ Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::st
           .libraries = {libraries.begin(), libraries.end()}};
 }
 
+}  // namespace
+
+Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler) {
+  const std::string start = folder.starts_with('/') ? "" : "\"$HOME\"/";
+  if (folder.starts_with("~/")) folder.erase(0, 2);
+  const std::string settings =
+      fmt::format("folder={}{} compiler={}", start, shell_line({folder}), shell_line({compiler}));
+  return site_by_script(std::move(shell), settings + processor_script + equipment_script);
+}
+
 std::string this_boot() {
   return std::string(trim(read_file("/proc/sys/kernel/random/boot_id")));
 }
 
 Site survey_here(const fs::path& folder) {
   return survey_site(open_local_shell(), folder, "");
+}
+
+Site survey_own_processor() {
+  return site_by_script(open_local_shell(), processor_script);
 }
 
 }  // namespace paceline

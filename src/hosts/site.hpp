@@ -33,4 +33,7 @@ std::string this_boot();
 // This machine, with its files in `folder`.
 Site survey_here(const fs::path& folder);
 
+// Only its architecture, processor and features. No GPU is woken, and no tool is looked for.
+Site survey_own_processor();
+
 }  // namespace paceline

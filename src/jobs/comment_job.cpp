@@ -18,8 +18,7 @@ constexpr std::size_t most_summary_bytes = 1'000'000;
 constexpr std::uintmax_t largest_report = 256 << 20;
 
 std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return std::string(trim(value != nullptr ? value : ""));
+  return std::string(trim(variable_or(name, "")));
 }
 
 bool has_form(const std::string& text, const char* pattern) {

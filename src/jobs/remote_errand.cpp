@@ -160,7 +160,7 @@ std::optional<Site> reach_site(const Address& address, const Errand& errand, Con
 
 void perform_at_site(const Errand& errand, const Site& site, const Address& address,
                      Context& context, Listener& listener) {
-  const Site here = survey_here("/");
+  const Site here = survey_own_processor();
   const bool builds_there = builds_at_site(errand, site, here, address);
   if (errand.kind == Errand::Kind::clean) {
     clean_site(errand, site, builds_there, context, listener);

@@ -14,11 +14,6 @@
 namespace paceline {
 namespace {
 
-std::string job_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 class JobShare : public Forwarder {
  public:
   JobShare(const Errand& errand, ArrayFolder folder, int job, Listener& events)
@@ -72,7 +67,7 @@ class JobShare : public Forwarder {
   const Errand* errand_;
   ArrayFolder folder_;
   int job_;
-  std::string node_ = job_variable("SLURMD_NODENAME");
+  std::string node_ = variable_or("SLURMD_NODENAME", "");
   std::unordered_set<std::string> share_;
 };
 
@@ -107,14 +102,14 @@ bool serve_link(Context& context) {
 
 bool serve_array_job(const fs::path& folder, Context& context) {
   const ArrayFolder files{folder};
-  const int job = std::stoi("0" + job_variable("SLURM_ARRAY_TASK_ID"));
+  const int job = std::stoi(variable_or("SLURM_ARRAY_TASK_ID", "0"));
   std::ofstream stream(files.events(job), std::ios::app);
   EventWriter events([&](const std::string& event) {
     if (!(stream << event << '\n' << std::flush))
       throw std::runtime_error("cannot write " + files.events(job).string());
   });
   // Otherwise a job that is requeued again and again would keep its submitter waiting for good.
-  if (std::stoi("0" + job_variable("SLURM_RESTART_COUNT")) > 0) {
+  if (std::stoi(variable_or("SLURM_RESTART_COUNT", "0")) > 0) {
     events.write_error(std::runtime_error("it was requeued"));
     return false;
   }

@@ -11,6 +11,7 @@
 #include "formats/json.hpp"
 #include "model/error.hpp"
 #include "net/http.hpp"
+#include "process/files.hpp"
 
 namespace paceline {
 namespace {
@@ -169,8 +170,7 @@ class Conversation {
 }  // namespace
 
 std::string take_github_token(const Strings& command_line) {
-  const char* value = std::getenv("GITHUB_TOKEN");
-  std::string token(trim(value != nullptr ? value : ""));
+  std::string token(trim(variable_or("GITHUB_TOKEN", "")));
   const auto holds_token = [&](std::string_view text) {
     return token.size() >= shortest_secret && text.find(token) != std::string_view::npos;
   };

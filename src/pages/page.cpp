@@ -9,20 +9,9 @@
 namespace paceline {
 namespace {
 
-std::string with_replacements(std::string_view text,
-                              const std::map<char, std::string_view>& by_letter) {
-  std::string signs;
-  for (const auto& [letter, replacement] : by_letter) signs += letter;
-  std::string replaced;
-  for (std::size_t at = 0; (at = text.find_first_of(signs)) != std::string_view::npos;) {
-    replaced.append(text.substr(0, at)).append(by_letter.at(text[at]));
-    text.remove_prefix(at + 1);
-  }
-  return replaced.append(text);
-}
-
 std::string html_text(std::string_view text) {
-  return with_replacements(printable(text), {{'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}});
+  const std::string without_entities = replace_all(printable(text), "&", "&amp;");
+  return replace_all(replace_all(without_entities, "<", "&lt;"), ">", "&gt;");
 }
 
 // It is there without any script.
@@ -47,7 +36,7 @@ std::string data_json(PageContent content) {
   data["details"] = std::move(content.details);
   data["downloads"] = std::move(content.downloads);
   data["timeline"] = std::move(content.timeline);
-  return with_replacements(dump_json(data), {{'<', "\\u003c"}});
+  return replace_all(dump_json(data), "<", "\\u003c");
 }
 
 // What goes into a slot is not searched for slots.

@@ -53,6 +53,11 @@ void write_file(const fs::path& file, std::string_view text) {
   throw UserError("cannot write {}: {}", file.string(), cause);
 }
 
+std::string variable_or(const char* name, const char* otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != 0 ? value : otherwise;
+}
+
 std::optional<fs::path> find_program(const std::string& name) {
   Strings folders{""};
   if (name.find('/') == std::string::npos) {

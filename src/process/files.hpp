@@ -1,4 +1,4 @@
-// Whole files, locks between processes, and programs on the PATH.
+// Whole files, locks between processes, and what the environment names.
 #pragma once
 
 #include <filesystem>
@@ -17,6 +17,9 @@ std::string read_file(const fs::path& file);
 
 // Readers see the old content or the new, never a part.
 void write_file(const fs::path& file, std::string_view text);
+
+// The environment variable, unless it is unset or empty.
+std::string variable_or(const char* name, const char* otherwise);
 
 // The absolute path that a shell would run for `name`. Links are kept: programs go by their name.
 std::optional<fs::path> find_program(const std::string& name);

@@ -71,9 +71,7 @@ std::vector<FindingsTable> probe_tables(const Run& run) {
   Strings titles;
   std::map<std::string, Readings> by_title;
   for (const Reading& reading : probe_readings(run)) {
-    const Result& result = *reading.result;
-    const std::string title =
-        hardware_of(result) + (result.machine == local_machine ? "" : " on " + result.machine);
+    const std::string title = hardware_and_machine_of(*reading.result);
     if (!by_title.contains(title)) titles.push_back(title);
     by_title[title].push_back(reading);
   }

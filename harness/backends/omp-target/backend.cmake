@@ -1,8 +1,9 @@
-# PACELINE_OFFLOAD_FLAGS names the target, in the compiler's own way. A project that names none gets
-# what offload_flags() gives the programs that paceline builds.
+# PACELINE_OFFLOAD_FLAGS names the target, in the compiler's own way. Unless it or the flags name
+# one, g++ builds for an NVIDIA GPU, and clang for the CPU.
 if(NOT DEFINED PACELINE_OFFLOAD_FLAGS AND NOT CMAKE_CXX_FLAGS MATCHES "-foffload=|-fopenmp-targets|--offload-arch")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # CUDA 13 refuses g++ 12's default architecture, and a joined sin and cos can be wrong.
+    # CUDA 13 refuses g++ 12's default architecture. In a simd loop, g++ joins sin(x) and cos(x)
+    # into one call whose result the whole warp shares.
     set(PACELINE_OFFLOAD_FLAGS -foffload=nvptx-none -foffload-options=nvptx-none=-misa=sm_80
         -foffload-options=nvptx-none=-fdisable-tree-sincos -foffload-options=-lm)
   else()
