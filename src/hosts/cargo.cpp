@@ -65,12 +65,10 @@ class TarWriter {
     const fs::file_status status = fs::symlink_status(file);
     const bool is_file = fs::is_regular_file(status);
     archive_entry_copy_pathname(entry.get(), name.c_str());
-    const mode_t other_type = fs::is_symlink(status) ? AE_IFLNK : AE_IFDIR;
-    archive_entry_set_filetype(entry.get(), is_file ? AE_IFREG : other_type);
+    archive_entry_set_filetype(entry.get(), is_file ? AE_IFREG : AE_IFLNK);
     archive_entry_set_perm(entry.get(), static_cast<mode_t>(status.permissions() & fs::perms::all));
     if (is_file) archive_entry_set_size(entry.get(), static_cast<la_int64_t>(fs::file_size(file)));
-    if (fs::is_symlink(status))
-      archive_entry_copy_symlink(entry.get(), fs::read_symlink(file).c_str());
+    if (!is_file) archive_entry_copy_symlink(entry.get(), fs::read_symlink(file).c_str());
     check(archive_write_header(archive_.get(), entry.get()));
     if (!is_file) return;
     std::ifstream stream(file, std::ios::binary);
@@ -92,28 +90,79 @@ class TarWriter {
                                                                    archive_write_free};
 };
 
+// Files are unpacked aside and then renamed, so that another command never meets a part of one.
+// They get the time of their arrival, since the two clocks may differ.
+constexpr const char* unpacking_script = R"sh(
+mkdir -p arriving.$$ && cd arriving.$$ || exit
+trap 'cd .. && rm -rf arriving.$$' EXIT
+said=$(tar -xmf - 2>&1) || { printf '%s\n' "$said" | head -n 1 >&2; exit 1; }
+sh -e placing)sh";
+
+// place BATCH FOLDER NAME...
+constexpr const char* placing_function = R"sh(place() {
+  cd "$1"; to=$2; shift 2
+  [ -d "$to" ] || mkdir -p "$to"
+  for name; do [ ! -d "$to/$name" ] || rm -rf "$to/$name"; done
+  mv -f -- "$@" "$to"
+  cd ..
+}
+)sh";
+
+constexpr std::size_t most_files_in_batch = 200;
+
+// What one `mv` takes into one folder.
+struct Batch {
+  fs::path folder;
+  Strings names;
+};
+
+// Returns the script that moves them into their places.
+std::string pack_in_batches(const Cargo& cargo, const Site& site, TarWriter& tar) {
+  std::string script = placing_function;
+  std::vector<Batch> batches;
+  for (const auto& [there, here] : cargo) {
+    const fs::path name = there.lexically_relative(site.root);
+    if (*name.begin() != site.own_folder().filename())
+      script += fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({ledger_of(site)}));
+    if (fs::is_directory(fs::symlink_status(here))) {
+      script += shell_line({"mkdir", "-p", there}) + "\n";
+      continue;
+    }
+    if (batches.empty() || batches.back().folder != there.parent_path() ||
+        batches.back().names.size() == most_files_in_batch) {
+      batches.push_back({there.parent_path()});
+    }
+    batches.back().names.push_back(there.filename());
+    tar.add(std::to_string(batches.size() - 1) / there.filename(), here);
+  }
+  for (std::size_t index = 0; index < batches.size(); ++index) {
+    script += fmt::format("place ./{} {} {}\n", index, shell_line({batches[index].folder}),
+                          shell_line(batches[index].names));
+  }
+  return script;
+}
+
 }  // namespace
 
 void ship_cargo(const Cargo& cargo, const Site& site, const Strings& exact) {
   if (cargo.empty()) return;
-  const auto [unchanged, strays] = take_inventory(cargo, site, exact);
-  if (!strays.empty()) site.shell->require({"xargs -0 rm -f", strays}, "remove files");
-  if (unchanged.size() == cargo.size()) return;
+  const Inventory inventory = take_inventory(cargo, site, exact);
+  if (!inventory.strays.empty())
+    site.shell->require({"xargs -0 rm -f", inventory.strays}, "remove files");
+  Cargo changed = cargo;
+  for (const fs::path& there : inventory.unchanged) changed.erase(there);
+  if (changed.empty()) return;
+
   const ScratchFolder scratch;
   const fs::path packed = scratch.path() / "cargo.tar";
   TarWriter tar(packed);
-  std::string script;
-  for (const auto& [there, here] : cargo) {
-    if (unchanged.contains(there)) continue;
-    const fs::path name = there.lexically_relative(site.root);
-    tar.add(name, here);
-    if (*name.begin() != site.own_folder().filename())
-      script += fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({ledger_of(site)}));
-  }
+  const fs::path placing = scratch.path() / "placing";
+  write_file(placing, pack_in_batches(changed, site, tar));
+  tar.add(placing.filename(), placing);
   tar.close();
-  // Files get the time of their arrival, since the two clocks may differ.
-  site.shell->require({.script = in_folder(site.root, script + "tar -xmf -"), .input_file = packed},
-                      "copy files");
+  site.shell->require(
+      {.script = in_folder(site.own_folder(), unpacking_script), .input_file = packed},
+      "copy files");
 }
 
 std::uintmax_t remove_shipped(const std::string& place, const Site& site) {

@@ -60,6 +60,32 @@ fs::path Mirror::place_of(const fs::path& file) const {
   return place.has_filename() ? place : place.parent_path();
 }
 
+// Where the place leads, if one of the folders above it is a link that is copied too.
+std::optional<fs::path> Mirror::place_past_link(const fs::path& place) const {
+  for (fs::path above = place.parent_path(); above > folder_; above = above.parent_path()) {
+    const auto link = cargo_.find(above);
+    if (link == cargo_.end() || !fs::is_symlink(link->second)) continue;
+    const fs::path target = link->second.parent_path() / fs::read_symlink(link->second);
+    return place_of(target / place.lexically_relative(above));
+  }
+  return std::nullopt;
+}
+
+Cargo Mirror::cargo() const {
+  constexpr int most_links = 40;  // as in Linux
+  Cargo cargo;
+  for (const auto& [named, file] : cargo_) {
+    fs::path place = named;
+    for (int links = 0; links < most_links; ++links) {
+      const std::optional<fs::path> further = place_past_link(place);
+      if (!further) break;
+      place = *further;
+    }
+    cargo.emplace(place, file);
+  }
+  return cargo;
+}
+
 void Mirror::add_file(const fs::path& file) {
   if (!is_file_here(file) || !cargo_.emplace(place_of(file), fs::canonical(file)).second) return;
   bytes_ += fs::file_size(file);

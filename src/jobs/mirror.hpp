@@ -13,7 +13,7 @@ class Mirror {
   Mirror(const Site& site, const std::string& purpose);
 
   const fs::path& folder() const { return folder_; }
-  const Cargo& cargo() const { return cargo_; }
+  Cargo cargo() const;
   fs::path place_of(const fs::path& file) const;
 
   // These throw UserError past 2 GiB or 200,000 files.
@@ -27,6 +27,7 @@ class Mirror {
   void add_request(Request& request, bool with_history);
 
  private:
+  std::optional<fs::path> place_past_link(const fs::path& place) const;
   void add_entry(const fs::path& entry);
   void add_folder(const fs::path& folder, bool with_hidden);
   void add_with_includes(const fs::path& source, const std::vector<fs::path>& search_folders);

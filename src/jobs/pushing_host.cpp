@@ -202,7 +202,7 @@ class PushingHost : public Host {
   void ship() {
     if (worker_.empty())
       worker_ = pack_executable(local_worker(), site_->own_folder() / "worker", {});
-    cargo_.insert(mirror_.cargo().begin(), mirror_.cargo().end());
+    cargo_.merge(mirror_.cargo());
     ship_cargo(std::exchange(cargo_, {}), *site_);
   }
 

@@ -39,6 +39,38 @@ TEST_F(Ssh, BuildsHereForAHostWithoutAToolchain) {
   EXPECT_FALSE(fs::exists(remote / "paceline-remote/workdir"));
 }
 
+TEST_F(Ssh, TakesAFileThatIsNamedThroughALinkOfTheProject) {
+  output_of(
+      "git init -q . && mkdir real ignored && echo ignored >.gitignore && ln -s real data && "
+      "ln -s ignored more && echo same | tee real/a real/b >ignored/c");
+  write_file(folder.path() / "paceline.toml",
+             "[[suite.s.benchmark]]\nname = 'b'\n"
+             "run = ['sh', '-c', 'cmp data/b \"$1\" && cmp data/b \"$2\"', 'sh']\n");
+  over_ssh("paceline run s/b --once -o a.json -- data/a more/c");
+  EXPECT_THAT(column_in("a.json", "status"), ElementsAre("ok"));
+}
+
+TEST_F(Ssh, ServesCommandsThatReachAFreshHostTogether) {
+  over_ssh(R"sh(
+for n in 1 2 3 4; do
+  paceline run stream/triad -b serial:portable -p type=f32 -p n=$n --once -o $n.json & jobs[$n]=$!
+  sleep 0.2
+done
+for job in "${jobs[@]}"; do wait $job; done)sh");
+  for (const char* file : {"1.json", "2.json", "3.json", "4.json"})
+    EXPECT_THAT(column_in(file, "status"), ElementsAre("ok"));
+}
+
+TEST_F(Ssh, SaysWhyFilesCannotBeCopied) {
+  fs::create_directory(remote);
+  const std::string said = over_ssh(
+      R"sh(ssh -F "$SSH_CONFIG" box "mount -t tmpfs -o size=1m none '$remote'"
+ends_with 2 paceline run stream/triad
+ssh -F "$SSH_CONFIG" box "ls -A '$remote/paceline-remote'" >left)sh");
+  EXPECT_THAT(said, testing::ContainsRegex("cannot copy files on box: .*(space|Wrote only)"));
+  EXPECT_EQ(read_file(folder.path() / "left"), "");
+}
+
 TEST_F(Ssh, PassesArgumentsByteForByteAndLogsALineToPaste) {
   write_argument_checker();
   write_file(folder.path() / "paceline.toml",
