@@ -5,6 +5,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import defaultdict
 
 from common import Report, Word, paceline, run_races
 
@@ -25,20 +26,26 @@ def seconds_of(*words: Word) -> float:
     return time.perf_counter() - start
 
 
-def race_medians(report: Report) -> None:
-    medians: dict[str, list[float]] = {}
+def compare_medians(report: Report, run: list[Word]) -> None:
+    """The ways take turns at `run`, which has one case for each back end."""
+    medians: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(TURNS):
             for name, way in ways(folder).items():
-                result = paceline(*TRIAD, "-p", "n=1M", *way)["results"][0]
-                medians.setdefault(name, []).append(result["metrics"][0]["value"])
-    local = medians.pop("local")
-    middle = statistics.median(local)
-    noise = f"the local runs' {min(local) / middle:.2f} to {max(local) / middle:.2f}"
-    for name, values in medians.items():
-        own = statistics.median(values)
-        measured = f"{own / middle:.3f} times the local"
-        report.line(f"median, {name}", measured, noise, min(local) <= own <= max(local))
+                for result in paceline(*run, *way)["results"]:
+                    medians[result["backend"]][name].append(result["metrics"][0]["value"])
+    for backend, by_way in medians.items():
+        local = by_way.pop("local")
+        middle = statistics.median(local)
+        noise = f"the local runs' {min(local) / middle:.3f} to {max(local) / middle:.3f}"
+        for name, values in by_way.items():
+            own = statistics.median(values)
+            measured = f"{own / middle:.3f} times the local"
+            report.line(f"{backend}, {name}", measured, noise, min(local) <= own <= max(local))
+
+
+def race_medians(report: Report) -> None:
+    compare_medians(report, [*TRIAD, "-p", "n=1M"])
 
 
 def race_overhead(report: Report) -> None:
