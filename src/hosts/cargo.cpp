@@ -98,8 +98,12 @@ trap 'cd .. && rm -rf arriving.$$' EXIT
 said=$(tar -xmf - 2>&1) || { printf '%s\n' "$said" | head -n 1 >&2; exit 1; }
 sh -e placing)sh";
 
-// place BATCH FOLDER NAME...
-constexpr const char* placing_function = R"sh(place() {
+// place_folder FOLDER, and place BATCH FOLDER NAME... Each replaces what is of the other kind.
+constexpr const char* placing_functions = R"sh(place_folder() {
+  rm -f "$1" 2>/dev/null || :
+  mkdir -p "$1"
+}
+place() {
   cd "$1"; to=$2; shift 2
   [ -d "$to" ] || mkdir -p "$to"
   for name; do [ ! -d "$to/$name" ] || rm -rf "$to/$name"; done
@@ -118,14 +122,14 @@ struct Batch {
 
 // Returns the script that moves them into their places.
 std::string pack_in_batches(const Cargo& cargo, const Site& site, TarWriter& tar) {
-  std::string script = placing_function;
+  std::string script = placing_functions;
   std::vector<Batch> batches;
   for (const auto& [there, here] : cargo) {
     const fs::path name = there.lexically_relative(site.root);
     if (*name.begin() != site.own_folder().filename())
       script += fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({ledger_of(site)}));
     if (fs::is_directory(fs::symlink_status(here))) {
-      script += shell_line({"mkdir", "-p", there}) + "\n";
+      script += shell_line({"place_folder", there}) + "\n";
       continue;
     }
     if (batches.empty() || batches.back().folder != there.parent_path() ||

@@ -63,5 +63,12 @@ TEST_F(Shipping, TurnsAFolderIntoAFileAndBack) {
   }
 }
 
+TEST_F(Shipping, TurnsAFileIntoAnEmptyFolder) {
+  fs::create_directory(folder.path() / "empty");
+  ship_cargo({{there / "x", file_with("file", "content")}}, site, {there});
+  ship_cargo({{there / "x", folder.path() / "empty"}}, site, {there});
+  EXPECT_TRUE(fs::is_directory(there / "x"));
+}
+
 }  // namespace
 }  // namespace paceline::test
