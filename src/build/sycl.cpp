@@ -23,8 +23,8 @@ std::map<std::string, fs::path> ur_adapters_under(const fs::path& prefix) {
 }
 
 std::string first_in_search_path(const fs::path& folder, const char* variable) {
-  const char* rest = std::getenv(variable);
-  return rest == nullptr || *rest == 0 ? folder.string() : folder.string() + ":" + rest;
+  const std::string rest = variable_or(variable, "");
+  return rest.empty() ? folder.string() : folder.string() + ":" + rest;
 }
 
 }  // namespace

@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "process/files.hpp"
 #include "report/terminal_text.hpp"
 
 namespace paceline {
 namespace {
 
 bool is_capable_terminal(int descriptor) {
-  const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return isatty(descriptor) != 0 && variable_or("TERM", "") != "dumb";
 }
 
 winsize terminal_size(int descriptor) {
@@ -32,9 +32,8 @@ std::string time_left(double seconds) {
 }  // namespace
 
 Style style_for(int descriptor) {
-  const char* no_colour = std::getenv("NO_COLOR");
   return {.width = std::clamp<int>(terminal_size(descriptor).ws_col, 40, 100),
-          .colour = is_capable_terminal(descriptor) && (no_colour == nullptr || *no_colour == 0)};
+          .colour = is_capable_terminal(descriptor) && variable_or("NO_COLOR", "").empty()};
 }
 
 Console::Console() : is_terminal_(is_capable_terminal(STDERR_FILENO)) {}

@@ -26,10 +26,7 @@ fs::path& last_located() {
 }  // namespace
 
 fs::path Workdir::locate(const std::string& chosen) {
-  const char* from_environment = std::getenv("PACELINE_WORKDIR");
-  fs::path root = chosen;
-  if (root.empty() && from_environment != nullptr) root = from_environment;
-  if (root.empty()) root = ".paceline";
+  const fs::path root = chosen.empty() ? variable_or("PACELINE_WORKDIR", ".paceline") : chosen;
   return last_located() = fs::absolute(root).lexically_normal();
 }
 
