@@ -72,7 +72,7 @@ std::map<Params, Sweep> arrange_sweeps(const Cases& cases, const Strings& swept)
     for (const std::string& name : swept) rest.erase(name);
     rest.erase(threads_param);
     Sweep& sweep = sweeps[rest];
-    if (!result->flags.empty()) {
+    if (result->has_doubtful_time()) {
       if (runs_on_host(*result)) sweep.flagged_on_host[size].push_back(result);
       continue;
     }

@@ -22,7 +22,8 @@ double seconds_or_none(const Result& result, const std::string& metric) {
 std::optional<TransferRow> transfer_row(const Result& result) {
   if (!is_transfer_case(result.id)) return std::nullopt;
   const bool is_brook = result.id.backend == "brook";
-  if (result.status != Status::ok || !result.flags.empty() || !result.flops) return std::nullopt;
+  if (result.status != Status::ok || result.has_doubtful_time() || !result.flops)
+    return std::nullopt;
 
   TransferRow row{.length = whole_param(result.id, "length"),
                   .runs = whole_param(result.id, "runs"),

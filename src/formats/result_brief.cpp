@@ -15,6 +15,10 @@ std::string brief_number(double number) {
   return std::isfinite(number) ? fmt::to_string(number) : "null";
 }
 
+std::string brief_text(const std::string& text) {
+  return dump_json(text);
+}
+
 class BriefObject {
  public:
   void encoded(std::string_view key, std::string_view json) {
@@ -87,10 +91,13 @@ std::string brief_json(const Result& result) {
   if (result.footprint) object.encoded("footprint", brief_number(*result.footprint));
   if (result.ceiling) object.encoded("ceiling", dump_json(ceiling_to_json(result)));
   if (!result.facts.empty()) object.encoded("facts", dump_json(params_to_json(result.facts)));
-  object.list("flags", result.flags, [](const std::string& flag) { return dump_json(flag); });
+  object.list("flags", result.flags, brief_text);
   if (result.steady) object.encoded("steady", fmt::to_string(*result.steady));
   object.list("tolerances", result.tolerances, brief_tolerance);
   if (result.spoilings) object.encoded("spoilings", fmt::to_string(*result.spoilings));
+  if (result.checked_calls) object.encoded("checked_calls", fmt::to_string(*result.checked_calls));
+  object.list("checked_inputs", result.checked_inputs, brief_text);
+  object.list("fixed_inputs", result.fixed_inputs, brief_text);
   if (result.batch != 0) object.encoded("batch", fmt::to_string(result.batch));
   object.text_unless("", "clock", result.clock);
   object.text_unless("", "command", result.command);

@@ -120,6 +120,9 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "steady", result.steady);
   optional_field(json, "tolerances", result.tolerances);
   optional_field(json, "spoilings", result.spoilings);
+  optional_field(json, "checked_calls", result.checked_calls);
+  optional_field(json, "checked_inputs", result.checked_inputs);
+  optional_field(json, "fixed_inputs", result.fixed_inputs);
   optional_field(json, "batch", result.batch);
   optional_field(json, "clock", result.clock);
   optional_field(json, "command", result.command);

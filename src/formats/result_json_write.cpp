@@ -116,6 +116,9 @@ void to_json(Json& json, const Result& result) {
                           {"absolute", number_or_null(each.absolute)}});
   }
   if (result.spoilings) json["spoilings"] = *result.spoilings;
+  if (result.checked_calls) json["checked_calls"] = *result.checked_calls;
+  if (!result.checked_inputs.empty()) json["checked_inputs"] = result.checked_inputs;
+  if (!result.fixed_inputs.empty()) json["fixed_inputs"] = result.fixed_inputs;
   json["batch"] = result.batch;
   json["clock"] = result.clock;
   json["command"] = result.command;

@@ -49,13 +49,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputReading, metrics, format, file, check_p
                                    check_command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repetition, calls, most_rounds, spread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, launched, device, reference_prefix,
-                                   slow_start, prepare, warmup, reading, repetition)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name)
+                                   slow_start, prepare, warmup, reading, repetition,
+                                   is_named_by_content, compute_sanitizer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name, declares_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
                                    threshold, log_folder, waits_its_turn, metric, case_count,
-                                   order_seed, shift)
+                                   order_seed, shift, sanitize, reference_folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inquiry, kind, program, timeout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agenda, cases, budget, failures, toolchain, revision, builds,
                                    comparison, conclusion)

@@ -33,9 +33,11 @@ struct Program {
   Command command;
 
   // native
-  std::string device;            // as given to --device
-  std::string reference_prefix;  // of the cached references' files; empty for no cache
-  bool slow_start = false;       // one process should serve many cases
+  std::string device;  // as given to --device
+  // Of the cached references' files; empty for no cache. An absolute one outlasts the command. A
+  // bare name is put into a folder that ends with the worker.
+  std::string reference_prefix;
+  bool slow_start = false;  // one process should serve many cases
 
   // command
   std::string prepare;  // a shell command to run before each call
@@ -44,6 +46,8 @@ struct Program {
   Repetition repetition;
 
   std::string launched;  // the executable, where the command starts with a loader or an emulator
+  bool is_named_by_content = false;  // as the executables are that paceline builds for its harness
+  std::string compute_sanitizer;     // the tool to run it under; empty for none
 
   const std::string& executable() const {
     return launched.empty() ? command.argv.front() : launched;
@@ -64,7 +68,8 @@ struct Inquiry {
 struct Task {
   std::size_t program = 0;
   CaseId id;
-  std::string own_name;  // of the benchmark, inside its program
+  std::string own_name;         // of the benchmark, inside its program
+  bool declares_cache = false;  // its parameter `cache` is its own, and is not --cache
 };
 
 struct Pair {
@@ -99,7 +104,9 @@ struct Plan {
   std::uint64_t order_seed = 0;  // of the coin tosses
   Shift shift;
 
-  bool waits_its_turn = true;  // while another command measures on the machine
+  bool waits_its_turn = true;    // while another command measures on the machine
+  bool sanitize = false;         // a sanitizer's finding makes a case wrong
+  std::string reference_folder;  // in which the worker makes its own, for references
 };
 
 }  // namespace paceline

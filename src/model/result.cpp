@@ -22,6 +22,11 @@ std::optional<Bound> Result::bound() const {
   return {};
 }
 
+bool Result::has_doubtful_time() const {
+  return std::ranges::any_of(flags,
+                             [](const std::string& flag) { return flag != old_harness_flag; });
+}
+
 const char* to_string(Status status) {
   constexpr std::array names{"ok", "wrong", "failed", "timeout", "skipped"};
   return names.at(static_cast<std::size_t>(status));

@@ -16,6 +16,11 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr const char* local_machine = "local";
 inline constexpr const char* throttled_flag = "the GPU was throttled";
+inline constexpr const char* old_harness_flag =
+    "it had the first-call check only: build it again with this version's harness";
+
+// Stands before a failure's command, wherever that is shown.
+inline constexpr const char* repeat_label = "repeat: ";
 
 enum class Status { ok, wrong, failed, timeout, skipped };
 enum class Better { lower, higher };
@@ -77,8 +82,14 @@ struct Result {
   std::string log;   // the file with the compiler's or the program's output, if any
   std::string node;  // of a cluster
 
+  // How far the check went. Only paceline's harness tells.
+  std::optional<std::int64_t> checked_calls;
+  std::vector<std::string> checked_inputs;  // the kinds of input that were tried
+  std::vector<std::string> fixed_inputs;    // the arrays whose values were never varied
+
   const Metric* metric(const std::string& name) const;
   std::optional<Bound> bound() const;
+  bool has_doubtful_time() const;  // it has a flag that is about the time, and not the check
   bool is_failure() const { return status != Status::ok && status != Status::skipped; }
 };
 

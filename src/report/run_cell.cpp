@@ -125,7 +125,7 @@ std::vector<CellText> describe_row(const GridRow& row, Footnotes& footnotes) {
   std::size_t fastest = 0;
   for (const GridCell& cell : row.cells) {
     const double seconds = seconds_of(cell.result);
-    if (is_measurable(seconds) && cell.result->flags.empty()) {
+    if (is_measurable(seconds) && !cell.result->has_doubtful_time()) {
       if (rivals == 0 || seconds < seconds_of(row.cells[fastest].result)) fastest = cells.size();
       ++rivals;
     }

@@ -20,13 +20,17 @@ Plan full_plan() {
       "sync",
       3,
       {{{"rate", "(.*)\\s", "GB/s", Better::higher}}, "gbench", "out.log", "^ok", {"cmp", "a"}},
-      {3, 5, 0.02}};
-  const Task task{1, test::full_run().results[0].id, "triad"};
-  return {{{}, program}, {task},   {{{}, task, 0.01}},
-          ~0ULL,         0.1,      7,
-          true,          true,     0.005,
-          "/logs",       "rate",   40,
-          ~1ULL,         {0.25, 9}};
+      {3, 5, 0.02},
+      "/launched",
+      true,
+      "/compute-sanitizer"};
+  const Task task{1, test::full_run().results[0].id, "triad", true};
+  return {{{}, program}, {task},    {{{}, task, 0.01}},
+          ~0ULL,         0.1,       7,
+          true,          true,      0.005,
+          "/logs",       "rate",    40,
+          ~1ULL,         {0.25, 9}, false,
+          true,          "/cache"};
 }
 
 TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
@@ -39,7 +43,8 @@ TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
     return std::tie(plan.tasks.at(0).program, plan.tasks.at(0).own_name, pair.base.program,
                     pair.next.program, pair.margin, plan.seed, plan.budget, plan.timeout, plan.once,
                     plan.audit, plan.threshold, plan.log_folder, plan.metric, plan.case_count,
-                    plan.order_seed, plan.shift.log_ratio, plan.shift.commits);
+                    plan.order_seed, plan.shift.log_ratio, plan.shift.commits, plan.sanitize,
+                    plan.reference_folder, plan.tasks.at(0).declares_cache);
   };
   EXPECT_TRUE(got.programs == sent.programs);
   EXPECT_TRUE(got.tasks.at(0).id == sent.tasks.at(0).id);

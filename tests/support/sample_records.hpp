@@ -73,7 +73,10 @@ inline Run full_run() {
       .clock = "host",
       .command = "./triad",
       .log = "/logs/triad.log",
-      .node = "n1"};
+      .node = "n1",
+      .checked_calls = 312,
+      .checked_inputs = {"declared", "signed"},
+      .fixed_inputs = {"index"}};
   const Result bad{.id = {"sum", {}, "cuda"},
                    .status = Status::wrong,
                    .message = "y[3] is nan",
