@@ -1,0 +1,22 @@
+// Reads what sanitizers print, and puts their first finding into one line: the tool, the kind of
+// fault and the user's line.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace paceline {
+
+// Of AddressSanitizer or UBSan, in a program's output.
+std::optional<std::string> host_sanitizer_finding(const std::string& output);
+
+struct ComputeSanitizerReport {
+  std::string finding;    // empty if there is none
+  bool is_clean = false;  // its summary counts no error
+  std::string complaint;  // the first other thing that it said, such as why it could not check
+};
+
+// `tool` is memcheck, initcheck or racecheck.
+ComputeSanitizerReport read_compute_sanitizer(const std::string& tool, const std::string& output);
+
+}  // namespace paceline
