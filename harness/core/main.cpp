@@ -1,6 +1,8 @@
 // The main function of every benchmark program.
 #include <fcntl.h>
+#include <unistd.h>
 
+#include "core/crash.hpp"
 #include "core/host.hpp"
 #include "core/registry.hpp"
 #include "core/trial.hpp"
@@ -13,6 +15,7 @@ constexpr const char* usage = R"(paceline-benchmark-protocol-1
 This is a benchmark for `paceline run`. By hand, it takes:
   describe                                      its benchmarks, as JSON
   device [device=NAME]                          the device that it would use
+  open benchmark=NAME p.PARAM=VALUE...          every check, and some samples
   open benchmark=NAME p.PARAM=VALUE... once=1   one checked call
 )";
 
@@ -42,6 +45,7 @@ bool answer(Channel& channel, const Request& request) {
 bool serve() {
   constexpr int link = 3;
   if (fcntl(link, F_SETFD, FD_CLOEXEC) != 0) return false;
+  report_crashes(link);
   Channel channel(fdopen(link, "r"), fdopen(fcntl(link, F_DUPFD_CLOEXEC, 0), "w"));
   while (const auto request = channel.receive()) {
     if (!answer(channel, *request)) return false;
@@ -57,6 +61,7 @@ int main(int argc, char** argv) {
   paceline::host::processors();  // before any thread is pinned
   const Request request(Texts(argv + 1, argv + argc));
   if (request.verb == "serve") return serve() ? 0 : 1;
+  report_crashes(STDOUT_FILENO);
   Channel channel(nullptr, stdout);
   return answer(channel, request) ? 0 : 1;
 }
