@@ -4,13 +4,16 @@
 
 namespace paceline {
 
-CaseEnded bad_end(const std::string& what, const Exit& exit, const std::string& output) {
+CaseEnded bad_end(const std::string& what, const Exit& exit, const std::string& output,
+                  const std::string& where) {
   if (exit.timed_out) {
-    return {Status::timeout, what + " ran past the time limit and was ended; --timeout sets it"};
+    return {
+        Status::timeout,
+        fmt::format("{} ran past the time limit and was ended{}; --timeout sets it", what, where)};
   }
   const std::string last = last_line(output);
   return {Status::failed,
-          fmt::format("{} {}{}{}", what, exit.describe(), last.empty() ? "" : ": ", last)};
+          fmt::format("{} {}{}{}{}", what, exit.describe(), where, last.empty() ? "" : ": ", last)};
 }
 
 Exit call_program(const Command& command, const ProgramCall& call, std::string& output) {

@@ -8,8 +8,10 @@
 
 namespace paceline {
 
-// `what` names the program in the message, such as "the command".
-CaseEnded bad_end(const std::string& what, const Exit& exit, const std::string& output);
+// `what` names the program in the message, such as "the command". `where` follows the way in which
+// it ended, such as " at k.cpp:12".
+CaseEnded bad_end(const std::string& what, const Exit& exit, const std::string& output,
+                  const std::string& where = "");
 
 struct ProgramCall {
   std::string what = "the program";

@@ -6,13 +6,11 @@
 #include "process/files.hpp"
 
 namespace paceline {
+namespace {
 
-std::string driver_of_executable(const fs::path& file) {
-  // In two parts, so that paceline's own executable does not hold the mark.
-  const std::string native_mark = join({"paceline-benchmark", "protocol-1"}, "-");
-  const std::string gbench_mark = join({"RunSpecified", "Benchmarks"}, "");           // a symbol
-  const std::string static_gbench_mark = join({"[--benchmark", "list_tests="}, "_");  // its help
-
+// The place among `marks` of one that the ELF file holds. Reading stops at the first block with
+// any.
+std::optional<std::size_t> find_mark(const fs::path& file, const Strings& marks) {
   std::ifstream stream(file, std::ios::binary);
   std::string window;
   std::string block(std::size_t{1} << 20, '\0');
@@ -20,13 +18,28 @@ std::string driver_of_executable(const fs::path& file) {
     if (window.empty() && !block.starts_with("\177ELF")) break;
     window.erase(0, window.size() - std::min<std::size_t>(window.size(), 64));
     window.append(block, 0, stream.gcount());
-    const auto has = [&](const std::string& mark) {
-      return window.find(mark) != std::string::npos;
-    };
-    if (has(native_mark)) return native_driver;
-    if (has(gbench_mark) || has(static_gbench_mark)) return gbench_driver;
+    for (std::size_t index = 0; index < marks.size(); ++index) {
+      if (window.find(marks[index]) != std::string::npos) return index;
+    }
   }
-  return command_driver;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string driver_of_executable(const fs::path& file) {
+  // In two parts, so that paceline's own executable does not hold the mark.
+  const std::string native_mark = join({"paceline-benchmark", "protocol-1"}, "-");
+  const std::string gbench_mark = join({"RunSpecified", "Benchmarks"}, "");           // a symbol
+  const std::string static_gbench_mark = join({"[--benchmark", "list_tests="}, "_");  // its help
+
+  const auto found = find_mark(file, {native_mark, gbench_mark, static_gbench_mark});
+  if (!found) return command_driver;
+  return *found == 0 ? native_driver : gbench_driver;
+}
+
+bool has_address_sanitizer(const fs::path& executable) {
+  return find_mark(executable, {join({"__asan", "init"}, "_")}).has_value();
 }
 
 std::string driver_of_source(const fs::path& file) {

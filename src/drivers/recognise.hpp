@@ -1,4 +1,4 @@
-// Tells which driver suits a file, without running it.
+// Tells which driver suits a file, and how it was built, without running it.
 #pragma once
 
 #include <filesystem>
@@ -8,5 +8,7 @@ namespace paceline {
 
 std::string driver_of_executable(const std::filesystem::path& file);
 std::string driver_of_source(const std::filesystem::path& file);
+
+bool has_address_sanitizer(const std::filesystem::path& executable);
 
 }  // namespace paceline

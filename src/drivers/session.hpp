@@ -23,6 +23,13 @@ class InputRefused : public CaseEnded {
   explicit InputRefused(const std::string& message) : CaseEnded(Status::failed, message) {}
 };
 
+// What comes before each timed call. A later one leaves the call less to reuse.
+enum class CallState {
+  batch,      // nothing: calls follow each other
+  fresh,      // the arrays get their initial values again
+  new_inputs  // the inputs get other values
+};
+
 // How calls are timed. The check finds one for each side, and rounds use what both can.
 struct Method {
   std::int64_t batch = 0;  // 0: find one
@@ -32,6 +39,9 @@ struct Method {
   bool takes_batch_size = true;  // false for such a program
   bool can_step = false;         // one process can serve several cases with this method
   bool is_one_thread = false;    // as seen in a call that was free to use all cores
+  CallState state = CallState::batch;
+  std::string carry;          // what the harness's check has to tell the same side's rounds
+  bool holds_inputs = false;  // the program broke on inputs that were only a guess
 };
 
 struct Opening {
@@ -39,6 +49,7 @@ struct Opening {
   bool brief = false;  // short batches, for rounds
   bool once = false;
   bool audit = false;
+  bool sanitize = false;
   double threshold = 0;  // as in a plan
   Method method;
   std::uint64_t seed = default_seed;
@@ -68,9 +79,13 @@ class Session {
 
   virtual void open(const Task& task, const Opening& opening) = 0;
 
+  // Checks some hundred more calls one by one, if they fit in this time.
+  virtual void check_more_calls(double /*seconds*/) {}
+
   // Samples for about this long, and at least once.
   virtual Slice sample(double seconds) = 0;
 
+  // The last calls may be found wrong only here.
   virtual void close() {}
 
   // Keeps the program off the cores until the next call.

@@ -1,0 +1,34 @@
+// The requests to paceline's harness, and what its replies mean.
+#pragma once
+
+#include "drivers/session.hpp"
+#include "formats/json.hpp"
+
+namespace paceline {
+
+// --timeout does not cover references, but one that hangs must not hold up the run for good.
+inline constexpr double reference_timeout_seconds = 3600;
+
+// The start of `open`: all that decides what a case computes. It also works as arguments.
+Strings case_request(const Program& program, const Task& task, const Opening& opening);
+
+// The rest of `open`: how the case is checked and timed.
+Strings method_request(const Program& program, const Task& task, const Opening& opening);
+
+// Null if the line is no reply.
+Json parse_reply(const std::string& line);
+
+// Throws CaseEnded if the reply ends the case in any way but ok.
+void require_ok(const Json& reply);
+
+// Whether the harness checks more than a case's first call, by its `device` or `ready`.
+bool checks_later_calls(const Json& reply);
+
+// These add to the facts.
+void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts);
+void read_ended(const Json& reply, CaseFacts& facts);
+
+// Upload, kernel and download, where the reply has them.
+void add_part_times(const Json& reply, std::vector<Metric>& metrics);
+
+}  // namespace paceline

@@ -1,0 +1,70 @@
+#include "drivers/native_server.hpp"
+
+#include "drivers/crash_line.hpp"
+#include "drivers/native_messages.hpp"
+#include "drivers/program_call.hpp"
+
+namespace paceline {
+
+NativeServer::NativeServer(const Program& program, double timeout) try
+    : child_(program.command.with({"serve"}), Link::side),
+      executable_(fs::path(program.command.directory) / program.executable()),
+      timeout_(timeout) {
+} catch (const StartError& error) {
+  throw CaseEnded(Status::failed, error.what());
+}
+
+void NativeServer::send(const Strings& words) {
+  using namespace std::string_view_literals;
+  child_.send(join(words, "\0"sv).append("\0\0"sv));
+}
+
+Json NativeServer::receive() {
+  for (;;) {
+    const auto line =
+        child_.read_line(after_seconds(in_reference_ ? reference_timeout_seconds : timeout_));
+    if (!line) throw sudden_end();
+    Json reply = parse_reply(*line);
+    if (reply.is_null())
+      throw CaseEnded(Status::failed, "the benchmark wrote to descriptor 3, which paceline uses");
+    if (take_event(reply)) continue;
+    in_reference_ = false;
+    if (reply["event"] == "ended") {
+      broke_on_tentative_inputs_ = inputs_.are_tentative && reply.value("status", "") == "failed";
+      inputs_ = {};
+    }
+    return reply;
+  }
+}
+
+// False for a reply.
+bool NativeServer::take_event(const Json& event) {
+  const Json& kind = event["event"];
+  if (kind == "reference" || kind == "reference_done") {
+    in_reference_ = kind == "reference";
+  } else if (kind == "trying") {
+    const std::string name = event.value("inputs", "");
+    inputs_ = {};
+    if (!name.empty()) inputs_ = {name, event.value("advice", ""), event.value("tentative", false)};
+  } else if (kind == "crash") {
+    crash_ = event;
+  } else {
+    return kind == "working";
+  }
+  return true;
+}
+
+CaseEnded NativeServer::sudden_end() {
+  broke_on_tentative_inputs_ = inputs_.are_tentative;
+  const Exit exit = child_.wait(Clock::now());
+  const std::string where =
+      at_crashed_line(crash_, executable_) + (inputs_.name.empty() ? "" : ", on " + inputs_.name);
+  const std::string advice = inputs_.advice.empty() ? "" : "; " + inputs_.advice;
+  const std::string fault = crash_.value("fault", "");
+  if (!fault.empty() && !in_reference_) return {Status::wrong, fault + where + advice};
+  const CaseEnded ended =
+      bad_end(in_reference_ ? "the reference" : "the benchmark", exit, child_.log().text(), where);
+  return {ended.status, ended.what() + advice};
+}
+
+}  // namespace paceline
