@@ -4,14 +4,12 @@
 #include "formats/worker_protocol.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
+#include "process/private_folder.hpp"
 
 namespace paceline {
+namespace {
 
-std::string LocalHost::answer(const Inquiry& inquiry) {
-  return answer_inquiry(inquiry);
-}
-
-void LocalHost::measure(const Plan& plan, Listener& listener) {
+void run_worker(const Plan& plan, Listener& listener) {
   Child worker({.argv = {own_folder() / "paceline-worker"}}, Link::standard);
   worker.send(plan_to_line(plan) + "\n");
   for (;;) {
@@ -27,6 +25,21 @@ void LocalHost::measure(const Plan& plan, Listener& listener) {
   if (exit.ok()) return;
   throw std::runtime_error("paceline-worker " + exit.describe() + ": " +
                            last_line(worker.log().text()));
+}
+
+}  // namespace
+
+std::string LocalHost::answer(const Inquiry& inquiry) {
+  return answer_inquiry(inquiry);
+}
+
+void LocalHost::measure(const Plan& plan, Listener& listener) {
+  try {
+    run_worker(plan, listener);
+  } catch (...) {
+    remove_abandoned_folders(plan.reference_folder);  // a worker that is killed leaves its own
+    throw;
+  }
 }
 
 }  // namespace paceline

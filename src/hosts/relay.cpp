@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "formats/worker_protocol.hpp"
 #include "process/output_log.hpp"
 
@@ -71,11 +73,14 @@ class Translator : public Forwarder {
     return result;
   }
 
-  // A failure's note ends in "see LOG".
+  // A failure's note holds its command, and ends in "see LOG".
   CaseVerdict translated(CaseVerdict verdict) {
     constexpr std::string_view see = "see ";
-    verdict.base_command = local_line(verdict.base_command);
-    verdict.next_command = local_line(verdict.next_command);
+    for (std::string* command : {&verdict.base_command, &verdict.next_command}) {
+      if (command->empty()) continue;
+      const std::string remote = std::exchange(*command, local_line(*command));
+      verdict.note = replace_all(verdict.note, repeat_label + remote, repeat_label + *command);
+    }
     const std::size_t at = verdict.note.rfind(std::string(see) + site_->own_folder().string());
     if (at != std::string::npos) {
       const std::size_t start = at + see.size();

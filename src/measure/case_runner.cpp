@@ -1,5 +1,6 @@
 #include "measure/case_runner.hpp"
 
+#include "formats/sanitizer_reports.hpp"
 #include "model/error.hpp"
 #include "process/files.hpp"
 #include "stats/summary.hpp"
@@ -33,6 +34,9 @@ void take_facts(Result& result, const CaseFacts& facts) {
   result.facts = known.facts;
   result.tolerances = known.tolerances;
   result.spoilings = known.spoilings;
+  result.checked_calls = known.checked_calls;
+  result.checked_inputs = known.checked_inputs;
+  result.fixed_inputs = known.fixed_inputs;
   result.verified = known.verified;
   if (result.status == Status::wrong) result.verified = false;
 }
@@ -75,8 +79,11 @@ Measured CaseRunner::run(const Task& task, const Opening& opening, const Samplin
   }
   if (!session_) return measured;
 
-  take_facts(result, session_->facts());
   const std::string output = session_->take_output();
+  if (const auto finding = plan_->sanitize ? host_sanitizer_finding(output) : std::nullopt) {
+    result = {.id = task.id, .status = Status::wrong, .message = *finding};
+  }
+  take_facts(result, session_->facts());
   if (result.is_failure() || program.driver == native_driver) {
     result.log = keep_output(*plan_, task, output);
   }

@@ -18,16 +18,10 @@ void agree_on_method(Method& base, Method& next, bool same_device) {
   base.can_step = next.can_step = base.can_step && next.can_step;
   const std::int64_t smaller = std::min(base.batch, next.batch);
   if (std::max(base.batch, next.batch) > 4 * smaller) return;
-  const Method common{.batch = smaller,
-                      .call_seconds = std::max(base.call_seconds, next.call_seconds),
-                      .sample_seconds = std::min(base.sample_seconds, next.sample_seconds),
-                      .takes_batch_size = base.takes_batch_size && next.takes_batch_size,
-                      .can_step = base.can_step};
-  for (Method* side : {&base, &next}) {
-    const std::string clock = side->clock;
-    *side = common;
-    side->clock = clock;
-  }
+  base.batch = next.batch = smaller;
+  base.call_seconds = next.call_seconds = std::max(base.call_seconds, next.call_seconds);
+  base.sample_seconds = next.sample_seconds = std::min(base.sample_seconds, next.sample_seconds);
+  base.takes_batch_size = next.takes_batch_size = base.takes_batch_size && next.takes_batch_size;
 }
 
 Strings metric_names(const Result& result) {
@@ -57,10 +51,30 @@ void Contest::add_note(const std::string& note) {
   if (std::ranges::find(notes_, note) == notes_.end()) notes_.push_back(note);
 }
 
-void Contest::fail(const std::string& side, const Result& result) {
-  const std::string log = result.log.empty() ? "" : "; see " + result.log;
-  end(Verdict::failed,
-      fmt::format("{} side {}: {}{}", side, to_string(result.status), result.message, log));
+// The command has a line of its own, so that it can be copied.
+void Contest::fail(bool is_base, const Result& result) {
+  std::string note = fmt::format("{} side {}: {}", is_base ? "base" : "new",
+                                 to_string(result.status), result.message);
+  const bool has_command = !result.command.empty() && !result.bad_input;
+  if (has_command) {
+    (is_base ? verdict_.base_command : verdict_.next_command) = result.command;
+    note += fmt::format("\n{}{}", repeat_label, result.command);
+  }
+  if (!result.log.empty()) note += (has_command ? "\nsee " : "; see ") + result.log;
+  end(Verdict::failed, note);
+}
+
+// However far apart their speeds are: a side that may reuse more than the other would seem faster.
+void Contest::agree_on_state() {
+  const CallState state = std::max(base_method_.state, next_method_.state);
+  if (state == CallState::batch) return;
+  const auto impose = [&](const Task& task, Method& method) {
+    if (plan_->programs.at(task.program).driver != native_driver) return;
+    method.state = state;
+    method.batch = 1;
+  };
+  impose(pair_->base, base_method_);
+  impose(pair_->next, next_method_);
 }
 
 bool Contest::choose_metric(const Result& base, const Result& next) {
@@ -83,8 +97,8 @@ bool Contest::choose_metric(const Result& base, const Result& next) {
 void Contest::take_checks(const Measured& base, const Measured& next) {
   verdict_.base_command = base.result.command;
   verdict_.next_command = next.result.command;
-  if (base.result.is_failure()) fail("base", base.result);
-  if (next.result.is_failure()) fail("new", next.result);
+  if (base.result.is_failure()) fail(true, base.result);
+  if (next.result.is_failure()) fail(false, next.result);
   if (ended_) return;
 
   const bool base_skipped = base.result.status == Status::skipped;
@@ -110,6 +124,7 @@ void Contest::take_checks(const Measured& base, const Measured& next) {
   base_method_ = base.method;
   next_method_ = next.method;
   agree_on_method(base_method_, next_method_, base.result.device == next.result.device);
+  agree_on_state();
 }
 
 void Contest::add_round(double base, double next, bool base_first, double seconds) {
@@ -162,7 +177,10 @@ CaseVerdict Contest::verdict() const {
     if (shift_test_->judgement() == Judgement::bad) verdict.verdict = Verdict::slower;
     if (shift_test_->judgement() == Judgement::good) verdict.verdict = Verdict::same;
   }
-  verdict.note = join(notes, "; ");
+  const auto has_lines = [](const std::string& note) {
+    return note.find('\n') != std::string::npos;
+  };
+  verdict.note = join(notes, std::ranges::any_of(notes, has_lines) ? "\n" : "; ");
   return verdict;
 }
 

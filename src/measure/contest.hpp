@@ -19,7 +19,7 @@ class Contest {
   // The medians of one round's samples.
   void add_round(double base, double next, bool base_first, double seconds);
 
-  void fail(const std::string& side, const Result& result);
+  void fail(bool is_base, const Result& result);
   void add_note(const std::string& note);
 
   bool is_open() const;
@@ -35,6 +35,7 @@ class Contest {
 
  private:
   bool choose_metric(const Result& base, const Result& next);
+  void agree_on_state();
   void end(Verdict verdict, const std::string& note);
 
   const Plan* plan_;

@@ -7,6 +7,7 @@
 #include "drivers/inquiry.hpp"
 #include "formats/worker_protocol.hpp"
 #include "measure/paired.hpp"
+#include "measure/reference_cache.hpp"
 #include "measure/solo.hpp"
 #include "measure/turn.hpp"
 #include "process/interrupt.hpp"
@@ -28,11 +29,12 @@ int main(int argc, char** argv) try {
     events.on_answer(answer_inquiry(inquiry_from_line(line)));
     return 0;
   }
-  const Plan plan = plan_from_line(line);
+  Plan plan = plan_from_line(line);
   line = std::string();
   events.on_machine(this_machine());
   const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
   const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
+  const std::optional<PrivateFolder> references = place_references(plan);
   const World world = real_world(plan);
   measure_tasks(plan, world, events);
   measure_pairs(plan, world, events);

@@ -34,6 +34,11 @@ class Tournament {
   }
 
  private:
+  double seconds_per_side() const {
+    const auto pairs = static_cast<double>(contests_.size());
+    return (plan_->budget > 0 ? plan_->budget / pairs : default_seconds_per_pair) / 2;
+  }
+
   // Returns the least that a round will take.
   double check_all() {
     CaseRunner base_runner(*plan_, *world_);
@@ -41,6 +46,7 @@ class Tournament {
     const Opening opening{.brief = true, .seed = plan_->seed};
     double seconds = 0;
     const auto sampling = [&](Session& session, Result& /*result*/) {
+      session.check_more_calls(seconds_per_side());
       const double start = world_->now();
       Slice slice = session.sample(0);
       seconds += world_->now() - start;

@@ -108,12 +108,9 @@ void PairedRound::take_turns(const Order& order, std::span<Contest* const> to_co
     each([&](Player& player) { sample(player, contest); });
   }
   each([&](Player& player) {
-    if (!plan_->programs.at(player.program).slow_start &&
-        !contest.method(player.is_base).can_step) {
-      player.session.reset();
-      return;
-    }
     player.session->close();
+    if (!plan_->programs.at(player.program).slow_start && !contest.method(player.is_base).can_step)
+      player.session.reset();
   });
 }
 
@@ -136,10 +133,11 @@ void PairedRound::play(std::span<Contest* const> to_come) {
     failure = {.status = Status::failed, .message = unreadable.what()};
   }
   if (at_work_->session) {
+    failure.command = at_work_->session->facts().result.command;
     failure.log =
         keep_output(*plan_, task_of(contest, at_work_->is_base), at_work_->session->take_output());
   }
-  contest.fail(at_work_->is_base ? "base" : "new", failure);
+  contest.fail(at_work_->is_base, failure);
   base_.session.reset();
   next_.session.reset();
 }

@@ -19,6 +19,13 @@ constexpr double most_queued_share = 0.25;
 struct Allowance {
   double seconds;
   std::size_t least_samples;
+  double least_seconds = least_sampling_seconds;
+
+  // Checking may take the place of half of the sampling, and no more.
+  Allowance after_checking(double spent) const {
+    const auto rest_of = [&](double whole) { return std::max(whole - spent, whole / 2); };
+    return {rest_of(seconds), least_samples, rest_of(least_seconds)};
+  }
 };
 
 Slice sample_until_steady(Session& session, const World& world, Allowance allowance,
@@ -36,15 +43,29 @@ Slice sample_until_steady(Session& session, const World& world, Allowance allowa
 
     const std::vector<double>& samples = all.metrics.front().samples;
     result.steady = median_is_steady(samples);
-    const bool settled = *result.steady && spent >= least_sampling_seconds;
+    const bool settled = *result.steady && spent >= allowance.least_seconds;
     const bool out_of_time =
         spent >= allowance.seconds && samples.size() >= allowance.least_samples;
     if (settled || out_of_time || samples.size() >= most_samples) return all;
   }
 }
 
-Slice sample_once(Session& session, Result& result) {
-  result.flags.emplace_back("called once (--once), so start-up costs may be in it");
+Slice check_and_sample(Session& session, const World& world, Allowance allowance, Result& result) {
+  const double opened = world.now();
+  session.check_more_calls(allowance.seconds);
+  const double checked = world.now();
+  Slice slice =
+      sample_until_steady(session, world, allowance.after_checking(checked - opened), result);
+  if (slice.queued_seconds > most_queued_share * (world.now() - checked))
+    result.flags.emplace_back(crowded_flag);
+  return slice;
+}
+
+Slice sample_once(Session& session, bool is_sanitized, Result& result) {
+  std::string flag = is_sanitized ? "called once under a sanitizer, so its time means nothing"
+                                  : "called once (--once), so start-up costs may be in it";
+  if (session.facts().result.checked_calls) flag += ", and it had the first-call check only";
+  result.flags.push_back(flag);
   return session.sample(0);
 }
 
@@ -65,17 +86,18 @@ void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
         has_budget ? Allowance{share, 1}
                    : Allowance{std::clamp(share, default_share, 3 * default_seconds_per_task), 3};
     const auto sampling = [&](Session& session, Result& result) {
-      if (plan.once) return sample_once(session, result);
+      if (plan.once) return sample_once(session, plan.sanitize, result);
       const double start = world.now();
-      Slice slice = sample_until_steady(session, world, allowance, result);
-      const double spent = world.now() - start;
-      left -= spent;
-      if (slice.queued_seconds > most_queued_share * spent) result.flags.emplace_back(crowded_flag);
+      Slice slice = check_and_sample(session, world, allowance, result);
+      left -= world.now() - start;
       return slice;
     };
     listener.on_start(index);
-    const Opening opening{
-        .once = plan.once, .audit = plan.audit, .threshold = plan.threshold, .seed = plan.seed};
+    const Opening opening{.once = plan.once,
+                          .audit = plan.audit,
+                          .sanitize = plan.sanitize,
+                          .threshold = plan.threshold,
+                          .seed = plan.seed};
     listener.on_result(index, runner.run(plan.tasks[index], opening, sampling).result);
   }
 }

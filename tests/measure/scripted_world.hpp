@@ -21,7 +21,9 @@ struct Visit {
   std::size_t padding = 0;  // bytes in the environment
   bool on_one_core = false;
   int slices = 0;
-  double seconds = 0;
+  double seconds = 0;           // of sampling
+  double checking_offered = 0;  // seconds, for more checked calls
+  bool was_closed = false;
 };
 
 // What a benchmark does in one program.
@@ -32,12 +34,15 @@ struct Script {
   CaseFacts facts{.method = {.batch = 100, .clock = "host"}};
   int throttled_slices = 0;  // at the start of each visit, with tenfold values
   double queued_share = 0;
+  double checking_seconds = 0;  // that more checked calls take, where they fit
   std::string output;
 
-  // Anything but ok is thrown in the visit of this number, from 0: on opening, or when sampling.
+  // Anything but ok is thrown in the visit of this number, from 0: on opening, or else when
+  // sampling or on closing.
   Status ending = Status::ok;
   int last_visit = 0;
   bool ends_on_opening = true;
+  bool ends_on_closing = false;
 
   int visits = 0;
 };
@@ -131,8 +136,18 @@ class ScriptedWorld : public Listener {
       if (is_dead_ && script_->ends_on_opening) end();
     }
 
-    Slice sample(double seconds) override {
+    void check_more_calls(double seconds) override {
+      visit_->checking_offered = seconds;
+      if (script_->checking_seconds <= seconds) world_->now += script_->checking_seconds;
+    }
+
+    void close() override {
       if (is_dead_) end();
+      visit_->was_closed = true;
+    }
+
+    Slice sample(double seconds) override {
+      if (is_dead_ && !script_->ends_on_closing) end();
       Slice slice{{script_->metric}, visit_->slices < script_->throttled_slices};
       const int count = std::max(1, static_cast<int>(seconds / script_->seconds_per_sample));
       for (int i = 0; i < count; ++i) {
