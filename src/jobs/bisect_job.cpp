@@ -84,8 +84,12 @@ class Bisector {
     if (verdict.verdict == Verdict::same) return say(Judgement::good, "good, " + change);
     if (verdict.verdict == Verdict::unresolved)
       return say(Judgement::unresolved, "unresolved, " + change);
+    // A commit that ran has a note with its whole message and its command. A compiler's is cut.
+    const bool has_run = !verdict.next_command.empty();
+    const std::string& reason = skip_reasons_[index] =
+        has_run ? verdict.note : join(split(verdict.note.substr(0, 160), '\n'), " ");
     return say(Judgement::skip,
-               fmt::format("skipped ({})", join(split(verdict.note.substr(0, 160), '\n'), " ")));
+               has_run ? "skipped, " + reason : fmt::format("skipped ({})", reason));
   }
 
   std::string describe(std::size_t index) const {
@@ -94,7 +98,7 @@ class Bisector {
 
   std::string why_not_slower(const Comparison& whole) const {
     if (whole.count(Verdict::failed) > 0)
-      return "Nothing was bisected: GOOD and BAD must both build and run.";
+      return "Nothing was bisected: GOOD and BAD must both build and run, and be right.";
     const char* advice =
         whole.count(Verdict::unresolved) > 0 ? " A larger --budget may decide the open cases." : "";
     return fmt::format("Nothing was bisected: no case is slower at {} than at {}.{}",
@@ -112,6 +116,8 @@ class Bisector {
     for (std::size_t index = found.good + 1; index <= std::min(found.bad, found.good + most_listed);
          ++index) {
       text += "\n  " + describe(index);
+      if (skip_reasons_.contains(index))
+        text += "\n    " + replace_all(skip_reasons_.at(index), "\n", "\n    ");
     }
     if (found.bad - found.good > most_listed)
       text += fmt::format("\n  and {} more", found.bad - found.good - most_listed);
@@ -125,6 +131,10 @@ class Bisector {
           "{} is the first slow commit: {}\n{} is {} against its parent, and {} from GOOD to BAD.",
           commit.hash, commit.subject, case_->name(), format_change(slower->ratio),
           format_change(std::exp(shift_.log_ratio)));
+    }
+    if (confirmation.count(Verdict::failed) > 0) {
+      return fmt::format("Not confirmed: {} failed when {} was compared with its parent.",
+                         case_->name(), describe(culprit));
     }
     return fmt::format(
         "Not confirmed: {} passes half of its slow-down at {}, but is not shown slower there than "
@@ -140,6 +150,7 @@ class Bisector {
   BuiltSide good_;
   std::optional<CaseId> case_;
   Shift shift_;
+  std::map<std::size_t, std::string> skip_reasons_;  // by commit
 };
 
 }  // namespace

@@ -125,6 +125,7 @@ std::size_t Footnotes::add_message(const std::string& message, const Result& res
   if (is_new) notes_.push_back({message, result.id.name()});
   Footnote& note = notes_[entry->second - 1];
   ++note.cases;
+  if (is_new && result.is_failure() && !result.bad_input) note.command = result.command;
   if (result.is_failure() && !result.log.empty() && note.logs.size() < logs_per_footnote &&
       std::ranges::count(note.logs, result.log) == 0) {
     note.logs.push_back(result.log);

@@ -14,7 +14,8 @@ struct Footnote {
   std::string message;
   std::string first_case;
   std::size_t cases = 0;
-  Strings logs;  // of the first few failures
+  Strings logs;         // of the first few failures
+  std::string command;  // that repeats the first case, if it failed
 
   std::string subject() const;  // saxpy/n=1000@omp and 3 more cases
 };

@@ -104,6 +104,16 @@ TEST_F(Revisions, BisectGivesARangeWhereTheCulpritDoesNotBuild) {
   EXPECT_THAT(output, Not(HasSubstr("first slow commit")));
 }
 
+TEST_F(Revisions, BisectReportsAWrongCommitAndDoesNotJudgeItsTime) {
+  folder.write("paceline.toml",
+               read_file(folder.path() / "paceline.toml") + "\ncheck.pattern = '^1'\n");
+  commit_costs({100, 200, 110});
+  const std::string output = output_of("paceline bisect c0 c2");
+  EXPECT_THAT(output,
+              testing::ContainsRegex("change 1\n +new side wrong: .*\n +repeat: .*cat bench"));
+  EXPECT_THAT(output, Not(HasSubstr("first slow commit")));
+}
+
 TEST_F(Revisions, BisectBlamesNobodyWithoutASlowDown) {
   commit_costs({100, 120, 100});
   EXPECT_THAT(output_of("paceline bisect c0 c2"), HasSubstr("Nothing was bisected"));

@@ -147,5 +147,13 @@ TEST(Exports, AreTheSameWithADecimalComma) {
   }
 }
 
+TEST(MarkdownFootnote, ShowsTheCommandOfAWrongCase) {
+  const paceline::Run run{.results = {{.id = {"a", {}, "omp"},
+                                       .status = Status::wrong,
+                                       .message = "y[3]",
+                                       .command = "./a open"}}};
+  EXPECT_THAT(render({run}, Format::markdown, {}), HasSubstr("    y[3]\n    repeat: ./a open\n"));
+}
+
 }  // namespace
 }  // namespace paceline

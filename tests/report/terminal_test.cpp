@@ -180,6 +180,17 @@ TEST(RunTable, MarksDoubtfulTimesAndWhatRestsOnThem) {
                   {"2.00 s!", "ok[1]", "±1.0%?", "2.00×!", "unchecked", "empty-loop floor"});
 }
 
+TEST(RunTable, ShowsTheWholeCommandOfAFailureAndOfNothingElse) {
+  const std::string command = "./a open " + std::string(120, 'x');
+  const Result wrong{
+      .id = {"a", {}, "omp"}, .status = Status::wrong, .message = "y[3]", .command = command};
+  Result flagged = timed_result({"b", {}, "omp"}, 1);
+  flagged.flags = {"throttled"};
+  flagged.command = "./b open";
+  EXPECT_THAT(table_of({wrong, flagged}),
+              AllOf(HasSubstr("y[3]\n    repeat: " + command + "\n"), Not(HasSubstr("./b"))));
+}
+
 TEST(RunTable, MergesMessagesAndKeepsCompilerLinesAndPathsWhole) {
   const std::string line = "a.cpp:1:2: error: " + std::string(120, 'x');
   const std::string log = "/logs/" + std::string(120, 'y');
