@@ -28,7 +28,8 @@ void benchmark(paceline::Case& c) {{
   c.run([&] {{ paceline::launch<Kernel<Real>>(n, Real{{2}}, x, y); }});
 }}
 
-PACELINE_BENCHMARK(benchmark, float, double).name("{0}").param("n", {{1'000, 1'000'000}});
+// Prime sizes fit no tile, so a kernel that forgets the last few elements is caught.
+PACELINE_BENCHMARK(benchmark, float, double).name("{0}").param("n", {{1'009, 1'000'003}});
 )";
 
 }  // namespace

@@ -12,6 +12,7 @@ TEST_F(Init, WritesABenchmarkThatVerifies) {
   for (const Json& result : results) {
     EXPECT_EQ(result["benchmark"], "my-kernel");
     EXPECT_EQ(result["verified"], true);
+    EXPECT_THAT(result["params"]["n"].get<int>(), testing::AnyOf(1'009, 1'000'003));
   }
 }
 
