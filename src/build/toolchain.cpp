@@ -4,6 +4,7 @@
 #include <array>
 
 #include "build/flags.hpp"
+#include "build/sanitizers.hpp"
 #include "build/sycl.hpp"
 #include "process/child.hpp"
 
@@ -91,6 +92,7 @@ Settings Toolchain::summary() const {
   Strings linked = link_flags_;
   linked.insert(linked.end(), linked_sources_.begin(), linked_sources_.end());
   if (!linked.empty()) summary["link"] = shell_line(linked);
+  if (settings_.sanitize) summary["sanitize"] = shell_line(host_sanitizer_flags());
   if (nvcc_) summary.insert({{"nvcc", nvcc_->version}, {"cudaflags", shell_line(cuda_flags_)}});
   if (sycl_) {
     summary["sycl"] = sycl_->version + ", " + sycl_->path.string();

@@ -30,6 +30,7 @@ struct BuildSettings {
   std::string ur;       // an install prefix of Unified Runtime
   std::string adapter;  // of Unified Runtime
   std::optional<Target> target;
+  bool sanitize = false;
 };
 
 class Toolchain {

@@ -6,6 +6,7 @@
 #include "build/backends.hpp"
 #include "build/cmake_text.hpp"
 #include "build/file_state.hpp"
+#include "build/sanitizers.hpp"
 #include "build/sycl.hpp"
 #include "core/host.hpp"
 #include "model/error.hpp"
@@ -23,6 +24,12 @@ std::string search_paths() {
     if (const char* value = std::getenv(name)) paths += fmt::format("{}={}\n", name, value);
   }
   return paths;
+}
+
+bool sets_debug_level(const Strings& flags) {
+  return std::ranges::any_of(flags, [](const std::string& flag) {
+    return flag == "-G" || (flag.starts_with("-g") && !flag.starts_with("-gencode"));
+  });
 }
 
 class ProjectWriter {
@@ -64,6 +71,17 @@ class ProjectWriter {
     return "paceline_" + backend;
   }
 
+  // Line tables let a crash show the user's line, and change no code. They are kept from the
+  // compilers of devices, for which that is not certain.
+  std::string line_table_flag(const fs::path& source, const std::string& backend,
+                              bool as_cuda) const {
+    if (backend == "sycl" || (backend == "omp-target" && !toolchain_->cxx().is_clang)) return "";
+    if (source.string().starts_with(installed_folder("suites").string() + "/")) return "";
+    if (as_cuda) return sets_debug_level(toolchain_->cuda_flags()) ? "" : "-Xcompiler=-g1";
+    return toolchain_->settings().sanitize || sets_debug_level(toolchain_->cxx_flags()) ? ""
+                                                                                        : "-g1";
+  }
+
   // The source is compiled through a file that includes it. That gives it the language of its back
   // end, and keeps the user's paths out of CMake's lists.
   std::string add_unit(const fs::path& source, const std::string& backend, bool as_cuda,
@@ -84,6 +102,8 @@ class ProjectWriter {
 
     text_ += fmt::format("add_library({0} OBJECT {1})\ntarget_link_libraries({0} PRIVATE {2})\n",
                          name, file, library);
+    if (const std::string flag = line_table_flag(source, backend, as_cuda); !flag.empty())
+      text_ += fmt::format("target_compile_options({} PRIVATE {})\n", name, flag);
     if (definition.starts_with("PACELINE_VARIANT")) {  // Highway includes a file again by its name
       text_ += fmt::format("target_include_directories({} PRIVATE {})\n", name,
                            cmake_text(source.parent_path()));
@@ -101,7 +121,8 @@ class ProjectWriter {
     const auto has_archive = [&](const std::string& flag) {
       return !flag.starts_with("-l") || toolchain_->has_library_file("lib" + flag.substr(2) + ".a");
     };
-    const bool is_static = target->prefers_static && toolchain_->link_flags().empty() &&
+    const bool is_static = target->prefers_static && !toolchain_->settings().sanitize &&
+                           toolchain_->link_flags().empty() &&
                            std::ranges::all_of(libraries, has_archive);
     return is_static ? " -static" : "";
   }
@@ -150,6 +171,9 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
   Strings flags = toolchain.cxx_flags();
   // Fast math is icpx's default.
   if (cxx.path.filename() == "icpx") flags.insert(flags.begin(), "-fp-model=precise");
+  const bool sanitize = toolchain.settings().sanitize;
+  if (sanitize && is_sanitized_on_host(backend))
+    std::ranges::copy(host_sanitizer_flags(), std::back_inserter(flags));
   std::string before = cmake_set("CMAKE_CXX_COMPILER", cxx.path);
   Strings link_flags = toolchain.link_flags();
   if (const auto& target = toolchain.settings().target) {
@@ -165,7 +189,9 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
               "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
     // CMake learns of CUDA's runtime libraries by linking a trial program.
     if (toolchain.settings().target) before += "unset(CMAKE_TRY_COMPILE_TARGET_TYPE)\n";
-    after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(toolchain.cuda_flags()));
+    Strings cuda_flags = toolchain.cuda_flags();
+    if (sanitize) cuda_flags.emplace_back(cuda_sanitizer_flag);
+    after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(cuda_flags));
   }
   if (backend == "sycl") {
     after += cmake_set("PACELINE_SYCL_ROOT", sycl_root(toolchain.settings()).value());

@@ -76,6 +76,8 @@ int run_command(const Invocation& invocation) {
   add_measuring_options(flags, request);
   flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
   flags.toggle("--audit", request.audit, "spoil each answer, and fail unless the check notices");
+  flags.toggle("--sanitize", request.sanitize,
+               "one call under ASan and UBSan, or on cuda under compute-sanitizer");
   add_resume_options(flags, request, resume);
   add_venue_options(flags, request);
   add_command_options(flags, request, prepares);
@@ -85,6 +87,7 @@ int run_command(const Invocation& invocation) {
   flags.list("--compare RUN", compares, "compare with a stored run or a file (baseline)");
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   complete_request(request, prepares, invocation);
+  request.once = request.once || request.sanitize;
   if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
 
   // Before measuring: a wrong name costs nothing then, and this run is not its own baseline.

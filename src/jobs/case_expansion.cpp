@@ -101,6 +101,11 @@ Axes CaseExpansion::run_axes(const Offer& offer, const Way& way) const {
     if (axes.contains(threads_param)) check_thread_counts(axes[threads_param]);
   }
   if (!is_native) return axes;
+  if (offer.declares(cache_param)) {
+    if (request_->cache != "cold") return axes;
+    throw UserError("--cache cold: {} has a parameter of its own named {}; rename that one",
+                    offer.info.name, cache_param);
+  }
   const Values cold{"cold"};
   if (request_->cache == "cold" || (named.contains(cache_param) && named.at(cache_param) == cold)) {
     axes[cache_param] = cold;

@@ -3,6 +3,7 @@
 #include "build/backends.hpp"
 #include "build/project.hpp"
 #include "jobs/manifest_offers.hpp"
+#include "process/private_folder.hpp"
 
 namespace paceline {
 namespace {
@@ -41,6 +42,7 @@ std::uintmax_t clean_workdir(const Request& request, Context& context) {
   workdir.take_for_cleaning(
       [&] { context.console().note("waiting for another paceline command to finish"); });
   if (everything) return workdir.remove_areas();
+  remove_abandoned_folders(workdir.area(Area::references));
   std::uintmax_t bytes = 0;
   for (const Operand& operand : operands) bytes += clean_operand(operand, workdir);
   return bytes;

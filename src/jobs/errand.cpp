@@ -23,7 +23,7 @@ Settings build_identities(const Workload& workload) {
         identities[CaseId{task.id.benchmark, {}, task.id.backend, task.id.variant}.name()];
     const std::string& executable = program.executable();
     if (identity.empty())
-      identity = program.reference_prefix.empty() ? FileDigests().of(executable) : executable;
+      identity = program.is_named_by_content ? executable : FileDigests().of(executable);
   }
   return identities;
 }

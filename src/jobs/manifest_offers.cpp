@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "build/sanitizers.hpp"
 #include "build/sycl.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
@@ -31,6 +32,11 @@ ProjectSettings project_settings_of(const Request& request) {
     settings.link += " " + shell_line(build.target->link_flags);
     if (!build.target->cmake_file.empty())
       settings.cmake_defines.emplace("CMAKE_TOOLCHAIN_FILE", build.target->cmake_file);
+  }
+  if (build.sanitize) {
+    settings.cxxflags += " " + shell_line(host_sanitizer_flags());
+    settings.cudaflags += fmt::format(" {}", cuda_sanitizer_flag);
+    settings.link += " " + host_sanitizer_flags().front();
   }
   if (const auto root = sycl_root(build)) {
     settings.given["sycl"] = *root;
@@ -81,7 +87,6 @@ BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& sett
   console.begin("building " + suite.name + (settings.rev.empty() ? "" : " at " + settings.rev));
   BuiltProject built = build_project(suite, settings, context.workdir(), build_progress(console));
   console.clear();
-  for (const std::string& warning : built.warnings) console.warn(warning);
   return built;
 }
 
@@ -177,6 +182,9 @@ void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) 
     drop_entries_without_options(suite, operand, settings.given, offers);
     if (suite.benchmarks.empty()) continue;
     const BuiltProject built = build_suite(suite, settings, workshop.context());
+    // Whether the sanitizers' flags have reached a program is seen in the program itself.
+    for (const std::string& warning : workshop.request().sanitize ? Strings() : built.warnings)
+      workshop.context().console().warn(warning);
     offers.revisions.push_back(built.revision);
     for (const ManifestBenchmark& entry : suite.benchmarks) {
       const CaseId id = id_of_entry(suite, entry);
@@ -187,7 +195,8 @@ void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) 
       const Offer pattern{.info = {.name = id.benchmark},
                           .origin = operand.text,
                           .selector = operand.selector,
-                          .margin = entry.margin};
+                          .margin = entry.margin,
+                          .is_from_manifest = true};
       offer_entry(pattern, entry, built, workshop, offers);
     }
   }

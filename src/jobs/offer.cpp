@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "build/sanitizers.hpp"
 #include "drivers/inquiry.hpp"
 
 namespace paceline {
@@ -11,6 +12,8 @@ Workshop::Workshop(Context& context, Request request)
   BuildSettings& build = request_.build;
   build.target = context.target();
   if (build.target && build.cxx.empty()) build.cxx = build.target->cxx;
+  build.sanitize = request_.sanitize;
+  if (build.sanitize) add_sanitizer_options(build, request_.environment);
 }
 
 Json Workshop::ask(Inquiry::Kind kind, const Program& program, double least_timeout) const {

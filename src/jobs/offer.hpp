@@ -29,6 +29,11 @@ struct Offer {
   Params fixed_params;  // those of the manifest entry that it came from
   Selector selector;    // the parameters and the back end that a case's name gave
   std::optional<double> margin;
+  bool is_from_manifest = false;
+
+  bool declares(const std::string& param) const {
+    return info.params.contains(param) || fixed_params.contains(param);
+  }
 };
 
 struct Offers {

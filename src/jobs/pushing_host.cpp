@@ -161,7 +161,7 @@ class PushingHost : public Host {
     command = command.with(arguments);
     pack_ur_adapter(command.environment);
     command.directory = mirror_.place_of(directory);
-    if (std::string& prefix = program.reference_prefix; !prefix.empty())
+    if (std::string& prefix = program.reference_prefix; fs::path(prefix).is_absolute())
       prefix = site_->own_folder() / "references" / fs::path(prefix).filename();
   }
 
@@ -184,6 +184,7 @@ class PushingHost : public Host {
       pack_program(program, site_->root / (place_.empty() ? place_of_benchmark(name) : place_));
     }
     plan.log_folder = site_->own_folder() / "logs";
+    plan.reference_folder = site_->own_folder() / "references";
     return plan;
   }
 

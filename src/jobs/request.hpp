@@ -47,6 +47,7 @@ struct Request {
   double timeout = default_timeout_seconds;
   bool once = false;
   bool audit = false;
+  bool sanitize = false;
   bool no_wait = false;
 
   Venue venue;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "build/sanitizers.hpp"
 #include "jobs/devices.hpp"
 #include "jobs/futhark_programs.hpp"
 #include "jobs/program_offers.hpp"
+#include "jobs/sanitizing.hpp"
 #include "jobs/selection.hpp"
 
 namespace paceline {
@@ -75,7 +77,47 @@ void drop_what_cannot_run(std::vector<Group>& groups, Workshop& workshop, Purpos
   });
 }
 
-Program built_program(const Recipe& recipe, const BuiltProgram& built, Workshop& workshop) {
+// Under --sanitize, a case that passes must have been under a sanitizer.
+void drop_unsanitized(std::vector<Group>& groups, const std::function<Lack(const Way&)>& lack_of,
+                      Workshop& workshop, Workload& workload) {
+  std::set<std::string> notes;
+  std::erase_if(groups, [&](const Group& group) {
+    const Lack lack = lack_of(*group.way);
+    if (!lack) return false;
+    if (is_named_for_sanitizing(workshop.request(), *group.offer, *group.way)) {
+      fail_cases(group, {.status = Status::failed, .message = *lack}, workload);
+    } else {
+      const std::string& name =
+          group.way->recipe ? group.way->column.backend : group.offer->info.name;
+      notes.insert(fmt::format("{} is left out: {}", name, *lack));
+    }
+    return true;
+  });
+  for (const std::string& note : notes) workshop.context().console().note(note);
+}
+
+// Returns the compute-sanitizer for the cases on cuda, if any are left under --sanitize.
+std::string keep_what_can_run(std::vector<Group>& groups, Workshop& workshop, Purpose purpose,
+                              Workload& workload) {
+  const Request& request = workshop.request();
+  if (request.sanitize) drop_unsanitized(groups, lack_of_sanitizer, workshop, workload);
+  drop_what_cannot_run(groups, workshop, purpose, workload);
+
+  const auto is_on_cuda = [](const Group& group) { return group.way->column.backend == "cuda"; };
+  if (!request.sanitize || std::ranges::none_of(groups, is_on_cuda)) return "";
+  if (const auto tool = find_compute_sanitizer(request.build)) return *tool;
+  drop_unsanitized(groups, lack_without_compute_sanitizer, workshop, workload);
+  return "";
+}
+
+// Its references last for one command, since they may depend on anything that it can read.
+Program given_program(Program program) {
+  if (program.driver == native_driver) program.reference_prefix = digest(program.command.line());
+  return program;
+}
+
+Program built_program(const Group& group, const BuiltProgram& built, Workshop& workshop) {
+  const Recipe& recipe = *group.way->recipe;
   const Request& request = workshop.request();
   if (built.is_stale) {
     workshop.context().console().warn(
@@ -84,18 +126,24 @@ Program built_program(const Recipe& recipe, const BuiltProgram& built, Workshop&
   }
   Program program = program_for(native_driver, {{built.executable}}, request);
   program.slow_start = find_backend(recipe.column.backend)->has_device();
-  // A reference may read the environment, or call what --link adds.
-  const std::string inputs = built.source_digest +
-                             Command{.environment = request.environment}.line() +
+  program.is_named_by_content = true;
+  // A reference may read the environment or a file, or call what --link adds.
+  const Command surroundings{.environment = request.environment, .directory = request.directory};
+  const std::string inputs = built.source_digest + surroundings.line() +
                              (request.build.link.empty() ? "" : built.executable.string());
-  program.reference_prefix = workshop.context().workdir().area(Area::references) /
-                             (file_name_for(recipe.source) + "-" + digest(inputs));
+  program.reference_prefix = file_name_for(recipe.source) + "-" + digest(inputs);
+  // Only of the built-in references is it known that they read nothing else.
+  if (group.offer->is_built_in) {
+    program.reference_prefix =
+        workshop.context().workdir().area(Area::references) / program.reference_prefix;
+  }
   return program;
 }
 
 void add_tasks_of(const Group& group, std::size_t program, Workload& workload) {
   for (const SelectedCase& each : group.cases) {
-    workload.tasks.push_back({program, each.id, group.offer->own_name});
+    workload.tasks.push_back(
+        {program, each.id, group.offer->own_name, group.offer->declares(cache_param)});
     workload.margins.push_back(group.offer->margin);
   }
 }
@@ -135,7 +183,7 @@ Workload prepare_workload(const Request& request, Context& context, Purpose purp
   if (selection.offers.revisions.size() == 1)
     workload.revision = selection.offers.revisions.front();
   std::vector<Group> groups = groups_of(selection);
-  drop_what_cannot_run(groups, workshop, purpose, workload);
+  const std::string compute_sanitizer = keep_what_can_run(groups, workshop, purpose, workload);
 
   std::vector<Recipe> recipes;
   for (const Group& group : groups) {
@@ -149,14 +197,18 @@ Workload prepare_workload(const Request& request, Context& context, Purpose purp
       add_futhark_tasks(group, futhark, workshop, workload);
       continue;
     }
+    const auto add = [&](Program program) {
+      if (group.way->column.backend == "cuda") program.compute_sanitizer = compute_sanitizer;
+      add_tasks(group, std::move(program), workload);
+    };
     if (!group.way->recipe) {
-      add_tasks(group, group.way->program, workload);
+      add(given_program(group.way->program));
       continue;
     }
     if (built->executable.empty()) {
       fail_cases(group, build_failure({}, built->error, built->log), workload);
     } else {
-      add_tasks(group, built_program(*group.way->recipe, *built, workshop), workload);
+      add(built_program(group, *built, workshop));
     }
     ++built;
   }
@@ -172,7 +224,9 @@ Plan empty_plan(const Request& request, Context& context) {
           .once = request.once,
           .audit = request.audit,
           .log_folder = context.workdir().area(Area::logs),
-          .waits_its_turn = !request.no_wait};
+          .waits_its_turn = !request.no_wait,
+          .sanitize = request.sanitize,
+          .reference_folder = context.workdir().area(Area::references)};
 }
 
 }  // namespace paceline

@@ -84,5 +84,54 @@ TEST_F(Rebuilding, CleaningKeepsRunsAndTheUsersOwnFiles) {
   EXPECT_EQ(json_of("paceline show kept --workdir own")["results"].size(), 1);
 }
 
+// The kernel doubles. The reference reads its factor from a file, slowly enough to be cached.
+class CachedReferences : public CommandTest {
+ protected:
+  CachedReferences() {
+    folder.write("factor", "2");
+    folder.write("b.cpp", R"(#include <unistd.h>
+#include <fstream>
+#include <paceline/paceline.hpp>
+void b(paceline::Case& c) {
+  const bool is_cold = c.text("cache") == "cold";
+  auto x = c.input<float>("x", 100);
+  auto y = c.output<float>("y", 100);
+  c.reference([&] {
+    usleep(50'000);
+    double factor = 3;
+    if (is_cold) std::ifstream("factor") >> factor;
+    for (long i = 0; i < 100; ++i) y.expected(i) = factor * x[i];
+  });
+  c.run([&] { for (long i = 0; i < 100; ++i) y.data()[i] = 2 * x.data()[i]; });
+}
+PACELINE_BENCHMARK(b).param("cache", "cold");)");
+  }
+
+  Json results_of(const std::string& options, int status) const {
+    return json_of("paceline run b.cpp -b serial " + options, status)["results"];
+  }
+};
+
+TEST_F(CachedReferences, DoNotOutliveTheCommand) {
+  EXPECT_EQ(results_of("--once", 0).at(0)["verified"], true);
+  EXPECT_EQ(output_of("find \"$PACELINE_WORKDIR/references\" -mindepth 1 -type d"), "");
+  folder.write("factor", "3");
+  EXPECT_EQ(results_of("--once", 1).at(0)["status"], "wrong");
+}
+
+TEST_F(CachedReferences, AParameterNamedCacheIsTheBenchmarksOwn) {
+  const Json results = results_of("--budget 0.1 -p cache=cold,other", 1);
+  EXPECT_GT(results.at(0)["batch"], 1);
+  EXPECT_EQ(results.at(1)["status"], "wrong");
+  EXPECT_THAT(refusal_of("paceline run b.cpp --cache cold"), HasSubstr("a parameter of its own"));
+}
+
+TEST_F(CachedReferences, CleaningRemovesWhatAKilledCommandLeft) {
+  const fs::path left = Workdir(workdir).area(Area::references) / "private.abcdef";
+  fs::create_directory(left);
+  output_of("paceline clean b.cpp");
+  EXPECT_FALSE(fs::exists(left));
+}
+
 }  // namespace
 }  // namespace paceline::test
