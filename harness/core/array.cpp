@@ -1,8 +1,11 @@
 #include "core/array.hpp"
 
+#include <cmath>
+#include <cstring>
 #include <stdexcept>
 
 #include "core/arrays.hpp"
+#include "core/clock.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -11,10 +14,31 @@ bool on_host() {
   return device().facts().is_host;
 }
 
+bool holds_range(Element element, const Range& range) {
+  const auto bits = static_cast<int>(8 * element.bytes);
+  if (is_floating(element)) {
+    const double largest = is_f32(element) ? std::numeric_limits<float>::max() : 1e307;
+    return -largest <= range.low && range.low < range.high && range.high <= largest;
+  }
+  const bool is_signed = element.kind == Kind::signed_integer;
+  const double end = std::ldexp(1, std::min(is_signed ? bits - 1 : bits, 62));
+  const bool is_whole = range.low == std::trunc(range.low) && range.high == std::trunc(range.high);
+  return is_whole && (is_signed ? -end : 0) <= range.low && range.low <= range.high &&
+         range.high < end;
+}
+
 }  // namespace
 
-Array::Array(Arrays& owner, std::string name, long size, Element element, Role role, Random random)
-    : owner_(&owner), name_(std::move(name)), element_(element), role_(role), random_(random) {
+Array::Array(Arrays& owner, std::size_t index, std::string name, long size, Element element,
+             Role role, Random random)
+    : owner_(&owner),
+      index_(index),
+      name_(std::move(name)),
+      past_end_text_("the call went past the end of " + name_),
+      before_start_text_("the call went before the start of " + name_),
+      element_(element),
+      role_(role),
+      values_(random) {
   if (size < 1) {
     throw std::runtime_error(name_ + " needs at least one element, not " + std::to_string(size));
   }
@@ -27,27 +51,40 @@ double Array::device_bytes_needed() const {
 }
 
 double Array::host_bytes_needed() const {
-  std::size_t each = is_checked() ? wide_bytes(element_) : 0;
+  std::size_t each = is_checked() ? wide_of(element_).bytes : 0;
   if (!on_host()) each += element_.bytes * (role_ == Role::in_out ? 2 : 1);
   return static_cast<double>(count) * static_cast<double>(each);
 }
 
-void Array::allocate() {
-  owner_->allocate();
-}
-
-void Array::allocate_now() {
-  device = working_.emplace(bytes()).data();
+void Array::allocate(bool has_bands) {
+  working_.emplace(bytes(), has_bands);
   if (role_ == Role::in_out) pristine_.emplace(bytes());
   if (!has_initial_values()) return;
 
   if (on_host()) {
-    initial = pristine_ ? pristine_->data() : device;
+    initial = pristine_ ? pristine_->data() : working_->data();
   } else {
-    initial = initial_.emplace(bytes()).data();
+    initial_ = HostMemory(bytes());
+    initial = initial_.data();
   }
-  fill_random(elements(initial), random_);
-  initial_count = count;
+  if (!is_generated_) values_.write(elements(initial), {});
+}
+
+void Array::generate(FunctionRef<void*, Random> fill, bool may_draw_again) {
+  is_generated_ = is_fixed_ = true;
+  owner_->allocate();
+  const auto draw_again = [&](Mailbox& mailbox) {
+    const auto number = mailbox.take<long>();
+    owner_->rebuild_after_fork(owner_->declared_set(), mailbox);
+    fill(initial, random_for(values_.random(), number));
+    mailbox.clear();
+    mailbox.write(initial, bytes());
+  };
+  auto snapshot = may_draw_again ? owner_->snapshot(draw_again) : nullptr;
+  const double seconds = host_seconds([&] { fill(initial, values_.random()); });
+  if (!snapshot) return;
+  values_.use_generator(std::move(snapshot), elements(initial), seconds + owner_->bytes() / 1e9);
+  is_fixed_ = false;
 }
 
 void Array::check_index(long index) const {
@@ -56,65 +93,167 @@ void Array::check_index(long index) const {
                            std::to_string(index));
 }
 
+void Array::open_device() {
+  owner_->allocate();
+  if (owner_->is_setting_up()) expose();
+  device = working_->data();
+}
+
+void Array::expose() {
+  if (is_exposed_ || !has_initial_values()) return;
+  owner_->fix_accessed_arrays();
+  is_exposed_ = true;
+  upload();
+  if (on_host()) note_unchanged();
+  owner_->watch_exposed_arrays();
+}
+
+void Array::start_watching() {
+  is_watched_ = is_exposed_ && varies() && on_host() && !was_accessed(working_->data());
+}
+
+void Array::fix_if_accessed() {
+  if (!is_exposed_ || !varies() || !on_host()) return;
+  if (is_watched_ ? was_accessed(working_->data()) : was_changed()) fix();
+}
+
 void Array::open_initial(long index) {
   if (!has_initial_values()) {
     throw std::runtime_error(name_ + " has no initial values to read; declare it with c.in_out");
   }
   check_index(index);
-  allocate();
+  owner_->allocate();
+  is_read_ = is_fixed_ = true;
+  initial_count = count;
 }
 
 void Array::open_expected(long index) {
   if (!is_checked()) {
     throw std::runtime_error(name_ + " is not checked; declare it with c.output or c.in_out");
   }
-  if (!expected_) throw std::runtime_error(name_ + ".expected belongs inside c.reference");
+  if (!expected) throw std::runtime_error(name_ + ".expected belongs inside c.reference");
   check_index(index);
   __atomic_store_n(&expected_count, count, __ATOMIC_RELAXED);
 }
 
 void Array::read(long index, void* value) {
   check_index(index);
-  if (!is_allocated()) allocate();
+  if (device == nullptr) open_device();
+  if (owner_->is_setting_up()) fix();
   detail::device().download(value, device, index * element_.bytes, element_.bytes);
 }
 
 void Array::write(const void* values) {
-  if (!is_allocated()) allocate();
-  detail::device().upload(device, values, bytes());
+  if (device == nullptr) open_device();
+  if (owner_->is_setting_up() && has_initial_values()) {
+    fix();
+    std::memmove(initial, values, bytes());
+  }
+  if (values != device) detail::device().upload(device, 0, values, bytes());
   detail::device().settle();
 }
 
-std::span<char> Array::start_expected() {
-  const std::size_t size = count * wide_bytes(element_);
-  expected = expected_.emplace(size).data();
-  if (role_ == Role::in_out) widen(elements(initial), expected);
-  return {static_cast<char*>(expected), size};
+void Array::set_range(double low, double high) {
+  const std::string call = name_ + ".range";
+  if (!has_initial_values() || is_generated_) {
+    throw std::runtime_error(call + " is for an input or in_out array without a generator");
+  }
+  if (!holds_range(element_, {low, high})) {
+    throw std::runtime_error(call + " needs a low and a high value that its type can hold");
+  }
+  if (owner_->has_reference() || !owner_->is_setting_up() || is_read_ || is_exposed_) {
+    throw std::runtime_error("call " + call + " before c.reference, and before any use of " +
+                             name_);
+  }
+  values_.range = {low, high};
+  if (is_allocated()) values_.write(elements(initial), {});
 }
 
-std::uint64_t Array::initial_checksum() {
-  if (!checksum_) checksum_ = checksum(initial, bytes());
-  return *checksum_;
+void Array::set_tolerance(double relative, double absolute) {
+  if (std::isnan(relative + absolute) || relative < 0 || absolute < 0) {
+    throw std::runtime_error(name_ + ".tolerance needs numbers that are zero or more");
+  }
+  own_tolerance_ = {relative, absolute};
+}
+
+void Array::open_to_reference() {
+  if (has_initial_values()) initial_count = count;
+}
+
+void Array::close_after_reference() {
+  if (!is_read_) initial_count = 0;
+  if (!is_exposed_) device = nullptr;
+}
+
+void Array::open_to_run() {
+  open_to_reference();
+  device = working_->data();
+  if (!has_initial_values()) return;
+  upload();
+  if (pristine_ && !on_host()) detail::device().upload(pristine_->data(), 0, initial, bytes());
+  note_unchanged();
+}
+
+void Array::load(const Draw& draw) {
+  if (!varies()) return;
+  loaded_ = draw;
+  values_.write(elements(initial), draw);
+  if (!on_host()) {
+    detail::device().upload(pristine_ ? pristine_->data() : device, 0, initial, bytes());
+  }
+  note_unchanged();
+}
+
+void Array::wipe_in_forks(bool wiped) {
+  if (!is_allocated()) return;
+  if (varies()) set_wiped_on_fork(initial, wiped);
+  if (on_host() && working_->data() != initial) set_wiped_on_fork(working_->data(), wiped);
+}
+
+// Where nothing points to the values, they move to the start of a mapping: a negative index crashes
+// there, and so shows that the reference does not accept it.
+void Array::rebuild_after_fork(const Draw& draw, Mailbox& mailbox, double perturbation) {
+  if (!is_allocated() || !has_initial_values()) return;
+  void* const before = initial;
+  if (!is_read_ && !is_exposed_) initial = allocate_pages(bytes());
+  if (varies()) {
+    values_.receive(elements(initial), draw, mailbox);
+  } else if (initial != before) {
+    std::memcpy(initial, before, bytes());
+  }
+  if (draw.perturbation != 0) perturb(elements(initial), draw.perturbation, perturbation);
+  if (!on_host()) return;
+  if (is_exposed_ && pristine_) std::memcpy(working_->data(), initial, bytes());
+  if (!is_exposed_) device = initial;
+}
+
+void Array::poison_bands(Poison poison) {
+  working_->fill_bands(poison_word(poison, element_, static_cast<std::uint8_t>(1 + index_ % 63)));
+}
+
+// Only once, since a kernel may keep a table there. So the kinds of poison lie side by side.
+void Array::poison_scratch() {
+  char* values = static_cast<char*>(fetched());
+  const auto size = static_cast<long>(element_.bytes);
+  for (long i = 0; i < std::min(count, 3L); ++i) {
+    const std::uint64_t word = poison_word(poisons.at(i), element_);
+    std::memcpy(values + i * size, &word, size);
+  }
+  for (long done = 3; done < count; done *= 2) {
+    std::memcpy(values + done * size, values, std::min(done, count - done) * size);
+  }
+  if (!on_host()) detail::device().upload(device, 0, values, bytes());
+  fetched_ = {};
 }
 
 void* Array::fetched() {
   if (on_host()) return device;
-  if (!fetched_) fetched_.emplace(bytes());
-  return fetched_->data();
-}
-
-void Array::make_fresh() {
-  if (has_initial_values()) {
-    if (pristine_ && !on_host()) detail::device().upload(pristine_->data(), initial, bytes());
-    upload();
-  } else {
-    fill_poison(elements(fetched()));
-    if (!on_host()) detail::device().upload(device, fetched(), bytes());
-  }
+  if (fetched_.data() == nullptr) fetched_ = HostMemory(bytes());
+  return fetched_.data();
 }
 
 void Array::upload() {
-  if (initial != device) detail::device().upload(device, initial, bytes());
+  if (initial != working_->data()) detail::device().upload(working_->data(), 0, initial, bytes());
 }
 
 void Array::download() {
@@ -130,26 +269,43 @@ void Array::restore() {
   if (pristine_) detail::device().copy(device, pristine_->data(), bytes());
 }
 
+std::optional<std::string> Array::overrun() const {
+  const std::optional<long> offset = working_->find_damage();
+  if (!offset) return std::nullopt;
+  const auto size = static_cast<long>(element_.bytes);
+  const long index = *offset < 0 ? (*offset + 1) / size - 1 : *offset / size;
+  return "the call wrote " + name_ + "[" + std::to_string(index) + "], " +
+         (index < 0 ? "before the start" : "past the end") + " of its " + std::to_string(count) +
+         " elements";
+}
+
+bool Array::was_changed() const {
+  return role_ == Role::input && working_->digest() != input_digest_;
+}
+
+void Array::note_unchanged() {
+  if (role_ == Role::input) input_digest_ = working_->digest();
+}
+
+const char* Array::describe_fault(const void* address) const {
+  if (!is_allocated()) return nullptr;
+  const auto offset = static_cast<long>(reinterpret_cast<std::uintptr_t>(address) -
+                                        reinterpret_cast<std::uintptr_t>(working_->data()));
+  const auto reach = static_cast<long>(guard_band_bytes + fence_bytes);
+  if (offset < -reach || offset >= static_cast<long>(bytes()) + reach) return nullptr;
+  return (offset < 0 ? before_start_text_ : past_end_text_).c_str();
+}
+
+// A few units in the last place, times the square root of the number of terms.
+Tolerance Array::default_tolerance() const {
+  const double share = 4 * epsilon_of(element_) * std::sqrt(std::max(terms, 1.0));
+  return {share, share * magnitude};
+}
+
 Tolerance Array::tolerance() const {
-  if (element_.kind != Kind::floating) return {0, 0};
-  const double share = relative >= 0 ? relative : default_tolerance(element_, terms);
-  return {share, absolute + share * magnitude};
-}
-
-std::optional<Mismatch> Array::mismatch(Tolerance tolerance) {
-  return find_mismatch(name_, elements(fetched()), expected, tolerance);
-}
-
-bool Array::was_changed() {
-  const std::uint64_t before = initial_checksum();
-  // The host's copy serves as the landing place: if nothing changed, it stays as it is.
-  if (!on_host()) detail::device().download(initial, device, 0, bytes());
-  return checksum(initial, bytes()) != before;
-}
-
-long Array::abnormal_values() {
-  if (element_.kind != Kind::floating) return 0;
-  return count_abnormal(downloaded());
+  if (!own_tolerance_) return default_tolerance();
+  return {own_tolerance_->relative,
+          own_tolerance_->absolute + own_tolerance_->relative * magnitude};
 }
 
 }  // namespace paceline::detail

@@ -2,84 +2,110 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 
-#include "core/device.hpp"
-#include "core/elements.hpp"
-#include "core/host_memory.hpp"
+#include "check/compare.hpp"
+#include "check/initial_values.hpp"
+#include "check/poison.hpp"
+#include "core/device_memory.hpp"
 #include "paceline/case.hpp"
 
 namespace paceline::detail {
-
-class DeviceMemory {
- public:
-  explicit DeviceMemory(std::size_t bytes) : data_(device().allocate(bytes)), bytes_(bytes) {}
-  DeviceMemory(const DeviceMemory&) = delete;
-  DeviceMemory& operator=(const DeviceMemory&) = delete;
-  ~DeviceMemory() { device().release(data_, bytes_); }
-
-  void* data() const { return data_; }
-
- private:
-  void* data_;
-  std::size_t bytes_;
-};
 
 class Arrays;
 
 class Array : public ArrayAccess {
  public:
-  Array(Arrays& owner, std::string name, long size, Element element, Role role, Random random);
+  Array(Arrays& owner, std::size_t index, std::string name, long size, Element element, Role role,
+        Random random);
 
+  std::size_t index() const { return index_; }  // among the case's arrays
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
   Element element() const { return element_; }
+  Elements elements(void* data = nullptr) const { return {element_, data, count}; }
   std::size_t bytes() const { return count * element_.bytes; }
   bool has_initial_values() const { return role_ == Role::input || role_ == Role::in_out; }
   bool is_checked() const { return role_ == Role::in_out || role_ == Role::output; }
-  bool is_allocated() const { return device != nullptr; }
+  bool is_allocated() const { return working_.has_value(); }
   double host_bytes_needed() const;
   double device_bytes_needed() const;
 
-  void allocate() override;
+  // What the benchmark calls.
+  void open_device() override;
   void open_initial(long index) override;
   void open_expected(long index) override;
   void read(long index, void* value) override;
   void write(const void* values) override;
+  void set_range(double low, double high) override;
+  void set_tolerance(double relative, double absolute) override;
 
-  void allocate_now();
-  std::span<char> start_expected();
-  bool was_expected() const { return expected_count > 0; }
-  std::uint64_t initial_checksum();
+  void allocate(bool has_bands);
+  void generate(FunctionRef<void*, Random> fill, bool may_draw_again);
 
-  void make_fresh();  // initial values or poison, on the device
+  // From the one to the other, the benchmark's use of the array goes unnoticed.
+  void open_to_reference();
+  void close_after_reference();
+  void open_to_run();
+
+  // A fixed array keeps its declared values: the set-up depends on them, or there are no others.
+  bool varies() const { return has_initial_values() && !is_fixed_; }
+  void fix() { is_fixed_ = true; }
+  bool is_exposed() const { return is_exposed_; }  // the set-up has its pointer
+  void start_watching();
+  void fix_if_accessed();
+
+  InitialValues& values() { return values_; }
+  const Draw& loaded() const { return loaded_; }
+  void load(const Draw& draw);
+
+  // Around a fork, and then in the new process, where only the host's side is of use.
+  void wipe_in_forks(bool wiped);
+  void rebuild_after_fork(const Draw& draw, Mailbox& mailbox, double perturbation);
+
+  GuardedMemory& memory() { return *working_; }
+  void poison_bands(Poison poison);
+  void poison_scratch();
   void upload();
   void download();
   Elements downloaded();  // what the device holds now
   void restore();
 
+  // What a call must not have done, if it has.
+  std::optional<std::string> overrun() const;
+  bool was_changed() const;
+  void note_unchanged();
+  const char* describe_fault(const void* address) const;
+
+  bool has_own_tolerance() const { return own_tolerance_.has_value(); }
+  Tolerance default_tolerance() const;
   Tolerance tolerance() const;
-  std::optional<Mismatch> mismatch(Tolerance tolerance);  // of what was last downloaded
-  bool was_changed();                                     // for an input
-  long abnormal_values();
 
  private:
-  Elements elements(void* data) const { return {element_, data, count}; }
   void* fetched();
   void check_index(long index) const;
+  void expose();
 
   Arrays* owner_;
+  std::size_t index_;
   std::string name_;
+  std::string past_end_text_;  // ready for a signal handler
+  std::string before_start_text_;
   Element element_;
   Role role_;
-  Random random_;
-  std::optional<DeviceMemory> working_;
+  InitialValues values_;
+  Draw loaded_;
+  bool is_fixed_ = false;
+  bool is_generated_ = false;
+  bool is_read_ = false;
+  bool is_exposed_ = false;
+  bool is_watched_ = false;
+  std::optional<Tolerance> own_tolerance_;
+  std::optional<GuardedMemory> working_;
   std::optional<DeviceMemory> pristine_;  // what `restore` copies from, on the device itself
-  std::optional<HostMemory> initial_;
-  std::optional<HostMemory> expected_;
-  std::optional<HostMemory> fetched_;
-  std::optional<std::uint64_t> checksum_;
+  HostMemory initial_;
+  HostMemory fetched_;
+  std::uint64_t input_digest_ = 0;
 };
 
 }  // namespace paceline::detail

@@ -1,9 +1,11 @@
 #include "core/arrays.hpp"
 
+#include <algorithm>
 #include <cmath>
 
+#include "core/crash.hpp"
 #include "core/host.hpp"
-#include "core/outcome.hpp"
+#include "core/words.hpp"
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {
@@ -19,13 +21,34 @@ void require_memory(const char* kind, double needed, double available) {
                            " are available; choose a smaller size");
 }
 
+Arrays* arrays_on_host = nullptr;
+
+const char* describe_fault_near_arrays(const void* address) {
+  if (arrays_on_host == nullptr) return nullptr;
+  for (const Array& array : *arrays_on_host) {
+    if (const char* text = array.describe_fault(address)) return text;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+Arrays::Arrays(bool is_sanitized) : is_sanitized_(is_sanitized) {
+  describe_fault_address = describe_fault_near_arrays;
+}
+
+Arrays::~Arrays() {
+  arrays_on_host = nullptr;
+}
 
 Array& Arrays::add(const std::string& name, long count, Element element, Role role, Random random) {
   for (const Array& array : arrays_) {
     if (array.name() == name) throw std::runtime_error("two arrays are named " + name);
   }
-  return arrays_.emplace_back(*this, name, count, element, role, random);
+  Array& array = arrays_.emplace_back(*this, arrays_.size(), name, count, element, role, random);
+  if (array.is_checked()) checked_.push_back(&array);
+  if (has_reference_) array.fix();  // the reference cannot follow it
+  return array;
 }
 
 void Arrays::allocate() {
@@ -42,13 +65,97 @@ void Arrays::allocate() {
   require_memory("device", on_device, device().free_bytes());
 
   for (Array& array : arrays_) {
-    if (!array.is_allocated()) array.allocate_now();
+    if (!array.is_allocated()) array.allocate(!is_sanitized_);
   }
 }
 
-void Arrays::make_fresh() {
+void Arrays::start_reference() {
   allocate();
-  for (Array& array : arrays_) array.make_fresh();
+  fix_accessed_arrays();
+  is_setting_up_ = false;
+  has_reference_ = true;
+  for (Array& array : arrays_) array.open_to_reference();
+}
+
+void Arrays::end_reference() {
+  is_setting_up_ = true;
+  for (Array& array : arrays_) array.close_after_reference();
+  watch_exposed_arrays();
+}
+
+void Arrays::start_run() {
+  allocate();
+  fix_accessed_arrays();
+  is_setting_up_ = false;
+  if (device().facts().is_host) arrays_on_host = this;
+  for (Array& array : arrays_) {
+    array.open_to_run();
+    const bool may_poison = !is_sanitized_ || device().facts().is_host;
+    if (array.role() == Role::scratch && may_poison) array.poison_scratch();
+  }
+  poison_bands(Poison::invalid);
+}
+
+void Arrays::watch_exposed_arrays() {
+  const auto is_at_stake = [](const Array& array) { return array.is_exposed() && array.varies(); };
+  if (!device().facts().is_host || std::ranges::none_of(arrays_, is_at_stake)) return;
+  forget_accesses();
+  for (Array& array : arrays_) array.start_watching();
+}
+
+void Arrays::fix_accessed_arrays() {
+  for (Array& array : arrays_) array.fix_if_accessed();
+}
+
+std::unique_ptr<Snapshot> Arrays::snapshot(FunctionRef<Mailbox&> job) {
+  for (Array& array : arrays_) array.wipe_in_forks(true);
+  auto made = std::make_unique<Snapshot>(job);
+  for (Array& array : arrays_) array.wipe_in_forks(false);
+  return made;
+}
+
+void Arrays::rebuild_after_fork(const InputSet& inputs, Mailbox& mailbox) {
+  for (Array& array : arrays_) {
+    array.rebuild_after_fork(inputs.at(array.index()), mailbox, perturbation());
+  }
+}
+
+double Arrays::perturbation() const {
+  double epsilon = 0;
+  for (const Array& array : arrays_) epsilon = std::max(epsilon, epsilon_of(array.element()));
+  return 4 * epsilon;
+}
+
+bool Arrays::fetch(const InputSet& inputs) {
+  return std::ranges::all_of(arrays_, [&](Array& array) {
+    return array.values().fetch(array.elements(), inputs.at(array.index()));
+  });
+}
+
+bool Arrays::is_loaded(const InputSet& inputs) const {
+  return std::ranges::all_of(arrays_, [&](const Array& array) {
+    return !array.varies() || array.loaded() == inputs[array.index()];
+  });
+}
+
+void Arrays::load(const InputSet& inputs) {
+  for (Array& array : arrays_) {
+    if (array.loaded() != inputs[array.index()]) array.load(inputs[array.index()]);
+  }
+}
+
+void Arrays::poison_bands(Poison poison) {
+  for (Array& array : arrays_) array.poison_bands(poison);
+}
+
+void Arrays::make_fresh(Poison poison) {
+  const bool may_poison = !is_sanitized_ || device().facts().is_host;
+  for (Array* array : checked_) {
+    array->restore();
+    if (array->role() != Role::output || !may_poison) continue;
+    array->memory().fill(poison_word(poison, array->element()));
+  }
+  if (may_poison) device().fill_local_memory(poison_word(poison, element_of<float>()));
   device().settle();
 }
 
@@ -70,35 +177,17 @@ void Arrays::download() {
   }
 }
 
-void Arrays::check_outputs() {
-  for (Array& array : arrays_) {
-    if (!array.is_checked()) continue;
-    if (const auto mismatch = array.mismatch(array.tolerance())) throw WrongAnswer(mismatch->text);
-  }
-}
-
-long Arrays::count_mismatches(double relative) {
-  long total = 0;
-  for (Array& array : arrays_) {
-    if (!array.is_checked()) continue;
-    const auto mismatch = array.mismatch({relative, array.tolerance().absolute});
-    if (mismatch) total += mismatch->count;
-  }
-  return total;
-}
-
-void Arrays::check_inputs() {
-  for (Array& array : arrays_) {
-    if (array.role() != Role::input || !array.was_changed()) continue;
-    throw WrongAnswer("the call changed the input " + array.name() +
-                      "; if it is meant to, declare it with c.in_out");
-  }
+std::uint64_t Arrays::output_digest() {
+  std::uint64_t digest = 0;
+  for (Array* array : checked_) digest = chain_digest(digest, array->memory().digest());
+  return digest;
 }
 
 long Arrays::abnormal_values() {
   long total = 0;
-  for (Array& array : arrays_) {
-    if (array.role() == Role::in_out) total += array.abnormal_values();
+  for (Array* array : checked_) {
+    if (array->role() != Role::in_out || !is_floating(array->element())) continue;
+    total += count_abnormal(array->downloaded());
   }
   return total;
 }
@@ -107,6 +196,19 @@ double Arrays::bytes() const {
   double total = 0;
   for (const Array& array : arrays_) total += static_cast<double>(array.bytes());
   return total;
+}
+
+bool Arrays::has(Role role) const {
+  return std::ranges::any_of(arrays_, [&](const Array& array) { return array.role() == role; });
+}
+
+std::string names_of(const std::vector<Array*>& arrays) {
+  std::string names;
+  for (const Array* array : arrays) {
+    if (array != arrays.front()) names += array == arrays.back() ? " and " : ", ";
+    names += array->name();
+  }
+  return names;
 }
 
 }  // namespace paceline::detail

@@ -1,7 +1,10 @@
-// All the arrays of a case: allocated together, made fresh together, checked together.
+// All the arrays of a case: allocated together, given a set of inputs together, made fresh
+// together.
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <vector>
 
 #include "core/array.hpp"
 
@@ -9,33 +12,76 @@ namespace paceline::detail {
 
 class Arrays {
  public:
+  // A sanitizer has its own guards, and its own record of what was never written.
+  explicit Arrays(bool is_sanitized);
+  Arrays(const Arrays&) = delete;
+  Arrays& operator=(const Arrays&) = delete;
+  ~Arrays();
+
   Array& add(const std::string& name, long count, Element element, Role role, Random random);
 
   // Allocates those that are not yet, or says that they cannot all fit.
   void allocate();
 
-  void make_fresh();
+  // The set-up is all that the benchmark does before c.run, apart from the reference.
+  bool is_setting_up() const { return is_setting_up_; }
+  bool has_reference() const { return has_reference_; }
+  void start_reference();
+  void end_reference();
+  void start_run();
+
+  // Whether the set-up reads an array through its pointer can be seen on the host.
+  void watch_exposed_arrays();
+  void fix_accessed_arrays();
+
+  std::unique_ptr<Snapshot> snapshot(FunctionRef<Mailbox&> job);
+  void rebuild_after_fork(const InputSet& inputs, Mailbox& mailbox);
+
+  // The relative size of a perturbation: a few units in the last place of the coarsest type.
+  double perturbation() const;
+
+  InputSet declared_set() const { return InputSet(arrays_.size()); }
+  bool fetch(const InputSet& inputs);  // false if a generator fails
+  bool is_loaded(const InputSet& inputs) const;
+  void load(const InputSet& inputs);
+
+  void poison_bands(Poison poison);
+  void make_fresh(Poison poison);  // the loaded values in in_out arrays, and poison in outputs
   void restore();
   void upload();
   void download();
 
-  // After one call from fresh state. These throw WrongAnswer.
-  void check_outputs();
-  void check_inputs();
-
-  // Of the outputs' elements, with `relative` in place of each array's own relative tolerance.
-  long count_mismatches(double relative);
+  std::uint64_t output_digest();
 
   // In the state that calls accumulate.
   long abnormal_values();
 
   double bytes() const;
+  bool has(Role role) const;
 
+  template <typename Predicate>
+  std::vector<Array*> where(Predicate predicate) {
+    std::vector<Array*> found;
+    for (Array& array : arrays_) {
+      if (std::invoke(predicate, array)) found.push_back(&array);
+    }
+    return found;
+  }
+  const std::vector<Array*>& checked() const { return checked_; }
+
+  std::size_t size() const { return arrays_.size(); }
   auto begin() { return arrays_.begin(); }
   auto end() { return arrays_.end(); }
 
  private:
+  bool is_sanitized_;
+  bool is_setting_up_ = true;
+  bool has_reference_ = false;
   std::deque<Array> arrays_;  // buffers point into it
+  std::vector<Array*> checked_;
 };
+
+// "x, y and z"
+std::string names_of(const std::vector<Array*>& arrays);
 
 }  // namespace paceline::detail

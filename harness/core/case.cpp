@@ -46,7 +46,7 @@ Random Case::random(const std::string& name) const {
 
 void Case::calls(long count) {
   if (count < 1) throw std::runtime_error("c.calls needs a count of at least 1");
-  trial_->calls = count;
+  trial_->timing.calls = count;
 }
 
 void Case::fact(const std::string& name, const Value& value) {
@@ -70,6 +70,11 @@ detail::ArrayAccess& Case::add_array(const std::string& name, long count, detail
   return trial_->add_array(name, count, element, role);
 }
 
+void Case::fill_array(detail::ArrayAccess& array, detail::FunctionRef<void*, Random> fill,
+                      bool is_random) {
+  trial_->generate(static_cast<detail::Array&>(array), fill, is_random);
+}
+
 void Case::set_bytes(double count) {
   trial_->bytes = count;
 }
@@ -84,17 +89,18 @@ void Case::compute_reference(detail::FunctionRef<> reference) {
 
 void Case::use_host_timer(long batch, detail::FunctionRef<> then) {
   if (batch < 1) throw std::runtime_error("c.run_on_host needs a batch of at least 1");
-  if (trial_->is_cold()) skip("it times the host's calls, to which --cache cold does not apply");
-  trial_->host_timer.emplace(batch, then);
+  if (trial_->timing.is_cold)
+    skip("it times the host's calls, to which --cache cold does not apply");
+  trial_->timing.host_timer.emplace(batch, then);
 }
 
 void Case::include_transfers() {
-  if (trial_->is_cold()) skip("it uploads before each call, so --cache cold does not apply");
-  trial_->includes_transfers = true;
+  if (trial_->timing.is_cold) skip("it uploads before each call, so --cache cold does not apply");
+  trial_->timing.includes_transfers = true;
 }
 
 void Case::flush_before_calls() {
-  trial_->is_always_cold = true;
+  trial_->timing.is_cold = true;
 }
 
 void Case::measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop) {
@@ -105,4 +111,13 @@ void detail::refuse_host_pointer() {
   throw Skipped("it is host code that uses data(), so it runs on serial and omp only");
 }
 
+// Declared in launch.hpp, which needs a back end.
+namespace detail {
+
+[[noreturn]] void refuse_negative_size(const char* kernel, long size) {
+  throw std::runtime_error(std::string(kernel) + " is launched with the negative size " +
+                           std::to_string(size));
+}
+
+}  // namespace detail
 }  // namespace paceline

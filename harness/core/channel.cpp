@@ -89,6 +89,7 @@ std::optional<Request> Channel::receive() {
       words.emplace_back();
     } else {
       words.pop_back();
+      silence_ = {};
       return Request(words);
     }
   }
@@ -99,6 +100,11 @@ void Channel::send(const std::string& event, JsonObject reply) {
   std::fflush(stdout);  // so that the benchmark's own output reaches the log of its case
   std::fprintf(replies_, "%s\n", reply.text("event", event).json().c_str());
   std::fflush(replies_);
+  silence_ = {};
+}
+
+void Channel::keep_alive() {
+  if (!is_by_hand() && silence_.seconds() > 0.05) send("working");
 }
 
 }  // namespace paceline::detail

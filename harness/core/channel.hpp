@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/clock.hpp"
+
 namespace paceline::detail {
 
 using Texts = std::vector<std::string>;
@@ -17,6 +19,7 @@ struct Request {
 
   std::string text(const std::string& key) const;  // empty if absent
   double number(const std::string& key, double otherwise = 0) const;
+  bool is_set(const std::string& key) const { return text(key) == "1"; }
 
   std::string verb;
   std::map<std::string, std::string> fields;
@@ -48,10 +51,15 @@ class Channel {
 
   std::optional<Request> receive();
   void send(const std::string& event, JsonObject reply = {});
+  bool is_by_hand() const { return requests_ == nullptr; }
+
+  // Between calls. The time limit is for one call, and starts again with each reply.
+  void keep_alive();
 
  private:
   std::FILE* requests_;
   std::FILE* replies_;
+  Stopwatch silence_;
 };
 
 }  // namespace paceline::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <string>
@@ -57,9 +58,27 @@ class Device {
 
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory, std::size_t bytes) = 0;
-  virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
+  virtual void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) = 0;
   virtual void download(void* target, void* source, std::size_t offset, std::size_t bytes) = 0;
   virtual void copy(void* target, void* source, std::size_t bytes) = 0;
+
+  // A part of an allocation, as kernels take it. `offset` is a multiple of 4096.
+  virtual void* view(void* memory, std::size_t offset, std::size_t /*bytes*/) {
+    return static_cast<char*>(memory) + offset;
+  }
+  virtual void release_view(void* /*view*/) {}
+
+  // A download that does not wait for queued work, where the back end has one.
+  virtual void peek(void* target, void* source, std::size_t offset, std::size_t bytes) {
+    download(target, source, offset, bytes);
+  }
+
+  // Over 64-bit words, without moving them to the host. See core/word_kernels.hpp.
+  virtual void fill_words(void* words, long count, std::uint64_t word) = 0;
+  virtual std::uint64_t digest_words(void* words, long count) = 0;
+
+  // Leaves `word` in the memory that kernels get without allocating it, such as CUDA's shared one.
+  virtual void fill_local_memory(std::uint64_t /*word*/) {}
 
   // Returns when all work on the device is done, on whichever stream or queue.
   virtual void finish() {}

@@ -1,12 +1,10 @@
-// Loops over arrays whose element type is known only at run time.
+// Arrays whose element type is known only at run time.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "paceline/element.hpp"
-#include "paceline/random.hpp"
 
 namespace paceline::detail {
 
@@ -14,37 +12,49 @@ struct Elements {
   Element element;
   void* data;
   long count;
+
+  std::size_t bytes() const { return count * element.bytes; }
+
+  // For any type, one at a time: too slow for a loop that every case runs.
+  double at(long index) const;
+  void set(long index, double value) const;
+  std::string text_at(long index) const;
 };
 
-// Of an element of the expected values.
-std::size_t wide_bytes(Element element);
+inline bool is_floating(Element element) {
+  return element.kind == Kind::floating;
+}
 
-void fill_random(const Elements& values, Random random);
+inline bool is_f32(Element element) {
+  return is_floating(element) && element.bytes == sizeof(float);
+}
 
-// NaN, or for integers a pattern that a kernel is unlikely to produce.
-void fill_poison(const Elements& values);
+// The type of the expected values.
+inline Element wide_of(Element element) {
+  return is_floating(element) ? element_of<double>() : element;
+}
+
+// The distance from 1 to the next value; 0 for integers.
+double epsilon_of(Element element);
+
+// Calls `visit` with the data as floats, doubles, or unsigned integers of the right width.
+template <typename Visit>
+auto with_typed(const Elements& values, Visit visit) {
+  switch (values.element.bytes) {
+    case 1:
+      return visit(static_cast<std::uint8_t*>(values.data));
+    case 2:
+      return visit(static_cast<std::uint16_t*>(values.data));
+    case 4:
+      if (is_floating(values.element)) return visit(static_cast<float*>(values.data));
+      return visit(static_cast<std::uint32_t*>(values.data));
+    default:
+      if (is_floating(values.element)) return visit(static_cast<double*>(values.data));
+      return visit(static_cast<std::uint64_t*>(values.data));
+  }
+}
 
 void widen(const Elements& values, void* wide);
-
-// A few units in the last place, times the square root of `terms`; 0 for integers.
-double default_tolerance(Element element, double terms);
-
-struct Tolerance {
-  double relative;
-  double absolute;
-};
-
-struct Mismatch {
-  long count;
-  std::string text;  // about the first element, and how many there are
-};
-
-// NaN and infinity are always out of tolerance, and integers must be equal.
-std::optional<Mismatch> find_mismatch(const std::string& name, const Elements& values,
-                                      const void* expected, Tolerance tolerance);
-
-// Raises the first element by `distance`, and at least to the next value. Says by how much.
-std::string shift_element(const Elements& values, double distance);
 
 // Floating-point values that are zero, denormal, infinite or NaN.
 long count_abnormal(const Elements& values);

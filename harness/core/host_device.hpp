@@ -1,12 +1,15 @@
 // The CPU as a device: what the `serial` and `omp` back ends share.
 #pragma once
 
+#include <atomic>
 #include <cstring>
 
 #include "core/device.hpp"
 #include "core/host.hpp"
 #include "core/host_memory.hpp"
 #include "core/sweep.hpp"
+#include "core/words.hpp"
+#include "paceline/case.hpp"
 
 namespace paceline::detail {
 
@@ -31,26 +34,39 @@ class HostDevice : public Device {
   long level_bytes(int level) override { return host::level_bytes(level, facts_.threads); }
 
   void* allocate(std::size_t bytes) override {
-    void* memory = allocate_pages(bytes);
+    void* memory = allocate_array(bytes);
     first_touch(static_cast<char*>(memory), static_cast<long>(bytes));
     return memory;
   }
-  void release(void* memory, std::size_t bytes) override { release_pages(memory, bytes); }
+  void release(void* memory, std::size_t /*bytes*/) override { release_array(memory); }
 
-  void upload(void* target, const void* source, std::size_t bytes) override {
-    std::memcpy(target, source, bytes);
+  void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) override {
+    std::memcpy(static_cast<char*>(target) + offset, source, bytes);
   }
   void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
     std::memcpy(target, static_cast<char*>(source) + offset, bytes);
   }
   void copy(void* target, void* source, std::size_t bytes) override {
-    upload(target, source, bytes);
+    upload(target, 0, source, bytes);
+  }
+  void fill_words(void* words, long count, std::uint64_t word) override {
+    over_words(count, [&](long begin, long end) { fill_range(words, begin, end, word); });
+  }
+  std::uint64_t digest_words(void* words, long count) override {
+    std::atomic<std::uint64_t> total = 0;
+    over_words(count, [&](long begin, long end) { total += digest_range(words, begin, end); });
+    return total;
   }
   void sweep(void* floats, long count, void* result) override {
     sweep_with_backend(floats, count, result);
   }
 
  protected:
+  // What may fit this thread's caches is left to it.
+  virtual void over_words(long count, FunctionRef<long, long> work) {
+    parallel_ranges(count, 8 * light_grain, work);
+  }
+
   // A page goes to the memory node of the thread that writes it first.
   virtual void first_touch(char* memory, long bytes) {
     for (long offset = 0; offset < bytes; offset += 4096) memory[offset] = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "core/clock.hpp"
 
@@ -18,6 +19,7 @@ std::size_t sweep_bytes() {
 }  // namespace
 
 double Sampler::time_on_host(long batch) {
+  channel_->keep_alive();
   return host_seconds([&] {
     work_(batch);
     device().finish();
@@ -25,6 +27,7 @@ double Sampler::time_on_host(long batch) {
 }
 
 DeviceTime Sampler::time_on_device(long batch) {
+  channel_->keep_alive();
   return device().time([&] { work_(batch); });
 }
 
@@ -73,26 +76,23 @@ bool Sampler::device_clock_sees_all(long batch) {
 Method Sampler::calibrate(double batch_seconds) {
   Method method{.batch = without_drift(grow_batch(batch_seconds))};
   method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
-  if (cold_) method.batch = 1;
   return method;
 }
 
-void Sampler::prepare() {
-  arrays_->restore();
-  if (!cold_) return;
+void Sampler::flush_caches() {
   const std::size_t bytes = sweep_bytes();
   const Elements floats{element_of<float>(), nullptr, static_cast<long>(bytes / sizeof(float))};
   if (!sweep_values_) {
     const HostMemory values(bytes);
-    fill_random({floats.element, values.data(), floats.count}, Random(0));
-    device().upload(sweep_values_.emplace(bytes).data(), values.data(), bytes);
+    draw_values({floats.element, values.data(), floats.count}, Random(0), {}, std::nullopt);
+    device().upload(sweep_values_.emplace(bytes).data(), 0, values.data(), bytes);
     sweep_result_.emplace(sizeof(float));
   }
   device().sweep(sweep_values_->data(), floats.count, sweep_result_->data());
   device().finish();
 }
 
-std::optional<double> Sampler::sample(const Method& method) {
+double Sampler::sample(const Method& method, FunctionRef<> prepare) {
   const auto calls = static_cast<double>(method.batch);
   for (int attempt = 0; attempt < 10; ++attempt) {
     prepare();
@@ -100,7 +100,7 @@ std::optional<double> Sampler::sample(const Method& method) {
     const DeviceTime time = time_on_device(method.batch);
     if (time.trust == DeviceTime::Trust::good) return time.seconds / calls;
   }
-  return std::nullopt;
+  throw std::runtime_error("the device's clock keeps disagreeing with the host's");
 }
 
 double empty_loop_seconds(FunctionRef<long> empty_loop, long batch) {

@@ -1,29 +1,39 @@
-// Times batches of calls: finds the batch size, chooses the clock, and keeps the state fresh.
+// Times batches of calls: finds the batch size, chooses the clock, and flushes the caches.
 #pragma once
 
 #include <optional>
 
 #include "core/arrays.hpp"
+#include "core/channel.hpp"
 
 namespace paceline::detail {
+
+// What a timed call starts from.
+enum class State {
+  batch,       // what the call before has left
+  fresh,       // the declared inputs, and poisoned outputs
+  new_inputs,  // the same, but with inputs that no call has seen
+};
 
 struct Method {
   long batch = 1;
   bool device_clock = false;
+  State state = State::batch;
 };
 
 class Sampler {
  public:
-  Sampler(Arrays& arrays, FunctionRef<long> work, bool cold)
-      : arrays_(&arrays), work_(work), cold_(cold) {}
+  Sampler(Arrays& arrays, Channel& channel, FunctionRef<long> work)
+      : arrays_(&arrays), channel_(&channel), work_(work) {}
 
   Method calibrate(double batch_seconds);
 
-  // Seconds per call, or nothing if the two clocks keep disagreeing.
-  std::optional<double> sample(const Method& method);
+  // Seconds per call. `prepare` comes before each attempt, outside the clock.
+  double sample(const Method& method, FunctionRef<> prepare);
+
+  void flush_caches();
 
  private:
-  void prepare();
   double time_on_host(long batch);
   DeviceTime time_on_device(long batch);
   long grow_batch(double batch_seconds);
@@ -31,8 +41,8 @@ class Sampler {
   bool device_clock_sees_all(long batch);
 
   Arrays* arrays_;
+  Channel* channel_;
   FunctionRef<long> work_;
-  bool cold_;
   double host_seconds_per_call_ = 0;
   std::optional<DeviceMemory> sweep_values_;
   std::optional<DeviceMemory> sweep_result_;

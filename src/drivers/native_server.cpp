@@ -30,7 +30,9 @@ Json NativeServer::receive() {
     if (take_event(reply)) continue;
     in_reference_ = false;
     if (reply["event"] == "ended") {
-      broke_on_tentative_inputs_ = inputs_.are_tentative && reply.value("status", "") == "failed";
+      const std::string status = reply.value("status", "");
+      broke_on_tentative_inputs_ =
+          inputs_.are_tentative && (status == "failed" || status == "wrong");
       inputs_ = {};
     }
     return reply;

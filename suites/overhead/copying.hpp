@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <utility>
 #include <vector>
 
 #include "overhead.hpp"
@@ -24,10 +23,12 @@ inline void time_copies(Case& c, long bytes, HostSide side, long batch) {
   // The target starts as zeros, which no input has. The other half of the round trip is not timed.
   const auto queue = open_queue(Order::in);
   queue->allocate(bytes);
+  const std::vector<uint8_t> zeros(to_device ? bytes : 0, 0);
+  std::vector<uint8_t> landed = zeros;
   std::vector<uint8_t> ordinary(bytes, 0);
   auto* host =
       side == HostSide::pinned ? static_cast<uint8_t*>(queue->pin(bytes)) : ordinary.data();
-  queue->upload(to_device ? ordinary.data() : sent.initial().data(), bytes);
+  queue->upload(to_device ? zeros.data() : sent.initial().data(), bytes);
   std::ranges::fill(std::span(host, bytes), 0);
   if (to_device) std::ranges::copy(sent.initial(), host);
 
@@ -38,16 +39,16 @@ inline void time_copies(Case& c, long bytes, HostSide side, long batch) {
       queue->download(host, bytes);
     }
   };
-  bool is_reported = false;
-  const auto report_first_copy = [&] {
-    if (std::exchange(is_reported, true)) return;
+  const auto report_and_clear = [&] {
+    if (to_device) queue->download(landed.data(), bytes);
+    arrived.write(to_device ? landed.data() : host);
     if (to_device) {
+      queue->upload(zeros.data(), bytes);
+    } else {
       std::ranges::fill(std::span(host, bytes), 0);
-      queue->download(host, bytes);
     }
-    arrived.write(host);
   };
-  c.run_on_host(batch, copy_once, report_first_copy);
+  c.run_on_host(batch, copy_once, report_and_clear);
 }
 
 }  // namespace paceline::suites

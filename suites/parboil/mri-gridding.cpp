@@ -51,7 +51,7 @@ void mri_gridding(paceline::Case& c) {
   auto values = c.input<Real>("values", 2 * spokes * n);
   // The centre gets four or five samples of every spoke.
   auto grid = c.output<Real>("grid", 3 * n * n * n).terms(5 * spokes + 18).magnitude(0.02);
-  values.initial();  // a size that cannot fit is refused before its scan is made
+  grid.on_device();  // a size that cannot fit is refused before its scan is made
   const auto scan = paceline::suites::radial_scan(spokes * n, n, centre - 3, c.random("scan"));
   auto places = c.input<Real>("places", 3 * spokes * n, [&](long i) { return centre + scan[i]; });
 

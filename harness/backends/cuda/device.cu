@@ -5,6 +5,7 @@
 #include "core/device_choice.hpp"
 #include "core/nvidia_throttle.hpp"
 #include "core/sweep.hpp"
+#include "core/word_kernels.hpp"
 
 namespace paceline {
 namespace detail {
@@ -15,6 +16,12 @@ namespace {
 
 cudaStream_t case_stream = nullptr;
 void* sum_workspace = nullptr;
+
+__global__ void fill_shared(unsigned count, std::uint64_t word) {
+  extern __shared__ std::uint64_t words[];
+  volatile std::uint64_t* kept = words;
+  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) kept[i] = word;
+}
 
 std::vector<std::string> device_names() {
   int count = 0;
@@ -28,7 +35,7 @@ std::vector<std::string> device_names() {
   return names;
 }
 
-class CudaDevice : public Device {
+class CudaDevice : public DeviceWithWordKernels {
  public:
   explicit CudaDevice(const std::string& wanted) {
     const std::vector<std::string> names = device_names();
@@ -36,6 +43,7 @@ class CudaDevice : public Device {
     check(cudaSetDevice(index_));
     // A blocking stream: work on the default stream then falls between its events too.
     check(cudaStreamCreate(&case_stream));
+    check(cudaStreamCreateWithFlags(&peek_stream_, cudaStreamNonBlocking));
     check(cudaMalloc(&sum_workspace, most_sum_groups * sizeof(double)));
     timer_.emplace(case_stream, attribute(cudaDevAttrMultiProcessorCount));
 
@@ -75,8 +83,8 @@ class CudaDevice : public Device {
   }
   void release(void* memory, std::size_t /*bytes*/) override { cudaFree(memory); }
 
-  void upload(void* target, const void* source, std::size_t bytes) override {
-    check(cudaMemcpy(target, source, bytes, cudaMemcpyHostToDevice));
+  void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) override {
+    check(cudaMemcpy(static_cast<char*>(target) + offset, source, bytes, cudaMemcpyHostToDevice));
   }
   void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
     check(cudaMemcpy(target, static_cast<char*>(source) + offset, bytes, cudaMemcpyDeviceToHost));
@@ -85,13 +93,44 @@ class CudaDevice : public Device {
     check(cudaMemcpy(target, source, bytes, cudaMemcpyDeviceToDevice));
   }
 
+  void peek(void* target, void* source, std::size_t offset, std::size_t bytes) override {
+    check(cudaMemcpyAsync(target, static_cast<char*>(source) + offset, bytes,
+                          cudaMemcpyDeviceToHost, peek_stream_));
+    check(cudaStreamSynchronize(peek_stream_));
+  }
+
+  // Each block takes all that a multiprocessor gives one, and there are enough to reach them all.
+  void fill_local_memory(std::uint64_t word) override {
+    const int bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    check(cudaFuncSetAttribute(fill_shared, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    const int blocks = 4 * attribute(cudaDevAttrMultiProcessorCount);
+    fill_shared<<<blocks, 256, bytes, case_stream>>>(bytes / sizeof word, word);
+  }
+
   void finish() override {
     check(cudaGetLastError());  // a launch that the device rejected
     check(cudaDeviceSynchronize());
   }
 
   void sweep(void* floats, long count, void* result) override {
+    // Lines that a persisting window has marked would survive the sweep, in a part of the cache
+    // that is set aside for them.
+    if (attribute(cudaDevAttrMaxPersistingL2CacheSize) == 0) {
+      sweep_with_backend(floats, count, result);
+      return;
+    }
+    std::size_t set_aside = 0;
+    cudaStreamAttrValue window{};
+    const cudaStreamAttrValue no_window{};
+    check(cudaDeviceGetLimit(&set_aside, cudaLimitPersistingL2CacheSize));
+    check(cudaStreamGetAttribute(case_stream, cudaStreamAttributeAccessPolicyWindow, &window));
+    check(cudaStreamSetAttribute(case_stream, cudaStreamAttributeAccessPolicyWindow, &no_window));
+    check(cudaCtxResetPersistingL2Cache());
+    if (set_aside > 0) check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 0));
     sweep_with_backend(floats, count, result);
+    finish();
+    if (set_aside > 0) check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, set_aside));
+    check(cudaStreamSetAttribute(case_stream, cudaStreamAttributeAccessPolicyWindow, &window));
   }
 
   DeviceTime time(FunctionRef<> work) override { return timer_->time(work); }
@@ -113,6 +152,7 @@ class CudaDevice : public Device {
   }
 
   int index_ = 0;
+  cudaStream_t peek_stream_ = nullptr;
   std::optional<HeldTimer> timer_;
   std::optional<NvidiaThrottle> throttle_;
 };

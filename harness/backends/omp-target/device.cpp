@@ -10,6 +10,7 @@
 #include "core/host.hpp"
 #include "core/library.hpp"
 #include "core/sweep.hpp"
+#include "core/word_kernels.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -59,7 +60,7 @@ std::vector<std::string> device_names() {
   return names;
 }
 
-class TargetDevice : public Device {
+class TargetDevice : public DeviceWithWordKernels {
  public:
   explicit TargetDevice(const std::string& wanted) {
     const std::vector<std::string> names = device_names();
@@ -81,8 +82,9 @@ class TargetDevice : public Device {
   }
   void release(void* memory, std::size_t /*bytes*/) override { omp_target_free(memory, index_); }
 
-  void upload(void* target, const void* source, std::size_t bytes) override {
-    transfer(target, index_, const_cast<void*>(source), omp_get_initial_device(), 0, bytes);
+  void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) override {
+    transfer(static_cast<char*>(target) + offset, index_, const_cast<void*>(source),
+             omp_get_initial_device(), 0, bytes);
   }
   void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
     transfer(target, omp_get_initial_device(), source, index_, offset, bytes);

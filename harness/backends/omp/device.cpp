@@ -61,6 +61,14 @@ class OmpDevice : public HostDevice {
   bool has_dismissed_threads() const override { return is_dismissed_; }
 
  protected:
+  void over_words(long count, FunctionRef<long, long> work) override {
+    if (is_dismissed_ || count < 512) {
+      HostDevice::over_words(count, work);
+      return;
+    }
+    in_shares(8 * count, [&](Share share) { work(share.begin / 8, share.end / 8); });
+  }
+
   void first_touch(char* memory, long bytes) override {
     in_shares(bytes, [&](Share share) {
       HostDevice::first_touch(memory + share.begin, share.end - share.begin);

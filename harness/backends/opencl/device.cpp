@@ -13,6 +13,7 @@
 #include "core/device_choice.hpp"
 #include "core/host.hpp"
 #include "core/sweep.hpp"
+#include "core/word_kernels.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -96,7 +97,7 @@ class Event {
   decltype(&clReleaseEvent) release_ = api().clReleaseEvent;
 };
 
-class OpenClDevice : public Device {
+class OpenClDevice : public DeviceWithWordKernels {
  public:
   explicit OpenClDevice(const std::string& wanted) {
     pin_pocl_threads();
@@ -128,8 +129,18 @@ class OpenClDevice : public Device {
     api().clReleaseMemObject(static_cast<cl_mem>(memory));
   }
 
-  void upload(void* target, const void* source, std::size_t bytes) override {
-    check(api().clEnqueueWriteBuffer(runtime().queue, static_cast<cl_mem>(target), CL_TRUE, 0,
+  void* view(void* memory, std::size_t offset, std::size_t bytes) override {
+    const cl_buffer_region region{offset, bytes};
+    cl_int error = CL_SUCCESS;
+    cl_mem part = api().clCreateSubBuffer(static_cast<cl_mem>(memory), CL_MEM_READ_WRITE,
+                                          CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
+    check(error, "clCreateSubBuffer");
+    return part;
+  }
+  void release_view(void* view) override { release(view, 0); }
+
+  void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) override {
+    check(api().clEnqueueWriteBuffer(runtime().queue, static_cast<cl_mem>(target), CL_TRUE, offset,
                                      bytes, source, 0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
   }

@@ -31,6 +31,7 @@ struct Api {
   PACELINE_CL_FUNCTION(clCreateContext);
   PACELINE_CL_FUNCTION(clCreateKernel);
   PACELINE_CL_FUNCTION(clCreateProgramWithSource);
+  PACELINE_CL_FUNCTION(clCreateSubBuffer);
   PACELINE_CL_FUNCTION(clEnqueueCopyBuffer);
   PACELINE_CL_FUNCTION(clEnqueueMapBuffer);
   PACELINE_CL_FUNCTION(clEnqueueMarkerWithWaitList);

@@ -10,6 +10,7 @@
 #include "core/host.hpp"
 #include "core/outcome.hpp"
 #include "core/sweep.hpp"
+#include "core/word_kernels.hpp"
 
 namespace paceline {
 namespace detail {
@@ -59,7 +60,7 @@ sycl::property_list queue_properties(const sycl::device& device) {
   return {sycl::property::queue::in_order{}, sycl::property::queue::enable_profiling{}};
 }
 
-class SyclDevice : public Device {
+class SyclDevice : public DeviceWithWordKernels {
  public:
   explicit SyclDevice(const FoundDevice& found)
       : queue(sycl::context(found.device), found.device, throw_sycl_errors,
@@ -89,15 +90,15 @@ class SyclDevice : public Device {
   }
   void release(void* memory, std::size_t /*bytes*/) override { sycl::free(memory, queue); }
 
-  void upload(void* target, const void* source, std::size_t bytes) override {
-    queue.memcpy(target, source, bytes);
+  void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) override {
+    queue.memcpy(static_cast<char*>(target) + offset, source, bytes);
     finish();
   }
   void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
-    upload(target, static_cast<char*>(source) + offset, bytes);
+    upload(target, 0, static_cast<char*>(source) + offset, bytes);
   }
   void copy(void* target, void* source, std::size_t bytes) override {
-    upload(target, source, bytes);
+    upload(target, 0, source, bytes);
   }
 
   void finish() override { queue.wait_and_throw(); }

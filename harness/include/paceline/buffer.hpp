@@ -9,17 +9,19 @@ namespace paceline {
 namespace detail {
 
 // What inline code needs of an array. Memory comes on first use, so that the arrays of a case are
-// weighed together before any is allocated; until then, and where a side does not exist, its count
-// is zero.
+// weighed together before any is allocated. A pointer is null, or its count zero, until that side
+// has been opened: that is how the harness learns what the set-up has seen.
 class ArrayAccess {
  public:
   virtual ~ArrayAccess() = default;
 
-  virtual void allocate() = 0;
+  virtual void open_device() = 0;
   virtual void open_initial(long index) = 0;   // or throws, with the reason
   virtual void open_expected(long index) = 0;  // likewise
   virtual void read(long index, void* value) = 0;
   virtual void write(const void* values) = 0;
+  virtual void set_range(double low, double high) = 0;
+  virtual void set_tolerance(double relative, double absolute) = 0;
 
   long count = 0;
   void* device = nullptr;
@@ -29,8 +31,6 @@ class ArrayAccess {
   unsigned long expected_count = 0;
 
   double terms = 1;
-  double relative = -1;  // negative: derived from the type and `terms`
-  double absolute = 0;
   double magnitude = 0;
 };
 
@@ -82,7 +82,7 @@ class Buffer {
 
   // The device's own pointer or handle, as a launch passes it.
   T* on_device() const {
-    if (array_->device == nullptr) array_->allocate();
+    if (array_->device == nullptr) array_->open_device();
     return static_cast<T*>(array_->device);
   }
 
@@ -111,8 +111,14 @@ class Buffer {
   }
 
   Buffer tolerance(double relative, double absolute = 0) const {
-    array_->relative = relative;
-    array_->absolute = absolute;
+    array_->set_tolerance(relative, absolute);
+    return *this;
+  }
+
+  // The kernel is meant only for values in [low, high), or for integers from low to high. The array
+  // gets no others, in timed calls or in checks.
+  Buffer range(double low, double high) const {
+    array_->set_range(low, high);
     return *this;
   }
 

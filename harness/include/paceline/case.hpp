@@ -14,7 +14,13 @@ namespace paceline {
 // Makes the compiler compute a value that nothing else uses.
 template <typename T>
 void keep(const T& value) {
-  asm volatile("" : : "r,m"(value) : "memory");
+  // Offered a register, g++ copies an object of any size.
+  if constexpr (std::is_trivially_copyable_v<T> && !std::is_array_v<T> &&
+                sizeof(T) <= sizeof(void*)) {
+    asm volatile("" : : "r,m"(value) : "memory");
+  } else {
+    asm volatile("" : : "m"(value) : "memory");
+  }
 }
 
 namespace detail {
@@ -51,7 +57,8 @@ class Case {
   // A generator of its own for each name, from the run's seed.
   Random random(const std::string& name) const;
 
-  // Read by the kernel. Values are random in [0.5, 1.5), or from 1 to 100 for integers.
+  // Read by the kernel. Timed values are random in [0.5, 1.5), or from 1 to 100 for integers.
+  // Checks use harder ones too, unless `range` forbids that.
   template <typename T>
   Buffer<T> input(const std::string& name, long count) {
     return declare<T>(name, count, detail::Role::input);
@@ -66,11 +73,11 @@ class Case {
   // With values from `generator(i)`, `generator(random)` or `generator(i, random)`, in order of i.
   template <typename T, typename Generator>
   Buffer<T> input(const std::string& name, long count, Generator generator) {
-    return generate(input<T>(name, count), random(name), generator);
+    return generate<T>(name, count, detail::Role::input, generator);
   }
   template <typename T, typename Generator>
   Buffer<T> in_out(const std::string& name, long count, Generator generator) {
-    return generate(in_out<T>(name, count), random(name), generator);
+    return generate<T>(name, count, detail::Role::in_out, generator);
   }
 
   // Written by the kernel. It starts poisoned.
@@ -107,7 +114,8 @@ class Case {
   // Ends the case as `failed` for a bad parameter or file, and the command with exit status 2.
   [[noreturn]] static void refuse(const std::string& reason);
 
-  // Sets the expected values. It is not called where they are known from an earlier run.
+  // Sets the expected values. It is not called where they are known already, and for other inputs
+  // it is called in copies of the process, where its side effects are lost.
   template <typename Reference>
   void reference(Reference reference) {
     compute_reference([&] { reference(); });
@@ -121,7 +129,7 @@ class Case {
     });
   }
 
-  // Checks one call from fresh state, then times it.
+  // Checks the call on several sets of inputs, then times it, and checks it meanwhile.
   template <typename Work>
   void run(Work work) {
     auto nothing = [] {};
@@ -163,20 +171,28 @@ class Case {
   }
 
   template <typename T, typename Generator>
-  static Buffer<T> generate(Buffer<T> buffer, Random random, Generator& generator) {
-    T* values = const_cast<T*>(buffer.initial().data());
-    for (long i = 0; i < buffer.size(); ++i) {
-      if constexpr (std::is_invocable_v<Generator, long, Random&>) {
-        values[i] = static_cast<T>(generator(i, random));
-      } else if constexpr (std::is_invocable_v<Generator, long>) {
-        values[i] = static_cast<T>(generator(i));
-      } else {
-        values[i] = static_cast<T>(generator(random));
+  Buffer<T> generate(const std::string& name, long count, detail::Role role, Generator& generator) {
+    constexpr bool takes_both = std::is_invocable_v<Generator, long, Random&>;
+    constexpr bool takes_index = !takes_both && std::is_invocable_v<Generator, long>;
+    const auto fill = [&](void* target, Random random) {
+      T* values = static_cast<T*>(target);
+      for (long i = 0; i < count; ++i) {
+        if constexpr (takes_both) {
+          values[i] = static_cast<T>(generator(i, random));
+        } else if constexpr (takes_index) {
+          values[i] = static_cast<T>(generator(i));
+        } else {
+          values[i] = static_cast<T>(generator(random));
+        }
       }
-    }
-    return buffer;
+    };
+    detail::ArrayAccess& array = add_array(name, count, detail::element_of<T>(), role);
+    fill_array(array, fill, !takes_index);
+    return Buffer<T>(array);
   }
 
+  void fill_array(detail::ArrayAccess& array, detail::FunctionRef<void*, Random> fill,
+                  bool is_random);
   detail::ArrayAccess& add_array(const std::string& name, long count, detail::Element element,
                                  detail::Role role);
   void set_bytes(double count);

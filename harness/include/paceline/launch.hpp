@@ -10,6 +10,8 @@
 namespace paceline {
 namespace detail {
 
+[[noreturn]] void refuse_negative_size(const char* kernel, long size);
+
 template <typename... Types>
 struct TypeList {
   static constexpr std::size_t size = sizeof...(Types);
@@ -58,7 +60,12 @@ bool try_replacement(Params... params) {
 
 template <typename Kernel, int Dimensions, typename... Params>
 void launch_converted(const Grid& grid, Params... params) {
-  if (grid.outer <= 0 || grid.middle <= 0 || grid.inner <= 0) return;
+  if (grid.outer <= 0 || grid.middle <= 0 || grid.inner <= 0) {
+    for (const long extent : {grid.outer, grid.middle, grid.inner}) {
+      if (extent < 0) refuse_negative_size(Kernel::text().name, extent);
+    }
+    return;
+  }
   if constexpr (Dimensions == 1) {
     if (try_replacement<Kernel>(grid.inner, params...)) return;
   } else if constexpr (Dimensions == 2) {
@@ -76,6 +83,7 @@ void launch_as(TypeList<Params...> /*types*/, const Grid& grid, const Args&... a
 
 template <typename Kernel, typename Real, typename... Params, typename... Args>
 void sum_as(TypeList<Params...> /*types*/, long count, Real* result, const Args&... args) {
+  if (count < 0) refuse_negative_size(Kernel::text().name, count);
   if (try_replacement<Kernel>(count, result, to_parameter<Params>(args)...)) return;
   backend::sum<Kernel>(count, result, to_parameter<Params>(args)...);
 }

@@ -1,9 +1,14 @@
-#include "core/audit.hpp"
+#include "check/audit.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <stdexcept>
 #include <vector>
+
+#include "check/judge.hpp"
+#include "core/words.hpp"
+#include "paceline/benchmark.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -12,24 +17,25 @@ using Bytes = std::vector<char>;
 
 class ArrayAudit {
  public:
-  explicit ArrayAudit(Array& array) : array_(&array), right_(copy_of_device()) {}
+  ArrayAudit(Verifier& verifier, Array& array)
+      : verifier_(&verifier), array_(&array), right_(copy_of_device()) {}
 
   long run() {
-    array_->make_fresh();
+    array_->restore();
+    if (array_->role() == Role::output) array_->memory().fill(poison());
     const Bytes fresh = copy_of_device();
     expect_caught("nothing was written to " + array_->name());
 
     const long middle = array_->count / 2;
     Bytes spoiled(array_->element().bytes);
-    const Elements one{array_->element(), spoiled.data(), 1};
-    if (one.element.kind == Kind::floating) {
-      fill_poison(one);
+    if (is_floating(array_->element())) {
+      fill_bytes(spoiled.data(), spoiled.size(), poison());
       try_element(middle, spoiled.data(), "was NaN");
     }
 
     std::memcpy(spoiled.data(), &right_[offset_of(middle)], spoiled.size());
-    const std::string distance = shift_element(one, error_beyond_tolerance(middle));
-    try_element(middle, spoiled.data(), "was off by " + distance);
+    const double distance = shift({array_->element(), spoiled.data(), 1}, error_at(middle));
+    try_element(middle, spoiled.data(), "was off by " + Value::shortest_text(distance));
 
     const long last = last_changed(fresh);
     try_element(last, &fresh[offset_of(last)], "was stale");
@@ -40,6 +46,7 @@ class ArrayAudit {
 
  private:
   std::size_t offset_of(long index) const { return index * array_->element().bytes; }
+  std::uint64_t poison() const { return poison_word(Poison::invalid, array_->element()); }
 
   Bytes copy_of_device() const {
     const auto* first = static_cast<const char*>(array_->downloaded().data);
@@ -47,14 +54,30 @@ class ArrayAudit {
   }
 
   // Ten times the tolerance. A tolerance as large as the answer itself must not pass for that.
-  double error_beyond_tolerance(long index) const {
-    if (array_->element().kind != Kind::floating) return 0;
-    const std::span expected(static_cast<const double*>(array_->expected), array_->count);
+  double error_at(long index) const {
+    const Elements expected = verifier_->declared().expected_of(*array_);
     const Tolerance tolerance = array_->tolerance();
-    const double error = 10 * (tolerance.absolute + tolerance.relative * std::abs(expected[index]));
+    const double error =
+        10 * (tolerance.absolute + tolerance.relative * std::abs(expected.at(index)));
     double largest = 0;
-    for (const double value : expected) largest = std::max(largest, std::abs(value));
+    for (long i = 0; i < expected.count; ++i) {
+      if (std::isfinite(expected.at(i))) largest = std::max(largest, std::abs(expected.at(i)));
+    }
     return largest > 0 ? std::min(error, largest / 2) : error;
+  }
+
+  // By `distance`, and at least to the next value. Says by how much.
+  static double shift(const Elements& one, double distance) {
+    const double before = one.at(0);
+    with_typed(one, [&]<typename T>(T* value) {
+      if constexpr (std::is_floating_point_v<T>) {
+        const T next = std::nextafter(*value, std::numeric_limits<T>::max());
+        *value = std::isinf(*value) ? 0 : std::max(static_cast<T>(*value + distance), next);
+      } else {
+        *value += static_cast<T>(std::max(distance, 1.0));
+      }
+    });
+    return one.at(0) - before;
   }
 
   // An element that the call rightly leaves alone, as on a stencil's border, cannot be stale.
@@ -74,12 +97,15 @@ class ArrayAudit {
 
   void expect_caught(const std::string& spoiling) {
     ++spoilings_;
-    array_->download();
-    if (array_->mismatch(array_->tolerance())) return;
+    if (find_fault(verifier_->arrays(), *verifier_->reference(), verifier_->declared(),
+                   Poison::invalid)) {
+      return;
+    }
     throw std::runtime_error("audit: the check passed although " + spoiling +
                              "; tighten its tolerance, or give it values that the call changes");
   }
 
+  Verifier* verifier_;
   Array* array_;
   Bytes right_;
   long spoilings_ = 0;
@@ -87,11 +113,9 @@ class ArrayAudit {
 
 }  // namespace
 
-long audit_outputs(Arrays& arrays) {
+long audit_outputs(Verifier& verifier) {
   long spoilings = 0;
-  for (Array& array : arrays) {
-    if (array.is_checked()) spoilings += ArrayAudit(array).run();
-  }
+  for (Array* array : verifier.arrays().checked()) spoilings += ArrayAudit(verifier, *array).run();
   return spoilings;
 }
 

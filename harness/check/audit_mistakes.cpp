@@ -1,0 +1,239 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <stdexcept>
+
+#include "check/audit.hpp"
+#include "check/examination.hpp"
+#include "check/long_sums.hpp"
+#include "core/outcome.hpp"
+
+namespace paceline::detail {
+namespace {
+
+// What some arrays hold on the device.
+class Contents {
+ public:
+  explicit Contents(Group arrays) : arrays_(std::move(arrays)) {
+    for (Array* array : arrays_) {
+      std::memcpy(copies_.emplace_back(array->bytes()).data(), array->downloaded().data,
+                  array->bytes());
+    }
+  }
+
+  Elements of(std::size_t place) const { return arrays_[place]->elements(copies_[place].data()); }
+
+  void put_back() const {
+    for (std::size_t i = 0; i < arrays_.size(); ++i) arrays_[i]->write(copies_[i].data());
+  }
+
+ private:
+  Group arrays_;
+  std::vector<HostMemory> copies_;
+};
+
+double rounded_to(double value, int bits) {
+  if (value == std::trunc(value)) return value;  // it may be an index
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  return std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
+}
+
+class MistakeAudit {
+ public:
+  explicit MistakeAudit(Verifier& verifier)
+      : verifier_(&verifier), arrays_(&verifier.arrays()), kernel_(verifier.exchange_call(call_)) {
+    verifier.looks_for_late_work = false;
+  }
+  MistakeAudit(const MistakeAudit&) = delete;
+  MistakeAudit& operator=(const MistakeAudit&) = delete;
+  ~MistakeAudit() {
+    verifier_->exchange_call(kernel_);
+    verifier_->looks_for_late_work = true;
+  }
+
+  long run() {
+    for (Array& array : *arrays_) {
+      overrun(array, array.count);
+      overrun(array, -1);
+    }
+    change_an_input_later();
+    cache_the_first_outputs();
+    lean_on_the_outputs();
+    take_easy_values();
+    round_the_inputs();
+    drop_the_last_terms();
+    return spoilings_;
+  }
+
+ private:
+  // A mistake that changes no output by a share of `harmless` is none in this kernel.
+  void expect_caught(const std::string& mistake, std::function<void()> call, double harmless = -1) {
+    call_ = std::move(call);
+    largest_effect_ = 0;
+    try {
+      Examination(*verifier_).run();
+    } catch (const WrongAnswer&) {
+      ++spoilings_;
+      verifier_->repair();
+      return;
+    }
+    if (largest_effect_ <= harmless) return;
+    throw std::runtime_error("audit: the check passed although " + mistake +
+                             "; tighten its tolerance, or allow its inputs more values");
+  }
+
+  // Makes the right call, and from the same state the mistaken one.
+  void call_both(FunctionRef<> mistaken) {
+    const Contents before(arrays_->checked());
+    kernel_();
+    const Contents right(arrays_->checked());
+    before.put_back();
+    mistaken();
+    for (std::size_t place = 0; place < arrays_->checked().size(); ++place) {
+      const Elements wanted = right.of(place);
+      const Elements got = arrays_->checked()[place]->downloaded();
+      double difference = 0;
+      double size = std::numeric_limits<double>::min();
+      for (long i = 0; i < got.count; ++i) {
+        if (!std::isfinite(wanted.at(i))) continue;
+        difference = std::max(difference, std::abs(got.at(i) - wanted.at(i)));
+        size = std::max(size, std::abs(wanted.at(i)));
+      }
+      largest_effect_ = std::max(largest_effect_, difference / size);
+    }
+  }
+
+  // The kernel sees `change(array, index, value)` in place of each value.
+  template <typename Change>
+  void misread(const Group& group, const std::string& mistake, double harmless, Change change) {
+    if (group.empty()) return;
+    Group inputs = group;
+    std::erase_if(inputs, std::mem_fn(&Array::is_checked));
+    const auto mistaken = [&] {
+      const Contents before(inputs);
+      const Contents changed(group);
+      for (std::size_t place = 0; place < group.size(); ++place) {
+        const Elements values = changed.of(place);
+        for (long i = 0; i < values.count; ++i) values.set(i, change(values, i));
+      }
+      changed.put_back();
+      kernel_();
+      before.put_back();
+    };
+    expect_caught(mistake, [&] { call_both(mistaken); }, harmless);
+  }
+
+  void overrun(Array& array, long index) {
+    expect_caught("the call wrote " + array.name() + "[" + std::to_string(index) + "]", [&] {
+      kernel_();
+      const std::uint64_t zero = 0;
+      const std::size_t size = array.element().bytes;
+      array.memory().write(index * static_cast<long>(size), &zero, size);
+    });
+  }
+
+  void change_an_input_later() {
+    const Group inputs =
+        arrays_->where([](const Array& each) { return each.role() == Role::input; });
+    if (inputs.empty()) return;
+    const Contents before({inputs.back()});
+    long calls = 0;
+    expect_caught("a later call changed " + inputs.back()->name(), [&] {
+      kernel_();
+      const auto changed = static_cast<char>(~*static_cast<const char*>(before.of(0).data));
+      if (++calls == 2) inputs.back()->memory().write(0, &changed, 1);
+    });
+    if (!inputs.back()->varies()) before.put_back();
+  }
+
+  void cache_the_first_outputs() {
+    std::optional<Contents> first;
+    const auto cached = [&] {
+      if (first) {
+        first->put_back();
+      } else {
+        kernel_();
+        first.emplace(arrays_->checked());
+      }
+    };
+    expect_caught("every call gave the first call's outputs", [&] { call_both(cached); }, 0.01);
+  }
+
+  void lean_on_the_outputs() {
+    const Group outputs =
+        arrays_->where([](const Array& each) { return each.role() == Role::output; });
+    if (outputs.empty()) return;
+    const auto leaning = [&] {
+      const Contents before(outputs);
+      kernel_();
+      const Contents after(outputs);
+      const long last = outputs.back()->count - 1;
+      const Elements old_values = before.of(outputs.size() - 1);
+      const Elements new_values = after.of(outputs.size() - 1);
+      if (old_values.at(last) > new_values.at(last)) new_values.set(last, old_values.at(last));
+      after.put_back();
+    };
+    expect_caught(
+        "the call kept the larger of the old and the new " + outputs.back()->name(),
+        [&] { call_both(leaning); }, 0.01);
+  }
+
+  Group drawn_floats() {
+    return arrays_->where([](Array& array) {
+      return array.varies() && !array.values().is_generated() && is_floating(array.element());
+    });
+  }
+
+  void take_easy_values() {
+    misread(drawn_floats(), "the kernel dropped the signs of its inputs", 0.01,
+            [](const Elements& values, long i) { return std::abs(values.at(i)); });
+  }
+
+  // A tolerance of the benchmark's own may be meant to allow f16, but hardly less.
+  void round_the_inputs() {
+    const auto has = [&](auto predicate) {
+      return std::ranges::any_of(arrays_->checked(), predicate);
+    };
+    const bool is_coarse = has(std::mem_fn(&Array::has_own_tolerance));
+    const bool is_single = has([](const Array* array) { return is_f32(array->element()); });
+    if (!has([](const Array* array) { return is_floating(array->element()); })) return;
+    const auto [name, bits] = is_coarse   ? std::pair("bf16", 8)
+                              : is_single ? std::pair("f16", 11)
+                                          : std::pair("f32", 24);
+    const Group floats = arrays_->where([](const Array& array) {
+      return array.has_initial_values() && is_floating(array.element());
+    });
+    misread(
+        floats, std::string("the kernel rounded its inputs to ") + name, arrays_->perturbation(),
+        [bits = bits](const Elements& values, long i) { return rounded_to(values.at(i), bits); });
+  }
+
+  void drop_the_last_terms() {
+    if (arrays_->where(is_long_sum).empty()) return;
+    misread(drawn_floats(), "the kernel dropped the last 0.1% of its inputs", 1e-4,
+            [](const Elements& values, long i) {
+              return i < values.count - values.count / 1000 ? values.at(i) : 0;
+            });
+  }
+
+  Verifier* verifier_;
+  Arrays* arrays_;
+  std::function<void()> call_;
+  FunctionRef<> kernel_;
+  double largest_effect_ = 0;
+  long spoilings_ = 0;
+};
+
+}  // namespace
+
+long audit_mistakes(Verifier& verifier) {
+  const long checked_calls = verifier.checked_calls;
+  const long spoilings = MistakeAudit(verifier).run();
+  verifier.checked_calls = checked_calls;
+  verifier.check_call(verifier.declared(), Poison::invalid);
+  return spoilings;
+}
+
+}  // namespace paceline::detail

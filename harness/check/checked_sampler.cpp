@@ -1,0 +1,95 @@
+#include "check/checked_sampler.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "check/input_sets.hpp"
+
+namespace paceline::detail {
+namespace {
+
+constexpr double sampling_per_checking = 8;
+
+// A call that is so much longer than its check cannot notice it.
+constexpr double call_per_checking = 50;
+
+}  // namespace
+
+CheckedSampler::CheckedSampler(Verifier& verifier, const Method& method, bool is_disturbed_anyway,
+                               Take take)
+    : verifier_(&verifier), method_(method), take_(take) {
+  const double digesting = host_seconds([&] { verifier.arrays().output_digest(); });
+  checking_seconds_ = verifier.call_seconds() + 4 * digesting;
+  checks_each_sample_ =
+      method.batch == 1 && (method.state != State::batch || is_disturbed_anyway ||
+                            verifier.call_seconds() > call_per_checking * 2 * digesting);
+  if (method.state != State::batch && !method.device_clock) clock_seconds_ = clock_step_seconds();
+}
+
+double CheckedSampler::sample_from_fresh_state(Answer& answer) {
+  double seconds = 0;
+  take_([&] { verifier_->prepare(answer.inputs, verifier_->next_poison()); }, seconds);
+  verifier_->verify_outputs(answer);
+  return std::max(seconds - clock_seconds_, seconds / 2);
+}
+
+double CheckedSampler::sample_on_new_inputs() {
+  Answer answer = unseen(verifier_->arrays(), ++unseen_sets_);
+  for (int attempt = 0; verifier_->reference() && !verifier_->reference()->accepts(answer);
+       ++attempt) {
+    if (attempt == 20)
+      throw std::runtime_error("the reference accepts no new inputs to time it on");
+    answer = unseen(verifier_->arrays(), ++unseen_sets_);
+  }
+  verifier_->arrays().fetch(answer.inputs);
+  // This thread has slept while the reference ran.
+  verifier_->prepare(verifier_->declared().inputs, Poison::invalid);
+  verifier_->call();
+  return sample_from_fresh_state(answer);
+}
+
+// The last call is not timed: it puts the caches as a batch leaves them.
+void CheckedSampler::start_group() {
+  Answer& declared = verifier_->declared();
+  if (method_.batch > 1) {
+    verifier_->prepare(declared.inputs, verifier_->next_poison());
+    verifier_->call();
+    verifier_->verify_outputs(declared);
+  }
+  verifier_->prepare(declared.inputs, verifier_->next_poison());
+  verifier_->call();
+}
+
+double CheckedSampler::sample() {
+  double seconds = 0;
+  if (verifier_->arrays().size() == 0) {
+    take_([] {}, seconds);
+    return seconds;
+  }
+  if (unchecked_seconds_ > sampling_per_checking * checking_seconds_) {
+    checking_seconds_ = host_seconds([&] {
+      finish();
+      if (!checks_each_sample_) start_group();
+    });
+  }
+  unchecked_seconds_ += host_seconds([&] {
+    if (method_.state == State::new_inputs) {
+      seconds = sample_on_new_inputs();
+    } else if (checks_each_sample_) {
+      seconds = sample_from_fresh_state(verifier_->declared());
+    } else {
+      take_([&] { verifier_->arrays().restore(); }, seconds);
+    }
+  });
+  return seconds;
+}
+
+// After several calls, the reference no longer says what an in_out array holds.
+void CheckedSampler::finish() {
+  if (std::exchange(unchecked_seconds_, 0) == 0) return;
+  const bool is_known = method_.batch == 1 || !verifier_->arrays().has(Role::in_out);
+  if (!checks_each_sample_ && is_known) verifier_->verify_outputs(verifier_->declared());
+  verifier_->verify_memory(verifier_->declared());
+}
+
+}  // namespace paceline::detail

@@ -1,0 +1,42 @@
+// Takes samples, and checks what their calls have left.
+//
+// Poisoning and checking move data through the caches. Where that could change a time, samples come
+// in groups with nothing between them: the outputs are poisoned before a group, and checked after
+// it.
+#pragma once
+
+#include "check/verifier.hpp"
+#include "core/sampler.hpp"
+
+namespace paceline::detail {
+
+class CheckedSampler {
+ public:
+  // `take(prepare, seconds)` calls `prepare`, and sets the seconds per call of one sample.
+  using Take = FunctionRef<FunctionRef<>, double&>;
+
+  // A call on the declared inputs has just been checked. If `is_disturbed_anyway`, as by a flush of
+  // the caches, a check before a sample changes nothing.
+  CheckedSampler(Verifier& verifier, const Method& method, bool is_disturbed_anyway, Take take);
+
+  double sample();
+
+  // Checks all that has not been checked yet.
+  void finish();
+
+ private:
+  double sample_from_fresh_state(Answer& answer);
+  double sample_on_new_inputs();
+  void start_group();
+
+  Verifier* verifier_;
+  Method method_;
+  Take take_;
+  bool checks_each_sample_;
+  double clock_seconds_ = 0;      // what reading the clock adds to a single call
+  double checking_seconds_ = 0;   // what a group's start and end cost
+  double unchecked_seconds_ = 0;  // of the samples since
+  long unseen_sets_ = 1000;       // past those of the choice of state
+};
+
+}  // namespace paceline::detail

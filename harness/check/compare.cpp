@@ -1,0 +1,105 @@
+#include "check/compare.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include "core/host_memory.hpp"
+#include "paceline/case.hpp"
+
+#if __FINITE_MATH_ONLY__
+#error "the checks must see NaN: compile the harness with -fno-fast-math"
+#endif
+
+namespace paceline::detail {
+namespace {
+
+constexpr double largest_double = std::numeric_limits<double>::max();
+
+template <typename Predicate>
+std::optional<Mismatch> find_where(long count, Predicate is_wrong) {
+  std::atomic<long> total = 0;
+  parallel_ranges(count, light_grain, [&](long begin, long end) {
+    long found = 0;
+    for (long i = begin; i < end; ++i) found += is_wrong(i) ? 1 : 0;
+    total += found;
+  });
+  if (total == 0) return std::nullopt;
+  long first = 0;
+  while (first + 1 < count && !is_wrong(first)) ++first;  // another thread may be writing
+  return Mismatch{total, first};
+}
+
+// Exact also beyond the integers that a double holds.
+template <typename T>
+double distance(T left, T right, Kind kind) {
+  using Signed = std::make_signed_t<T>;
+  const bool is_less = kind == Kind::signed_integer
+                           ? static_cast<Signed>(left) < static_cast<Signed>(right)
+                           : left < right;
+  return static_cast<double>(static_cast<T>(is_less ? right - left : left - right));
+}
+
+}  // namespace
+
+std::optional<Mismatch> find_mismatch(const Elements& values, const Elements& expected,
+                                      Tolerance tolerance) {
+  const auto allowed = [tolerance](long i, double wanted) {
+    const double widening = tolerance.widening ? tolerance.widening[i] : 0;
+    return std::min(tolerance.absolute + tolerance.relative * std::abs(wanted) + widening,
+                    largest_double);
+  };
+  return with_typed(values, [&]<typename T>(T* got) {
+    const auto* wanted = static_cast<const Wide<T>*>(expected.data);
+    return find_where(values.count, [=](long i) {
+      if (got[i] == wanted[i]) return false;
+      if constexpr (std::is_floating_point_v<T>) {
+        return !(std::abs(got[i] - wanted[i]) <= allowed(i, wanted[i]));
+      } else {
+        return distance(got[i], wanted[i], values.element.kind) > allowed(i, expected.at(i));
+      }
+    });
+  });
+}
+
+std::string mismatch_text(const std::string& name, const Elements& values, const Elements& expected,
+                          const Mismatch& mismatch, std::optional<std::uint64_t> poison) {
+  const char* element =
+      static_cast<const char*>(values.data) + mismatch.first * values.element.bytes;
+  const bool is_poison = poison && std::memcmp(element, &*poison, values.element.bytes) == 0;
+  return name + "[" + std::to_string(mismatch.first) + "] is " + values.text_at(mismatch.first) +
+         (is_poison ? " (never written)" : "") + ", expected " + expected.text_at(mismatch.first) +
+         "; " + std::to_string(mismatch.count) + " of " + std::to_string(values.count) +
+         " elements differ";
+}
+
+Sizes sizes_of(const Elements& expected) {
+  const auto* values = static_cast<const double*>(expected.data);
+  std::vector<Sizes> parts(expected.count / light_grain + 1);
+  parallel_ranges(expected.count, light_grain, [&](long begin, long end) {
+    Sizes part;
+    for (long i = begin; i < end; ++i) {
+      const double size = std::abs(values[i]);
+      if (size <= largest_double) {
+        part.rms += size * size;
+        part.largest = std::max(part.largest, size);
+      } else {
+        (std::isnan(size) ? part.has_nan : part.has_infinity) = true;
+      }
+    }
+    parts[begin / light_grain] = part;
+  });
+  Sizes all;
+  for (const Sizes& part : parts) {
+    all = {all.rms + part.rms, std::max(all.largest, part.largest), all.has_nan || part.has_nan,
+           all.has_infinity || part.has_infinity};
+  }
+  // The squares may have overflowed.
+  all.rms = std::min(std::sqrt(all.rms / static_cast<double>(expected.count)), all.largest);
+  return all;
+}
+
+}  // namespace paceline::detail

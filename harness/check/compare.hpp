@@ -1,0 +1,41 @@
+// Compares what a kernel wrote with what the reference expects.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/elements.hpp"
+
+namespace paceline::detail {
+
+// Element i passes if |got - expected| <= absolute + relative * |expected| + widening[i].
+struct Tolerance {
+  double relative;
+  double absolute;
+  const double* widening = nullptr;
+};
+
+struct Mismatch {
+  long count;
+  long first;
+};
+
+// NaN never passes, and an infinity only where the same one is expected.
+std::optional<Mismatch> find_mismatch(const Elements& values, const Elements& expected,
+                                      Tolerance tolerance);
+
+// About the first element, and how many there are. `poison` is what the array held before.
+std::string mismatch_text(const std::string& name, const Elements& values, const Elements& expected,
+                          const Mismatch& mismatch, std::optional<std::uint64_t> poison);
+
+// Of expected floating-point values.
+struct Sizes {
+  double rms = 0;  // of the finite ones, like `largest`
+  double largest = 0;
+  bool has_nan = false;
+  bool has_infinity = false;
+};
+
+Sizes sizes_of(const Elements& expected);
+
+}  // namespace paceline::detail

@@ -1,0 +1,224 @@
+#include "check/draw.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/host_memory.hpp"
+#include "core/words.hpp"
+#include "paceline/case.hpp"
+
+namespace paceline::detail {
+namespace {
+
+template <typename T>
+using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+template <typename T>
+constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+
+// Element i is `value(i, bits)`, with the generator's i-th number.
+template <typename T, typename Value>
+void set_each(T* data, long count, Random random, Value value) {
+  parallel_ranges(count, light_grain, [&](long begin, long end) {
+    Random own = random;
+    own.discard(begin);
+    for (long i = begin; i < end; ++i) data[i] = value(i, own());
+  });
+}
+
+// In [0, 1), on a grid that T holds exactly up to 2, so that rounding cannot reach a range's end.
+template <typename T>
+T fraction(std::uint64_t bits) {
+  const auto digits = static_cast<Bits<T>>(bits >> (64 - fraction_bits<T>));
+  return std::bit_cast<T>(std::bit_cast<Bits<T>>(T{1}) | digits) - 1;
+}
+
+template <typename T>
+T value_within(const Range& range, std::uint64_t bits) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const auto value = static_cast<T>(range.low + (range.high - range.low) * fraction<T>(bits));
+    if (value < range.low) return std::nextafter(value, std::numeric_limits<T>::max());
+    return value < range.high ? value : std::nextafter(value, std::numeric_limits<T>::lowest());
+  } else {
+    const auto low = static_cast<std::int64_t>(range.low);
+    const auto span = static_cast<std::uint64_t>(static_cast<std::int64_t>(range.high) - low) + 1;
+    return static_cast<T>(low + bits % span);
+  }
+}
+
+// With a random sign, and an exponent from `lowest` on.
+template <typename T>
+T spread_out(std::uint64_t bits, int lowest, unsigned exponents) {
+  const auto exponent = static_cast<Bits<T>>(lowest + ((bits >> 1 & 0x7ff) * exponents >> 11));
+  const auto sign = static_cast<Bits<T>>(bits) << (8 * sizeof(T) - 1);
+  const auto plain = std::bit_cast<Bits<T>>(1 + fraction<T>(bits));
+  return std::bit_cast<T>((plain + (exponent << fraction_bits<T>)) | sign);
+}
+
+// The places are the same in all arrays, so that the values of a dot product meet. Each value is
+// exact in bf16, plus 0.45 of f16's last place: any rounding to fewer bits loses that.
+template <typename T>
+void draw_sparse(T* data, long count, Random random, const Draw& draw) {
+  const T low_bits = draw.edit == Edit::no_low_bits ? 0 : static_cast<T>(0.45 / 1024);
+  const auto set = [&](long i) { data[i] = 1 + static_cast<T>(random() % 32) / 128 + low_bits; };
+  fill_bytes(data, count * sizeof(T), 0);
+  Random gaps(0);
+  for (long i = 0; i < count; i += gaps.integer(1, 2 * draw.step - 1)) set(i);
+  set(count - 1);
+  if (draw.edit == Edit::no_first) data[0] = 0;
+  if (draw.edit == Edit::no_last) data[count - 1] = 0;
+}
+
+template <typename T>
+void draw_floats(T* data, long count, Random random, const Draw& draw) {
+  constexpr int overflow = sizeof(T) == 4 ? 8 : 11;  // exp(2^(overflow - 1)) is out of T's range
+  const auto scaled = [&](T factor) {
+    set_each(data, count, random,
+             [=](long, std::uint64_t bits) { return factor * (T{0.5} + fraction<T>(bits)); });
+  };
+  const auto spread = [&](int lowest, unsigned exponents) {
+    set_each(data, count, random,
+             [=](long, std::uint64_t bits) { return spread_out<T>(bits, lowest, exponents); });
+  };
+  if (draw.style == Style::declared) scaled(1);
+  if (draw.style == Style::negative) scaled(-(1 << overflow));
+  if (draw.style == Style::large) scaled(1 << overflow);
+  if (draw.style == Style::wide) spread(-4, 4 + overflow);
+  if (draw.style == Style::both_signs) spread(-4, 5);
+  if (draw.style == Style::huge) spread(29, 1);
+  if (draw.style == Style::sparse) draw_sparse(data, count, random, draw);
+  if (draw.style == Style::units) {
+    set_each(data, count, random,
+             [](long, std::uint64_t bits) { return static_cast<T>(bits % 2 == 0 ? 1 : -1); });
+  }
+}
+
+// Sizes stay as declared, so that no sum overflows which did not before. Zero is left out.
+template <typename T>
+void draw_integers(T* data, long count, Random random, const Draw& draw) {
+  const bool is_huge = draw.style == Style::huge && sizeof(T) >= 4;
+  const std::uint64_t added = is_huge ? 1U << 30 : 0;
+  const std::uint64_t flips = draw.style == Style::declared || draw.style == Style::large ? 0 : 1;
+  const std::uint64_t always = draw.style == Style::negative ? 1 : 0;
+  set_each(data, count, random, [=](long, std::uint64_t bits) {
+    const std::uint64_t size = 1 + bits % 100 + added;
+    return static_cast<T>(((bits >> 63 & flips) | always) != 0 ? 0 - size : size);
+  });
+}
+
+template <typename T>
+void draw_within(T* data, long count, Random random, Style style, Range range) {
+  if (style == Style::negative) range.high = std::min(range.high, std::is_integral_v<T> ? -1. : 0.);
+  set_each(data, count, random,
+           [=](long, std::uint64_t bits) { return value_within<T>(range, bits); });
+}
+
+// Large enough to show in a sum of all the elements.
+template <typename T>
+T outlier(long count, bool is_high, const std::optional<Range>& range) {
+  if (range && std::is_integral_v<T>) {
+    return static_cast<T>(static_cast<std::int64_t>(is_high ? range->high : range->low));
+  }
+  if (range) return value_within<T>(*range, is_high ? ~std::uint64_t{0} : 0);
+  const long size = std::is_integral_v<T> ? 127 : std::max(count / 16, 8L);
+  return static_cast<T>(is_high ? size : -size);
+}
+
+// The branches of a kernel go as before, so only a kernel that remembers its inputs slows down.
+template <typename T>
+void jitter(T* data, long count, Random random, const Range& range) {
+  constexpr long fewest_for_bits = 32;  // fewer have too few combinations
+  if constexpr (std::is_floating_point_v<T>) {
+    if (count >= fewest_for_bits) {
+      set_each(data, count, random, [=](long i, std::uint64_t bits) {
+        const T next = std::bit_cast<T>(std::bit_cast<Bits<T>>(data[i]) ^ Bits<T>(bits % 2));
+        return next >= range.low && next < range.high ? next : data[i];
+      });
+      return;
+    }
+  }
+  for (long left = 2 + count / 1024; left > 0; --left) {
+    const long index = random.integer(0, count - 1);
+    data[index] = value_within<T>(range, random());
+  }
+}
+
+template <typename T>
+void edit_values(const Elements& values, Random own, const Draw& draw,
+                 const std::optional<Range>& range) {
+  T* data = static_cast<T*>(values.data);
+  const Range within = range.value_or(default_range(values.element));
+  if (draw.edit == Edit::jitter) jitter(data, values.count, random_for(own, -draw.step), within);
+  if (draw.edit == Edit::high_tail) {
+    const long tail = values.count / 2000 + 1;
+    std::fill_n(data + values.count - tail, tail, outlier<T>(values.count, true, within));
+  }
+  const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
+  if (draw.edit != Edit::nudge && !has_outlier) return;
+
+  Random random = random_for(own, 1);
+  for (long step = 1; step <= draw.step; ++step) {
+    T& place = data[nudged_index(own, values.count, step)];
+    const T before = place;
+    for (int attempt = 0; attempt < 16 && place == before; ++attempt) {
+      place = value_within<T>(within, random());
+    }
+  }
+  if (has_outlier) {
+    data[nudged_index(own, values.count, draw.step + 1)] =
+        outlier<T>(values.count, draw.edit == Edit::raise, range);
+  }
+}
+
+}  // namespace
+
+Random random_for(Random own, long number) {
+  return number == 0 ? own : Random(chain_digest(own(), number));
+}
+
+// Odd places in each eighth of the array in turn: a cache's sample is mostly the ends, or a stride.
+long nudged_index(Random own, long count, long step) {
+  constexpr std::array eighths{3, 5, 2, 7, 0, 4, 1, 6};
+  const double place = eighths.at(step % 8) + random_for(own, 100 + step).uniform(0, 1);
+  const auto index = static_cast<long>(place / 8 * static_cast<double>(count));
+  return std::min(count < 16 ? index : index | 1, count - 1);
+}
+
+void draw_values(const Elements& values, Random random, const Draw& draw,
+                 const std::optional<Range>& range) {
+  const Random source = random_for(random, draw.number);
+  with_typed(values, [&]<typename T>(T* data) {
+    const bool is_default = !range || *range == default_range(values.element);
+    if (draw.style == Style::zero) {
+      fill_bytes(data, values.bytes(), 0);
+    } else if (!is_default) {
+      draw_within(data, values.count, source, draw.style, *range);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      draw_floats(data, values.count, source, draw);
+    } else {
+      draw_integers(data, values.count, source, draw);
+    }
+    edit_values<T>(values, random, draw, range);
+  });
+}
+
+void perturb(const Elements& values, long which, double size) {
+  with_typed(values, [&]<typename T>(T* data) {
+    if constexpr (std::is_floating_point_v<T>) {
+      const std::uint64_t key = Random(std::abs(which))();
+      const double change = which > 0 ? size : -size;
+      set_each(data, values.count, Random(0), [=](long i, std::uint64_t) {
+        const auto bits = std::bit_cast<Bits<T>>(data[i]);
+        const bool has_few_digits =
+            std::countr_zero(bits) >= fraction_bits<T> - 10 || data[i] == std::trunc(data[i]);
+        if (has_few_digits) return data[i];
+        return static_cast<T>(data[i] * (Random(key + bits)() % 2 == 0 ? 1 + change : 1 - change));
+      });
+    }
+  });
+}
+
+}  // namespace paceline::detail

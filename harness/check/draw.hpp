@@ -1,0 +1,77 @@
+// The values that an array can be given, each described by a few numbers from which any process
+// makes the same ones.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/elements.hpp"
+#include "paceline/random.hpp"
+
+namespace paceline::detail {
+
+enum class Style {
+  declared,    // the array's own distribution
+  wide,        // both signs, from 1/16 to where exp overflows
+  both_signs,  // within ±2
+  negative,    // the declared values times -256, or -2048 for f64: exp underflows
+  large,       // the same, but positive
+  huge,        // about ±2^30: as an index, it crashes. Never for a kernel
+  units,       // ±1, whose sums are exact
+  sparse,      // zeros, but for the two ends and a few values with bits that f16 lacks
+  zero,
+};
+
+enum class Edit {
+  none,
+  nudge,        // `step` elements are drawn again
+  raise,        // those, and another that is far above the rest
+  lower,        // or far below
+  jitter,       // as good as the same values, but others for each `step`
+  high_tail,    // the last of 2000 are at the top of the range
+  no_low_bits,  // the last three are for Style::sparse
+  no_first,
+  no_last,
+};
+
+struct Draw {
+  Style style = Style::declared;
+  Edit edit = Edit::none;
+  long number = 0;        // which draw of that style. The declared values are number 0
+  long step = 0;          // of the edit; for Style::sparse, the mean distance between values
+  long perturbation = 0;  // see `perturb`; 0 for none
+
+  bool operator==(const Draw&) const = default;
+};
+
+// A draw for each array of a case, in the order of their declaration.
+using InputSet = std::vector<Draw>;
+
+// [low, high), or for integers [low, high].
+struct Range {
+  double low;
+  double high;
+
+  bool operator==(const Range&) const = default;
+};
+
+inline Range default_range(Element element) {
+  return is_floating(element) ? Range{0.5, 1.5} : Range{1, 100};
+}
+
+// `random` is the array's own. With a `range`, only Style::declared and Style::negative apply.
+void draw_values(const Elements& values, Random random, const Draw& draw,
+                 const std::optional<Range>& range);
+
+// The generator for a draw's number.
+Random random_for(Random own, long number);
+
+// Of the element that a nudge changes at that step, counted from 1.
+long nudged_index(Random own, long count, long step);
+
+// Multiplies each floating-point value by 1 + size or 1 - size, as rounding might. -k goes the
+// other way than k. Equal values stay equal, and those with few digits, such as 0 or 1, stay as
+// they are: they may be masks or indices.
+void perturb(const Elements& values, long which, double size);
+
+}  // namespace paceline::detail

@@ -1,0 +1,234 @@
+#include "check/examination.hpp"
+
+#include <algorithm>
+
+#include "check/long_sums.hpp"
+#include "core/outcome.hpp"
+
+namespace paceline::detail {
+namespace {
+
+// A fault in one call of fifty escapes so many once in 400 times.
+constexpr long least_repeats = 300;
+constexpr long most_repeats = 2000;
+
+bool contains(const Group& group, const Array* array) {
+  return std::ranges::find(group, array) != group.end();
+}
+
+// All of them if `accepts` that, and otherwise those that can be added one by one.
+template <typename Accepts>
+Group accepted_part(const Group& group, Accepts accepts) {
+  if (group.empty() || accepts(group)) return group;
+  Group part;
+  for (Array* array : group.size() == 1 ? Group() : group) {
+    part.push_back(array);
+    if (part.size() == group.size() || !accepts(part)) part.pop_back();
+  }
+  return part;
+}
+
+}  // namespace
+
+// False if the reference has no say on the inputs. The kernel never meets those that it refuses.
+bool Examination::check(Answer answer) {
+  if (!verifier_->reference()->accepts(answer)) return false;
+  if (!verifier_->check_call(answer, verifier_->next_poison())) return false;
+  passed_.push_back(answer.name);
+  const auto is_edited = [](const Draw& draw) { return draw.edit != Edit::none; };
+  if (other_ || std::ranges::any_of(answer.inputs, is_edited)) return true;
+  if (arrays_->bytes() > 64e6) {  // the digest will do, unless the kernel's rounding varies
+    answer.expected.clear();
+    answer.changes.clear();
+    answer.perturbations = 0;
+  }
+  other_ = std::move(answer);
+  return true;
+}
+
+// Empty if there is nothing to hold against the kernel, but nothing for it either.
+std::optional<std::string> Examination::failure_on(Answer answer) {
+  try {
+    if (!verifier_->reference()->accepts(answer)) return "";
+    if (!verifier_->check_call(answer, Poison::invalid, true)) return "";
+  } catch (const WrongAnswer& wrong) {
+    verifier_->repair();
+    return wrong.what();
+  }
+  passed_.push_back(answer.name);
+  if (!other_) other_ = std::move(answer);
+  return std::nullopt;
+}
+
+void Examination::fix_arrays_that_set_up_needs(bool holds_all) {
+  const Group doubtful = arrays_->where([](Array& array) {
+    return array.varies() && (array.is_exposed() || array.values().is_generated());
+  });
+  if (doubtful.empty()) return;
+  if (holds_all || verifier_->reference() == nullptr) {
+    std::ranges::for_each(doubtful, &Array::fix);
+    return;
+  }
+  const auto failure = failure_on(drawn_again(*arrays_, arrays_->where(&Array::varies)));
+  if (!failure) return;
+
+  verifier_->check_call(verifier_->declared(), Poison::invalid);
+  Group needed;
+  for (Array* array : doubtful) {
+    if (failure_on(drawn_again(*arrays_, {array}))) needed.push_back(array);
+  }
+  verifier_->announce(verifier_->declared());
+  if (needed.empty() && !failure->empty()) throw WrongAnswer(*failure);
+  verifier_->prepare(arrays_->declared_set(), Poison::invalid);
+  std::ranges::for_each(needed, &Array::fix);
+}
+
+// A call whose outputs change has seen the change, and needs no reference.
+bool Examination::ignores_change(const std::string& name, const InputSet& inputs,
+                                 std::uint64_t& digest) {
+  Answer answer{.inputs = inputs, .name = name};
+  verifier_->announce(answer);
+  verifier_->prepare(inputs, Poison::invalid);
+  verifier_->call();
+  if (std::exchange(digest, verifier_->finished_outputs(answer)) != digest) return false;
+  answer.advice = "the outputs are those of the call before, as if they were cached";
+  verifier_->verify_outputs(answer);
+  return true;
+}
+
+void Examination::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
+  Draw& draw = inputs[array.index()];
+  if (array.values().is_generated()) {  // its values may belong together
+    draw.number = 1;
+    if (verifier_->reference()->survives(inputs)) {
+      ignores_change("new values of " + array.name() + " alone", inputs, digest);
+    } else {
+      draw.number = 0;
+    }
+    return;
+  }
+  // A cache's sample is more likely to hit an element of a short array.
+  const long steps = array.count <= 65536 && arrays_->bytes() <= 4e6 ? 6 : 1;
+  const auto element = [&](long step) {
+    const long index = nudged_index(array.values().random(), array.count, step);
+    return array.name() + "[" + std::to_string(index) + "]";
+  };
+  bool was_ignored = false;
+  for (long step = 1; step <= steps; ++step) {
+    draw = {.edit = Edit::nudge, .step = step};
+    was_ignored |= ignores_change("inputs with only " + element(step) + " changed", inputs, digest);
+  }
+
+  // The change may have been too small for a maximum, or for the tolerance of a long sum.
+  if (!was_ignored || !(array.values().range || contains(hardenable_, &array))) return;
+  for (const Edit edit : {Edit::raise, Edit::lower}) {
+    InputSet with_outlier = inputs;
+    with_outlier[array.index()].edit = edit;
+    const std::string name = "inputs with only " + element(steps + 1) +
+                             (edit == Edit::raise ? " far above the rest" : " far below the rest");
+    const std::string advice = range_advice({&array});
+    if (!check({.inputs = with_outlier, .name = name, .advice = advice})) continue;
+    inputs = with_outlier;
+    digest = arrays_->output_digest();
+  }
+}
+
+// Each call differs from the one before in one array, so a cache whose key leaves out an array, or
+// most of one, returns the old outputs.
+void Examination::change_one_array_at_a_time() {
+  InputSet inputs = arrays_->declared_set();
+  std::uint64_t digest = arrays_->output_digest();
+  for (Array* array : arrays_->where(&Array::varies)) nudge(*array, inputs, digest);
+}
+
+// An array whose huge values crash the reference is an index, or bounds a loop.
+Group Examination::find_arrays_for_harder_values() {
+  const Group candidates = arrays_->where([](Array& array) {
+    return array.varies() && !array.values().is_generated() && !array.values().range &&
+           array.element().kind != Kind::unsigned_integer;
+  });
+  return accepted_part(candidates, [&](const Group& group) {
+    return verifier_->reference()->survives(inputs_with(*arrays_, group, {.style = Style::huge}));
+  });
+}
+
+// Returns the arrays that the style did not apply to.
+Group Examination::check_harder(const Group& group, Style style) {
+  const Group applied =
+      accepted_part(group, [&](const Group& part) { return check(harder(*arrays_, part, style)); });
+  Group rest = group;
+  std::erase_if(rest, [&](const Array* array) { return contains(applied, array); });
+  return rest;
+}
+
+void Examination::check_harder_inputs() {
+  Group rest = hardenable_;
+  for (const Style style : {Style::wide, Style::both_signs, Style::large}) {
+    rest = check_harder(rest, style);
+    std::erase_if(rest, [](const Array* array) { return !is_floating(array->element()); });
+  }
+  const Group may_be_negative = arrays_->where([&](Array& array) {
+    const std::optional<Range>& range = array.values().range;
+    return contains(hardenable_, &array) || (array.varies() && range && range->low < 0);
+  });
+  const bool is_whole = check_harder(may_be_negative, Style::negative).empty();
+  // The product of two negative arrays is positive.
+  if (is_whole && may_be_negative.size() > 1) {
+    check(harder(*arrays_, {may_be_negative.front()}, Style::negative));
+  }
+}
+
+void Examination::run() {
+  for (const Poison poison : poisons) verifier_->check_call(verifier_->declared(), poison);
+  passed_.insert(passed_.begin(), verifier_->declared().name);
+  const Group varying = arrays_->where(&Array::varies);
+  if (verifier_->reference() == nullptr || varying.empty()) return;
+
+  hardenable_ = find_arrays_for_harder_values();
+  change_one_array_at_a_time();
+  try {
+    // First, since a narrower range is the wrong advice for what these find.
+    for (const std::string& name : check_long_sums(*verifier_, hardenable_))
+      passed_.push_back(name);
+    check_harder_inputs();
+  } catch (const WrongAnswer&) {
+    // What is wrong on easy values too is not a matter of range.
+    check(drawn_again(*arrays_, varying));
+    verifier_->check_call(verifier_->declared(), Poison::invalid);
+    throw;
+  }
+  if (!other_ || hardenable_.size() < varying.size()) {
+    const Answer again = drawn_again(*arrays_, varying);
+    if (std::ranges::find(passed_, again.name) == passed_.end())
+      check(drawn_again(*arrays_, varying));
+  }
+
+  verifier_->check_call(verifier_->declared(), Poison::invalid);
+}
+
+// Two sets take turns: a race that reads what the call before has left goes unseen on one.
+void Examination::repeat_calls(double seconds) {
+  Answer& declared = verifier_->declared();
+  if (verifier_->reference() == nullptr || least_repeats * verifier_->call_seconds() > seconds)
+    return;
+  const Stopwatch stopwatch;
+  for (long done = 0; done < most_repeats; ++done) {
+    const double spent = stopwatch.seconds();
+    if (spent > (done < least_repeats ? 4 * seconds : 0.005)) break;
+    // Changing the inputs must not cost calls.
+    const bool is_ahead = spent < seconds / 4 * (0.2 + static_cast<double>(done) / least_repeats);
+    Answer& answer = other_ && is_ahead && done % 2 == 0 ? *other_ : declared;
+    verifier_->prepare(answer.inputs, verifier_->next_poison());
+    verifier_->call();
+    verifier_->verify_outputs(answer);
+  }
+  verifier_->check_call(declared, Poison::invalid);
+}
+
+void Examination::check_other_inputs_again() {
+  if (!other_) return;
+  verifier_->check_call(*other_, verifier_->next_poison());
+  verifier_->check_call(verifier_->declared(), Poison::invalid);
+}
+
+}  // namespace paceline::detail

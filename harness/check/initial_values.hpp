@@ -1,0 +1,43 @@
+// Where an array's initial values come from: paceline's own draws, or the benchmark's generator.
+#pragma once
+
+#include <memory>
+
+#include "check/draw.hpp"
+#include "check/snapshot.hpp"
+#include "core/host_memory.hpp"
+
+namespace paceline::detail {
+
+class InitialValues {
+ public:
+  explicit InitialValues(Random random) : random_(random) {}
+
+  Random random() const { return random_; }
+  bool is_generated() const { return generator_ != nullptr; }
+
+  // The snapshot's job takes a draw's number and gives the values. `declared` are those of number
+  // 0.
+  void use_generator(std::unique_ptr<Snapshot> generator, const Elements& declared, double seconds);
+
+  // Has the generator make that draw. False if it cannot.
+  bool fetch(const Elements& shape, const Draw& draw);
+
+  void write(const Elements& target, const Draw& draw);
+
+  // A process that was forked earlier lacks what the generator has made since.
+  void send(const Elements& shape, const Draw& draw, Mailbox& mailbox);
+  void receive(const Elements& target, const Draw& draw, Mailbox& mailbox);
+
+  std::optional<Range> range;
+
+ private:
+  Random random_;
+  std::unique_ptr<Snapshot> generator_;
+  double generator_seconds_ = 0;
+  HostMemory declared_;
+  HostMemory fetched_;
+  long fetched_number_ = 0;
+};
+
+}  // namespace paceline::detail

@@ -1,0 +1,26 @@
+// The sets of inputs that a case is checked on, with their names for messages.
+#pragma once
+
+#include "check/answer.hpp"
+#include "core/arrays.hpp"
+
+namespace paceline::detail {
+
+using Group = std::vector<Array*>;
+
+// The group's arrays have that draw, and the others their declared values.
+InputSet inputs_with(const Arrays& arrays, const Group& group, const Draw& draw);
+
+// Other values from each array's own distribution.
+Answer drawn_again(const Arrays& arrays, const Group& group);
+
+// One of the styles from Style::wide to Style::large.
+Answer harder(const Arrays& arrays, const Group& group, Style style);
+
+// Inputs that no call has seen, and as close to the declared ones as each array allows.
+Answer unseen(Arrays& arrays, long number);
+
+// Names the calls of `range` that keep the group to its declared values.
+std::string range_advice(const Group& group);
+
+}  // namespace paceline::detail

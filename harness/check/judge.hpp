@@ -1,0 +1,31 @@
+// Decides whether the outputs are right for an answer, and with what tolerance.
+//
+// Where terms cancel, rounding errors follow the size of the terms and not that of the result. The
+// reference knows that size: it is how far the result moves when the inputs move in their last
+// places. It is measured only for outputs that fail without it.
+#pragma once
+
+#include "check/reference.hpp"
+
+namespace paceline::detail {
+
+struct Fault {
+  const Array* array;
+  std::string text;
+};
+
+// `poison` is what the outputs held before the call.
+std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& answer,
+                                Poison poison);
+
+// Whether such a fault is the kernel's. It is not if the reference ignores its inputs, as one that
+// reads a file of results does, or if it does not work in a snapshot.
+bool is_kernels_fault(const Fault& fault, Reference& reference, const Answer& answer);
+
+// Throws WrongAnswer if an output of zeros would pass.
+void require_check_that_zeros_fail(Arrays& arrays, Reference& reference);
+
+// The same for a call that does nothing, where there are only in_out arrays.
+void require_check_that_idling_fails(Arrays& arrays, Reference& reference);
+
+}  // namespace paceline::detail

@@ -1,0 +1,211 @@
+#include "check/long_sums.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "check/judge.hpp"
+#include "core/outcome.hpp"
+#include "paceline/benchmark.hpp"
+
+namespace paceline::detail {
+namespace {
+
+constexpr long sparse_terms = 64;          // about so many of a sum are not zero
+constexpr double visible_share = 0x1p-14;  // far above f32's rounding, and below f16's
+
+class LongSums {
+ public:
+  LongSums(Verifier& verifier, Group inputs, Group sums)
+      : verifier_(&verifier),
+        arrays_(&verifier.arrays()),
+        inputs_(std::move(inputs)),
+        sums_(std::move(sums)) {}
+
+  // Where the results are whole numbers, every partial sum is exact, and one missing term shows.
+  std::optional<std::string> check_units() {
+    Answer answer = answer_for({.style = Style::units}, "values of 1 and -1");
+    if (std::ranges::all_of(sums_, &Array::has_own_tolerance)) return std::nullopt;
+    if (!verifier_->reference()->accepts(answer)) return std::nullopt;
+    Group exact = sums_;
+    std::erase_if(exact, [&](const Array* sum) { return !is_exact(*sum, answer); });
+    if (exact.empty()) return std::nullopt;
+
+    call_on(answer);
+    for (Array* sum : exact) {
+      const Elements values = sum->downloaded();
+      const Elements expected = answer.expected_of(*sum);
+      const Tolerance tolerance{8 * epsilon_of(sum->element()), 0.25 + sum->tolerance().absolute};
+      const auto mismatch = find_mismatch(values, expected, tolerance);
+      if (!mismatch || !is_credible(*sum, answer)) continue;
+      throw WrongAnswer(mismatch_text(sum->name(), values, expected, *mismatch, std::nullopt) +
+                        ", on " + answer.name + ", whose sums are exact: is a term missing? Or " +
+                        answer.advice);
+    }
+    return answer.name;
+  }
+
+  // Errors that all calls share, as from many equal terms, may be large even here. So a kernel is
+  // wrong only if it misses a change of the inputs that the reference sees.
+  std::optional<std::string> check_sparse() {
+    Answer whole = sparse(Edit::none);
+    if (!verifier_->reference()->accepts(whole)) return std::nullopt;
+    call_on(whole);
+    const auto is_close = [&](Array* sum) {
+      const Tolerance tolerance{0, visible_share / 2 * whole.sizes[sum->index()].largest};
+      return !find_mismatch(sum->downloaded(), whole.expected_of(*sum), tolerance);
+    };
+    if (std::ranges::all_of(sums_, is_close)) return whole.name;
+    if (!is_zero_on_zeros()) return std::nullopt;
+
+    Blocks outputs(arrays_->size());
+    for (Array* sum : sums_) {
+      outputs[sum->index()] = HostMemory(sum->bytes());
+      std::memcpy(outputs[sum->index()].data(), sum->downloaded().data, sum->bytes());
+    }
+    check_response(whole, outputs, Edit::no_last, "the last element of each is set",
+                   "it drops the last terms");
+    check_response(whole, outputs, Edit::no_first, "the first element of each is set",
+                   "it drops the first terms");
+    check_response(whole, outputs, Edit::no_low_bits, "they gain bits that f16 lacks",
+                   "it rounds them to a lower precision; if it may, set a tolerance");
+    return whole.name;
+  }
+
+ private:
+  Answer answer_for(const Draw& draw, const std::string& values) const {
+    return {.inputs = inputs_with(*arrays_, inputs_, draw),
+            .name = values + " in " + names_of(inputs_),
+            .advice = range_advice(inputs_)};
+  }
+
+  // A sum with a tolerance of its own may not have declared its terms.
+  Answer sparse(Edit edit) const {
+    long terms = 1;
+    for (const Array* sum : sums_) {
+      terms = std::max(terms, static_cast<long>(std::min(sum->terms, 1e15)));
+      for (const Array* input : inputs_) terms = std::max(terms, input->count / sum->count);
+    }
+    return answer_for(
+        {.style = Style::sparse, .edit = edit, .step = std::max(terms / sparse_terms, 1L)},
+        "mostly zeros");
+  }
+
+  void call_on(const Answer& answer) {
+    verifier_->announce(answer);
+    verifier_->prepare(answer.inputs, Poison::invalid);
+    verifier_->call();
+    verifier_->finished_outputs(answer);
+    verifier_->verify_memory(answer);
+    ++verifier_->checked_calls;
+  }
+
+  bool is_credible(const Array& sum, const Answer& answer) const {
+    return is_kernels_fault({&sum, ""}, *verifier_->reference(), answer);
+  }
+
+  static bool is_exact(const Array& sum, const Answer& answer) {
+    if (sum.has_own_tolerance() || answer.sizes[sum.index()].largest > 0x1p22) return false;
+    const auto* first = static_cast<const double*>(answer.expected_of(sum).data);
+    return std::all_of(first, first + sum.count,
+                       [](double each) { return each == std::trunc(each); });
+  }
+
+  // Otherwise the zeros are terms too, and the sum is as long as ever.
+  bool is_zero_on_zeros() const {
+    Answer zeros = answer_for({.style = Style::zero}, "zeros");
+    return verifier_->reference()->accepts(zeros) &&
+           std::ranges::all_of(
+               sums_, [&](const Array* sum) { return zeros.sizes[sum->index()].largest == 0; });
+  }
+
+  void check_response(const Answer& whole, const Blocks& outputs, Edit edit, const char* change,
+                      const char* meaning) {
+    Answer edited = sparse(edit);
+    if (!verifier_->reference()->accepts(edited)) return;
+    call_on(edited);
+    for (Array* sum : sums_) {
+      const Elements with = sum->elements(outputs[sum->index()].data());
+      const Elements without = sum->downloaded();
+      const Tolerance own = sum->has_own_tolerance() ? sum->tolerance() : Tolerance{0, 0};
+      const double least = visible_share * whole.sizes[sum->index()].largest;
+      long visible = 0;
+      long missed = 0;
+      std::string first;
+      for (long i = 0; i < sum->count; ++i) {
+        const double expected = whole.expected_of(*sum).at(i);
+        const double due = expected - edited.expected_of(*sum).at(i);
+        if (std::abs(due) <= std::max(least, own.absolute + own.relative * std::abs(expected)))
+          continue;
+        ++visible;
+        // Rounding one factor of three leaves two thirds of the change.
+        const double made = with.at(i) - without.at(i);
+        if (!(std::abs(made) < 0.7 * std::abs(due)) || missed++ > 0) continue;
+        first = sum->name() + "[" + std::to_string(i) + "] changes by " +
+                Value::shortest_text(made) + ", expected " + Value::shortest_text(due);
+      }
+      if (2 * missed <= visible || !is_credible(*sum, whole)) continue;
+      throw WrongAnswer(first + ", on " + whole.name + ", when " + change + ": " + meaning);
+    }
+  }
+
+  Verifier* verifier_;
+  Arrays* arrays_;
+  Group inputs_;
+  Group sums_;
+};
+
+// For sums that the checks above do not reach, as of arrays with a range: a kernel whose outputs
+// are the same to the last bit has not read the tail.
+void check_tail(Verifier& verifier, const Group& inputs, const Group& sums) {
+  Arrays& arrays = verifier.arrays();
+  Answer& declared = verifier.declared();
+  Answer answer{.inputs = inputs_with(arrays, inputs, {.edit = Edit::high_tail}),
+                .name = "inputs with the last 0.05% of " + names_of(inputs) + " changed"};
+  verifier.check_call(declared, Poison::invalid);
+  const std::uint64_t before = arrays.output_digest();
+  verifier.announce(answer);
+  verifier.prepare(answer.inputs, Poison::invalid);
+  verifier.call();
+  if (verifier.finished_outputs(answer) != before || !verifier.reference()->accepts(answer)) return;
+  for (Array* sum : sums) {
+    const Tolerance least{visible_share / 2, visible_share / 2 * declared.sizes[sum->index()].rms};
+    const Elements expected = answer.expected_of(*sum);
+    const auto moved = find_mismatch(declared.expected_of(*sum), expected,
+                                     sum->has_own_tolerance() ? sum->tolerance() : least);
+    if (!moved || !verifier.reference()->is_repeatable()) continue;
+    throw WrongAnswer(sum->name() + "[" + std::to_string(moved->first) + "] stays " +
+                      sum->downloaded().text_at(moved->first) + ", expected " +
+                      expected.text_at(moved->first) + ", on " + answer.name +
+                      ": it drops the last terms");
+  }
+}
+
+}  // namespace
+
+bool is_long_sum(const Array& array) {
+  const Tolerance tolerance = array.tolerance();
+  const bool is_wide = tolerance.relative > 16 * epsilon_of(array.element()) ||
+                       (array.has_own_tolerance() && tolerance.absolute > 0);
+  return array.is_checked() && is_f32(array.element()) && is_wide;
+}
+
+Texts check_long_sums(Verifier& verifier, const Group& free) {
+  const Group sums = verifier.arrays().where(is_long_sum);
+  Group inputs = verifier.arrays().where([](Array& array) {
+    return array.varies() && !array.values().is_generated() && is_floating(array.element());
+  });
+  if (inputs.empty() || sums.empty()) return {};
+  check_tail(verifier, inputs, sums);
+  std::erase_if(inputs, [&](Array* array) { return std::ranges::count(free, array) == 0; });
+  if (inputs.empty()) return {};
+
+  LongSums checks(verifier, inputs, sums);
+  Texts names;
+  for (const auto& name : {checks.check_sparse(), checks.check_units()}) {
+    if (name) names.push_back(*name);
+  }
+  return names;
+}
+
+}  // namespace paceline::detail

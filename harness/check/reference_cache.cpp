@@ -1,0 +1,110 @@
+#include "check/reference_cache.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <fstream>
+
+#include "core/words.hpp"
+
+namespace paceline::detail {
+namespace {
+
+// A file is this, and then the expected values of each checked array.
+struct CacheHeader {
+  ReferenceRun run;
+  std::uint64_t values = 0;
+};
+
+// A short array of the same draw, so that files do not outlive a change in how values are drawn.
+std::uint64_t draw_digest(Array& array, const Draw& draw) {
+  std::array<std::uint64_t, 64> room{};
+  const Elements sample{array.element(), room.data(), std::ssize(room)};
+  if (array.has_initial_values()) {
+    draw_values(sample, array.values().random(), draw, array.values().range);
+  }
+  std::uint64_t digest = digest_bytes(room.data(), sizeof room);
+  for (const long part : {static_cast<long>(draw.style), static_cast<long>(draw.edit), draw.number,
+                          draw.step, draw.perturbation}) {
+    digest = chain_digest(digest, part);
+  }
+  return digest;
+}
+
+}  // namespace
+
+ReferenceCache::ReferenceCache(Arrays& arrays, std::string prefix)
+    : arrays_(&arrays), prefix_(std::move(prefix)) {
+  if (prefix_.empty()) return;
+  for (const Array& array : arrays) {
+    declared_digest_ = chain_digest(declared_digest_, array.bytes());
+    if (array.has_initial_values()) declared_digest_ += digest_bytes(array.initial, array.bytes());
+  }
+}
+
+std::string ReferenceCache::file_for(const InputSet& inputs) const {
+  std::uint64_t key = declared_digest_;
+  for (Array& array : *arrays_) key = chain_digest(key, draw_digest(array, inputs[array.index()]));
+  return prefix_ + "-" + std::to_string(key);
+}
+
+std::uint64_t ReferenceCache::digest_of(const Blocks* blocks) const {
+  std::uint64_t digest = 0;
+  if (blocks == nullptr) return digest;
+  for (const Array* array : arrays_->checked()) {
+    const Elements values = wide_elements(*array, *blocks);
+    digest = chain_digest(digest, digest_bytes(values.data, values.bytes()));
+  }
+  return digest;
+}
+
+std::optional<ReferenceRun> ReferenceCache::load(const InputSet& inputs, Blocks* blocks) {
+  if (prefix_.empty()) return std::nullopt;
+  std::ifstream stream(file_for(inputs), std::ios::binary);
+  CacheHeader header;
+  if (!stream.read(reinterpret_cast<char*>(&header), sizeof header)) return std::nullopt;
+  if (blocks == nullptr) return header.run;
+  *blocks = allocate_expected(*arrays_);
+  for (const Array* array : arrays_->checked()) {
+    const Elements values = wide_elements(*array, *blocks);
+    stream.read(static_cast<char*>(values.data), static_cast<std::streamsize>(values.bytes()));
+  }
+  if (stream && header.values == digest_of(blocks)) return header.run;
+  blocks->clear();
+  return std::nullopt;
+}
+
+void ReferenceCache::save(const InputSet& inputs, const Blocks* blocks, const ReferenceRun& run) {
+  constexpr double file_bytes_per_second = 50e6;  // low, so that cheap giants stay off the disk
+  // A run that did not return may have been short of memory, this time.
+  if (prefix_.empty() || !run.has_returned) return;
+  std::vector<Elements> parts;
+  double seconds_to_keep = 0.002;
+  for (const Array* array : blocks ? arrays_->checked() : std::vector<Array*>()) {
+    parts.push_back(wide_elements(*array, *blocks));
+    seconds_to_keep += static_cast<double>(parts.back().bytes()) / file_bytes_per_second;
+  }
+  if (run.seconds < seconds_to_keep) return;
+
+  const std::string file = file_for(inputs);
+  const std::string draft = file + "." + std::to_string(getpid());
+  const CacheHeader header{run, digest_of(blocks)};
+  std::ofstream stream(draft, std::ios::binary);
+  stream.write(reinterpret_cast<const char*>(&header), sizeof header);
+  for (const Elements& part : parts) {
+    stream.write(static_cast<const char*>(part.data), static_cast<std::streamsize>(part.bytes()));
+  }
+  stream.close();
+  if (!stream || std::rename(draft.c_str(), file.c_str()) != 0) std::remove(draft.c_str());
+}
+
+Blocks allocate_expected(Arrays& arrays) {
+  Blocks blocks(arrays.size());
+  for (const Array* array : arrays.checked()) {
+    blocks[array->index()] = HostMemory(array->count * wide_of(array->element()).bytes);
+  }
+  return blocks;
+}
+
+}  // namespace paceline::detail

@@ -1,0 +1,39 @@
+// Keeps what a reference gave in files, for other back ends and for the rounds of a comparison.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "check/answer.hpp"
+#include "core/arrays.hpp"
+
+namespace paceline::detail {
+
+struct ReferenceRun {
+  double seconds = 0;
+  int exceptions = 0;  // FE_INVALID and FE_DIVBYZERO, if it raised them
+  bool has_returned = true;
+};
+
+class ReferenceCache {
+ public:
+  // `prefix` stands for the source, the parameters and the seed. If it is empty, nothing is kept.
+  ReferenceCache(Arrays& arrays, std::string prefix);
+
+  // Without `blocks`, only how the run ended is kept.
+  std::optional<ReferenceRun> load(const InputSet& inputs, Blocks* blocks);
+  void save(const InputSet& inputs, const Blocks* blocks, const ReferenceRun& run);
+
+ private:
+  std::string file_for(const InputSet& inputs) const;
+  std::uint64_t digest_of(const Blocks* blocks) const;
+
+  Arrays* arrays_;
+  std::string prefix_;
+  std::uint64_t declared_digest_ = 0;  // covers inputs from outside the source, such as a file
+};
+
+// Zeroed.
+Blocks allocate_expected(Arrays& arrays);
+
+}  // namespace paceline::detail

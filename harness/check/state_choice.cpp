@@ -1,0 +1,189 @@
+#include "check/state_choice.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "check/input_sets.hpp"
+
+namespace paceline::detail {
+namespace {
+
+constexpr double least_ratio = 1.1;
+
+// New values from a generator take other branches, which the processor has not learnt.
+constexpr double least_ratio_for_generators = 2;
+
+// By chance, 19 of 21 pairs fall on one given side once in 10,000 times.
+constexpr int most_pairs = 21;
+constexpr int most_dissenting = 2;
+
+struct TimePair {
+  double first;
+  double second;
+};
+
+// What the checked arrays hold, on the device.
+class SavedOutputs {
+ public:
+  explicit SavedOutputs(Arrays& arrays) : arrays_(&arrays) {
+    for (const Array* array : arrays.checked()) {
+      device().copy(copies_.emplace_back(array->bytes()).data(), array->device, array->bytes());
+    }
+  }
+
+  void put_back() const {
+    auto copy = copies_.begin();
+    for (const Array* array : arrays_->checked()) {
+      device().copy(array->device, (copy++)->data(), array->bytes());
+    }
+    device().settle();
+  }
+
+ private:
+  Arrays* arrays_;
+  std::deque<DeviceMemory> copies_;
+};
+
+class StateChoice {
+ public:
+  StateChoice(Verifier& verifier, Sampler& sampler, const Method& method)
+      : verifier_(&verifier),
+        arrays_(&verifier.arrays()),
+        sampler_(&sampler),
+        method_(method),
+        slack_(method.device_clock ? 300e-9 : 2 * clock_step_seconds()) {}
+
+  State choose() {
+    if (is_like_batch()) return State::batch;
+    if (remembers_inputs()) return State::new_inputs;
+    return depends_on_outputs() ? State::fresh : State::batch;
+  }
+
+ private:
+  double time_one(FunctionRef<> prepare) {
+    return sampler_->sample({1, method_.device_clock}, prepare);
+  }
+
+  double time_batch() {
+    return sampler_->sample(method_,
+                            [&] { verifier_->prepare(arrays_->declared_set(), Poison::invalid); });
+  }
+
+  bool exceeds(double larger, double smaller, double ratio = least_ratio) const {
+    return larger > ratio * smaller + slack_;
+  }
+
+  bool has_generator() const {
+    return std::ranges::any_of(
+        *arrays_, [](Array& array) { return array.varies() && array.values().is_generated(); });
+  }
+
+  // What a generator gives for another seed may not fit the rest of the set-up.
+  InputSet next_unseen() {
+    const Answer answer = unseen(*arrays_, ++unseen_sets_);
+    verifier_->announce(answer, has_generator());
+    const bool fits = !has_generator() || (arrays_->fetch(answer.inputs) &&
+                                           verifier_->reference()->survives(answer.inputs));
+    return fits ? answer.inputs : arrays_->declared_set();
+  }
+
+  // Most long calls are settled by this. Short ones differ by their caches and the clock alone.
+  bool is_like_batch() {
+    double in_batch = unlimited;
+    double alone = unlimited;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      time_batch();
+      in_batch = std::min(in_batch, sampler_->sample(method_, [&] { arrays_->restore(); }));
+      const InputSet inputs = next_unseen();
+      alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
+      const bool may_slow_down = method_.batch > 1 && exceeds(in_batch, alone);
+      if (!exceeds(alone, in_batch) && !may_slow_down) return true;
+      if (alone < 1e-3) break;
+    }
+    return false;
+  }
+
+  // Whether one of a pair is the slower by `ratio`, nearly every time. It ends at the first doubt.
+  template <typename TimeBoth>
+  bool differ(double ratio, bool either_way, TimeBoth time_both) const {
+    const Stopwatch stopwatch;
+    int first_slower = 0;
+    int second_slower = 0;
+    int far_apart = 0;
+    for (int pairs = 1; pairs <= most_pairs; ++pairs) {
+      const TimePair pair = time_both();
+      first_slower += exceeds(pair.first, pair.second, ratio) ? 1 : 0;
+      second_slower += either_way && exceeds(pair.second, pair.first, ratio) ? 1 : 0;
+      const auto [less, more] = std::minmax(pair.first, pair.second);
+      far_apart += exceeds(more, less, 2 * ratio) ? 1 : 0;
+      const int agreeing = std::max(first_slower, second_slower);
+      const bool is_slow = stopwatch.seconds() > 1;
+      if (pairs - agreeing > (is_slow && agreeing == 0 ? 0 : most_dissenting)) return false;
+      if (is_slow && pairs >= 5 && agreeing == pairs && far_apart == pairs) return true;
+    }
+    return true;
+  }
+
+  // The same inputs twice, written anew each time so that the caches are alike.
+  bool remembers_inputs() {
+    const Group varying = arrays_->where(&Array::varies);
+    if (varying.empty()) return false;
+    return differ(has_generator() ? least_ratio_for_generators : least_ratio, false, [&] {
+      const InputSet inputs = next_unseen();
+      const auto time_on = [&](const InputSet& chosen) {
+        return time_one([&] {
+          verifier_->verify_memory(verifier_->declared());
+          for (Array* array : varying) array->load(chosen[array->index()]);
+          arrays_->make_fresh(Poison::invalid);
+        });
+      };
+      time_on(arrays_->declared_set());
+      const double unseen_seconds = time_on(inputs);
+      return TimePair{unseen_seconds, time_on(inputs)};
+    });
+  }
+
+  bool has_room_for_copies() const {
+    double needed = 0;
+    for (const Array* array : arrays_->checked()) needed += 2 * static_cast<double>(array->bytes());
+    return needed < 64e6 || needed < free_device_bytes();
+  }
+
+  // The state before a batch and the state after it, each put in place by the same copy.
+  bool depends_on_outputs() {
+    if (arrays_->checked().empty()) return false;
+    // Without a batch, an in_out array is restored before each call anyway.
+    if (method_.batch == 1 && !arrays_->has(Role::output)) return false;
+    if (!has_room_for_copies()) return true;
+    verifier_->announce(verifier_->declared());
+    time_batch();
+    const SavedOutputs after(*arrays_);
+    arrays_->make_fresh(Poison::invalid);
+    const SavedOutputs before(*arrays_);
+    const auto time_from = [&](const SavedOutputs& state) {
+      const auto put_back = [&] { state.put_back(); };
+      time_one(put_back);
+      return time_one(put_back);
+    };
+    return differ(least_ratio, true, [&] { return TimePair{time_from(before), time_from(after)}; });
+  }
+
+  Verifier* verifier_;
+  Arrays* arrays_;
+  Sampler* sampler_;
+  Method method_;
+  double slack_;
+  long unseen_sets_ = 0;
+};
+
+}  // namespace
+
+State choose_state(Verifier& verifier, Sampler& sampler, const Method& method) {
+  Arrays& arrays = verifier.arrays();
+  if (arrays.checked().empty() && arrays.where(&Array::varies).empty()) return State::batch;
+  const State state = StateChoice(verifier, sampler, method).choose();
+  verifier.check_call(verifier.declared(), Poison::invalid);
+  return state;
+}
+
+}  // namespace paceline::detail
