@@ -56,9 +56,8 @@ class ArrayAudit {
   // Ten times the tolerance. A tolerance as large as the answer itself must not pass for that.
   double error_at(long index) const {
     const Elements expected = verifier_->declared().expected_of(*array_);
-    const Tolerance tolerance = array_->tolerance();
     const double error =
-        10 * (tolerance.absolute + tolerance.relative * std::abs(expected.at(index)));
+        10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *array_, index);
     double largest = 0;
     for (long i = 0; i < expected.count; ++i) {
       if (std::isfinite(expected.at(i))) largest = std::max(largest, std::abs(expected.at(i)));

@@ -88,6 +88,16 @@ bool zeros_pass(const Array& array, const Answer& answer, Tolerance tolerance) {
          !find_mismatch(array.elements(zeros.data()), expected, tolerance);
 }
 
+// On the declared inputs, that is never widened.
+bool has_stated_tolerance(const Array& array) {
+  return array.has_own_tolerance() || array.magnitude > 0 || !is_floating(array.element());
+}
+
+double widening_factor(const Arrays& arrays, const Array& array) {
+  return std::max(array.tolerance().relative, array.default_tolerance().relative) /
+         arrays.perturbation();
+}
+
 std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& reference, Answer& answer,
                                               const Array& array, const Elements& values) {
   const bool is_declared = &answer == &reference.declared();
@@ -95,14 +105,10 @@ std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& referen
   const Tolerance plain =
       is_declared ? array.tolerance() : carried_over(array, reference.declared(), answer);
   const std::optional<Mismatch> strict = find_mismatch(values, expected, plain);
-  const bool is_as_stated = array.has_own_tolerance() || !is_floating(array.element());
-  if (!strict || (is_declared && is_as_stated)) return strict;
-
-  const double relative = std::max(array.tolerance().relative, array.default_tolerance().relative);
+  if (!strict || (is_declared && has_stated_tolerance(array))) return strict;
   std::optional<Mismatch> mismatch = strict;
   do {
-    const std::vector<double> widening =
-        widening_of(array, answer, relative / arrays.perturbation());
+    const std::vector<double> widening = widening_of(array, answer, widening_factor(arrays, array));
     if (!widening.empty()) {
       const Tolerance widened{plain.relative, plain.absolute, widening.data()};
       if (is_declared && zeros_pass(array, answer, widened)) return strict;
@@ -136,6 +142,18 @@ std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& an
                  mismatch_text(array->name(), values, answer.expected_of(*array), *mismatch, word)};
   }
   return std::nullopt;
+}
+
+double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& array, long index) {
+  Answer& answer = reference.declared();
+  const Tolerance plain = array.tolerance();
+  const double error =
+      plain.absolute + plain.relative * std::abs(answer.expected_of(array).at(index));
+  if (has_stated_tolerance(array)) return error;
+  while (perturb_once_more(arrays, reference, answer)) {
+  }
+  const std::vector<double> widening = widening_of(array, answer, widening_factor(arrays, array));
+  return widening.empty() ? error : error + widening[index];
 }
 
 bool is_kernels_fault(const Fault& fault, Reference& reference, const Answer& answer) {

@@ -18,6 +18,9 @@ struct Fault {
 std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& answer,
                                 Poison poison);
 
+// Of one element on the declared inputs, with all the widening that it can get.
+double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& array, long index);
+
 // Whether such a fault is the kernel's. It is not if the reference ignores its inputs, as one that
 // reads a file of results does, or if it does not work in a snapshot.
 bool is_kernels_fault(const Fault& fault, Reference& reference, const Answer& answer);

@@ -142,7 +142,7 @@ TEST_F(NativeDriver, HeartbeatsAndReferencesOutlastTheTimeLimit) {
 }
 
 TEST_F(NativeDriver, ABreakOnTentativeInputsOpensTheCaseAgainWithoutThem) {
-  for (const std::string end : {"kill -SEGV $$", "ending failed"}) {
+  for (const std::string end : {"kill -SEGV $$", "ending failed", "ending wrong"}) {
     EXPECT_EQ(outcome_of("opening() { [[ $request == *hold=1* ]] || { trying new true; " + end +
                          "; }; ready; }"),
               "ok");
@@ -152,10 +152,10 @@ TEST_F(NativeDriver, ABreakOnTentativeInputsOpensTheCaseAgainWithoutThem) {
   }
 }
 
-TEST_F(NativeDriver, ACaseIsOpenedAgainOnlyOnceAndNeverForAWrongAnswer) {
+TEST_F(NativeDriver, ACaseIsOpenedAgainOnlyOnceAndOnlyForTentativeInputs) {
   EXPECT_EQ(outcome_of("opening() { trying new true; ending failed; }"), "failed: as scripted");
   EXPECT_EQ(requests().size(), 2);
-  EXPECT_EQ(outcome_of("opening() { trying new true; ending wrong; }"), "wrong: as scripted");
+  EXPECT_EQ(outcome_of("opening() { trying new false; ending wrong; }"), "wrong: as scripted");
   EXPECT_EQ(requests().size(), 1);
 }
 
