@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tuned CUDA code beside NVIDIA's libraries and the bandwidth, and `ab` on 2% more work."""
+"""Tuned CUDA code beside NVIDIA's libraries and the bandwidth, `ab` on 2% more work, cold caches."""
 
 import sys
 import time
@@ -62,6 +62,18 @@ def find_more_work(report: Report) -> None:
     )
 
 
+def flush_a_persisting_window(report: Report) -> None:
+    results = paceline("run", WORK / "persisting.cu", "--cache", "cold")["results"]
+    plain, kept = (result["metrics"][0]["value"] for result in results)
+    measured = f"{kept * 1e6:.2f} against {plain * 1e6:.2f} us without, {kept / plain:.3f}x"
+    report.line("a cold sum with a persisting window", measured, "0.97x", kept >= 0.97 * plain)
+
+
 if __name__ == "__main__":
-    races = {"libraries": race_libraries, "memory": race_memory, "verdicts": find_more_work}
+    races = {
+        "libraries": race_libraries,
+        "memory": race_memory,
+        "verdicts": find_more_work,
+        "cold": flush_a_persisting_window,
+    }
     sys.exit(run_races(__doc__, races))

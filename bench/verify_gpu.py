@@ -3,7 +3,6 @@
 
 import argparse
 import json
-import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,6 @@ from typing import Any
 from common import PACELINE, WORK, paceline
 
 BACKENDS = ("cuda", "opencl", "omp-target")
-CLEAN = "ERROR SUMMARY: 0 errors"
 
 
 def attempt(*words: str) -> subprocess.CompletedProcess[str]:
@@ -33,12 +31,7 @@ def results_of(*words: str) -> list[Any]:
 
 
 def sanitize(*words: str) -> str:
-    results = results_of(*words, "-b", "cuda")
-    for result in results:
-        finished = attempt("compute-sanitizer", *shlex.split(result["command"]))
-        if CLEAN not in finished.stdout or '"verified":true' not in finished.stdout:
-            return "FAILED: " + " ".join(finished.stdout.split())[:400]
-    return f"{len(results)} clean" if results else "FAILED: no case ran"
+    return summary(results_of(*words, "-b", "cuda", "--sanitize")).replace("verified", "clean")
 
 
 def check(name: str, backends: list[str], options: list[str]) -> bool:

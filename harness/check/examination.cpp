@@ -207,14 +207,15 @@ void Examination::run() {
 }
 
 // Two sets take turns: a race that reads what the call before has left goes unseen on one.
-void Examination::repeat_calls(double seconds) {
+void Examination::repeat_calls(double seconds, double sampled_call_seconds) {
   Answer& declared = verifier_->declared();
-  if (verifier_->reference() == nullptr || least_repeats * verifier_->call_seconds() > seconds)
-    return;
+  const double call_seconds = std::min(sampled_call_seconds, verifier_->shortest_call_seconds());
+  if (verifier_->reference() == nullptr || least_repeats * call_seconds > seconds) return;
   const Stopwatch stopwatch;
   for (long done = 0; done < most_repeats; ++done) {
     const double spent = stopwatch.seconds();
-    if (spent > (done < least_repeats ? 4 * seconds : 0.005)) break;
+    // On a fast device, a call's check may take many times as long as the call.
+    if (spent > (done < least_repeats ? std::max(4 * seconds, 1.0) : 0.005)) break;
     // Changing the inputs must not cost calls.
     const bool is_ahead = spent < seconds / 4 * (0.2 + static_cast<double>(done) / least_repeats);
     Answer& answer = other_ && is_ahead && done % 2 == 0 ? *other_ : declared;

@@ -19,8 +19,8 @@ class Examination {
   // It leaves the declared inputs in place, like the next two.
   void run();
 
-  // 300 calls or more, each of them checked, if they fit in that time.
-  void repeat_calls(double seconds);
+  // 300 calls or more, each of them checked, if so many timed ones would fit in `seconds`.
+  void repeat_calls(double seconds, double sampled_call_seconds);
 
   // For a kernel that begins to remember only after many calls.
   void check_other_inputs_again();

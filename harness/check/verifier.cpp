@@ -42,6 +42,7 @@ void Verifier::prepare(const InputSet& inputs, Poison poison) {
 
 void Verifier::call() {
   call_seconds_ = host_seconds(call_);
+  shortest_call_seconds_ = std::min(shortest_call_seconds_, call_seconds_);
 }
 
 // A few elements of each output, sooner than a thread that is still at work can reach them all.

@@ -44,6 +44,7 @@ class Verifier {
   FunctionRef<> exchange_call(FunctionRef<> call) { return std::exchange(call_, call); }
 
   double call_seconds() const { return call_seconds_; }  // of the last call
+  double shortest_call_seconds() const { return shortest_call_seconds_; }
 
   long checked_calls = 0;
   bool looks_for_late_work = true;  // when a call is wrong, which takes a moment
@@ -67,6 +68,7 @@ class Verifier {
   std::size_t poison_turn_ = 0;
   bool was_right_ = false;  // in some earlier call
   double call_seconds_ = 0;
+  double shortest_call_seconds_ = unlimited;
 };
 
 }  // namespace paceline::detail

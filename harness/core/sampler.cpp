@@ -96,9 +96,12 @@ double Sampler::sample(const Method& method, FunctionRef<> prepare) {
   const auto calls = static_cast<double>(method.batch);
   for (int attempt = 0; attempt < 10; ++attempt) {
     prepare();
-    if (!method.device_clock) return time_on_host(method.batch) / calls;
-    const DeviceTime time = time_on_device(method.batch);
-    if (time.trust == DeviceTime::Trust::good) return time.seconds / calls;
+    const DeviceTime time = method.device_clock
+                                ? time_on_device(method.batch)
+                                : DeviceTime{DeviceTime::Trust::good, time_on_host(method.batch)};
+    if (time.trust != DeviceTime::Trust::good) continue;
+    shortest_call_seconds_ = std::min(shortest_call_seconds_, time.seconds / calls);
+    return time.seconds / calls;
   }
   throw std::runtime_error("the device's clock keeps disagreeing with the host's");
 }

@@ -33,6 +33,9 @@ class Sampler {
 
   void flush_caches();
 
+  // Of all batches so far.
+  double shortest_call_seconds() const { return shortest_call_seconds_; }
+
  private:
   double time_on_host(long batch);
   DeviceTime time_on_device(long batch);
@@ -44,6 +47,7 @@ class Sampler {
   Channel* channel_;
   FunctionRef<long> work_;
   double host_seconds_per_call_ = 0;
+  double shortest_call_seconds_ = unlimited;
   std::optional<DeviceMemory> sweep_values_;
   std::optional<DeviceMemory> sweep_result_;
 };

@@ -1,6 +1,7 @@
 #include "core/trial.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/outcome.hpp"
 #include "core/registry.hpp"
@@ -10,10 +11,15 @@ namespace {
 
 const std::string param_prefix = "p.";
 
+// compute-sanitizer sets the variable, also where a user starts it with a result's command.
+bool is_sanitized(const Request& request) {
+  return request.is_set("sanitize") || std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
+}
+
 }  // namespace
 
 Trial::Trial(Channel& channel, Request request)
-    : channel_(&channel), request_(std::move(request)), arrays_(request_.is_set("sanitize")) {
+    : channel_(&channel), request_(std::move(request)), arrays_(is_sanitized(request_)) {
   timing.is_cold = request_.text("cache") == "cold";
 }
 
