@@ -1,37 +1,16 @@
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <functional>
 #include <stdexcept>
 
 #include "check/audit.hpp"
+#include "check/contents.hpp"
 #include "check/examination.hpp"
 #include "check/long_sums.hpp"
 #include "core/outcome.hpp"
 
 namespace paceline::detail {
 namespace {
-
-// What some arrays hold on the device.
-class Contents {
- public:
-  explicit Contents(Group arrays) : arrays_(std::move(arrays)) {
-    for (Array* array : arrays_) {
-      std::memcpy(copies_.emplace_back(array->bytes()).data(), array->downloaded().data,
-                  array->bytes());
-    }
-  }
-
-  Elements of(std::size_t place) const { return arrays_[place]->elements(copies_[place].data()); }
-
-  void put_back() const {
-    for (std::size_t i = 0; i < arrays_.size(); ++i) arrays_[i]->write(copies_[i].data());
-  }
-
- private:
-  Group arrays_;
-  std::vector<HostMemory> copies_;
-};
 
 double rounded_to(double value, int bits) {
   if (value == std::trunc(value)) return value;  // it may be an index
@@ -91,9 +70,9 @@ class MistakeAudit {
     const Contents right(arrays_->checked());
     before.put_back();
     mistaken();
-    for (std::size_t place = 0; place < arrays_->checked().size(); ++place) {
-      const Elements wanted = right.of(place);
-      const Elements got = arrays_->checked()[place]->downloaded();
+    for (Array* array : arrays_->checked()) {
+      const Elements wanted = right.of(*array);
+      const Elements got = array->downloaded();
       double difference = 0;
       double size = std::numeric_limits<double>::min();
       for (long i = 0; i < got.count; ++i) {
@@ -114,8 +93,8 @@ class MistakeAudit {
     const auto mistaken = [&] {
       const Contents before(inputs);
       const Contents changed(group);
-      for (std::size_t place = 0; place < group.size(); ++place) {
-        const Elements values = changed.of(place);
+      for (const Array* array : group) {
+        const Elements values = changed.of(*array);
         for (long i = 0; i < values.count; ++i) values.set(i, change(values, i));
       }
       changed.put_back();
@@ -142,7 +121,8 @@ class MistakeAudit {
     long calls = 0;
     expect_caught("a later call changed " + inputs.back()->name(), [&] {
       kernel_();
-      const auto changed = static_cast<char>(~*static_cast<const char*>(before.of(0).data));
+      const auto changed =
+          static_cast<char>(~*static_cast<const char*>(before.of(*inputs.back()).data));
       if (++calls == 2) inputs.back()->memory().write(0, &changed, 1);
     });
     if (!inputs.back()->varies()) before.put_back();
@@ -170,8 +150,8 @@ class MistakeAudit {
       kernel_();
       const Contents after(outputs);
       const long last = outputs.back()->count - 1;
-      const Elements old_values = before.of(outputs.size() - 1);
-      const Elements new_values = after.of(outputs.size() - 1);
+      const Elements old_values = before.of(*outputs.back());
+      const Elements new_values = after.of(*outputs.back());
       if (old_values.at(last) > new_values.at(last)) new_values.set(last, old_values.at(last));
       after.put_back();
     };

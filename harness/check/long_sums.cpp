@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
+#include "check/contents.hpp"
 #include "check/judge.hpp"
 #include "core/outcome.hpp"
 #include "paceline/benchmark.hpp"
@@ -58,11 +58,7 @@ class LongSums {
     if (std::ranges::all_of(sums_, is_close)) return whole.name;
     if (!is_zero_on_zeros()) return std::nullopt;
 
-    Blocks outputs(arrays_->size());
-    for (Array* sum : sums_) {
-      outputs[sum->index()] = HostMemory(sum->bytes());
-      std::memcpy(outputs[sum->index()].data(), sum->downloaded().data, sum->bytes());
-    }
+    const Contents outputs(sums_);
     check_response(whole, outputs, Edit::no_last, "the last element of each is set",
                    "it drops the last terms");
     check_response(whole, outputs, Edit::no_first, "the first element of each is set",
@@ -119,13 +115,13 @@ class LongSums {
                sums_, [&](const Array* sum) { return zeros.sizes[sum->index()].largest == 0; });
   }
 
-  void check_response(const Answer& whole, const Blocks& outputs, Edit edit, const char* change,
+  void check_response(const Answer& whole, const Contents& outputs, Edit edit, const char* change,
                       const char* meaning) {
     Answer edited = sparse(edit);
     if (!verifier_->reference()->accepts(edited)) return;
     call_on(edited);
     for (Array* sum : sums_) {
-      const Elements with = sum->elements(outputs[sum->index()].data());
+      const Elements with = outputs.of(*sum);
       const Elements without = sum->downloaded();
       const Tolerance own = sum->has_own_tolerance() ? sum->tolerance() : Tolerance{0, 0};
       const double least = visible_share * whole.sizes[sum->index()].largest;

@@ -1,9 +1,10 @@
 #include "check/state_choice.hpp"
 
 #include <algorithm>
-#include <deque>
 
+#include "check/contents.hpp"
 #include "check/input_sets.hpp"
+#include "core/host.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -20,28 +21,6 @@ constexpr int most_dissenting = 2;
 struct TimePair {
   double first;
   double second;
-};
-
-// What the checked arrays hold, on the device.
-class SavedOutputs {
- public:
-  explicit SavedOutputs(Arrays& arrays) : arrays_(&arrays) {
-    for (const Array* array : arrays.checked()) {
-      device().copy(copies_.emplace_back(array->bytes()).data(), array->device, array->bytes());
-    }
-  }
-
-  void put_back() const {
-    auto copy = copies_.begin();
-    for (const Array* array : arrays_->checked()) {
-      device().copy(array->device, (copy++)->data(), array->bytes());
-    }
-    device().settle();
-  }
-
- private:
-  Arrays* arrays_;
-  std::deque<DeviceMemory> copies_;
 };
 
 class StateChoice {
@@ -146,7 +125,7 @@ class StateChoice {
   bool has_room_for_copies() const {
     double needed = 0;
     for (const Array* array : arrays_->checked()) needed += 2 * static_cast<double>(array->bytes());
-    return needed < 64e6 || needed < free_device_bytes();
+    return needed < 64e6 || needed < host::available_bytes();
   }
 
   // The state before a batch and the state after it, each put in place by the same copy.
@@ -157,10 +136,10 @@ class StateChoice {
     if (!has_room_for_copies()) return true;
     verifier_->announce(verifier_->declared());
     time_batch();
-    const SavedOutputs after(*arrays_);
+    const Contents after(arrays_->checked());
     arrays_->make_fresh(Poison::invalid);
-    const SavedOutputs before(*arrays_);
-    const auto time_from = [&](const SavedOutputs& state) {
+    const Contents before(arrays_->checked());
+    const auto time_from = [&](const Contents& state) {
       const auto put_back = [&] { state.put_back(); };
       time_one(put_back);
       return time_one(put_back);
