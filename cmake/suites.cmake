@@ -31,4 +31,4 @@ add_custom_target(paceline_descriptions DEPENDS ${descriptions})
 install(DIRECTORY harness suites schemas "${data}/descriptions"
         DESTINATION "${CMAKE_INSTALL_DATADIR}/paceline")
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
