@@ -10,7 +10,7 @@ endforeach()
 
 file(GLOB programs examples/*.cpp examples/own_cmake/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
      tests/benchmarks/faults.cpp tests/benchmarks/own_threads.cpp
-     tests/benchmarks/undefined.cpp tests/benchmarks/weak_checks.cpp tests/corpus/*.cpp)
+     tests/benchmarks/set_ups.cpp tests/benchmarks/undefined.cpp tests/benchmarks/weak_checks.cpp tests/corpus/*.cpp)
 add_library(lint_programs OBJECT ${programs})
 target_include_directories(lint_programs PRIVATE examples/project/src)
 target_link_libraries(lint_programs PRIVATE paceline_serial)

@@ -20,7 +20,8 @@
 #include "paceline/case.hpp"
 
 // Present under AddressSanitizer, which watches the ends of what malloc gives, but not of mappings.
-extern "C" [[gnu::weak]] void __asan_init();  // NOLINT(bugprone-reserved-identifier,readability-*)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] int __asan_address_is_poisoned(const volatile void* address);
 
 namespace paceline::detail {
 namespace {
@@ -74,7 +75,7 @@ void release_pages(void* memory) {
 }
 
 void* allocate_array(std::size_t bytes) {
-  if (__asan_init != nullptr) {
+  if (__asan_address_is_poisoned != nullptr) {
     void* memory = nullptr;
     if (posix_memalign(&memory, 256, bytes) != 0) fail_to_allocate(bytes);
     return memory;
@@ -86,7 +87,7 @@ void* allocate_array(std::size_t bytes) {
 }
 
 void release_array(void* memory) {
-  if (__asan_init != nullptr) {
+  if (__asan_address_is_poisoned != nullptr) {
     std::free(memory);
     return;
   }

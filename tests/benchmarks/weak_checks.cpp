@@ -10,7 +10,8 @@ void accumulate(paceline::Case& c) {
     const bool is_tiny = weakness == "tiny-change" || (weakness == "tiny-end" && i == n - 1);
     return is_tiny ? 1e-4 : 10;
   });
-  auto y = c.in_out<float>("y", n).tolerance(weakness == "loose" ? 0.7 : 1e-3);
+  auto y = c.in_out<float>("y", n).tolerance(weakness == "coarse" ? 0.02 : 1e-3);
+  if (weakness == "loose") y.tolerance(0.7);
   if (weakness != "no-reference") {
     c.reference([&] {
       for (long i = 0; i < n; ++i) y.expected(i) += x[i];

@@ -20,18 +20,26 @@ class Audit : public CommandTest {
   }
 };
 
-TEST_F(Audit, ASoundCheckCatchesAllFourSpoilings) {
+TEST_F(Audit, ASoundCheckCatchesEverySpoiling) {
   const Finished finished = shell(weak_run("-b serial,opencl --audit"));
   EXPECT_EQ(finished.exit.code, 0) << finished.output;
-  EXPECT_THAT(finished.errors, HasSubstr("audit: caught 8 spoilings in 2 cases"));
-  EXPECT_EQ(json_of("paceline show last")["results"][1]["spoilings"], 4);
+  EXPECT_THAT(finished.errors, HasSubstr("audit: caught 24 spoilings in 2 cases"));
+  EXPECT_EQ(json_of("paceline show last")["results"][1]["spoilings"], 12);
 }
 
 TEST_F(Audit, NamesTheSpoilingThatWasMissed) {
   EXPECT_THAT(finding("tiny-change"), HasSubstr("nothing was written to y"));
   EXPECT_THAT(finding("loose"), HasSubstr("y[50] was off by 5."));
   EXPECT_THAT(finding("tiny-end"), HasSubstr("y[99] was stale"));
+  EXPECT_THAT(finding("coarse"), HasSubstr("rounded its inputs to bf16"));
   EXPECT_THAT(finding("no-reference"), HasSubstr("without a c.reference"));
+}
+
+TEST_F(Audit, ACheckThatAnIdleCallPassesIsWrongWithoutIt) {
+  const std::string source = shell_line({source_file("tests/benchmarks/weak_checks.cpp")});
+  const Json run = json_of("paceline run " + source + " -b serial -p weakness=tiny-change", 1);
+  EXPECT_EQ(run["results"][0]["status"], "wrong");
+  EXPECT_THAT(run["results"][0]["message"].get<std::string>(), HasSubstr("does nothing"));
 }
 
 TEST_F(Audit, TheOtherBuiltInSuitesPass) {
