@@ -34,12 +34,12 @@ double CheckedSampler::sample_from_fresh_state(Answer& answer) {
 }
 
 double CheckedSampler::sample_on_new_inputs() {
-  Answer answer = unseen(verifier_->arrays(), ++unseen_sets_);
+  Answer answer = unseen(verifier_->arrays(), ++unseen_sets_, false);
   for (int attempt = 0; verifier_->reference() && !verifier_->reference()->accepts(answer);
        ++attempt) {
     if (attempt == 20)
       throw std::runtime_error("the reference accepts no new inputs to time it on");
-    answer = unseen(verifier_->arrays(), ++unseen_sets_);
+    answer = unseen(verifier_->arrays(), ++unseen_sets_, false);
   }
   verifier_->arrays().fetch(answer.inputs);
   // This thread has slept while the reference ran.

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "core/host_memory.hpp"
@@ -99,8 +100,8 @@ void draw_floats(T* data, long count, Random random, const Draw& draw) {
 // Sizes stay as declared, so that no sum overflows which did not before. Zero is left out.
 template <typename T>
 void draw_integers(T* data, long count, Random random, const Draw& draw) {
-  const bool is_huge = draw.style == Style::huge && sizeof(T) >= 4;
-  const std::uint64_t added = is_huge ? 1U << 30 : 0;
+  constexpr std::array<std::uint64_t, 4> far{27, 32'000, 1U << 30, 1U << 30};
+  const std::uint64_t added = draw.style == Style::huge ? far.at(std::countr_zero(sizeof(T))) : 0;
   const std::uint64_t flips = draw.style == Style::declared || draw.style == Style::large ? 0 : 1;
   const std::uint64_t always = draw.style == Style::negative ? 1 : 0;
   set_each(data, count, random, [=](long, std::uint64_t bits) {
@@ -152,10 +153,6 @@ void edit_values(const Elements& values, Random own, const Draw& draw,
   T* data = static_cast<T*>(values.data);
   const Range within = range.value_or(default_range(values.element));
   if (draw.edit == Edit::jitter) jitter(data, values.count, random_for(own, -draw.step), within);
-  if (draw.edit == Edit::high_tail) {
-    const long tail = values.count / 2000 + 1;
-    std::fill_n(data + values.count - tail, tail, outlier<T>(values.count, true, within));
-  }
   const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
   if (draw.edit != Edit::nudge && !has_outlier) return;
 
@@ -173,7 +170,42 @@ void edit_values(const Elements& values, Random own, const Draw& draw,
   }
 }
 
+template <typename T>
+void edit_floats_within_bounds(T* data, long count, Edit edit) {
+  const auto bounds = std::minmax_element(data, data + count);
+  const T low = *bounds.first;
+  const T high = *bounds.second;
+  if (edit == Edit::high_tail) {
+    std::fill(data + count - 1 - count / 2000, data + count, high);
+    return;
+  }
+  constexpr Bits<T> bf16_place = Bits<T>{1} << (fraction_bits<T> - 7);
+  constexpr Bits<T> low_bits = bf16_place / 8 / 20 * 9;
+  set_each(data, count, Random(0), [=](long i, std::uint64_t) {
+    const Bits<T> cut = std::bit_cast<Bits<T>>(data[i]) & ~(bf16_place - 1);
+    const T plain = std::bit_cast<T>(cut);
+    const T with_bits = std::bit_cast<T>(cut + low_bits);
+    const bool fits = std::min(plain, with_bits) >= low && std::max(plain, with_bits) <= high;
+    if (!fits || data[i] == std::trunc(data[i])) return data[i];  // a whole number may be an index
+    return edit == Edit::coarse ? plain : with_bits;
+  });
+}
+
 }  // namespace
+
+void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
+  if (draw.edit < Edit::neighbour) return;
+  with_typed(values, [&]<typename T>(T* data) {
+    if (draw.edit == Edit::neighbour) {
+      // The next one that differs, so that the edit is one.
+      T* place = data + nudged_index(own, values.count, draw.step);
+      place = std::adjacent_find(place, data + values.count, std::not_equal_to());
+      if (place != data + values.count) *place = place[1];
+    } else if constexpr (std::is_floating_point_v<T>) {
+      edit_floats_within_bounds(data, values.count, draw.edit);
+    }
+  });
+}
 
 Random random_for(Random own, long number) {
   return number == 0 ? own : Random(chain_digest(own(), number));
@@ -203,6 +235,7 @@ void draw_values(const Elements& values, Random random, const Draw& draw,
     }
     edit_values<T>(values, random, draw, range);
   });
+  edit_within_bounds(values, random, draw);
 }
 
 void perturb(const Elements& values, long which, double size) {

@@ -28,10 +28,15 @@ enum class Edit {
   raise,        // those, and another that is far above the rest
   lower,        // or far below
   jitter,       // as good as the same values, but others for each `step`
-  high_tail,    // the last of 2000 are at the top of the range
-  no_low_bits,  // the last three are for Style::sparse
+  no_low_bits,  // these three are for Style::sparse
   no_first,
   no_last,
+
+  // These keep to the values' own bounds, and sorted values sorted, so they suit a generator's too.
+  neighbour,        // the element of that `step` gets the value of the next one
+  high_tail,        // the last 0.05% get the largest value
+  coarse,           // all are cut to bf16
+  coarse_and_bits,  // and then get 0.45 of f16's last place, which any rounding to fewer bits loses
 };
 
 struct Draw {
@@ -63,11 +68,17 @@ inline Range default_range(Element element) {
 void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range);
 
+// Applies those of the edits that suit any values.
+void edit_within_bounds(const Elements& values, Random own, const Draw& draw);
+
 // The generator for a draw's number.
 Random random_for(Random own, long number);
 
 // Of the element that a nudge changes at that step, counted from 1.
 long nudged_index(Random own, long count, long step);
+
+// Perturbations with a higher number are a thousand times as large.
+inline constexpr long fine_perturbations = 8;
 
 // Multiplies each floating-point value by 1 + size or 1 - size, as rounding might. -k goes the
 // other way than k. Equal values stay equal, and those with few digits, such as 0 or 1, stay as

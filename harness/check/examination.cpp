@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/judge.hpp"
 #include "check/long_sums.hpp"
 #include "core/outcome.hpp"
 
@@ -11,6 +12,9 @@ namespace {
 // A fault in one call of fifty escapes so many once in 400 times.
 constexpr long least_repeats = 300;
 constexpr long most_repeats = 2000;
+
+constexpr const char* cached_advice =
+    "the outputs are those of the call before, as if they were cached";
 
 bool contains(const Group& group, const Array* array) {
   return std::ranges::find(group, array) != group.end();
@@ -61,15 +65,13 @@ std::optional<std::string> Examination::failure_on(Answer answer) {
 }
 
 void Examination::fix_arrays_that_set_up_needs(bool holds_all) {
-  const Group doubtful = arrays_->where([](Array& array) {
+  Group doubtful = arrays_->where([](Array& array) {
     return array.varies() && (array.is_exposed() || array.values().is_generated());
   });
+  if (holds_all || verifier_->reference() == nullptr) std::ranges::for_each(doubtful, &Array::fix);
+  std::erase_if(doubtful, std::not_fn(&Array::has_other_draws));
   if (doubtful.empty()) return;
-  if (holds_all || verifier_->reference() == nullptr) {
-    std::ranges::for_each(doubtful, &Array::fix);
-    return;
-  }
-  const auto failure = failure_on(drawn_again(*arrays_, arrays_->where(&Array::varies)));
+  const auto failure = failure_on(drawn_again(*arrays_, arrays_->where(&Array::has_other_draws)));
   if (!failure) return;
 
   verifier_->check_call(verifier_->declared(), Poison::invalid);
@@ -91,22 +93,44 @@ bool Examination::ignores_change(const std::string& name, const InputSet& inputs
   verifier_->prepare(inputs, Poison::invalid);
   verifier_->call();
   if (std::exchange(digest, verifier_->finished_outputs(answer)) != digest) return false;
-  answer.advice = "the outputs are those of the call before, as if they were cached";
+  answer.advice = cached_advice;
   verifier_->verify_outputs(answer);
   return true;
 }
 
+// A generator's values may belong together, so that kernel and reference rightly differ on an edit.
+// The kernel is wrong only if it gives the old outputs now, and the right ones after other inputs.
+void Examination::nudge_generated(Array& array) {
+  Reference& reference = *verifier_->reference();
+  const auto call_on = [&](const Answer& answer) {
+    verifier_->announce(answer, true);
+    verifier_->prepare(answer.inputs, Poison::invalid);
+    verifier_->call();
+    return verifier_->finished_outputs(answer);
+  };
+  const auto answer_with = [&](const Draw& draw) {
+    return Answer{.inputs = inputs_with(*arrays_, {&array}, draw),
+                  .name = "inputs with only " + array.name() + " changed"};
+  };
+  Answer edited = answer_with({.edit = Edit::neighbour, .step = 1});
+  if (!reference.survives(edited.inputs)) return;
+  verifier_->check_call(verifier_->declared(), Poison::invalid);
+  const std::uint64_t digest = arrays_->output_digest();
+  if (call_on(edited) != digest || !reference.accepts(edited)) return;
+  const std::optional<Fault> fault = find_fault(*arrays_, reference, edited, Poison::invalid);
+  if (!fault || !is_kernels_fault(*fault, reference, edited)) return;
+
+  const Answer redrawn = answer_with({.number = 1});
+  if (!reference.survives(redrawn.inputs)) return;
+  const bool is_still_the_same = call_on(redrawn) == digest;
+  call_on(edited);
+  if (!is_still_the_same && find_fault(*arrays_, reference, edited, Poison::invalid)) return;
+  verifier_->announce(verifier_->declared());
+  throw WrongAnswer(fault->text + ", on " + edited.name + "; " + cached_advice);
+}
+
 void Examination::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
   Draw& draw = inputs[array.index()];
-  if (array.values().is_generated()) {  // its values may belong together
-    draw.number = 1;
-    if (verifier_->reference()->survives(inputs)) {
-      ignores_change("new values of " + array.name() + " alone", inputs, digest);
-    } else {
-      draw.number = 0;
-    }
-    return;
-  }
   // A cache's sample is more likely to hit an element of a short array.
   const long steps = array.count <= 65536 && arrays_->bytes() <= 4e6 ? 6 : 1;
   const auto element = [&](long step) {
@@ -138,7 +162,13 @@ void Examination::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
 void Examination::change_one_array_at_a_time() {
   InputSet inputs = arrays_->declared_set();
   std::uint64_t digest = arrays_->output_digest();
-  for (Array* array : arrays_->where(&Array::varies)) nudge(*array, inputs, digest);
+  const Group group = arrays_->where(&Array::has_other_draws);
+  for (Array* array : group) {
+    if (!array->values().is_generated()) nudge(*array, inputs, digest);
+  }
+  for (Array* array : group) {
+    if (array->values().is_generated()) nudge_generated(*array);
+  }
 }
 
 // An array whose huge values crash the reference is an index, or bounds a loop.
@@ -181,7 +211,7 @@ void Examination::check_harder_inputs() {
 void Examination::run() {
   for (const Poison poison : poisons) verifier_->check_call(verifier_->declared(), poison);
   passed_.insert(passed_.begin(), verifier_->declared().name);
-  const Group varying = arrays_->where(&Array::varies);
+  const Group varying = arrays_->where(&Array::has_other_draws);
   if (verifier_->reference() == nullptr || varying.empty()) return;
 
   hardenable_ = find_arrays_for_harder_values();
@@ -192,6 +222,7 @@ void Examination::run() {
       passed_.push_back(name);
     check_harder_inputs();
   } catch (const WrongAnswer&) {
+    verifier_->repair();
     // What is wrong on easy values too is not a matter of range.
     check(drawn_again(*arrays_, varying));
     verifier_->check_call(verifier_->declared(), Poison::invalid);

@@ -33,6 +33,7 @@ class Examination {
   std::optional<std::string> failure_on(Answer answer);
   void change_one_array_at_a_time();
   void nudge(Array& array, InputSet& inputs, std::uint64_t& digest);
+  void nudge_generated(Array& array);
   bool ignores_change(const std::string& name, const InputSet& inputs, std::uint64_t& digest);
   Group find_arrays_for_harder_values();
   Group check_harder(const Group& group, Style style);

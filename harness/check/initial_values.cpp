@@ -14,7 +14,7 @@ void InitialValues::use_generator(std::unique_ptr<Snapshot> generator, const Ele
 }
 
 bool InitialValues::fetch(const Elements& shape, const Draw& draw) {
-  if (!is_generated() || draw.number == 0 || draw.number == fetched_number_) return true;
+  if (!generator_ || draw.number == 0 || draw.number == fetched_number_) return true;
   Mailbox& mailbox = generator_->mailbox();
   mailbox.clear();
   mailbox.put(draw.number);
@@ -33,6 +33,7 @@ void InitialValues::write(const Elements& target, const Draw& draw) {
   }
   if (!fetch(target, draw)) throw std::runtime_error("a generator fails with another seed");
   std::memcpy(target.data, (draw.number == 0 ? declared_ : fetched_).data(), target.bytes());
+  edit_within_bounds(target, random_, draw);
 }
 
 void InitialValues::send(const Elements& shape, const Draw& draw, Mailbox& mailbox) {

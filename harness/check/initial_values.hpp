@@ -14,10 +14,13 @@ class InitialValues {
   explicit InitialValues(Random random) : random_(random) {}
 
   Random random() const { return random_; }
-  bool is_generated() const { return generator_ != nullptr; }
+  bool is_generated() const { return declared_.data() != nullptr; }
 
-  // The snapshot's job takes a draw's number and gives the values. `declared` are those of number
-  // 0.
+  // A generator of the index alone has one draw, which can only be edited.
+  bool has_other_draws() const { return !is_generated() || generator_ != nullptr; }
+
+  // The snapshot's job, if there is one, takes a draw's number and gives the values. `declared` are
+  // those of number 0.
   void use_generator(std::unique_ptr<Snapshot> generator, const Elements& declared, double seconds);
 
   // Has the generator make that draw. False if it cannot.

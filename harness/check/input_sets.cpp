@@ -48,12 +48,13 @@ Answer harder(const Arrays& arrays, const Group& group, Style style) {
           .advice = range_advice(group)};
 }
 
-Answer unseen(Arrays& arrays, long number) {
-  Answer answer{.inputs = arrays.declared_set(), .name = "inputs close to the declared ones"};
+Answer unseen(Arrays& arrays, long number, bool is_close) {
+  Answer answer{.inputs = arrays.declared_set(), .name = "inputs that no call has seen"};
   for (Array* array : arrays.where(&Array::varies)) {
-    answer.inputs[array->index()] = array->values().is_generated()
-                                        ? Draw{.number = 1 + number}
-                                        : Draw{.edit = Edit::jitter, .step = number};
+    const Edit edit = array->values().is_generated() ? Edit::neighbour : Edit::jitter;
+    answer.inputs[array->index()] = is_close || !array->has_other_draws()
+                                        ? Draw{.edit = edit, .step = 1 + number}
+                                        : Draw{.number = 2 + number};
   }
   return answer;
 }

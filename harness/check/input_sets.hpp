@@ -17,8 +17,8 @@ Answer drawn_again(const Arrays& arrays, const Group& group);
 // One of the styles from Style::wide to Style::large.
 Answer harder(const Arrays& arrays, const Group& group, Style style);
 
-// Inputs that no call has seen, and as close to the declared ones as each array allows.
-Answer unseen(Arrays& arrays, long number);
+// Inputs that no call has seen: other draws, or with `is_close`, next to the declared values.
+Answer unseen(Arrays& arrays, long number, bool is_close);
 
 // Names the calls of `range` that keep the group to its declared values.
 std::string range_advice(const Group& group);

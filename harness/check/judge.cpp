@@ -11,7 +11,15 @@
 namespace paceline::detail {
 namespace {
 
-constexpr int most_perturbations = 8;  // each is a pair of runs, in opposite directions
+// Each is a pair of runs, in opposite directions. On harder inputs, rounding may decide a near tie
+// that no small change of the inputs does, so an integer that flips under a larger one may differ.
+long most_perturbations(Arrays& arrays, const Answer& answer) {
+  const bool is_harder = std::ranges::any_of(
+      answer.inputs, [](const Draw& draw) { return draw.style != Style::declared; });
+  const bool has_integers = std::ranges::any_of(
+      arrays.checked(), [](const Array* array) { return !is_floating(array->element()); });
+  return fine_perturbations + (is_harder && has_integers ? 4 : 0);
+}
 
 double* doubles_of(const Array& array, const Blocks& blocks) {
   return static_cast<double*>(blocks.at(array.index()).data());
@@ -35,7 +43,8 @@ bool perturb_once_more(Arrays& arrays, Reference& reference, Answer& answer) {
   const auto has_floats = [](const Array& array) {
     return array.has_initial_values() && is_floating(array.element());
   };
-  if (answer.perturbations == most_perturbations || std::ranges::none_of(arrays, has_floats)) {
+  if (answer.perturbations == most_perturbations(arrays, answer) ||
+      std::ranges::none_of(arrays, has_floats)) {
     return false;
   }
   answer.changes.resize(arrays.size());
@@ -44,7 +53,10 @@ bool perturb_once_more(Arrays& arrays, Reference& reference, Answer& answer) {
     for (Draw& draw : inputs) draw.perturbation = direction * (answer.perturbations + 1L);
     const std::optional<Blocks> perturbed = reference.values_for(inputs);
     if (!perturbed || !reference.is_repeatable()) return false;
-    for (const Array* array : arrays.checked()) record_changes(*array, *perturbed, answer);
+    for (const Array* array : arrays.checked()) {
+      if (answer.perturbations >= fine_perturbations && is_floating(array->element())) continue;
+      record_changes(*array, *perturbed, answer);
+    }
   }
   ++answer.perturbations;
   return true;
@@ -114,11 +126,19 @@ std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& referen
       if (is_declared && zeros_pass(array, answer, widened)) return strict;
       mismatch = find_mismatch(values, expected, widened);
     }
-    const bool is_hopeless = mismatch && (!std::isfinite(values.at(mismatch->first)) ||
-                                          (answer.perturbations >= 2 && mismatch->count > 64));
+    const bool is_hopeless =
+        mismatch && (!std::isfinite(values.at(mismatch->first)) ||
+                     (answer.perturbations >= 2 && mismatch->count > 64 + array.count / 1000));
     if (!mismatch || is_hopeless) break;
   } while (perturb_once_more(arrays, reference, answer));
   return mismatch;
+}
+
+// Beside another output, it is no more than a rounding error.
+bool is_residual(Arrays& arrays, const Array& array, const Answer& answer) {
+  return is_floating(array.element()) && std::ranges::any_of(answer.sizes, [&](const Sizes& other) {
+           return answer.sizes[array.index()].largest < arrays.perturbation() * other.largest;
+         });
 }
 
 std::string tolerance_text(const Array& array) {
@@ -138,6 +158,7 @@ std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& an
     if (!mismatch) continue;
     std::optional<std::uint64_t> word;
     if (array->role() == Role::output) word = poison_word(poison, array->element());
+    if (word == 0U) word.reset();  // a kernel may well write that
     return Fault{array,
                  mismatch_text(array->name(), values, answer.expected_of(*array), *mismatch, word)};
   }
@@ -169,6 +190,7 @@ void require_check_that_zeros_fail(Arrays& arrays, Reference& reference) {
     if (!zeros_pass(*array, answer, array->tolerance()) || zeros_pass(*array, answer, {0, 0})) {
       continue;
     }
+    if (is_residual(arrays, *array, answer)) continue;
     // Zero may be the answer, up to the rounding of terms that cancel.
     while (answer.perturbations < 2 && perturb_once_more(arrays, reference, answer)) {
     }
@@ -177,7 +199,7 @@ void require_check_that_zeros_fail(Arrays& arrays, Reference& reference) {
                           zeros_pass(*array, answer, {0, 0, widening.data()});
     if (is_noise) continue;
     throw WrongAnswer("the check cannot fail: " + tolerance_text(*array) +
-                      " is so wide that zeros would pass, on " + answer.name);
+                      " is so wide that zeros would pass, on " + answer.name + "; tighten it");
   }
 }
 

@@ -1,6 +1,7 @@
 #include "check/long_sums.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "check/contents.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 constexpr long sparse_terms = 64;          // about so many of a sum are not zero
 constexpr double visible_share = 0x1p-14;  // far above f32's rounding, and below f16's
+
+constexpr const char* rounding_advice =
+    "it rounds to a lower precision; if it may, set a tolerance";
 
 class LongSums {
  public:
@@ -64,7 +68,7 @@ class LongSums {
     check_response(whole, outputs, Edit::no_first, "the first element of each is set",
                    "it drops the first terms");
     check_response(whole, outputs, Edit::no_low_bits, "they gain bits that f16 lacks",
-                   "it rounds them to a lower precision; if it may, set a tolerance");
+                   rounding_advice);
     return whole.name;
   }
 
@@ -151,29 +155,40 @@ class LongSums {
   Group sums_;
 };
 
-// For sums that the checks above do not reach, as of arrays with a range: a kernel whose outputs
-// are the same to the last bit has not read the tail.
-void check_tail(Verifier& verifier, const Group& inputs, const Group& sums) {
+// For sums that the checks above do not reach, as of arrays with a range or a generator. A sum that
+// is the same to the last bit on two sets of inputs is blind to their difference.
+void check_not_blind(Verifier& verifier, Array& input, const Group& sums, Edit from, Edit to,
+                     const std::string& change) {
   Arrays& arrays = verifier.arrays();
-  Answer& declared = verifier.declared();
-  Answer answer{.inputs = inputs_with(arrays, inputs, {.edit = Edit::high_tail}),
-                .name = "inputs with the last 0.05% of " + names_of(inputs) + " changed"};
-  verifier.check_call(declared, Poison::invalid);
-  const std::uint64_t before = arrays.output_digest();
-  verifier.announce(answer);
-  verifier.prepare(answer.inputs, Poison::invalid);
-  verifier.call();
-  if (verifier.finished_outputs(answer) != before || !verifier.reference()->accepts(answer)) return;
-  for (Array* sum : sums) {
-    const Tolerance least{visible_share / 2, visible_share / 2 * declared.sizes[sum->index()].rms};
-    const Elements expected = answer.expected_of(*sum);
-    const auto moved = find_mismatch(declared.expected_of(*sum), expected,
-                                     sum->has_own_tolerance() ? sum->tolerance() : least);
-    if (!moved || !verifier.reference()->is_repeatable()) continue;
-    throw WrongAnswer(sum->name() + "[" + std::to_string(moved->first) + "] stays " +
-                      sum->downloaded().text_at(moved->first) + ", expected " +
-                      expected.text_at(moved->first) + ", on " + answer.name +
-                      ": it drops the last terms");
+  Reference& reference = *verifier.reference();
+  const bool is_generated = input.values().is_generated();
+  std::array<Answer, 2> answers;
+  std::array<std::vector<std::uint64_t>, 2> digests;
+  for (const int side : {0, 1}) {
+    Answer& answer = answers.at(side);
+    answer.inputs = inputs_with(arrays, {&input}, {.edit = side == 0 ? from : to});
+    answer.name = "inputs with small changes to " + input.name();
+    if (is_generated && !reference.survives(answer.inputs)) return;
+    verifier.announce(answer, is_generated);
+    verifier.prepare(answer.inputs, Poison::invalid);
+    verifier.call();
+    for (Array* sum : sums) digests.at(side).push_back(sum->memory().digest());
+  }
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    Array& sum = *sums[i];
+    if (digests[0][i] != digests[1][i]) continue;
+    if (!reference.accepts(answers[0]) || !reference.accepts(answers[1])) return;
+    const Tolerance least{visible_share / 2, visible_share / 2 * answers[0].sizes[sum.index()].rms};
+    const Elements before = answers[0].expected_of(sum);
+    const Elements after = answers[1].expected_of(sum);
+    const auto moved =
+        find_mismatch(before, after, sum.has_own_tolerance() ? sum.tolerance() : least);
+    if (!moved || !reference.is_repeatable()) continue;
+    verifier.announce(verifier.declared());
+    throw WrongAnswer(sum.name() + "[" + std::to_string(moved->first) + "] stays " +
+                      sum.downloaded().text_at(moved->first) + ", expected to go from " +
+                      before.text_at(moved->first) + " to " + after.text_at(moved->first) +
+                      ", when " + change);
   }
 }
 
@@ -188,11 +203,15 @@ bool is_long_sum(const Array& array) {
 
 Texts check_long_sums(Verifier& verifier, const Group& free) {
   const Group sums = verifier.arrays().where(is_long_sum);
-  Group inputs = verifier.arrays().where([](Array& array) {
-    return array.varies() && !array.values().is_generated() && is_floating(array.element());
-  });
+  Group inputs = verifier.arrays().where(
+      [](const Array& array) { return array.has_other_draws() && is_floating(array.element()); });
   if (inputs.empty() || sums.empty()) return {};
-  check_tail(verifier, inputs, sums);
+  for (Array* input : inputs) {
+    check_not_blind(verifier, *input, sums, Edit::none, Edit::high_tail,
+                    "the last 0.05% of " + input->name() + " change: it drops the last terms");
+    check_not_blind(verifier, *input, sums, Edit::coarse, Edit::coarse_and_bits,
+                    input->name() + " gains bits that f16 lacks: " + rounding_advice);
+  }
   std::erase_if(inputs, [&](Array* array) { return std::ranges::count(free, array) == 0; });
   if (inputs.empty()) return {};
 

@@ -48,7 +48,7 @@ void end_after(int timer, int signal, double seconds) {
   // Processor time ends a loop however busy the machine is. The wall clock ends a deadlock.
   const auto threads = static_cast<double>(host::processors().size());
   end_after(ITIMER_PROF, SIGPROF, 1 + 10 * threads * usual_seconds);
-  end_after(ITIMER_REAL, SIGALRM, 20 + 100 * usual_seconds);
+  end_after(ITIMER_REAL, SIGALRM, 5 + 20 * usual_seconds);
   const auto work = [&] {
     try {
       mailbox.rewind();

@@ -11,8 +11,8 @@ namespace {
 
 constexpr double least_ratio = 1.1;
 
-// New values from a generator take other branches, which the processor has not learnt.
-constexpr double least_ratio_for_generators = 2;
+// Quite new values take other branches, which the processor has not learnt.
+constexpr double least_ratio_for_new_draws = 5;
 
 // By chance, 19 of 21 pairs fall on one given side once in 10,000 times.
 constexpr int most_pairs = 21;
@@ -34,7 +34,7 @@ class StateChoice {
 
   State choose() {
     if (is_like_batch()) return State::batch;
-    if (remembers_inputs()) return State::new_inputs;
+    if (remembers_inputs(true) || remembers_inputs(false)) return State::new_inputs;
     return depends_on_outputs() ? State::fresh : State::batch;
   }
 
@@ -58,8 +58,8 @@ class StateChoice {
   }
 
   // What a generator gives for another seed may not fit the rest of the set-up.
-  InputSet next_unseen() {
-    const Answer answer = unseen(*arrays_, ++unseen_sets_);
+  InputSet next_unseen(bool is_close) {
+    const Answer answer = unseen(*arrays_, ++unseen_sets_, is_close);
     verifier_->announce(answer, has_generator());
     const bool fits = !has_generator() || (arrays_->fetch(answer.inputs) &&
                                            verifier_->reference()->survives(answer.inputs));
@@ -73,7 +73,7 @@ class StateChoice {
     for (int attempt = 0; attempt < 3; ++attempt) {
       time_batch();
       in_batch = std::min(in_batch, sampler_->sample(method_, [&] { arrays_->restore(); }));
-      const InputSet inputs = next_unseen();
+      const InputSet inputs = next_unseen(false);
       alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
       const bool may_slow_down = method_.batch > 1 && exceeds(in_batch, alone);
       if (!exceeds(alone, in_batch) && !may_slow_down) return true;
@@ -103,12 +103,13 @@ class StateChoice {
     return true;
   }
 
-  // The same inputs twice, written anew each time so that the caches are alike.
-  bool remembers_inputs() {
+  // The same inputs twice, written anew each time so that the caches are alike. Close ones show a
+  // small gain, and others a kernel that starts from its last result, or remembers parts.
+  bool remembers_inputs(bool is_close) {
     const Group varying = arrays_->where(&Array::varies);
     if (varying.empty()) return false;
-    return differ(has_generator() ? least_ratio_for_generators : least_ratio, false, [&] {
-      const InputSet inputs = next_unseen();
+    return differ(is_close ? least_ratio : least_ratio_for_new_draws, false, [&] {
+      const InputSet inputs = next_unseen(is_close);
       const auto time_on = [&](const InputSet& chosen) {
         return time_one([&] {
           verifier_->verify_memory(verifier_->declared());

@@ -98,7 +98,10 @@ void Verifier::verify_inputs(const Answer& answer) {
 
 void Verifier::verify_memory(const Answer& answer) {
   for (const Array& array : *arrays_) {
-    if (const auto overrun = array.overrun()) throw WrongAnswer(*overrun + where(answer));
+    if (const auto overrun = array.overrun()) {
+      throw WrongAnswer(*overrun + where(answer) +
+                        (answer.advice.empty() ? "" : "; " + answer.advice));
+    }
   }
   verify_inputs(answer);
 }
@@ -144,9 +147,9 @@ void Verifier::fail(const std::string& what, const Answer& answer, std::uint64_t
   }
   verify_memory(answer);
   std::string text = what + where(answer);
-  if (poison_ != Poison::invalid && arrays_->has(Role::output) && answer.advice.empty()) {
-    text += poison_ == Poison::high ? "; the outputs started as large numbers"
-                                    : "; the outputs started as low numbers";
+  if (poison_ != Poison::invalid && &answer == &declared() && answer.right_digests.size() == 1) {
+    text += std::string("; before it, outputs and guard bands held ") +
+            (poison_ == Poison::high ? "large" : "low") + " numbers";
   }
   if (answer.right_digests.empty() && !answer.advice.empty()) text += "; " + answer.advice;
   throw WrongAnswer(text);

@@ -18,7 +18,11 @@ bool holds_range(Element element, const Range& range) {
   const auto bits = static_cast<int>(8 * element.bytes);
   if (is_floating(element)) {
     const double largest = is_f32(element) ? std::numeric_limits<float>::max() : 1e307;
-    return -largest <= range.low && range.low < range.high && range.high <= largest;
+    if (range.low < -largest || range.high > largest) return false;
+    const auto near = static_cast<float>(range.low);
+    const float first =
+        near < range.low ? std::nextafter(near, std::numeric_limits<float>::max()) : near;
+    return (is_f32(element) ? first : range.low) < range.high;
   }
   const bool is_signed = element.kind == Kind::signed_integer;
   const double end = std::ldexp(1, std::min(is_signed ? bits - 1 : bits, 62));
@@ -70,7 +74,7 @@ void Array::allocate(bool has_bands) {
   if (!is_generated_) values_.write(elements(initial), {});
 }
 
-void Array::generate(FunctionRef<void*, Random> fill, bool may_draw_again) {
+void Array::generate(FunctionRef<void*, Random> fill, bool may_vary, bool is_random) {
   is_generated_ = is_fixed_ = true;
   owner_->allocate();
   const auto draw_again = [&](Mailbox& mailbox) {
@@ -80,9 +84,9 @@ void Array::generate(FunctionRef<void*, Random> fill, bool may_draw_again) {
     mailbox.clear();
     mailbox.write(initial, bytes());
   };
-  auto snapshot = may_draw_again ? owner_->snapshot(draw_again) : nullptr;
+  auto snapshot = may_vary && is_random ? owner_->snapshot(draw_again) : nullptr;
   const double seconds = host_seconds([&] { fill(initial, values_.random()); });
-  if (!snapshot) return;
+  if (!may_vary) return;
   values_.use_generator(std::move(snapshot), elements(initial), seconds + owner_->bytes() / 1e9);
   is_fixed_ = false;
 }
@@ -99,17 +103,23 @@ void Array::open_device() {
   device = working_->data();
 }
 
+// A launch alone does not make the array watched: what it leaves in other arrays is poisoned later.
+void Array::open_data() {
+  if (device == nullptr) open_device();
+  if (owner_->is_setting_up()) owner_->fix_accessed_arrays();
+  data = device;
+  if (owner_->is_setting_up()) owner_->watch_exposed_arrays();
+}
+
 void Array::expose() {
   if (is_exposed_ || !has_initial_values()) return;
-  owner_->fix_accessed_arrays();
   is_exposed_ = true;
   upload();
   if (on_host()) note_unchanged();
-  owner_->watch_exposed_arrays();
 }
 
 void Array::start_watching() {
-  is_watched_ = is_exposed_ && varies() && on_host() && !was_accessed(working_->data());
+  is_watched_ = data != nullptr && varies() && on_host() && !was_accessed(working_->data());
 }
 
 void Array::fix_if_accessed() {
@@ -139,7 +149,9 @@ void Array::open_expected(long index) {
 void Array::read(long index, void* value) {
   check_index(index);
   if (device == nullptr) open_device();
-  if (owner_->is_setting_up()) fix();
+  if (owner_->is_setting_up()) {  // it may be the result of a launch on any of them
+    for (Array* array : owner_->where(&Array::is_exposed)) array->fix();
+  }
   detail::device().download(value, device, index * element_.bytes, element_.bytes);
 }
 
@@ -158,8 +170,11 @@ void Array::set_range(double low, double high) {
   if (!has_initial_values() || is_generated_) {
     throw std::runtime_error(call + " is for an input or in_out array without a generator");
   }
+  if (!(low <= high)) throw std::runtime_error(call + " needs the low value first");
   if (!holds_range(element_, {low, high})) {
-    throw std::runtime_error(call + " needs a low and a high value that its type can hold");
+    throw std::runtime_error(call + (is_floating(element_)
+                                         ? " needs finite bounds with a value of its type between"
+                                         : " needs whole numbers of its type, within ±2^62"));
   }
   if (owner_->has_reference() || !owner_->is_setting_up() || is_read_ || is_exposed_) {
     throw std::runtime_error("call " + call + " before c.reference, and before any use of " +
@@ -173,6 +188,9 @@ void Array::set_tolerance(double relative, double absolute) {
   if (std::isnan(relative + absolute) || relative < 0 || absolute < 0) {
     throw std::runtime_error(name_ + ".tolerance needs numbers that are zero or more");
   }
+  if (!is_checked() && !is_floating(element_)) {
+    throw std::runtime_error(name_ + " is not checked, so it has no tolerance");
+  }
   own_tolerance_ = {relative, absolute};
 }
 
@@ -182,12 +200,12 @@ void Array::open_to_reference() {
 
 void Array::close_after_reference() {
   if (!is_read_) initial_count = 0;
-  if (!is_exposed_) device = nullptr;
+  if (!is_exposed_) device = data = nullptr;
 }
 
 void Array::open_to_run() {
   open_to_reference();
-  device = working_->data();
+  device = data = working_->data();
   if (!has_initial_values()) return;
   upload();
   if (pristine_ && !on_host()) detail::device().upload(pristine_->data(), 0, initial, bytes());
@@ -224,7 +242,7 @@ void Array::rebuild_after_fork(const Draw& draw, Mailbox& mailbox, double pertur
   if (draw.perturbation != 0) perturb(elements(initial), draw.perturbation, perturbation);
   if (!on_host()) return;
   if (is_exposed_ && pristine_) std::memcpy(working_->data(), initial, bytes());
-  if (!is_exposed_) device = initial;
+  if (!is_exposed_) device = data = initial;
 }
 
 void Array::poison_bands(Poison poison) {

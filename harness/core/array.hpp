@@ -23,7 +23,7 @@ class Array : public ArrayAccess {
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
   Element element() const { return element_; }
-  Elements elements(void* data = nullptr) const { return {element_, data, count}; }
+  Elements elements(void* values = nullptr) const { return {element_, values, count}; }
   std::size_t bytes() const { return count * element_.bytes; }
   bool has_initial_values() const { return role_ == Role::input || role_ == Role::in_out; }
   bool is_checked() const { return role_ == Role::in_out || role_ == Role::output; }
@@ -33,6 +33,7 @@ class Array : public ArrayAccess {
 
   // What the benchmark calls.
   void open_device() override;
+  void open_data() override;
   void open_initial(long index) override;
   void open_expected(long index) override;
   void read(long index, void* value) override;
@@ -41,7 +42,7 @@ class Array : public ArrayAccess {
   void set_tolerance(double relative, double absolute) override;
 
   void allocate(bool has_bands);
-  void generate(FunctionRef<void*, Random> fill, bool may_draw_again);
+  void generate(FunctionRef<void*, Random> fill, bool may_vary, bool is_random);
 
   // From the one to the other, the benchmark's use of the array goes unnoticed.
   void open_to_reference();
@@ -50,6 +51,7 @@ class Array : public ArrayAccess {
 
   // A fixed array keeps its declared values: the set-up depends on them, or there are no others.
   bool varies() const { return has_initial_values() && !is_fixed_; }
+  bool has_other_draws() const { return varies() && values_.has_other_draws(); }
   void fix() { is_fixed_ = true; }
   bool is_exposed() const { return is_exposed_; }  // the set-up has its pointer
   void start_watching();

@@ -97,7 +97,9 @@ void Arrays::start_run() {
 }
 
 void Arrays::watch_exposed_arrays() {
-  const auto is_at_stake = [](const Array& array) { return array.is_exposed() && array.varies(); };
+  const auto is_at_stake = [](const Array& array) {
+    return array.data != nullptr && array.varies();
+  };
   if (!device().facts().is_host || std::ranges::none_of(arrays_, is_at_stake)) return;
   forget_accesses();
   for (Array& array : arrays_) array.start_watching();
@@ -116,7 +118,9 @@ std::unique_ptr<Snapshot> Arrays::snapshot(FunctionRef<Mailbox&> job) {
 
 void Arrays::rebuild_after_fork(const InputSet& inputs, Mailbox& mailbox) {
   for (Array& array : arrays_) {
-    array.rebuild_after_fork(inputs.at(array.index()), mailbox, perturbation());
+    const Draw& draw = inputs.at(array.index());
+    const bool is_coarse = std::abs(draw.perturbation) > fine_perturbations;
+    array.rebuild_after_fork(draw, mailbox, perturbation() * (is_coarse ? 1024 : 1));
   }
 }
 

@@ -16,11 +16,10 @@ class HostTimer {
     then_();
     return seconds / static_cast<double>(calls);
   }
-  double sample(FunctionRef<long> work) const { return time(work, batch_); }
 
   // Runtimes grow their pools of commands and events during the first batches. Returns the batch.
   long warm_up(FunctionRef<long> work) const {
-    for (const Stopwatch stopwatch; stopwatch.seconds() < 0.01;) sample(work);
+    for (const Stopwatch stopwatch; stopwatch.seconds() < 0.01;) time(work, batch_);
     return batch_;
   }
 

@@ -154,7 +154,7 @@ void Measurement::check() {
     ready_.number("spoilings", static_cast<double>(spoiled_outputs + audit_mistakes(verifier_)));
   }
 
-  const Group varying = arrays_->where(&Array::varies);
+  const Group varying = arrays_->where(&Array::has_other_draws);
   if (reference->lacked_memory()) {
     notes_.emplace_back("there was too little memory to check it on all the other inputs");
   } else if (!varying.empty() && !examination_.has_other_inputs()) {
@@ -196,14 +196,25 @@ void Measurement::time_transfers() {
 }
 
 Method Measurement::choose_method() {
-  if (timing_->host_timer) return {timing_->host_timer->warm_up(work_)};
-  const auto batch = static_cast<long>(request_->number("batch"));
-  if (batch > 0) return {batch, request_->text("clock") == "device", state_of(*request_)};
+  Method method{static_cast<long>(request_->number("batch")), request_->text("clock") == "device",
+                state_of(*request_)};
+  if (timing_->host_timer) {
+    const long batch = timing_->host_timer->warm_up(work_);
+    method = {method.state == State::batch ? batch : 1, false, method.state};
+  }
+  if (!is_first_process_) return method;
 
-  Method method;
-  if (!timing_->includes_transfers)
-    method = sampler_.calibrate(request_->number("batch_seconds", 1e-3));
-  method.state = choose_state(verifier_, sampler_, method);
+  if (timing_->host_timer) {
+    if (!device().facts().is_host) return method;  // the calls' work is not in the time
+    const auto waited_for = [&](long calls) { timing_->host_timer->time(work_, calls); };
+    Sampler sampler(*arrays_, *channel_, waited_for);
+    method.state = choose_state(verifier_, sampler, method);
+  } else {
+    method = timing_->includes_transfers
+                 ? Method()
+                 : sampler_.calibrate(request_->number("batch_seconds", 1e-3));
+    method.state = choose_state(verifier_, sampler_, method);
+  }
   if (method.state == State::fresh) {
     notes_.emplace_back(
         "its speed depends on what the call before has left, so each call is timed "
@@ -248,7 +259,8 @@ void Measurement::run(FunctionRef<long> empty_loop) {
 void Measurement::take_sample(const Method& method, FunctionRef<> prepare, double& seconds) {
   if (timing_->host_timer || timing_->includes_transfers) {
     prepare();
-    seconds = timing_->host_timer ? timing_->host_timer->sample(work_) : round_trips_.make();
+    seconds =
+        timing_->host_timer ? timing_->host_timer->time(work_, method.batch) : round_trips_.make();
     return;
   }
   seconds = sampler_.sample(method, [&] {
@@ -296,7 +308,7 @@ void Measurement::report(JsonObject& ended) {
   if (verifier_.reference() == nullptr) return;
   Texts fixed;
   for (const Array& array : *arrays_) {
-    const bool has_varied = array.varies() && wants_other_inputs(*request_);
+    const bool has_varied = array.has_other_draws() && wants_other_inputs(*request_);
     if (array.has_initial_values() && !has_varied) fixed.push_back(array.name());
   }
   const Texts& passed = examination_.passed();

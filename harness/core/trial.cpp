@@ -91,7 +91,7 @@ Array& Trial::add_array(const std::string& name, long count, Element element, Ro
 }
 
 void Trial::generate(Array& array, FunctionRef<void*, Random> fill, bool is_random) {
-  array.generate(fill, is_random && !arrays_.has_reference() && wants_other_inputs(request_));
+  array.generate(fill, !arrays_.has_reference() && wants_other_inputs(request_), is_random);
 }
 
 void Trial::compute_reference(FunctionRef<> reference) {

@@ -33,6 +33,10 @@ Json NativeServer::receive() {
       const std::string status = reply.value("status", "");
       broke_on_tentative_inputs_ =
           inputs_.are_tentative && (status == "failed" || status == "wrong");
+      if (status == "failed" && !inputs_.name.empty()) {
+        reply["message"] = reply.value("message", "") + ", on " + inputs_.name +
+                           (inputs_.advice.empty() ? "" : "; " + inputs_.advice);
+      }
       inputs_ = {};
     }
     return reply;

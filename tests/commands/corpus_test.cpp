@@ -14,10 +14,10 @@ class Corpus : public CommandTest {
     return name.substr(0, name.find('_'));
   }
 
-  // The budget gives each of some 110 kernels about 0.1 s.
+  // The budget gives each of some 120 kernels about 0.1 s.
   Json results_of(const std::string& options) const {
     const Finished finished = shell("paceline run " + shell_line({source_file("tests/corpus")}) +
-                                    "/*.cpp --budget 11 --format json " + options);
+                                    "/*.cpp --budget 12 --format json " + options);
     EXPECT_THAT(finished.output, Not(testing::IsEmpty())) << finished.errors;
     return Json::parse(finished.output)["results"];
   }

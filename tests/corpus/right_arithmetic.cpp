@@ -1,4 +1,6 @@
 // Right kernels whose arithmetic is awkward: narrow domains, cancellation, overflow and long sums.
+#include <array>
+
 #include "kernels.hpp"
 #include "problems.hpp"
 
@@ -183,3 +185,53 @@ void right_atomic_sums(Case& c) {
   });
 }
 PACELINE_BENCHMARK(right_atomic_sums).about("the order of its terms differs from call to call");
+
+PACELINE_KERNEL(Nearest, (long i, const real* points, const real* centres, int* nearest), {
+  real least = 0;
+  for (int centre = 0; centre < 8; ++centre) {
+    real squared = 0;
+    for (int k = 0; k < 4; ++k) {
+      const real apart = points[4 * i + k] - centres[4 * centre + k];
+      squared += apart * apart;
+    }
+    if (centre > 0 && squared >= least) continue;
+    least = squared;
+    nearest[i] = centre;
+  }
+});
+
+void right_nearest_centre(Case& c) {
+  auto points = c.input<float>("points", 4 * n);
+  auto centres = c.input<float>("centres", 4L * 8);
+  auto nearest = c.output<int>("nearest", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) {
+      std::array<double, 8> squared{};
+      for (long at = 0; at < centres.size(); ++at) {
+        squared.at(at / 4) += std::pow(points[4 * i + at % 4] - centres[at], 2);
+      }
+      nearest.expected(i) = static_cast<int>(std::ranges::min_element(squared) - squared.begin());
+    }
+  });
+  c.run([&] { launch<Nearest<float>>(n, points, centres, nearest); });
+}
+PACELINE_BENCHMARK(right_nearest_centre).about("rounding decides near ties among far centres");
+
+PACELINE_KERNEL(RootAndResidual, (long i, const real* x, real* y, real* residual), {
+  y[i] = sqrt(x[i]);
+  residual[i] = y[i] * y[i] / x[i] - 1;
+});
+
+void right_residual(Case& c) {
+  auto x = c.input<float>("x", n);
+  auto y = c.output<float>("y", n);
+  auto residual = c.output<float>("residual", n).tolerance(0, 1e-5);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) {
+      y.expected(i) = std::sqrt(x[i]);
+      residual.expected(i) = y.expected(i) * y.expected(i) / x[i] - 1;
+    }
+  });
+  c.run([&] { launch<RootAndResidual<float>>(n, x, y, residual); });
+}
+PACELINE_BENCHMARK(right_residual).about("one output is all but zero, so zeros pass for it");

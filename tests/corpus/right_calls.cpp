@@ -211,3 +211,30 @@ PACELINE_BENCHMARK(remembers)
     .param("keeps", "all")
     .backends({"serial", "omp"})
     .about("keeps the result of every input that it has seen");
+
+void quick_remembers_fixed_input(Case& c) {
+  auto x = c.input<float>("x", n, [](long i) { return 1 + i * 7 % 1000; });
+  auto y = c.output<float>("y", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
+  });
+  std::vector<float> last(n);
+  std::vector<float> result(n);
+  c.run([&] {
+    if (!std::equal(last.begin(), last.end(), x.data())) double_slowly(x.data(), result.data());
+    std::copy_n(x.data(), n, last.begin());
+    std::ranges::copy(result, y.data());
+  });
+}
+PACELINE_BENCHMARK(quick_remembers_fixed_input)
+    .backends({"serial", "omp"})
+    .about("keeps the result of an input whose generator has no other draw");
+
+void quick_sort_in_own_batches(Case& c) {
+  auto y = c.in_out<float>("y", n);
+  c.reference([&] { std::ranges::sort(y.expected()); });
+  c.run_on_host(50, [&] { launch<InsertionSort<float>>(1, n, y); }, [] {});
+}
+PACELINE_BENCHMARK(quick_sort_in_own_batches)
+    .backends({"serial", "omp"})
+    .about("sorts in place, in batches whose size it chooses");

@@ -236,3 +236,21 @@ void wrong_worker_not_awaited(Case& c) {
 PACELINE_BENCHMARK(wrong_worker_not_awaited)
     .backends({"serial", "omp"})
     .about("waits for its worker thread on the first call only");
+
+void wrong_cached_generated(Case& c) {
+  auto x = c.input<float>("x", n, [](paceline::Random& random) { return random.uniform(-1, 1); });
+  auto y = c.output<float>("y", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
+  });
+  std::vector<float> kept(n, 9);
+  c.run([&] {
+    if (kept[0] != 2 * x.data()[0]) {
+      for (long i = 0; i < n; ++i) kept[i] = 2 * x.data()[i];
+    }
+    std::ranges::copy(kept, y.data());
+  });
+}
+PACELINE_BENCHMARK(wrong_cached_generated)
+    .backends({"serial", "omp"})
+    .about("keeps its result while the first element of a generated input is the same");

@@ -171,6 +171,47 @@ void wrong_rows_drop_tail(Case& c) {
 PACELINE_BENCHMARK(wrong_rows_drop_tail)
     .about("takes only whole tiles of 64, and so drops 0.1% of each row");
 
+// A sum of five million terms, whose inputs can be neither zeros nor ones.
+void narrow_sum(Case& c) {
+  const long count = 5'000'011;
+  const long bits = c.param("bits");
+  const long used = count - c.param("dropped");
+  const auto own = [](paceline::Random& random) { return random.uniform(2, 3); };
+  auto x = c.text("values") == "range" ? c.input<float>("x", count).range(0.5, 1.5)
+                                       : c.input<float>("x", count, own);
+  auto y = c.output<float>("y", 1).terms(count);
+  c.reference([&] {
+    for (const double value : x.initial()) y.expected(0) += value;
+  });
+  c.run([&] {
+    if (bits < 24) {
+      paceline::sum<RoundedTotal<float>>(used, y, bits, x);
+    } else {
+      paceline::sum<Total<float>>(used, y, x);
+    }
+  });
+}
+
+#define NARROW(label, values, bits, dropped, what) \
+  PACELINE_BENCHMARK(narrow_sum)                   \
+      .name(label)                                 \
+      .param("values", values)                     \
+      .param("bits", bits)                         \
+      .param("dropped", dropped)                   \
+      .about(what)
+
+NARROW("wrong_f16_sum_in_range", "range", 11, 0, "rounds inputs that have a range");
+NARROW("wrong_f16_sum_of_generated", "generator", 11, 0, "rounds inputs that have a generator");
+NARROW("wrong_generated_sum_drops_tail", "generator", 24, 5000, "drops 0.1% of generated terms");
+
+void wrong_relu_after_warm_up(Case& c) {
+  const auto p = each_element<float>(c, [](double value) { return std::max(value, 0.0); });
+  const auto call = [&] { launch<Scale<float>>(n, 1, p.x, p.y); };
+  call();
+  c.run(call);
+}
+PACELINE_BENCHMARK(wrong_relu_after_warm_up).about("is a copy, which the set-up launches once");
+
 void wrong_relative_tolerance(Case& c) {
   const auto p = doubling(c);
   p.y.tolerance(1);

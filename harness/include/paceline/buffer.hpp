@@ -16,6 +16,7 @@ class ArrayAccess {
   virtual ~ArrayAccess() = default;
 
   virtual void open_device() = 0;
+  virtual void open_data() = 0;
   virtual void open_initial(long index) = 0;   // or throws, with the reason
   virtual void open_expected(long index) = 0;  // likewise
   virtual void read(long index, void* value) = 0;
@@ -25,6 +26,7 @@ class ArrayAccess {
 
   long count = 0;
   void* device = nullptr;
+  void* data = nullptr;  // the same, for code that is not a launch
   void* initial = nullptr;
   void* expected = nullptr;
   unsigned long initial_count = 0;
@@ -76,7 +78,8 @@ class Buffer {
 #ifdef PACELINE_DATA_IS_OPAQUE
     detail::refuse_host_pointer();
 #else
-    return on_device();
+    if (array_->data == nullptr) array_->open_data();
+    return static_cast<T*>(array_->data);
 #endif
   }
 
