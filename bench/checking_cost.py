@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What the checks cost, against another build of paceline: commands' lengths, and reported times."""
+"""What the checks cost, against another build: how long commands take, and the reported times."""
 
 import argparse
 import json

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tuned CUDA code beside NVIDIA's libraries and the bandwidth, `ab` on 2% more work, cold caches."""
+"""Tuned CUDA code beside NVIDIA's libraries and the bandwidth; `ab` on more work; cold caches."""
 
 import sys
 import time

@@ -179,9 +179,8 @@ class MistakeAudit {
     const bool is_coarse = has(std::mem_fn(&Array::has_own_tolerance));
     const bool is_single = has([](const Array* array) { return is_f32(array->element()); });
     if (!has([](const Array* array) { return is_floating(array->element()); })) return;
-    const auto [name, bits] = is_coarse   ? std::pair("bf16", 8)
-                              : is_single ? std::pair("f16", 11)
-                                          : std::pair("f32", 24);
+    const auto finer = is_single ? std::pair("f16", 11) : std::pair("f32", 24);
+    const auto [name, bits] = is_coarse ? std::pair("bf16", 8) : finer;
     const Group floats = arrays_->where([](const Array& array) {
       return array.has_initial_values() && is_floating(array.element());
     });

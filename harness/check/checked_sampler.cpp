@@ -73,7 +73,8 @@ double CheckedSampler::sample() {
     });
   }
   unchecked_seconds_ += host_seconds([&] {
-    if (method_.state == State::new_inputs) {
+    if (method_.state == State::new_inputs &&
+        std::ranges::any_of(verifier_->arrays(), &Array::varies)) {
       seconds = sample_on_new_inputs();
     } else if (checks_each_sample_) {
       seconds = sample_from_fresh_state(verifier_->declared());

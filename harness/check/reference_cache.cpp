@@ -81,7 +81,8 @@ void ReferenceCache::save(const InputSet& inputs, const Blocks* blocks, const Re
   if (prefix_.empty() || !run.has_returned) return;
   std::vector<Elements> parts;
   double seconds_to_keep = 0.002;
-  for (const Array* array : blocks ? arrays_->checked() : std::vector<Array*>()) {
+  for (const Array* array : arrays_->checked()) {
+    if (blocks == nullptr) break;
     parts.push_back(wide_elements(*array, *blocks));
     seconds_to_keep += static_cast<double>(parts.back().bytes()) / file_bytes_per_second;
   }

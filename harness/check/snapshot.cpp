@@ -74,6 +74,7 @@ void end_after(int timer, int signal, double seconds) {
   std::signal(SIGCHLD, SIG_DFL);
   host::run_on(host::processors());
   const int nowhere = open("/dev/null", O_RDWR);
+  if (nowhere < 0) _exit(1);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
 
   double seconds = 0;
