@@ -75,30 +75,32 @@ class StateChoice {
       in_batch = std::min(in_batch, sampler_->sample(method_, [&] { arrays_->restore(); }));
       const InputSet inputs = next_unseen(false);
       alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
-      const bool may_slow_down = method_.batch > 1 && exceeds(in_batch, alone);
-      if (!exceeds(alone, in_batch) && !may_slow_down) return true;
+      if (!exceeds(alone, in_batch) && !exceeds(in_batch, alone)) return true;
       if (alone < 1e-3) break;
     }
     return false;
   }
 
-  // Whether one of a pair is the slower by `ratio`, nearly every time. It ends at the first doubt.
+  // Whether one of a pair is the slower by `ratio`, nearly every time. On a busy machine, pairs
+  // dissent by chance, so it is also enough that the best times are twice as far apart.
   template <typename TimeBoth>
   bool differ(double ratio, bool either_way, TimeBoth time_both) const {
     const Stopwatch stopwatch;
     int first_slower = 0;
     int second_slower = 0;
-    int far_apart = 0;
+    TimePair best{unlimited, unlimited};
     for (int pairs = 1; pairs <= most_pairs; ++pairs) {
       const TimePair pair = time_both();
       first_slower += exceeds(pair.first, pair.second, ratio) ? 1 : 0;
       second_slower += either_way && exceeds(pair.second, pair.first, ratio) ? 1 : 0;
-      const auto [less, more] = std::minmax(pair.first, pair.second);
-      far_apart += exceeds(more, less, 2 * ratio) ? 1 : 0;
+      best = {std::min(best.first, pair.first), std::min(best.second, pair.second)};
+      const bool is_far = exceeds(best.first, best.second, 2 * ratio) ||
+                          (either_way && exceeds(best.second, best.first, 2 * ratio));
       const int agreeing = std::max(first_slower, second_slower);
       const bool is_slow = stopwatch.seconds() > 1;
-      if (pairs - agreeing > (is_slow && agreeing == 0 ? 0 : most_dissenting)) return false;
-      if (is_slow && pairs >= 5 && agreeing == pairs && far_apart == pairs) return true;
+      const int allowed = is_slow && agreeing == 0 ? 0 : most_dissenting;
+      if (!is_far && pairs - agreeing > allowed) return false;
+      if (is_far && is_slow && pairs >= 5 && agreeing == pairs) return true;
     }
     return true;
   }

@@ -18,8 +18,8 @@ void observed(paceline::Case& c) {
   if (how == "range") x.range(c.number("low"), c.number("high"));
   if (how == "generator-range") c.input<float>("z", n, own).range(0, 1);
   auto y = c.output<float>("y", n);
-  const float* early = how == "pointer" || how == "read" ? x.data() : nullptr;
-  if (how == "read") paceline::keep(early[n / 2] + 1);
+  if (how == "pointer") paceline::keep(x.data());
+  if (how == "read") paceline::keep(x.data()[n / 2] + 1);
   c.reference([&] {
     for (long i = 0; i < n; ++i) y.expected(i) = x[i];
   });

@@ -14,10 +14,9 @@ class Corpus : public CommandTest {
     return name.substr(0, name.find('_'));
   }
 
-  // The budget gives each of some 120 kernels about 0.1 s.
   Json results_of(const std::string& options) const {
     const Finished finished = shell("paceline run " + shell_line({source_file("tests/corpus")}) +
-                                    "/*.cpp --budget 12 --format json " + options);
+                                    "/*.cpp --format json " + options);
     EXPECT_THAT(finished.output, Not(testing::IsEmpty())) << finished.errors;
     return Json::parse(finished.output)["results"];
   }
@@ -36,7 +35,7 @@ class Corpus : public CommandTest {
 
   // Chance may hide such a fault in one run, but hardly in two.
   void expect_caught_in_two_runs(const Json& first, const std::string& options) const {
-    const std::string filter = " --filter ^" + first["benchmark"].get<std::string>();
+    const std::string filter = " --budget 3 --filter ^" + first["benchmark"].get<std::string>();
     expect_caught(first["status"] == "ok" ? results_of(options + filter).at(0) : first);
   }
 
@@ -71,7 +70,12 @@ class Corpus : public CommandTest {
 
   void expect_full_score(const std::string& options) const {
     std::map<std::string, int> counts;
-    for (const Json& result : results_of(options)) {
+    // Wrong kernels end early. Their budget is for 300 calls each, however busy the machine is.
+    Json results = results_of(options + " --budget 300 --exclude '^(right|quick)'");
+    for (const Json& right : results_of(options + " --budget 5 --filter '^(right|quick)'")) {
+      results.push_back(right);
+    }
+    for (const Json& result : results) {
       SCOPED_TRACE(result["benchmark"].dump() + ": " + result["message"].dump());
       expect_as_due(result, options);
       expect_command_to_fail_too(result);
