@@ -22,7 +22,6 @@ from common import PACELINE, ROOT, Report, output_of, paceline
 
 CORPUS = ROOT / "tests" / "corpus"
 CPU_BACKENDS = ["serial", "omp", "opencl"]
-SECONDS_PER_CASE = 0.1
 
 # A kernel's kind is the first word of its name.
 STATUS_DUE = {"wrong": "wrong", "racy": "wrong", "failed": "failed", "right": "ok", "quick": "ok"}
@@ -154,6 +153,9 @@ def main() -> int:
     parser.add_argument("--filter", help="only the kernels whose names match")
     parser.add_argument("--seeds", type=int, default=20, help="runs of each kernel (20)")
     parser.add_argument("--jobs", type=int, default=1, help="runs at once (1)")
+    parser.add_argument(
+        "--seconds", type=float, default=0.1, help="for a case; it must allow 300 calls (0.1)"
+    )
     given = parser.parse_args()
     if given.seeds < 1 or given.jobs < 1:
         parser.error("--seeds and --jobs must be at least 1")
@@ -162,7 +164,7 @@ def main() -> int:
     cases = sum(len(benchmark["cases"]) for benchmark in paceline("list", *chosen))
     chosen += ["--cxx", given.cxx] if given.cxx else []
     output_of(PACELINE, "build", *chosen)
-    chosen += ["--budget", str(cases * SECONDS_PER_CASE)]
+    chosen += ["--budget", str(cases * given.seconds)]
 
     results: dict[tuple[str, str], list[Any]] = defaultdict(list)
     with ThreadPoolExecutor(given.jobs) as pool:

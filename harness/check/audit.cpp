@@ -33,9 +33,19 @@ class ArrayAudit {
       try_element(middle, spoiled.data(), "was NaN");
     }
 
-    std::memcpy(spoiled.data(), &right_[offset_of(middle)], spoiled.size());
-    const double distance = shift({array_->element(), spoiled.data(), 1}, error_at(middle));
-    try_element(middle, spoiled.data(), "was off by " + Value::shortest_text(distance));
+    // A first attempt that passes has measured how far the tolerance widens.
+    const auto spoil = [&] {
+      std::memcpy(spoiled.data(), &right_[offset_of(middle)], spoiled.size());
+      return shift({array_->element(), spoiled.data(), 1}, error_at(middle));
+    };
+    spoil();
+    put_element(middle, spoiled.data());
+    if (is_caught()) {
+      ++spoilings_;
+    } else {
+      const double distance = spoil();
+      try_element(middle, spoiled.data(), "was off by " + Value::shortest_text(distance));
+    }
 
     const long last = last_changed(fresh);
     try_element(last, &fresh[offset_of(last)], "was stale");
@@ -58,9 +68,9 @@ class ArrayAudit {
     const Elements expected = verifier_->declared().expected_of(*array_);
     const double error =
         10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *array_, index);
-    double largest = 0;
-    for (long i = 0; i < expected.count; ++i) {
-      if (std::isfinite(expected.at(i))) largest = std::max(largest, std::abs(expected.at(i)));
+    double largest = verifier_->declared().sizes[array_->index()].largest;
+    for (long i = 0; i < expected.count && !is_floating(array_->element()); ++i) {
+      largest = std::max(largest, std::abs(expected.at(i)));
     }
     return largest > 0 ? std::min(error, largest / 2) : error;
   }
@@ -85,21 +95,28 @@ class ArrayAudit {
     return (fresh.rend() - differing - 1) / static_cast<long>(array_->element().bytes);
   }
 
-  void try_element(long index, const char* value, const std::string& how) {
+  void put_element(long index, const char* value) {
     char* place = &right_[offset_of(index)];
     const Bytes before(place, place + array_->element().bytes);
     std::memcpy(place, value, before.size());
     array_->write(right_.data());
     std::ranges::copy(before, place);
+  }
+
+  void try_element(long index, const char* value, const std::string& how) {
+    put_element(index, value);
     expect_caught(array_->name() + "[" + std::to_string(index) + "] " + how);
+  }
+
+  bool is_caught() const {
+    return find_fault(verifier_->arrays(), *verifier_->reference(), verifier_->declared(),
+                      Poison::invalid)
+        .has_value();
   }
 
   void expect_caught(const std::string& spoiling) {
     ++spoilings_;
-    if (find_fault(verifier_->arrays(), *verifier_->reference(), verifier_->declared(),
-                   Poison::invalid)) {
-      return;
-    }
+    if (is_caught()) return;
     throw std::runtime_error("audit: the check passed although " + spoiling +
                              "; tighten its tolerance, or give it values that the call changes");
   }

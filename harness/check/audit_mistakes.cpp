@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <stdexcept>
@@ -14,9 +15,8 @@ namespace {
 
 double rounded_to(double value, int bits) {
   if (value == std::trunc(value)) return value;  // it may be an index
-  int exponent = 0;
-  const double fraction = std::frexp(value, &exponent);
-  return std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
+  const std::uint64_t place = std::uint64_t{1} << (std::numeric_limits<double>::digits - bits);
+  return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) + place / 2) & ~(place - 1));
 }
 
 class MistakeAudit {
@@ -47,18 +47,29 @@ class MistakeAudit {
   }
 
  private:
-  // A mistake that changes no output by a share of `harmless` is none in this kernel.
-  void expect_caught(const std::string& mistake, std::function<void()> call, double harmless = -1) {
-    call_ = std::move(call);
-    largest_effect_ = 0;
+  bool is_caught() {
     try {
       Examination(*verifier_).run();
     } catch (const WrongAnswer&) {
-      ++spoilings_;
       verifier_->repair();
+      return true;
+    }
+    return false;
+  }
+
+  // A mistake that changes no output by a share of `harmless` is none in this kernel.
+  void expect_caught(const std::string& mistake, const std::function<void()>& call,
+                     double harmless = -1) {
+    call_ = call;
+    if (is_caught()) {
+      ++spoilings_;
       return;
     }
-    if (largest_effect_ <= harmless) return;
+    if (harmless >= 0) {
+      largest_effect_ = 0;
+      call_ = [&] { call_both(call); };
+      if (is_caught() || largest_effect_ <= harmless) return;
+    }
     throw std::runtime_error("audit: the check passed although " + mistake +
                              "; tighten its tolerance, or allow its inputs more values");
   }
@@ -84,7 +95,8 @@ class MistakeAudit {
     }
   }
 
-  // The kernel sees `change(array, index, value)` in place of each value.
+  // The kernel sees `change(value, elements from it to the end, all elements)` in place of each
+  // value.
   template <typename Change>
   void misread(const Group& group, const std::string& mistake, double harmless, Change change) {
     if (group.empty()) return;
@@ -95,13 +107,19 @@ class MistakeAudit {
       const Contents changed(group);
       for (const Array* array : group) {
         const Elements values = changed.of(*array);
-        for (long i = 0; i < values.count; ++i) values.set(i, change(values, i));
+        with_typed(values, [&]<typename T>(T* data) {
+          parallel_ranges(values.count, light_grain, [&](long begin, long end) {
+            for (long i = begin; i < end; ++i)
+              data[i] = static_cast<T>(
+                  change(static_cast<double>(data[i]), values.count - i, values.count));
+          });
+        });
       }
       changed.put_back();
       kernel_();
       before.put_back();
     };
-    expect_caught(mistake, [&] { call_both(mistaken); }, harmless);
+    expect_caught(mistake, mistaken, harmless);
   }
 
   void overrun(Array& array, long index) {
@@ -138,7 +156,7 @@ class MistakeAudit {
         first.emplace(arrays_->checked());
       }
     };
-    expect_caught("every call gave the first call's outputs", [&] { call_both(cached); }, 0.01);
+    expect_caught("every call gave the first call's outputs", cached, 0.01);
   }
 
   void lean_on_the_outputs() {
@@ -155,9 +173,8 @@ class MistakeAudit {
       if (old_values.at(last) > new_values.at(last)) new_values.set(last, old_values.at(last));
       after.put_back();
     };
-    expect_caught(
-        "the call kept the larger of the old and the new " + outputs.back()->name(),
-        [&] { call_both(leaning); }, 0.01);
+    expect_caught("the call kept the larger of the old and the new " + outputs.back()->name(),
+                  leaning, 0.01);
   }
 
   Group drawn_floats() {
@@ -168,7 +185,7 @@ class MistakeAudit {
 
   void take_easy_values() {
     misread(drawn_floats(), "the kernel dropped the signs of its inputs", 0.01,
-            [](const Elements& values, long i) { return std::abs(values.at(i)); });
+            [](double value, long, long) { return std::abs(value); });
   }
 
   // A tolerance of the benchmark's own may be meant to allow f16, but hardly less.
@@ -184,17 +201,15 @@ class MistakeAudit {
     const Group floats = arrays_->where([](const Array& array) {
       return array.has_initial_values() && is_floating(array.element());
     });
-    misread(
-        floats, std::string("the kernel rounded its inputs to ") + name, arrays_->perturbation(),
-        [bits = bits](const Elements& values, long i) { return rounded_to(values.at(i), bits); });
+    misread(floats, std::string("the kernel rounded its inputs to ") + name,
+            arrays_->perturbation(),
+            [bits = bits](double value, long, long) { return rounded_to(value, bits); });
   }
 
   void drop_the_last_terms() {
     if (arrays_->where(is_long_sum).empty()) return;
     misread(drawn_floats(), "the kernel dropped the last 0.1% of its inputs", 1e-4,
-            [](const Elements& values, long i) {
-              return i < values.count - values.count / 1000 ? values.at(i) : 0;
-            });
+            [](double value, long left, long count) { return left > count / 1000 ? value : 0; });
   }
 
   Verifier* verifier_;

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "check/input_sets.hpp"
+#include "core/outcome.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -33,19 +34,39 @@ double CheckedSampler::sample_from_fresh_state(Answer& answer) {
   return std::max(seconds - clock_seconds_, seconds / 2);
 }
 
-double CheckedSampler::sample_on_new_inputs() {
-  Answer answer = unseen(verifier_->arrays(), ++unseen_sets_, false);
-  for (int attempt = 0; verifier_->reference() && !verifier_->reference()->accepts(answer);
-       ++attempt) {
-    if (attempt == 20)
-      throw std::runtime_error("the reference accepts no new inputs to time it on");
-    answer = unseen(verifier_->arrays(), ++unseen_sets_, false);
+Answer CheckedSampler::next_unseen() {
+  Arrays& arrays = verifier_->arrays();
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    Answer answer = unseen(arrays, ++unseen_sets_, false);
+    for (Draw& draw : answer.inputs) {
+      if (draw.edit == Edit::neighbour && !may_edit_) draw = {};
+    }
+    Reference* reference = verifier_->reference();
+    if ((reference == nullptr || reference->accepts(answer)) && arrays.fetch(answer.inputs)) {
+      return answer;
+    }
+    may_edit_ = may_edit_ && attempt < 10;
   }
-  verifier_->arrays().fetch(answer.inputs);
+  throw std::runtime_error("the reference accepts no new inputs to time it on");
+}
+
+// An array with one draw is edited. Its values may belong together, or the reference may know them
+// without reading it, so a failure on them says nothing about the kernel.
+double CheckedSampler::sample_on_new_inputs() {
+  Answer answer = next_unseen();
   // This thread has slept while the reference ran.
   verifier_->prepare(verifier_->declared().inputs, Poison::invalid);
   verifier_->call();
-  return sample_from_fresh_state(answer);
+  try {
+    const double seconds = sample_from_fresh_state(answer);
+    verifier_->verify_memory(answer);
+    return seconds;
+  } catch (const WrongAnswer&) {
+    if (std::ranges::count(answer.inputs, Edit::neighbour, &Draw::edit) == 0) throw;
+  }
+  may_edit_ = false;
+  verifier_->repair();
+  return sample_on_new_inputs();
 }
 
 // The last call is not timed: it puts the caches as a batch leaves them.

@@ -31,9 +31,12 @@ void record_changes(const Array& array, const Blocks& perturbed, Answer& answer)
   double* changes = doubles_of(array, answer.changes);
   const Elements before = answer.expected_of(array);
   const Elements after = wide_elements(array, perturbed);
+  const auto at = [is_wide = is_floating(array.element())](const Elements& values, long i) {
+    return is_wide ? static_cast<const double*>(values.data)[i] : values.at(i);
+  };
   parallel_ranges(array.count, light_grain, [&](long begin, long end) {
     for (long i = begin; i < end; ++i) {
-      const double change = std::abs(after.at(i) - before.at(i));
+      const double change = std::abs(at(after, i) - at(before, i));
       if (std::isfinite(change)) changes[i] = std::max(changes[i], change);
     }
   });
@@ -69,8 +72,11 @@ std::vector<double> widening_of(const Array& array, const Answer& answer, double
   const double* changes = doubles_of(array, answer.changes);
   std::vector<double> widening(changes, changes + array.count);
   if (!is_floating(array.element())) return widening;
-  const auto quartile = widening.begin() + (array.count - 1) * 3 / 4;
-  std::nth_element(widening.begin(), quartile, widening.end());
+  std::vector<double> sample;
+  const long stride = array.count / 100'000 | 1;
+  for (long i = 0; i < array.count; i += stride) sample.push_back(changes[i]);
+  const auto quartile = sample.begin() + (std::ssize(sample) - 1) * 3 / 4;
+  std::ranges::nth_element(sample, quartile);
   const double least = *quartile / 2;
   for (long i = 0; i < array.count; ++i) widening[i] = factor * std::max(changes[i], least);
   return widening;
@@ -119,6 +125,7 @@ std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& referen
   const std::optional<Mismatch> strict = find_mismatch(values, expected, plain);
   if (!strict || (is_declared && has_stated_tolerance(array))) return strict;
   std::optional<Mismatch> mismatch = strict;
+  const Stopwatch stopwatch;
   do {
     const std::vector<double> widening = widening_of(array, answer, widening_factor(arrays, array));
     if (!widening.empty()) {
@@ -129,7 +136,10 @@ std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& referen
     const bool is_hopeless =
         mismatch && (!std::isfinite(values.at(mismatch->first)) ||
                      (answer.perturbations >= 2 && mismatch->count > 64 + array.count / 1000));
-    if (!mismatch || is_hopeless) break;
+    // In a large array, the first perturbation already gives the size of the terms.
+    const bool is_costly =
+        answer.perturbations >= (array.count > 1'000'000 ? 1 : 2) && stopwatch.seconds() > 2;
+    if (!mismatch || is_hopeless || is_costly) break;
   } while (perturb_once_more(arrays, reference, answer));
   return mismatch;
 }
@@ -171,8 +181,6 @@ double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& 
   const double error =
       plain.absolute + plain.relative * std::abs(answer.expected_of(array).at(index));
   if (has_stated_tolerance(array)) return error;
-  while (perturb_once_more(arrays, reference, answer)) {
-  }
   const std::vector<double> widening = widening_of(array, answer, widening_factor(arrays, array));
   return widening.empty() ? error : error + widening[index];
 }

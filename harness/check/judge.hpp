@@ -18,7 +18,7 @@ struct Fault {
 std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& answer,
                                 Poison poison);
 
-// Of one element on the declared inputs, with all the widening that it can get.
+// Of one element on the declared inputs, with the widening that it has got so far.
 double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& array, long index);
 
 // Whether such a fault is the kernel's. It is not if the reference ignores its inputs, as one that

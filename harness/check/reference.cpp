@@ -166,7 +166,10 @@ bool Reference::accepts(Answer& answer) {
 }
 
 bool Reference::survives(const InputSet& inputs) {
-  return compute(inputs, nullptr).has_returned;
+  if (inputs == last_survived_) return true;
+  if (!compute(inputs, nullptr).has_returned) return false;
+  last_survived_ = inputs;
+  return true;
 }
 
 std::optional<Blocks> Reference::values_for(const InputSet& inputs) {

@@ -44,6 +44,7 @@ class Reference {
   Answer declared_;
   std::optional<ReferenceRun> declared_run_;
   std::optional<bool> is_repeatable_;
+  InputSet last_survived_;  // an audit asks again and again
   bool lacked_memory_ = false;
 };
 

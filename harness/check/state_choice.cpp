@@ -17,6 +17,7 @@ constexpr double least_ratio_for_new_draws = 5;
 // By chance, 19 of 21 pairs fall on one given side once in 10,000 times.
 constexpr int most_pairs = 21;
 constexpr int most_dissenting = 2;
+constexpr int most_dissenting_if_far = 6;
 
 struct TimePair {
   double first;
@@ -82,7 +83,7 @@ class StateChoice {
   }
 
   // Whether one of a pair is the slower by `ratio`, nearly every time. On a busy machine, pairs
-  // dissent by chance, so it is also enough that the best times are twice as far apart.
+  // dissent by chance, so more may if the best times are twice as far apart.
   template <typename TimeBoth>
   bool differ(double ratio, bool either_way, TimeBoth time_both) const {
     const Stopwatch stopwatch;
@@ -99,7 +100,7 @@ class StateChoice {
       const int agreeing = std::max(first_slower, second_slower);
       const bool is_slow = stopwatch.seconds() > 1;
       const int allowed = is_slow && agreeing == 0 ? 0 : most_dissenting;
-      if (!is_far && pairs - agreeing > allowed) return false;
+      if (pairs - agreeing > (is_far ? most_dissenting_if_far : allowed)) return false;
       if (is_far && is_slow && pairs >= 5 && agreeing == pairs) return true;
     }
     return true;

@@ -238,3 +238,22 @@ void quick_sort_in_own_batches(Case& c) {
 PACELINE_BENCHMARK(quick_sort_in_own_batches)
     .backends({"serial", "omp"})
     .about("sorts in place, in batches whose size it chooses");
+
+void quick_with_known_table(Case& c) {
+  auto factors = c.input<float>("factors", n, [](long i) { return 1 + i % 2; });
+  auto x = c.input<float>("x", n);
+  auto y = c.output<float>("y", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) y.expected(i) = (i % 2 == 0 ? 2 : 4) * x[i];
+  });
+  std::vector<float> last(n);
+  std::vector<float> doubled(n);
+  c.run([&] {
+    if (!std::equal(last.begin(), last.end(), x.data())) double_slowly(x.data(), doubled.data());
+    std::copy_n(x.data(), n, last.begin());
+    for (long i = 0; i < n; ++i) y.data()[i] = factors.data()[i] * doubled[i];
+  });
+}
+PACELINE_BENCHMARK(quick_with_known_table)
+    .backends({"serial", "omp"})
+    .about("remembers its input, beside a table that the reference knows without reading it");
