@@ -43,7 +43,9 @@ TEST_F(Audit, ACheckThatAnIdleCallPassesIsWrongWithoutIt) {
 }
 
 TEST_F(Audit, TheOtherBuiltInSuitesPass) {
-  output_of("paceline run --once --audit stream reduction -b serial:portable");
+  // An audit calls the reference some fifty times, which takes a minute for each of the largest.
+  output_of("paceline run --once --audit stream reduction -b serial:portable --exclude n=67108864");
+  output_of("paceline run --once stream -b serial:portable --size large");
   output_of("paceline run --once --audit overhead -b opencl");
 }
 
