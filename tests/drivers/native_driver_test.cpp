@@ -131,7 +131,8 @@ TEST_F(NativeDriver, ACrashOrAHangNamesTheInputsThatItHappenedOn) {
               AllOf(HasSubstr("timeout: "), HasSubstr(", on signed inputs"), EndsWith("narrow x")));
   EXPECT_EQ(outcome_of("opening() { trying signed; trying ''; kill -SEGV $$; }"),
             "failed: the benchmark crashed (Segmentation fault)");
-  EXPECT_EQ(outcome_of("opening() { trying signed; ending failed; }"), "failed: as scripted");
+  EXPECT_EQ(outcome_of("opening() { trying signed; ending failed; }"),
+            "failed: as scripted, on signed; narrow x");
 }
 
 TEST_F(NativeDriver, HeartbeatsAndReferencesOutlastTheTimeLimit) {
@@ -153,7 +154,8 @@ TEST_F(NativeDriver, ABreakOnTentativeInputsOpensTheCaseAgainWithoutThem) {
 }
 
 TEST_F(NativeDriver, ACaseIsOpenedAgainOnlyOnceAndOnlyForTentativeInputs) {
-  EXPECT_EQ(outcome_of("opening() { trying new true; ending failed; }"), "failed: as scripted");
+  EXPECT_EQ(outcome_of("opening() { trying new true; ending failed; }"),
+            "failed: as scripted, on new; narrow x");
   EXPECT_EQ(requests().size(), 2);
   EXPECT_EQ(outcome_of("opening() { trying new false; ending wrong; }"), "wrong: as scripted");
   EXPECT_EQ(requests().size(), 1);
