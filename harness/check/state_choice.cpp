@@ -1,6 +1,7 @@
 #include "check/state_choice.hpp"
 
 #include <algorithm>
+#include <exception>
 
 #include "check/contents.hpp"
 #include "check/input_sets.hpp"
@@ -19,10 +20,31 @@ constexpr int most_pairs = 21;
 constexpr int most_dissenting = 2;
 constexpr int most_dissenting_if_far = 6;
 
+// How long pairs may be thrown away because a thread waited for a core.
+constexpr double patience_seconds = 0.25;
+
+constexpr ChosenState meets_its_outputs{
+    State::fresh,
+    "its speed depends on what the call before has left, so each call is timed from fresh state"};
+constexpr ChosenState knows_its_inputs{State::new_inputs,
+                                       "it is quicker on inputs that it has seen, so each call is "
+                                       "timed from fresh state, on new ones"};
+constexpr ChosenState cannot_be_told{
+    State::fresh,
+    "its threads waited too long for a core to tell whether repeats are quicker, so each call is "
+    "timed from fresh state"};
+
 struct TimePair {
   double first;
   double second;
 };
+
+struct TooBusy : std::exception {};
+
+// Waking a thread takes microseconds, and waiting for another's time slice takes milliseconds.
+bool is_much_waiting(double queued, double seconds) {
+  return queued > std::max(200e-6, seconds / 10);
+}
 
 class StateChoice {
  public:
@@ -33,15 +55,52 @@ class StateChoice {
         method_(method),
         slack_(method.device_clock ? 300e-9 : 2 * clock_step_seconds()) {}
 
-  State choose() {
-    if (is_like_batch()) return State::batch;
-    if (remembers_inputs(true) || remembers_inputs(false)) return State::new_inputs;
-    return depends_on_outputs() ? State::fresh : State::batch;
+  // Calls that wait for a core take equally long, whatever their work. So a batch is not proved
+  // harmless by those, and the states are compared again without them.
+  ChosenState choose() {
+    const double queued = host::queued_seconds();
+    const Stopwatch stopwatch;
+    const ChosenState chosen = compare_states();
+    if (chosen.state != State::batch) return chosen;
+    if (!is_much_waiting(host::queued_seconds() - queued, stopwatch.seconds())) return chosen;
+    refuses_waiting_ = true;
+    try {
+      return compare_states();
+    } catch (const TooBusy&) {
+      return cannot_be_told;
+    }
   }
 
  private:
-  double time_one(FunctionRef<> prepare) {
-    return sampler_->sample({1, method_.device_clock}, prepare);
+  ChosenState compare_states() {
+    if (is_like_batch()) return {};
+    if (remembers_inputs(true) || remembers_inputs(false)) return knows_its_inputs;
+    return depends_on_outputs() ? meets_its_outputs : ChosenState();
+  }
+
+  // A time that is refused is `unlimited`.
+  double time(const Method& method, FunctionRef<> prepare) {
+    if (!refuses_waiting_) return sampler_->sample(method, prepare);
+    double queued = 0;
+    const double seconds = sampler_->sample(method, [&] {
+      prepare();
+      queued = host::queued_seconds();
+    });
+    const double of_batch = seconds * static_cast<double>(method.batch);
+    return is_much_waiting(host::queued_seconds() - queued, of_batch) ? unlimited : seconds;
+  }
+
+  double time_one(FunctionRef<> prepare) { return time({1, method_.device_clock}, prepare); }
+
+  template <typename TimeBoth>
+  TimePair usable_pair(TimeBoth time_both) {
+    while (lost_seconds_ < patience_seconds) {
+      const Stopwatch stopwatch;
+      const TimePair pair = time_both();
+      if (std::max(pair.first, pair.second) < unlimited) return pair;
+      lost_seconds_ += stopwatch.seconds();
+    }
+    throw TooBusy();
   }
 
   double time_batch() {
@@ -72,10 +131,14 @@ class StateChoice {
     double in_batch = unlimited;
     double alone = unlimited;
     for (int attempt = 0; attempt < 3; ++attempt) {
-      time_batch();
-      in_batch = std::min(in_batch, sampler_->sample(method_, [&] { arrays_->restore(); }));
-      const InputSet inputs = next_unseen(false);
-      alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
+      const TimePair pair = usable_pair([&] {
+        time_batch();
+        const double repeated = time(method_, [&] { arrays_->restore(); });
+        const InputSet inputs = next_unseen(false);
+        return TimePair{repeated, time_one([&] { verifier_->prepare(inputs, Poison::invalid); })};
+      });
+      in_batch = std::min(in_batch, pair.first);
+      alone = std::min(alone, pair.second);
       if (!exceeds(alone, in_batch) && !exceeds(in_batch, alone)) return true;
       if (alone < 1e-3) break;
     }
@@ -85,13 +148,13 @@ class StateChoice {
   // Whether one of a pair is the slower by `ratio`, nearly every time. On a busy machine, pairs
   // dissent by chance, so more may if the best times are twice as far apart.
   template <typename TimeBoth>
-  bool differ(double ratio, bool either_way, TimeBoth time_both) const {
+  bool differ(double ratio, bool either_way, TimeBoth time_both) {
     const Stopwatch stopwatch;
     int first_slower = 0;
     int second_slower = 0;
     TimePair best{unlimited, unlimited};
     for (int pairs = 1; pairs <= most_pairs; ++pairs) {
-      const TimePair pair = time_both();
+      const TimePair pair = usable_pair(time_both);
       first_slower += exceeds(pair.first, pair.second, ratio) ? 1 : 0;
       second_slower += either_way && exceeds(pair.second, pair.first, ratio) ? 1 : 0;
       best = {std::min(best.first, pair.first), std::min(best.second, pair.second)};
@@ -157,16 +220,18 @@ class StateChoice {
   Method method_;
   double slack_;
   long unseen_sets_ = 0;
+  bool refuses_waiting_ = false;
+  double lost_seconds_ = 0;
 };
 
 }  // namespace
 
-State choose_state(Verifier& verifier, Sampler& sampler, const Method& method) {
+ChosenState choose_state(Verifier& verifier, Sampler& sampler, const Method& method) {
   Arrays& arrays = verifier.arrays();
-  if (arrays.checked().empty() && arrays.where(&Array::varies).empty()) return State::batch;
-  const State state = StateChoice(verifier, sampler, method).choose();
+  if (arrays.checked().empty() && arrays.where(&Array::varies).empty()) return {};
+  const ChosenState chosen = StateChoice(verifier, sampler, method).choose();
   verifier.check_call(verifier.declared(), Poison::invalid);
-  return state;
+  return chosen;
 }
 
 }  // namespace paceline::detail

@@ -7,8 +7,13 @@
 
 namespace paceline::detail {
 
+struct ChosenState {
+  State state = State::batch;
+  const char* note = nullptr;  // why, unless it is a batch
+};
+
 // The weakest state in which calls take as long as a first call on the declared inputs does.
 // `method` has the batch and the clock. It leaves the declared inputs in place.
-State choose_state(Verifier& verifier, Sampler& sampler, const Method& method);
+ChosenState choose_state(Verifier& verifier, Sampler& sampler, const Method& method);
 
 }  // namespace paceline::detail

@@ -1,5 +1,6 @@
 #include "core/host.hpp"
 
+#include <glob.h>
 #include <sched.h>
 #include <sys/utsname.h>
 
@@ -124,6 +125,20 @@ double available_bytes() {
     available = std::min(available, limit_in(group + "/memory.max") - used);
   }
   return available;
+}
+
+double queued_seconds() {
+  glob_t files{};
+  glob("/proc/self/task/*/schedstat", GLOB_NOSORT, nullptr, &files);
+  double nanoseconds = 0;
+  for (std::size_t i = 0; i < files.gl_pathc; ++i) {
+    double running = 0;
+    double queued = 0;
+    std::ifstream(files.gl_pathv[i]) >> running >> queued;
+    nanoseconds += queued;
+  }
+  globfree(&files);
+  return 1e-9 * nanoseconds;
 }
 
 }  // namespace paceline::host

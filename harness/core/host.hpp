@@ -26,4 +26,7 @@ long level_bytes(int level, int threads);
 // What can be allocated without swapping or hitting the control group's limit.
 double available_bytes();
 
+// How long this process's threads have waited for a core so far, in all.
+double queued_seconds();
+
 }  // namespace paceline::host

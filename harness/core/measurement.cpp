@@ -204,26 +204,20 @@ Method Measurement::choose_method() {
   }
   if (!is_first_process_) return method;
 
+  ChosenState chosen;
   if (timing_->host_timer) {
     if (!device().facts().is_host) return method;  // the calls' work is not in the time
     const auto waited_for = [&](long calls) { timing_->host_timer->time(work_, calls); };
     Sampler sampler(*arrays_, *channel_, waited_for);
-    method.state = choose_state(verifier_, sampler, method);
+    chosen = choose_state(verifier_, sampler, method);
   } else {
     method = timing_->includes_transfers
                  ? Method()
                  : sampler_.calibrate(request_->number("batch_seconds", 1e-3));
-    method.state = choose_state(verifier_, sampler_, method);
+    chosen = choose_state(verifier_, sampler_, method);
   }
-  if (method.state == State::fresh) {
-    notes_.emplace_back(
-        "its speed depends on what the call before has left, so each call is timed "
-        "from fresh state");
-  } else if (method.state == State::new_inputs) {
-    notes_.emplace_back(
-        "it is quicker on inputs that it has seen, so each call is timed from fresh "
-        "state, on new ones");
-  }
+  method.state = chosen.state;
+  if (chosen.note != nullptr) notes_.emplace_back(chosen.note);
   if (method.state != State::batch || timing_->is_cold) method.batch = 1;
   return method;
 }

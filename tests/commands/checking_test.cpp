@@ -73,6 +73,12 @@ TEST_F(Checking, ABatchShrinksBeforeItsValuesOverflow) {
   EXPECT_LE(results_of("-b serial --filter ^drifting", 0).at(0)["batch"], 12);
 }
 
+TEST_F(Checking, CallsThatWaitForACoreDoNotShowThatRepeatsAreHarmless) {
+  const std::string source = shell_line({source_file("tests/benchmarks/crowded.cpp")});
+  const Json result = json_of("paceline run " + source + " -b serial --budget 0.05")["results"][0];
+  EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state"));
+}
+
 TEST_F(Checking, AColdCacheIsNeverBatched) {
   const Json result = results_of("-b serial --filter ^copy --cache cold", 0).at(0);
   EXPECT_EQ(result["params"]["cache"], "cold");

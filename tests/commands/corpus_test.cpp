@@ -33,6 +33,14 @@ class Corpus : public CommandTest {
     EXPECT_EQ(result["verified"], true);
   }
 
+  // A sort that is slow enough to be timed call by call has its array restored without a note.
+  static void expect_fresh_state(const Json& result) {
+    expect_passed(result);
+    EXPECT_EQ(result["batch"], 1);
+    if (result["benchmark"] == "quick_insertion_sort") return;
+    EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state"));
+  }
+
   // Chance may hide such a fault in one run, but hardly in two.
   void expect_caught_in_two_runs(const Json& first, const std::string& options) const {
     const std::string filter = " --budget 3 --filter ^" + first["benchmark"].get<std::string>();
@@ -49,8 +57,7 @@ class Corpus : public CommandTest {
       EXPECT_EQ(result["status"], "failed");
       EXPECT_THAT(result["message"].get<std::string>(), HasSubstr("negative"));
     } else if (kind == "quick") {
-      expect_passed(result);
-      EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state"));
+      expect_fresh_state(result);
     } else {
       EXPECT_EQ(kind, "right");
       expect_passed(result);
