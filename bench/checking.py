@@ -150,6 +150,7 @@ def main() -> int:
     parser.add_argument("what", nargs="*", help="sources, or programs from `paceline build` (all)")
     parser.add_argument("--backends", nargs="+", help=f"of sources ({' '.join(CPU_BACKENDS)})")
     parser.add_argument("--cxx", help="the compiler; omp-target needs one that offloads")
+    parser.add_argument("--sycl", help="the root of the SYCL compiler")
     parser.add_argument("--filter", help="only the kernels whose names match")
     parser.add_argument("--seeds", type=int, default=20, help="runs of each kernel (20)")
     parser.add_argument("--jobs", type=int, default=1, help="runs at once (1)")
@@ -163,6 +164,7 @@ def main() -> int:
     chosen = selection(given)
     cases = sum(len(benchmark["cases"]) for benchmark in paceline("list", *chosen))
     chosen += ["--cxx", given.cxx] if given.cxx else []
+    chosen += ["--sycl", given.sycl] if given.sycl else []
     output_of(PACELINE, "build", *chosen)
     chosen += ["--budget", str(cases * given.seconds)]
 
