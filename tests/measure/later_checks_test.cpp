@@ -37,6 +37,15 @@ TEST_F(SoloChecks, CheckingCountsTowardTheAllowanceAndTheBudget) {
   EXPECT_NEAR(visits.at(1).checking_offered, 1, 0.03);
 }
 
+TEST_F(SoloChecks, WithNoBudgetACaseIsCheckedAlikeWhateverRanBeforeIt) {
+  add("steady");
+  add_restless("restless");
+  measure();
+  EXPECT_EQ(visits.at(0).checking_offered, 1);
+  EXPECT_EQ(visits.at(1).checking_offered, 1);
+  EXPECT_GT(visits.at(1).seconds, 1.8);
+}
+
 TEST_F(SoloChecks, SamplingKeepsHalfOfItsTime) {
   add_restless("restless").checking_seconds = 0.9;
   add("steady").checking_seconds = 0.2;
