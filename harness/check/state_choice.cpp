@@ -43,8 +43,25 @@ struct TooBusy : std::exception {};
 
 // Waking a thread takes microseconds, and waiting for another's time slice takes milliseconds.
 bool is_much_waiting(double queued, double seconds) {
-  return queued > std::max(200e-6, seconds / 10);
+  return std::min(queued, seconds) > std::max(200e-6, seconds / 10);
 }
+
+// Threads that wait for each other do so in the timed calls too. Other processes come and go.
+class WaitingForOthers {
+ public:
+  bool is_much() const {
+    constexpr double least_seconds_to_tell = 0.1;
+    const double seconds = stopwatch_.seconds();
+    return is_much_waiting(host::queued_seconds() - queued_, seconds) &&
+           (seconds < least_seconds_to_tell ||
+            is_much_waiting(host::others_seconds() - others_, seconds));
+  }
+
+ private:
+  double queued_ = host::queued_seconds();
+  double others_ = host::others_seconds();
+  Stopwatch stopwatch_;
+};
 
 class StateChoice {
  public:
@@ -56,41 +73,38 @@ class StateChoice {
         slack_(method.device_clock ? 300e-9 : 2 * clock_step_seconds()) {}
 
   // Calls that wait for a core take equally long, whatever their work. So a batch is not proved
-  // harmless by those, and the states are compared again without them.
+  // harmless by those, and the states are compared again without them. Only single calls count
+  // then: in a batch, a runtime's threads may wait for the one that queues the calls.
   ChosenState choose() {
-    const double queued = host::queued_seconds();
-    const Stopwatch stopwatch;
+    const WaitingForOthers waiting;
     const ChosenState chosen = compare_states();
-    if (chosen.state != State::batch) return chosen;
-    if (!is_much_waiting(host::queued_seconds() - queued, stopwatch.seconds())) return chosen;
+    if (chosen.state != State::batch || !waiting.is_much()) return chosen;
     refuses_waiting_ = true;
     try {
       return compare_states();
     } catch (const TooBusy&) {
-      return cannot_be_told;
+      return waiting.is_much() ? cannot_be_told : chosen;
     }
   }
 
  private:
   ChosenState compare_states() {
-    if (is_like_batch()) return {};
+    if (!refuses_waiting_ && is_like_batch()) return {};
     if (remembers_inputs(true) || remembers_inputs(false)) return knows_its_inputs;
     return depends_on_outputs() ? meets_its_outputs : ChosenState();
   }
 
   // A time that is refused is `unlimited`.
-  double time(const Method& method, FunctionRef<> prepare) {
+  double time_one(FunctionRef<> prepare) {
+    const Method method{1, method_.device_clock};
     if (!refuses_waiting_) return sampler_->sample(method, prepare);
     double queued = 0;
     const double seconds = sampler_->sample(method, [&] {
       prepare();
       queued = host::queued_seconds();
     });
-    const double of_batch = seconds * static_cast<double>(method.batch);
-    return is_much_waiting(host::queued_seconds() - queued, of_batch) ? unlimited : seconds;
+    return is_much_waiting(host::queued_seconds() - queued, seconds) ? unlimited : seconds;
   }
-
-  double time_one(FunctionRef<> prepare) { return time({1, method_.device_clock}, prepare); }
 
   template <typename TimeBoth>
   TimePair usable_pair(TimeBoth time_both) {
@@ -130,15 +144,11 @@ class StateChoice {
   bool is_like_batch() {
     double in_batch = unlimited;
     double alone = unlimited;
-    for (int attempt = 0; attempt < 3; ++attempt) {
-      const TimePair pair = usable_pair([&] {
-        time_batch();
-        const double repeated = time(method_, [&] { arrays_->restore(); });
-        const InputSet inputs = next_unseen(false);
-        return TimePair{repeated, time_one([&] { verifier_->prepare(inputs, Poison::invalid); })};
-      });
-      in_batch = std::min(in_batch, pair.first);
-      alone = std::min(alone, pair.second);
+    for (int attempt = 0; attempt < 6; ++attempt) {
+      time_batch();
+      in_batch = std::min(in_batch, sampler_->sample(method_, [&] { arrays_->restore(); }));
+      const InputSet inputs = next_unseen(false);
+      alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
       if (!exceeds(alone, in_batch) && !exceeds(in_batch, alone)) return true;
       if (alone < 1e-3) break;
     }

@@ -3,12 +3,17 @@
 #include <glob.h>
 #include <sched.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <limits>
 #include <map>
+#include <sstream>
 
 namespace paceline::host {
 namespace {
@@ -139,6 +144,26 @@ double queued_seconds() {
   }
   globfree(&files);
   return 1e-9 * nanoseconds;
+}
+
+// What is neither idle nor this process's. Linux measures idle time, but only samples busy time.
+double others_seconds() {
+  double idle_ticks = 0;
+  std::ifstream stream("/proc/stat");
+  for (std::string line; std::getline(stream, line) && line.starts_with("cpu");) {
+    std::istringstream fields(line.substr(3));
+    int processor = -1;
+    if (fields.peek() != ' ') fields >> processor;
+    if (std::ranges::count(processors(), processor) == 0) continue;
+    std::array<double, 8> ticks{};
+    for (double& each : ticks) fields >> each;
+    const auto [user, nice, system, idle, iowait, irq, softirq, steal] = ticks;
+    idle_ticks += idle + iowait + steal;
+  }
+  const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+  return now.count() * static_cast<double>(processors().size()) -
+         idle_ticks / static_cast<double>(sysconf(_SC_CLK_TCK)) -
+         static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
 }  // namespace paceline::host

@@ -29,4 +29,8 @@ double available_bytes();
 // How long this process's threads have waited for a core so far, in all.
 double queued_seconds();
 
+// The time that other processes have had on its processors, in steps of 10 ms. Only the difference
+// of two readings means anything.
+double others_seconds();
+
 }  // namespace paceline::host

@@ -1,7 +1,11 @@
 // A kernel that waits for a core, as one with spinning threads does on a busy machine.
 #include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <paceline/paceline.hpp>
 #include <thread>
 
@@ -24,10 +28,17 @@ void shares_a_core(paceline::Case& c) {
   });
 
   keep_to_this_core();
-  std::atomic<bool> is_asked = false;
-  const std::jthread partner([&](const std::stop_token& token) {
-    while (!token.stop_requested()) is_asked = false;
-  });
+  void* shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  auto& is_asked = *new (shared) std::atomic<bool>(false);
+  std::jthread partner;
+  if (c.text("partner") == "thread") {
+    partner = std::jthread([&](const std::stop_token& token) {
+      while (!token.stop_requested()) is_asked = false;
+    });
+  } else if (fork() == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (;;) is_asked = false;
+  }
   c.run([&] {
     is_asked = true;
     while (is_asked) {
@@ -40,4 +51,4 @@ void shares_a_core(paceline::Case& c) {
 
 }  // namespace
 
-PACELINE_BENCHMARK(shares_a_core);
+PACELINE_BENCHMARK(shares_a_core).param("partner", {"process", "thread"});

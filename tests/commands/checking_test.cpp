@@ -79,6 +79,13 @@ TEST_F(Checking, CallsThatWaitForACoreDoNotShowThatRepeatsAreHarmless) {
   EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state"));
 }
 
+TEST_F(Checking, AShortKernelIsBatchedThoughItsRuntimesThreadsWaitForEachOther) {
+  for (int run = 0; run < 3; ++run) {
+    const Json result = results_of("-b opencl --filter ^copy", 0).at(0);
+    EXPECT_THAT(result["flags"].dump(), testing::Not(HasSubstr("fresh state")));
+  }
+}
+
 TEST_F(Checking, AColdCacheIsNeverBatched) {
   const Json result = results_of("-b serial --filter ^copy --cache cold", 0).at(0);
   EXPECT_EQ(result["params"]["cache"], "cold");
