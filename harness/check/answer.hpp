@@ -15,6 +15,8 @@ inline Elements wide_elements(const Array& array, const Blocks& blocks) {
   return {wide_of(array.element()), blocks.at(array.index()).data(), array.count};
 }
 
+constexpr std::size_t most_digests = 16;  // a kernel with atomics has many right ones
+
 struct Answer {
   Elements expected_of(const Array& array) const { return wide_elements(array, expected); }
 
@@ -29,7 +31,8 @@ struct Answer {
   Blocks changes;
   int perturbations = 0;
 
-  std::vector<std::uint64_t> right_digests;  // of outputs that have passed
+  std::vector<std::uint64_t> right_digests;   // of outputs that have passed
+  std::vector<std::uint64_t> cached_digests;  // of those that have passed in another process
 };
 
 }  // namespace paceline::detail

@@ -36,12 +36,16 @@ Group accepted_part(const Group& group, Accepts accepts) {
 
 // False if the reference has no say on the inputs. The kernel never meets those that it refuses.
 bool Examination::check(Answer answer) {
-  if (!verifier_->reference()->accepts(answer)) return false;
+  Reference& reference = *verifier_->reference();
+  reference.cache().load_digests(answer);
+  const bool was_accepted = !answer.cached_digests.empty() && arrays_->fetch(answer.inputs);
+  if (!was_accepted && !reference.accepts(answer)) return false;
   if (!verifier_->check_call(answer, verifier_->next_poison())) return false;
+  reference.cache().save_digests(answer);
   passed_.push_back(answer.name);
   const auto is_edited = [](const Draw& draw) { return draw.edit != Edit::none; };
   if (other_ || std::ranges::any_of(answer.inputs, is_edited)) return true;
-  if (arrays_->bytes() > 64e6) {  // the digest will do, unless the kernel's rounding varies
+  if (arrays_->is_large()) {  // the digest will do, unless the kernel's rounding varies
     answer.expected.clear();
     answer.changes.clear();
     answer.perturbations = 0;

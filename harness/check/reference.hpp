@@ -13,6 +13,7 @@ class Reference {
             bool is_put_off);
 
   Answer& declared() { return declared_; }
+  const ReferenceCache& cache() const { return cache_; }
 
   // Sets the expected values, unless they are set. False if the reference does not accept the
   // inputs: it throws, crashes or hangs, takes a root or a logarithm of a negative number, or

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdio>
 #include <fstream>
 
@@ -98,6 +100,35 @@ void ReferenceCache::save(const InputSet& inputs, const Blocks* blocks, const Re
   }
   stream.close();
   if (!stream || std::rename(draft.c_str(), file.c_str()) != 0) std::remove(draft.c_str());
+}
+
+// Outputs are right only under the tolerances that they have met.
+std::optional<std::string> ReferenceCache::digest_file_for(const InputSet& inputs) const {
+  if (prefix_.empty() || !arrays_->is_large()) return std::nullopt;
+  std::uint64_t key = 0;
+  for (const Array* array : arrays_->checked()) {
+    for (const Tolerance& tolerance : {array->tolerance(), array->default_tolerance()}) {
+      key = chain_digest(key, std::bit_cast<std::uint64_t>(tolerance.relative));
+      key = chain_digest(key, std::bit_cast<std::uint64_t>(tolerance.absolute));
+    }
+  }
+  return file_for(inputs) + "-" + std::to_string(key);
+}
+
+void ReferenceCache::load_digests(Answer& answer) const {
+  const std::optional<std::string> file = digest_file_for(answer.inputs);
+  if (!file) return;
+  std::ifstream stream(*file);
+  for (std::uint64_t digest = 0; stream >> digest;) answer.cached_digests.push_back(digest);
+}
+
+void ReferenceCache::save_digests(const Answer& answer) const {
+  const std::optional<std::string> file = digest_file_for(answer.inputs);
+  if (!file || answer.cached_digests.size() >= most_digests) return;
+  for (const std::uint64_t digest : answer.right_digests) {
+    if (std::ranges::count(answer.cached_digests, digest) > 0) continue;
+    std::ofstream(*file, std::ios::app) << std::to_string(digest) + "\n";
+  }
 }
 
 Blocks allocate_expected(Arrays& arrays) {

@@ -24,8 +24,13 @@ class ReferenceCache {
   std::optional<ReferenceRun> load(const InputSet& inputs, Blocks* blocks);
   void save(const InputSet& inputs, const Blocks* blocks, const ReferenceRun& run);
 
+  // The values of a large case cost too much to keep, so the digests of its right outputs are kept.
+  void load_digests(Answer& answer) const;
+  void save_digests(const Answer& answer) const;
+
  private:
   std::string file_for(const InputSet& inputs) const;
+  std::optional<std::string> digest_file_for(const InputSet& inputs) const;
   std::uint64_t digest_of(const Blocks* blocks) const;
 
   Arrays* arrays_;

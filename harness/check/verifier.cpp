@@ -8,11 +8,6 @@
 #include "core/words.hpp"
 
 namespace paceline::detail {
-namespace {
-
-constexpr std::size_t digests_remembered = 16;  // a kernel with atomics has many right ones
-
-}  // namespace
 
 Verifier::Verifier(Arrays& arrays, Reference* reference, Channel& channel, FunctionRef<> call)
     : arrays_(&arrays), reference_(reference), channel_(&channel), call_(call) {
@@ -73,6 +68,7 @@ bool Verifier::verify_outputs(Answer& answer) {
   if (reference_ == nullptr) return true;
 
   std::vector<std::uint64_t>& right = answer.right_digests;
+  if (right.empty() && std::ranges::count(answer.cached_digests, digest) > 0) right = {digest};
   if (std::ranges::find(right, digest) == right.end()) {
     if (!reference_->accepts(answer)) {
       if (&answer != &declared()) return false;
@@ -82,7 +78,7 @@ bool Verifier::verify_outputs(Answer& answer) {
     if (arrays_->output_digest() != digest) fail_late(answer);
     if (fault && !is_kernels_fault(*fault, *reference_, answer)) return false;
     if (fault) fail(fault->text, answer, digest);
-    if (right.size() < digests_remembered) right.push_back(digest);
+    if (right.size() < most_digests) right.push_back(digest);
   }
   ++checked_calls;
   return true;

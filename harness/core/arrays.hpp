@@ -57,6 +57,7 @@ class Arrays {
   long abnormal_values();
 
   double bytes() const;
+  bool is_large() const { return bytes() > 64e6; }
   bool has(Role role) const;
 
   template <typename Predicate>

@@ -126,6 +126,40 @@ TEST_F(CachedReferences, AParameterNamedCacheIsTheBenchmarksOwn) {
   EXPECT_THAT(refusal_of("paceline run b.cpp --cache cold"), HasSubstr("a parameter of its own"));
 }
 
+TEST_F(CachedReferences, OfALargeCaseVouchOnlyForTheSameOutputsAndTolerance) {
+  folder.write("large.cpp", R"(#include <algorithm>
+#include <fstream>
+#include <paceline/paceline.hpp>
+#ifdef _OPENMP
+constexpr bool is_second = true;
+#else
+constexpr bool is_second = false;
+#endif
+void relu(paceline::Case& c) {
+  const std::string how = c.text("how");
+  const long n = 9'000'000;
+  auto x = c.input<float>("x", n);
+  auto y = c.output<float>("y", n);
+  if (how == "loose" && !is_second) y.tolerance(0.1);
+  c.reference([&] {
+    if (x[0] < 0 && x[1] < 0) std::ofstream(how + (is_second ? "-second" : "-first"));
+    for (long i = 0; i < n; ++i) y.expected(i) = std::max(x[i], 0.0);
+  });
+  const float least = how == "copy" && is_second ? -1e9F : 0;
+  const float most = how == "loose" ? 250 : 1e9F;
+  c.run([&] { for (long i = 0; i < n; ++i) y.data()[i] = std::clamp(x.data()[i], least, most); });
+}
+PACELINE_BENCHMARK(relu).param("how", {"same", "copy", "loose"});)");
+  const Json results = json_of("paceline run large.cpp -b serial,omp --budget 0.1", 1)["results"];
+  Strings statuses;
+  for (const Json& result : results) statuses.push_back(result["status"]);
+  EXPECT_THAT(statuses, testing::ElementsAre("ok", "ok", "ok", "ok", "wrong", "wrong"));
+  EXPECT_EQ(results[3]["checked_inputs"], results[0]["checked_inputs"]);
+  EXPECT_THAT(results[4]["message"].get<std::string>(), HasSubstr("x.range(0.5, 1.5)"));
+  EXPECT_TRUE(fs::exists(folder.path() / "same-first"));
+  EXPECT_FALSE(fs::exists(folder.path() / "same-second"));
+}
+
 TEST_F(CachedReferences, CleaningRemovesWhatAKilledCommandLeft) {
   const fs::path left = Workdir(workdir).area(Area::references) / "private.abcdef";
   fs::create_directory(left);
