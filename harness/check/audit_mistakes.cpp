@@ -109,9 +109,10 @@ class MistakeAudit {
         const Elements values = changed.of(*array);
         with_typed(values, [&]<typename T>(T* data) {
           parallel_ranges(values.count, light_grain, [&](long begin, long end) {
-            for (long i = begin; i < end; ++i)
+            for (long i = begin; i < end; ++i) {
               data[i] = static_cast<T>(
                   change(static_cast<double>(data[i]), values.count - i, values.count));
+            }
           });
         });
       }
