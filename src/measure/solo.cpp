@@ -18,14 +18,13 @@ constexpr double most_queued_share = 0.25;
 
 struct Allowance {
   double seconds;
-  double checking_seconds;
   std::size_t least_samples;
   double least_seconds = least_sampling_seconds;
 
   // Checking may take the place of half of the sampling, and no more.
   Allowance after_checking(double spent) const {
     const auto rest_of = [&](double whole) { return std::max(whole - spent, whole / 2); };
-    return {rest_of(seconds), 0, least_samples, rest_of(least_seconds)};
+    return {rest_of(seconds), least_samples, rest_of(least_seconds)};
   }
 };
 
@@ -51,9 +50,10 @@ Slice sample_until_steady(Session& session, const World& world, Allowance allowa
   }
 }
 
-Slice check_and_sample(Session& session, const World& world, Allowance allowance, Result& result) {
+Slice check_and_sample(Session& session, const World& world, double checking_seconds,
+                       Allowance allowance, Result& result) {
   const double opened = world.now();
-  session.check_more_calls(allowance.checking_seconds);
+  session.check_more_calls(checking_seconds);
   const double checked = world.now();
   Slice slice =
       sample_until_steady(session, world, allowance.after_checking(checked - opened), result);
@@ -84,13 +84,14 @@ void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
     // overdrawn at their cost. Without one, it goes to samples only, so that a case is checked
     // alike whatever ran before it.
     const double share = std::max(left, 0.0) / static_cast<double>(plan.tasks.size() - index);
-    const double bounded_share = std::clamp(share, default_share, 3 * default_seconds_per_task);
+    const double checking_seconds = has_budget ? share : default_share;
     const Allowance allowance =
-        has_budget ? Allowance{share, share, 1} : Allowance{bounded_share, default_share, 3};
+        has_budget ? Allowance{share, 1}
+                   : Allowance{std::clamp(share, default_share, 3 * default_seconds_per_task), 3};
     const auto sampling = [&](Session& session, Result& result) {
       if (plan.once) return sample_once(session, plan.sanitize, result);
       const double start = world.now();
-      Slice slice = check_and_sample(session, world, allowance, result);
+      Slice slice = check_and_sample(session, world, checking_seconds, allowance, result);
       left -= world.now() - start;
       return slice;
     };

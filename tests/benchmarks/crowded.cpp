@@ -7,7 +7,6 @@
 #include <atomic>
 #include <csignal>
 #include <paceline/paceline.hpp>
-#include <thread>
 
 namespace {
 
@@ -30,12 +29,7 @@ void shares_a_core(paceline::Case& c) {
   keep_to_this_core();
   void* shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   auto& is_asked = *new (shared) std::atomic<bool>(false);
-  std::jthread partner;
-  if (c.text("partner") == "thread") {
-    partner = std::jthread([&](const std::stop_token& token) {
-      while (!token.stop_requested()) is_asked = false;
-    });
-  } else if (fork() == 0) {
+  if (fork() == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (;;) is_asked = false;
   }
@@ -51,4 +45,4 @@ void shares_a_core(paceline::Case& c) {
 
 }  // namespace
 
-PACELINE_BENCHMARK(shares_a_core).param("partner", {"process", "thread"});
+PACELINE_BENCHMARK(shares_a_core);
