@@ -89,7 +89,7 @@ bool Reference::has_room() {
     if (array.is_checked())
       needed += 2 * count * static_cast<double>(wide_of(array.element()).bytes);
   }
-  const bool fits = needed < 64e6 || needed < host::available_bytes();
+  const bool fits = host::has_room_for(needed);
   lacked_memory_ = lacked_memory_ || !fits;
   return fits;
 }

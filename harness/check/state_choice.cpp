@@ -202,7 +202,7 @@ class StateChoice {
   bool has_room_for_copies() const {
     double needed = 0;
     for (const Array* array : arrays_->checked()) needed += 2 * static_cast<double>(array->bytes());
-    return needed < 64e6 || needed < host::available_bytes();
+    return host::has_room_for(needed);
   }
 
   // The state before a batch and the state after it, each put in place by the same copy.

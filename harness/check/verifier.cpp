@@ -27,7 +27,7 @@ void Verifier::announce(const Answer& answer, bool is_tentative) {
 void Verifier::prepare(const InputSet& inputs, Poison poison) {
   channel_->keep_alive();
   if (!arrays_->is_loaded(inputs)) {
-    verify_inputs(earlier_);
+    if (has_called_since_verifying_ || !makes_every_call) verify_inputs(earlier_);
     arrays_->load(inputs);
   }
   poison_ = poison;
@@ -36,6 +36,7 @@ void Verifier::prepare(const InputSet& inputs, Poison poison) {
 }
 
 void Verifier::call() {
+  has_called_since_verifying_ = true;
   call_seconds_ = host_seconds(call_);
   shortest_call_seconds_ = std::min(shortest_call_seconds_, call_seconds_);
 }
@@ -90,6 +91,7 @@ void Verifier::verify_inputs(const Answer& answer) {
     throw WrongAnswer("the call changed the input " + array.name() + where(answer) +
                       "; if it is meant to, declare it with c.in_out");
   }
+  has_called_since_verifying_ = false;
 }
 
 void Verifier::verify_memory(const Answer& answer) {

@@ -48,6 +48,7 @@ class Verifier {
 
   long checked_calls = 0;
   bool looks_for_late_work = true;  // when a call is wrong, which takes a moment
+  bool makes_every_call = true;     // until the timing starts
 
  private:
   std::uint64_t peek();
@@ -67,6 +68,7 @@ class Verifier {
   Poison band_poison_ = Poison::invalid;
   std::size_t poison_turn_ = 0;
   bool was_right_ = false;  // in some earlier call
+  bool has_called_since_verifying_ = true;
   double call_seconds_ = 0;
   double shortest_call_seconds_ = unlimited;
 };

@@ -26,6 +26,11 @@ long level_bytes(int level, int threads);
 // What can be allocated without swapping or hitting the control group's limit.
 double available_bytes();
 
+// Asking takes longer than a small case's check, so a little is taken for granted.
+inline bool has_room_for(double bytes) {
+  return bytes < 64e6 || bytes < available_bytes();
+}
+
 // How long this process's threads have waited for a core so far, in all.
 double queued_seconds();
 

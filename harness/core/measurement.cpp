@@ -236,6 +236,7 @@ void Measurement::run(FunctionRef<long> empty_loop) {
     return;
   }
 
+  verifier_.makes_every_call = false;
   if (is_first_process_) time_transfers();
   const Method method = choose_method();
   if (is_first_process_) {
