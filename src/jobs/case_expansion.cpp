@@ -150,8 +150,8 @@ void CaseExpansion::check_against(const Offers& offers) const {
 
 void CaseExpansion::note_unmet_choices(const Offer& offer, Console& console) const {
   if (!choice_.size.empty() && !has_size(offer.info, choice_.size)) {
-    console.note(
-        fmt::format("{} has no size \"{}\", and keeps its defaults", offer.origin, choice_.size));
+    console.note(fmt::format("{} has no size \"{}\", and keeps its defaults",
+                             offer.is_built_in ? offer.info.name : offer.origin, choice_.size));
   }
   if (offer.ways.front().futhark) return;  // its offer says what does not reach it
   const bool is_native = offer.ways.front().program.driver == native_driver;

@@ -1,5 +1,6 @@
 #include "jobs/program_offers.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "build/backends.hpp"
@@ -28,6 +29,8 @@ void offer_native(Program program, const Offer& pattern, const Workshop& worksho
   const Backend* backend = find_backend(description.backend);
   program.slow_start = backend != nullptr && backend->has_device();
   for (const BenchmarkInfo& info : description.benchmarks) {
+    if (!info.backends.empty() && std::ranges::count(info.backends, description.backend) == 0)
+      continue;
     add_offer(pattern, info, {{description.backend, description.variant}, program}, offers);
   }
 }

@@ -50,6 +50,23 @@ TEST_F(Running, ABuiltProgramIsAWhatAndItsCommandCanBePasted) {
   EXPECT_THAT(output_of(result["command"]), HasSubstr(R"("verified":true)"));
 }
 
+TEST_F(Running, ABuiltProgramLeavesOutBenchmarksForOtherBackEnds) {
+  folder.write("two.cpp", R"(#include <paceline/paceline.hpp>
+void idle(paceline::Case& c) { c.run([] {}); }
+PACELINE_BENCHMARK(idle).name("here").backends({"serial"});
+PACELINE_BENCHMARK(idle).name("elsewhere").backends({"omp"});)");
+  const std::string built = output_of("paceline build two.cpp -b serial");
+  const Json listed = json_of("paceline list " + std::string(trim(built.substr(built.find(' ')))));
+  ASSERT_EQ(listed.size(), 1);
+  EXPECT_EQ(listed[0]["benchmark"], "here");
+}
+
+TEST_F(Running, NamesTheBuiltInsThatLackASize) {
+  const std::string errors = shell("paceline list all --size mini").errors;
+  EXPECT_THAT(errors, HasSubstr("probe/peak has no size"));
+  EXPECT_THAT(errors, Not(HasSubstr("polybench")));
+}
+
 TEST_F(Running, ComparesWithTheBaselineUnasked) {
   folder.write("paceline.toml", R"([suite.s]
 [[suite.s.benchmark]]
