@@ -81,10 +81,11 @@ void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
   CaseRunner runner(plan, world);
   for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
     // What a case leaves over goes to the later ones. Only a budget that the user set can be
-    // overdrawn at their cost. Without one, it goes to samples only, so that a case is checked
-    // alike whatever ran before it.
+    // overdrawn at their cost. That costs them samples but no checks, and without a budget a case
+    // is checked alike whatever ran before it.
     const double share = std::max(left, 0.0) / static_cast<double>(plan.tasks.size() - index);
-    const double checking_seconds = has_budget ? share : default_share;
+    const double checking_seconds =
+        has_budget ? std::max(share, plan.budget / tasks) : default_share;
     const Allowance allowance =
         has_budget ? Allowance{share, 1}
                    : Allowance{std::clamp(share, default_share, 3 * default_seconds_per_task), 3};

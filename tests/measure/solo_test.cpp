@@ -75,7 +75,7 @@ TEST_F(Solo, WhatASteadyCaseLeavesGoesToLaterOnes) {
   EXPECT_NEAR(now, 4, 0.1);
 }
 
-TEST_F(Solo, ACaseIsStillMeasuredWhenAnotherHasOverdrawnTheBudget) {
+TEST_F(Solo, ACaseIsStillCheckedAndMeasuredWhenAnotherHasOverdrawnTheBudget) {
   add("long").seconds_per_sample = 10;
   add("short");
   plan.budget = 1;
@@ -83,6 +83,7 @@ TEST_F(Solo, ACaseIsStillMeasuredWhenAnotherHasOverdrawnTheBudget) {
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
   EXPECT_EQ(results.at(1).metrics.at(0).value, 1e-3);
   EXPECT_EQ(results.at(1).steady, false);
+  EXPECT_EQ(visits.at(1).checking_offered, 0.5);
 }
 
 TEST_F(Solo, WithNoBudgetManyRestlessCasesShareHalfAMinute) {
