@@ -249,8 +249,7 @@ void Examination::repeat_calls(double seconds, double sampled_call_seconds) {
   const Stopwatch stopwatch;
   for (long done = 0; done < most_repeats; ++done) {
     const double spent = stopwatch.seconds();
-    // On a fast device, a call's check may take many times as long as the call.
-    if (spent > (done < least_repeats ? std::max(4 * seconds, 1.0) : 0.005)) break;
+    if (done >= least_repeats && spent > 0.005) break;
     // Changing the inputs must not cost calls.
     const bool is_ahead = spent < seconds / 4 * (0.2 + static_cast<double>(done) / least_repeats);
     Answer& answer = other_ && is_ahead && done % 2 == 0 ? *other_ : declared;

@@ -20,6 +20,18 @@ class Checking : public CommandTest {
   }
 };
 
+TEST_F(Checking, MakesAllRepeatedCallsThoughTheirChecksAreSlow) {
+  folder.write("one.cpp", R"(#include <paceline/paceline.hpp>
+void one(paceline::Case& c) {
+  auto y = c.in_out<float>("y", 8'000'000);
+  c.reference([&] { y.expected(0) = -y[0]; });
+  c.run([&] { y.data()[0] = -y.data()[0]; });
+}
+PACELINE_BENCHMARK(one);)");
+  const Json result = json_of("paceline run one.cpp -b serial --budget 0.1")["results"].at(0);
+  EXPECT_GE(result["checked_calls"], 300);
+}
+
 TEST_F(Checking, NamesArrayIndexAndBothValues) {
   for (const std::string backend : {"serial", "omp", "opencl"}) {
     expect_wrong("-p fault=nan -b " + backend, R"(y\[7\] is nan, expected [01]\.[0-9]+)");
