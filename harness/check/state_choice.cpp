@@ -5,6 +5,7 @@
 
 #include "check/contents.hpp"
 #include "check/input_sets.hpp"
+#include "check/waiting.hpp"
 #include "core/host.hpp"
 
 namespace paceline::detail {
@@ -20,7 +21,7 @@ constexpr int most_pairs = 21;
 constexpr int most_dissenting = 2;
 constexpr int most_dissenting_if_far = 6;
 
-// How long pairs may be thrown away because a thread waited for a core.
+// How long pairs may be thrown away because a call waited for a core or the GPU.
 constexpr double patience_seconds = 0.25;
 
 constexpr ChosenState meets_its_outputs{
@@ -29,10 +30,14 @@ constexpr ChosenState meets_its_outputs{
 constexpr ChosenState knows_its_inputs{State::new_inputs,
                                        "it is quicker on inputs that it has seen, so each call is "
                                        "timed from fresh state, on new ones"};
-constexpr ChosenState cannot_be_told{
+constexpr ChosenState cores_are_busy{
     State::fresh,
     "its threads waited too long for a core to tell whether repeats are quicker, so each call is "
     "timed from fresh state"};
+constexpr ChosenState gpu_is_busy{
+    State::fresh,
+    "it waited too long for the GPU, which has other work, to tell whether repeats are quicker, so "
+    "each call is timed from fresh state"};
 
 struct TimePair {
   double first;
@@ -40,28 +45,6 @@ struct TimePair {
 };
 
 struct TooBusy : std::exception {};
-
-// Waking a thread takes microseconds, and waiting for another's time slice takes milliseconds.
-bool is_much_waiting(double queued, double seconds) {
-  return std::min(queued, seconds) > std::max(200e-6, seconds / 10);
-}
-
-// Threads that wait for each other do so in the timed calls too. Other processes come and go.
-class WaitingForOthers {
- public:
-  bool is_much() const {
-    constexpr double least_seconds_to_tell = 0.1;
-    const double seconds = stopwatch_.seconds();
-    return is_much_waiting(host::queued_seconds() - queued_, seconds) &&
-           (seconds < least_seconds_to_tell ||
-            is_much_waiting(host::others_seconds() - others_, seconds));
-  }
-
- private:
-  double queued_ = host::queued_seconds();
-  double others_ = host::others_seconds();
-  Stopwatch stopwatch_;
-};
 
 class StateChoice {
  public:
@@ -72,18 +55,20 @@ class StateChoice {
         method_(method),
         slack_(method.device_clock ? 300e-9 : 2 * clock_step_seconds()) {}
 
-  // Calls that wait for a core take equally long, whatever their work. So a batch is not proved
-  // harmless by those, and the states are compared again without them. Only single calls count
-  // then: in a batch, a runtime's threads may wait for the one that queues the calls.
+  // A batch is not proved harmless by calls that waited, so the states are compared again without
+  // them. Only single calls count then: in a batch, a runtime's threads may wait for the one that
+  // queues the calls.
   ChosenState choose() {
-    const WaitingForOthers waiting;
+    const WaitingForCores for_cores;
     const ChosenState chosen = compare_states();
-    if (chosen.state != State::batch || !waiting.is_much()) return chosen;
+    if (chosen.state != State::batch || (gpu_waits_ == 0 && !for_cores.is_much())) return chosen;
     refuses_waiting_ = true;
+    gpu_waits_ = 0;
     try {
       return compare_states();
     } catch (const TooBusy&) {
-      return waiting.is_much() ? cannot_be_told : chosen;
+      if (for_cores.is_much()) return cores_are_busy;
+      return gpu_waits_ > 0 ? gpu_is_busy : chosen;
     }
   }
 
@@ -96,14 +81,19 @@ class StateChoice {
 
   // A time that is refused is `unlimited`.
   double time_one(FunctionRef<> prepare) {
-    const Method method{1, method_.device_clock};
-    if (!refuses_waiting_) return sampler_->sample(method, prepare);
+    double gpu_seconds = 0;
     double queued = 0;
-    const double seconds = sampler_->sample(method, [&] {
+    const double seconds = sampler_->sample({1, method_.device_clock}, [&] {
       prepare();
+      if (!refuses_waiting_) return;
+      gpu_seconds = for_gpu_.seconds();
       queued = host::queued_seconds();
     });
-    return is_much_waiting(host::queued_seconds() - queued, seconds) ? unlimited : seconds;
+    const bool lacked_core =
+        refuses_waiting_ && is_much_waiting(host::queued_seconds() - queued, seconds);
+    const bool lacked_gpu = is_much_waiting(std::max(gpu_seconds, for_gpu_.seconds()), seconds);
+    gpu_waits_ += lacked_gpu ? 1 : 0;
+    return refuses_waiting_ && (lacked_core || lacked_gpu) ? unlimited : seconds;
   }
 
   template <typename TimeBoth>
@@ -230,6 +220,8 @@ class StateChoice {
   Method method_;
   double slack_;
   long unseen_sets_ = 0;
+  WaitingForGpu for_gpu_;
+  int gpu_waits_ = 0;
   bool refuses_waiting_ = false;
   double lost_seconds_ = 0;
 };

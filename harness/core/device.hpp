@@ -24,6 +24,7 @@ struct DeviceFacts {
   bool runs_host_code = false;    // a case may do its work without any paceline launch
   int threads = 1;
   long cache_bytes = 0;
+  double empty_launch_seconds = 200e-6;  // at most, until it has finished on an idle device
 
   // Upper bounds, per second, that no honest result exceeds.
   double peak_flops = unlimited;

@@ -73,6 +73,7 @@ class TargetDevice : public DeviceWithWordKernels {
     facts_.is_cpu = facts_.uses_host_memory = regions_run_on_this_cpu();
     facts_.cache_bytes =
         facts_.uses_host_memory ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
+    facts_.empty_launch_seconds = 2e-3;  // libgomp allocates the GPU's stacks for each
   }
 
   void* allocate(std::size_t bytes) override {

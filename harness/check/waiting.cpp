@@ -1,0 +1,35 @@
+#include "check/waiting.hpp"
+
+#include <algorithm>
+
+namespace paceline::detail {
+
+bool is_much_waiting(double waited, double seconds) {
+  return std::min(waited, seconds) > std::max(200e-6, seconds / 10);
+}
+
+bool WaitingForCores::is_much() const {
+  constexpr double least_seconds_to_tell = 0.1;
+  const double seconds = stopwatch_.seconds();
+  return is_much_waiting(host::queued_seconds() - queued_, seconds) &&
+         (seconds < least_seconds_to_tell ||
+          is_much_waiting(host::others_seconds() - others_, seconds));
+}
+
+WaitingForGpu::WaitingForGpu() {
+  if (device().facts().is_cpu) return;
+  word_.emplace(sizeof(std::uint64_t));
+  seconds();  // the first launch may compile its kernel
+}
+
+double WaitingForGpu::seconds() const {
+  if (!word_) return 0;
+  device().finish();
+  const double launch_seconds = host_seconds([&] {
+    device().fill_words(word_->data(), 1, 0);
+    device().finish();
+  });
+  return std::max(0.0, launch_seconds - device().facts().empty_launch_seconds);
+}
+
+}  // namespace paceline::detail
