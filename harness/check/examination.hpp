@@ -38,6 +38,7 @@ class Examination {
   Group find_arrays_for_harder_values();
   Group check_harder(const Group& group, Style style);
   void check_harder_inputs();
+  bool repeats_fit(double seconds, double sampled_call_seconds);
 
   Verifier* verifier_;
   Arrays* arrays_;
