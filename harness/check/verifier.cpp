@@ -114,6 +114,9 @@ bool Verifier::check_call(Answer& answer, Poison poison, bool is_tentative) {
     }
     device().settle();
   }
+  // At any wait, a shared GPU may turn to another process, and local memory loses its poison. So
+  // calls whose time does not count follow it at once.
+  if (checked_calls > 0 && makes_every_call) arrays_->poison_local_memory(poison);
   call();
   const bool has_say = verify_outputs(answer);
   verify_memory(answer);

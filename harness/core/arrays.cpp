@@ -159,8 +159,12 @@ void Arrays::make_fresh(Poison poison) {
     if (array->role() != Role::output || !may_poison) continue;
     array->memory().fill(poison_word(poison, array->element()));
   }
-  if (may_poison) device().fill_local_memory(poison_word(poison, element_of<float>()));
+  poison_local_memory(poison);
   device().settle();
+}
+
+void Arrays::poison_local_memory(Poison poison) const {
+  if (!is_sanitized_) device().fill_local_memory(poison_word(poison, element_of<float>()));
 }
 
 void Arrays::restore() {

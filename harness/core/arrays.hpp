@@ -46,6 +46,7 @@ class Arrays {
   void load(const InputSet& inputs);
 
   void poison_bands(Poison poison);
+  void poison_local_memory(Poison poison) const;  // it does not wait for the device
   void make_fresh(Poison poison);  // the loaded values in in_out arrays, and poison in outputs
   void restore();
   void upload();
