@@ -167,6 +167,7 @@ def main() -> int:
     chosen += ["--sycl", given.sycl] if given.sycl else []
     output_of(PACELINE, "build", *chosen)
     chosen += ["--budget", str(cases * given.seconds)]
+    chosen += ["--shared-gpu"] if given.jobs > 1 else []
 
     results: dict[tuple[str, str], list[Any]] = defaultdict(list)
     with ThreadPoolExecutor(given.jobs) as pool:

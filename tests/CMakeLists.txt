@@ -27,3 +27,12 @@ foreach(folder commands project elsewhere endurance)
   target_compile_definitions(${folder}_tests PRIVATE PACELINE_PROGRAM="$<TARGET_FILE:paceline>"
                              PACELINE_SHARED_BUILDS="${PACELINE_SHARED_BUILDS}")
 endforeach()
+
+add_executable(simulated_gpu benchmarks/simulated_gpu.cpp)
+target_include_directories(simulated_gpu PRIVATE ../harness ${harness_headers})
+target_link_libraries(simulated_gpu PRIVATE paceline_core)
+target_compile_options(simulated_gpu PRIVATE -fopenmp-simd)
+paceline_own_code(simulated_gpu)
+add_dependencies(commands_tests simulated_gpu)
+target_compile_definitions(commands_tests PRIVATE
+                           PACELINE_SIMULATED_GPU="$<TARGET_FILE:simulated_gpu>")

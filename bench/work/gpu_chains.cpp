@@ -1,4 +1,5 @@
 // Kernels of about 100 µs on a Hopper GPU, whose work -DEXTRA=N raises by exactly N percent.
+// `length` multiplies it.
 #include <paceline/paceline.hpp>
 
 #ifndef EXTRA
@@ -15,7 +16,7 @@ void chains(paceline::Case& c) {
   constexpr long all_steps = 1'400'000'000;
   constexpr uint32_t factor = 1'664'525;
   const long n = c.param("n");
-  const long steps = all_steps / n / 100 * (100 + EXTRA);
+  const long steps = all_steps / n / 100 * (100 + EXTRA) * c.param("length");
   auto x = c.input<uint32_t>("x", n);
   auto y = c.output<uint32_t>("y", n);
 
@@ -32,5 +33,7 @@ void chains(paceline::Case& c) {
   c.run([&] { paceline::launch<Chain<uint32_t>>(n, steps, factor, x, y); });
 }
 
-PACELINE_BENCHMARK(chains).param("n", {100'000, 150'000, 200'000, 250'000, 300'000, 400'000,
-                                       500'000, 600'000, 800'000, 1'000'000});
+PACELINE_BENCHMARK(chains)
+    .param("n", {100'000, 150'000, 200'000, 250'000, 300'000, 400'000, 500'000, 600'000, 800'000,
+                 1'000'000})
+    .param("length", {1});

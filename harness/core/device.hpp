@@ -16,6 +16,8 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 // Assumed where a back end cannot ask.
 inline constexpr long largest_gpu_cache = 256L << 20;
 
+inline constexpr double nvidia_ping_seconds = 200e-6;
+
 struct DeviceFacts {
   std::string name;
   bool is_host = false;           // kernels work on ordinary pointers
@@ -25,6 +27,7 @@ struct DeviceFacts {
   int threads = 1;
   long cache_bytes = 0;
   double empty_launch_seconds = 200e-6;  // at most, until it has finished on an idle device
+  double ping_seconds = 2e-3;            // likewise; the default allows for slow drivers
 
   // Upper bounds, per second, that no honest result exceeds.
   double peak_flops = unlimited;
@@ -86,6 +89,12 @@ class Device {
 
   // Returns when all copies are done too.
   virtual void settle() { finish(); }
+
+  // The quickest launch that the back end has, finished. It may write the word.
+  virtual void ping(void* word) {
+    fill_words(word, 1, 0);
+    finish();
+  }
 
   // Reads all of an array of floats, to displace what the caches hold.
   virtual void sweep(void* floats, long count, void* result) = 0;

@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "check/audit.hpp"
-#include "check/checked_sampler.hpp"
 #include "check/judge.hpp"
 #include "check/state_choice.hpp"
 #include "core/outcome.hpp"
@@ -87,7 +86,8 @@ Measurement::Measurement(Channel& channel, const Request& request, Arrays& array
       is_first_process_(request.text("check") != "0"),
       verifier_(arrays, only_counts(request) ? nullptr : reference, channel, *this),
       examination_(verifier_),
-      sampler_(arrays, channel, work),
+      gpu_(channel, request.is_set("shared_gpu")),
+      sampler_(arrays, channel, gpu_, work),
       round_trips_(arrays, work, timing.calls) {}
 
 void Measurement::operator()() const {
@@ -208,7 +208,7 @@ Method Measurement::choose_method() {
   if (timing_->host_timer) {
     if (!device().facts().is_host) return method;  // the calls' work is not in the time
     const auto waited_for = [&](long calls) { timing_->host_timer->time(work_, calls); };
-    Sampler sampler(*arrays_, *channel_, waited_for);
+    Sampler sampler(*arrays_, *channel_, gpu_, waited_for);
     chosen = choose_state(verifier_, sampler, method);
   } else {
     method = timing_->includes_transfers
@@ -237,7 +237,10 @@ void Measurement::run(FunctionRef<long> empty_loop) {
   }
 
   verifier_.makes_every_call = false;
-  if (is_first_process_) time_transfers();
+  if (is_first_process_) {
+    gpu_.wait_until_idle();
+    time_transfers();
+  }
   const Method method = choose_method();
   if (is_first_process_) {
     ready_.number("empty_loop", per_call(empty_loop_seconds(empty_loop, method.batch)));
@@ -264,6 +267,14 @@ void Measurement::take_sample(const Method& method, FunctionRef<> prepare, doubl
   });
 }
 
+double Measurement::undisturbed_sample(CheckedSampler& checked, const Method& method) {
+  for (;;) {
+    const double seconds = checked.sample();
+    if (!gpu_.must_retake(seconds * static_cast<double>(method.batch))) return seconds;
+    if (timing_->includes_transfers) round_trips_.discard_last();
+  }
+}
+
 void Measurement::serve(const Method& method) {
   const auto take = [&](FunctionRef<> prepare, double& seconds) {
     take_sample(method, prepare, seconds);
@@ -273,7 +284,7 @@ void Measurement::serve(const Method& method) {
     const Stopwatch stopwatch;
     std::vector<double> samples;
     while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
-      samples.push_back(per_call(checked.sample()));
+      samples.push_back(per_call(undisturbed_sample(checked, method)));
     }
     return samples;
   };
@@ -292,6 +303,7 @@ void Measurement::serve(const Method& method) {
     JsonObject reply;
     reply.encoded("samples", json_numbers(sample_for(next->number("seconds"))));
     if (timing_->includes_transfers) round_trips_.report_parts(reply);
+    reply.flag("shared_gpu", gpu_.was_shared());
     channel_->send("samples", reply.flag("throttled", device().is_throttled()));
   }
   checked.finish();

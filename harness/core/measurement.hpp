@@ -1,6 +1,7 @@
 // What c.run does: checks the call, chooses how to time it, and serves samples until `close`.
 #pragma once
 
+#include "check/checked_sampler.hpp"
 #include "check/examination.hpp"
 #include "core/host_timer.hpp"
 #include "core/round_trips.hpp"
@@ -45,6 +46,7 @@ class Measurement {
   void time_transfers();
   Method choose_method();
   void take_sample(const Method& method, FunctionRef<> prepare, double& seconds);
+  double undisturbed_sample(CheckedSampler& checked, const Method& method);
   void serve(const Method& method);
   double per_call(double seconds) const { return seconds / static_cast<double>(timing_->calls); }
 
@@ -57,6 +59,7 @@ class Measurement {
   bool is_first_process_;  // false in the rounds of a comparison
   Verifier verifier_;
   Examination examination_;
+  GpuWatch gpu_;
   Sampler sampler_;
   RoundTrips round_trips_;
   JsonObject ready_;

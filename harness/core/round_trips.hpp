@@ -33,6 +33,12 @@ class RoundTrips {
     return downloaded;
   }
 
+  void discard_last() {
+    uploads_.pop_back();
+    kernels_.pop_back();
+    downloads_.pop_back();
+  }
+
   // Those since the last report.
   void report_parts(JsonObject& reply) {
     reply.encoded("upload", json_numbers(std::exchange(uploads_, {})));

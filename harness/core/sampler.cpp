@@ -73,10 +73,15 @@ bool Sampler::device_clock_sees_all(long batch) {
   return false;
 }
 
+// Waits for the GPU would pass for long calls, and for work that the device's clock misses.
 Method Sampler::calibrate(double batch_seconds) {
-  Method method{.batch = without_drift(grow_batch(batch_seconds))};
-  method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
-  return method;
+  for (;;) {
+    Method method{.batch = without_drift(grow_batch(batch_seconds))};
+    method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
+    if (!gpu_->must_retake(host_seconds_per_call_ * static_cast<double>(method.batch))) {
+      return method;
+    }
+  }
 }
 
 void Sampler::flush_caches() {
@@ -92,18 +97,29 @@ void Sampler::flush_caches() {
   device().finish();
 }
 
-double Sampler::sample(const Method& method, FunctionRef<> prepare) {
-  const auto calls = static_cast<double>(method.batch);
-  for (int attempt = 0; attempt < 10; ++attempt) {
+DeviceTime Sampler::time_until_trusted(const Method& method, FunctionRef<> prepare) {
+  DeviceTime time;
+  for (int attempt = 0; attempt < 10 && time.trust != DeviceTime::Trust::good; ++attempt) {
     prepare();
-    const DeviceTime time = method.device_clock
-                                ? time_on_device(method.batch)
-                                : DeviceTime{DeviceTime::Trust::good, time_on_host(method.batch)};
-    if (time.trust != DeviceTime::Trust::good) continue;
-    shortest_call_seconds_ = std::min(shortest_call_seconds_, time.seconds / calls);
-    return time.seconds / calls;
+    time = method.device_clock ? time_on_device(method.batch)
+                               : DeviceTime{DeviceTime::Trust::good, time_on_host(method.batch)};
   }
-  throw std::runtime_error("the device's clock keeps disagreeing with the host's");
+  return time;
+}
+
+// The two clocks also disagree where only the host's has counted a wait for the GPU.
+double Sampler::sample(const Method& method, FunctionRef<> prepare) {
+  DeviceTime time = time_until_trusted(method, prepare);
+  while (time.trust != DeviceTime::Trust::good && gpu_->must_retake(time.seconds)) {
+    time = time_until_trusted(method, prepare);
+  }
+  if (time.trust == DeviceTime::Trust::never ||
+      (time.trust == DeviceTime::Trust::doubtful && !gpu_->was_shared())) {
+    throw std::runtime_error("the device's clock keeps disagreeing with the host's");
+  }
+  const double seconds = time.seconds / static_cast<double>(method.batch);
+  shortest_call_seconds_ = std::min(shortest_call_seconds_, seconds);
+  return seconds;
 }
 
 double empty_loop_seconds(FunctionRef<long> empty_loop, long batch) {

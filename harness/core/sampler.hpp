@@ -5,6 +5,7 @@
 
 #include "core/arrays.hpp"
 #include "core/channel.hpp"
+#include "core/gpu_watch.hpp"
 
 namespace paceline::detail {
 
@@ -23,8 +24,8 @@ struct Method {
 
 class Sampler {
  public:
-  Sampler(Arrays& arrays, Channel& channel, FunctionRef<long> work)
-      : arrays_(&arrays), channel_(&channel), work_(work) {}
+  Sampler(Arrays& arrays, Channel& channel, GpuWatch& gpu, FunctionRef<long> work)
+      : arrays_(&arrays), channel_(&channel), gpu_(&gpu), work_(work) {}
 
   Method calibrate(double batch_seconds);
 
@@ -39,12 +40,14 @@ class Sampler {
  private:
   double time_on_host(long batch);
   DeviceTime time_on_device(long batch);
+  DeviceTime time_until_trusted(const Method& method, FunctionRef<> prepare);
   long grow_batch(double batch_seconds);
   long without_drift(long batch);
   bool device_clock_sees_all(long batch);
 
   Arrays* arrays_;
   Channel* channel_;
+  GpuWatch* gpu_;
   FunctionRef<long> work_;
   double host_seconds_per_call_ = 0;
   double shortest_call_seconds_ = unlimited;

@@ -141,6 +141,8 @@ void add_measuring_options(Flags& flags, Request& request) {
       },
       fmt::format("of the inputs ({})", default_seed));
   flags.toggle("--no-wait", request.no_wait, "do not wait while another command measures");
+  flags.toggle("--shared-gpu", request.shared_gpu,
+               "accept a flagged time while another process uses the GPU");
 }
 
 void add_venue_options(Flags& flags, Request& request) {

@@ -44,6 +44,7 @@ class NativeSession : public Session {
     required_field(reply, "samples", slice.metrics[0].samples);
     add_part_times(reply, slice.metrics);
     optional_field(reply, "throttled", slice.throttled);
+    optional_field(reply, "shared_gpu", slice.shared_gpu);
     return slice;
   }
 

@@ -61,6 +61,7 @@ Strings case_request(const Program& program, const Task& task, const Opening& op
     if (is_setting) words.push_back(words.back().substr(2));
   }
   if (!program.device.empty()) words.push_back("device=" + program.device);
+  if (program.shares_gpu) words.emplace_back("shared_gpu=1");
   if (opening.method.holds_inputs) words.emplace_back("hold=1");
   if (opening.sanitize) words.emplace_back("sanitize=1");
   return words;

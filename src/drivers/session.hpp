@@ -70,6 +70,7 @@ struct Slice {
   bool throttled = false;
   bool is_cut_short = false;  // by an interruption, so that it says nothing
   double queued_seconds = 0;  // that the program waited for a core
+  bool shared_gpu = false;    // with another process, as --shared-gpu allows
 };
 
 // One case is open at a time. After a CaseEnded, a session is good for `take_output` only.

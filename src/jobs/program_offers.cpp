@@ -64,6 +64,7 @@ Program program_for(const std::string& driver, Command command, const Request& r
   return {.driver = driver,
           .command = driver == native_driver ? command : command.with(request.program_arguments),
           .device = request.device,
+          .shares_gpu = request.shared_gpu,
           .prepare = request.prepare,
           .warmup = request.warmup};
 }

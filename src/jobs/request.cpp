@@ -23,8 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredRequest, whats, program_ar
                                                 threads, cache, filters, excludes, entry, build,
                                                 rev, cmake_defines, no_rebuild, device, environment,
                                                 directory, no_shell, prepare, warmup, seed, budget,
-                                                timeout, once, audit, sanitize, no_wait, venue,
-                                                detach)
+                                                timeout, once, audit, sanitize, no_wait, shared_gpu,
+                                                venue, detach)
 }  // namespace
 // NOLINTEND
 
@@ -40,7 +40,9 @@ void from_json(const Json& json, Request& request) {
 std::string request_identity(const Request& request) {
   Json json = request;
   for (const char* key : {"budget", "timeout", "no_rebuild", "no_wait", "detach"}) json.erase(key);
-  if (!request.sanitize) json.erase("sanitize");  // as in a request from before that option
+  for (const char* key : {"sanitize", "shared_gpu"}) {
+    if (json[key] == false) json.erase(key);  // as in a request from before that option
+  }
   return dump_json(json);
 }
 

@@ -49,6 +49,7 @@ struct Request {
   bool audit = false;
   bool sanitize = false;
   bool no_wait = false;
+  bool shared_gpu = false;
 
   Venue venue;
   bool detach = false;

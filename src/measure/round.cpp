@@ -15,6 +15,13 @@ namespace {
 constexpr const char* padding_variable = "PACELINE_PADDING";
 constexpr std::size_t most_padding = 4096;
 
+// For a command that is shown.
+std::string without_padding(std::string line) {
+  const std::size_t start = line.find(padding_variable);
+  if (start != std::string::npos) line.erase(start, line.find(' ', start) + 1 - start);
+  return line;
+}
+
 struct Turns {
   int count;       // for each side
   double seconds;  // of each
@@ -87,6 +94,7 @@ void PairedRound::sample(Player& player, Contest& contest) {
   player.session->rest();
   player.is_cut_short = slice.is_cut_short;
   if (slice.throttled) contest.add_note(throttled_flag);
+  if (slice.shared_gpu) contest.add_note(shared_gpu_flag);
   const auto metric = std::ranges::find(slice.metrics, contest.metric(), &Metric::name);
   if (metric == slice.metrics.end()) {
     throw CaseEnded(Status::failed, contest.metric() + " is not measured in rounds");
@@ -133,7 +141,7 @@ void PairedRound::play(std::span<Contest* const> to_come) {
     failure = {.status = Status::failed, .message = unreadable.what()};
   }
   if (at_work_->session) {
-    failure.command = at_work_->session->facts().result.command;
+    failure.command = without_padding(at_work_->session->facts().result.command);
     failure.log =
         keep_output(*plan_, task_of(contest, at_work_->is_base), at_work_->session->take_output());
   }

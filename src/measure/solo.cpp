@@ -38,6 +38,7 @@ Slice sample_until_steady(Session& session, const World& world, Allowance allowa
     const double spent = world.now() - start;
     if (slice.throttled && spent < allowance.seconds && retries-- > 0) continue;
     all.throttled = all.throttled || slice.throttled;
+    all.shared_gpu = all.shared_gpu || slice.shared_gpu;
     all.queued_seconds += slice.queued_seconds;
     pool_samples(all.metrics, slice.metrics);
 

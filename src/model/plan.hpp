@@ -38,6 +38,7 @@ struct Program {
   // bare name is put into a folder that ends with the worker.
   std::string reference_prefix;
   bool slow_start = false;  // one process should serve many cases
+  bool shares_gpu = false;  // its times may include other processes' work
 
   // command
   std::string prepare;  // a shell command to run before each call

@@ -16,6 +16,8 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr const char* local_machine = "local";
 inline constexpr const char* throttled_flag = "the GPU was throttled";
+inline constexpr const char* shared_gpu_flag =
+    "another process used the GPU, and its work may be in the time";
 inline constexpr const char* old_harness_flag =
     "it had the first-call check only: build it again with this version's harness";
 

@@ -17,6 +17,7 @@ Plan full_plan() {
       "1",
       "/references",
       true,
+      true,
       "sync",
       3,
       {{{"rate", "(.*)\\s", "GB/s", Better::higher}}, "gbench", "out.log", "^ok", {"cmp", "a"}},

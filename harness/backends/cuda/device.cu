@@ -56,6 +56,7 @@ class CudaDevice : public DeviceWithWordKernels {
               .uses_host_memory = attribute(cudaDevAttrIntegrated) != 0,
               .runs_host_code = is_cuda_source,
               .cache_bytes = attribute(cudaDevAttrL2CacheSize),
+              .ping_seconds = nvidia_ping_seconds,
               .peak_flops = 256 * cycles,
               .peak_cache_bytes = 128 * cycles,
               .peak_memory_bytes = transfers * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8};

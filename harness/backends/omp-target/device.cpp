@@ -74,6 +74,7 @@ class TargetDevice : public DeviceWithWordKernels {
     facts_.cache_bytes =
         facts_.uses_host_memory ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
     facts_.empty_launch_seconds = 2e-3;  // libgomp allocates the GPU's stacks for each
+    if (!nvidia_name(index_).empty()) facts_.ping_seconds = nvidia_ping_seconds;
   }
 
   void* allocate(std::size_t bytes) override {
@@ -99,6 +100,13 @@ class TargetDevice : public DeviceWithWordKernels {
 
   // Regions are synchronous, but a copy may still be under way when its call returns.
   void settle() override { regions_leave_the_host(); }
+
+  // One team and no data, so that nothing is allocated.
+  void ping(void* /*word*/) override {
+#pragma omp target
+    {
+    }
+  }
 
  private:
   static void transfer(void* target, int target_device, void* source, int source_device,

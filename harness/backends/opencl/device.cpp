@@ -113,6 +113,10 @@ class OpenClDevice : public DeviceWithWordKernels {
     facts_.uses_host_memory = device_info<cl_bool>(chosen.id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     // What GPUs report as their cache is often the first level.
     facts_.cache_bytes = is_cpu ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
+    constexpr cl_uint nvidia = 0x10de;
+    if (device_info<cl_uint>(chosen.id, CL_DEVICE_VENDOR_ID) == nvidia) {
+      facts_.ping_seconds = nvidia_ping_seconds;
+    }
     // No compute unit does more than 512 operations or moves more than 256 bytes in a cycle.
     const double cycles =
         (is_cpu ? 6e9 : 3.5e9) * device_info<cl_uint>(chosen.id, CL_DEVICE_MAX_COMPUTE_UNITS);

@@ -1,0 +1,26 @@
+// Another process on the GPU: `gpu_neighbour BUSY REST` fills it for BUSY microseconds, rests for
+// REST, and repeats that. It prints a line when it has started.
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+__global__ void spin(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+int main(int count, char** words) {
+  int kilohertz = 0;
+  int multiprocessors = 0;
+  cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, 0);
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+  if (count != 3 || cudaFree(nullptr) != cudaSuccess) return 1;
+  std::puts("started");
+  std::fflush(stdout);
+  for (;;) {
+    spin<<<multiprocessors, 256>>>(std::atoll(words[1]) * kilohertz / 1000);
+    if (cudaDeviceSynchronize() != cudaSuccess) return 1;
+    std::this_thread::sleep_for(std::chrono::microseconds(std::atoll(words[2])));
+  }
+}
