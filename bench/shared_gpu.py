@@ -19,7 +19,7 @@ MOST_ERROR = 0.05
 NEIGHBOURS = {
     "constant work": (50_000, 0),
     "10 ms in every 50": (10_000, 40_000),
-    "short kernels": (100, 0),
+    "short kernels": (20, 500),
     "0.3 s in every second": (300_000, 700_000),
     "a display's load": (300, 16_000),
 }

@@ -1,68 +1,71 @@
 #include "core/gpu_watch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
+#include <utility>
 
 #include "core/host.hpp"
 
 namespace paceline::detail {
 namespace {
 
-// A desktop's display takes less than this of a GPU.
-constexpr double most_waiting_share = 0.05;
+constexpr double most_waiting_share = 0.02;
+constexpr double batch_seconds = 1e-3;
 constexpr double shortest_window_seconds = 0.02;
 constexpr double idle_patience_seconds = 2;
 
-// Calls `launch` throughout the window, and adds up the calls that took longer than `limit`.
-double seconds_in_slow_launches(double window_seconds, double limit, FunctionRef<> launch) {
-  double slow = 0;
-  for (const Stopwatch stopwatch;;) {
-    const double seconds = host_seconds(launch);
-    if (seconds > limit) slow += seconds;
-    if (stopwatch.seconds() >= window_seconds) return slow;
-  }
-}
-
 }  // namespace
 
-void GpuWatch::launch() {
+GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
+                                FunctionRef<double&> adjust) {
   if (!word_) word_.emplace(sizeof(std::uint64_t));
+  const auto ping = [&] { device().ping(word_->data()); };
+  ping();  // it may compile its kernel, or clear up after another
+
+  const double limit = device().facts().ping_seconds;
+  Waits waits;
+  const Stopwatch window;
+  do {
+    double waited = 0;
+    const Stopwatch piece;
+    do {
+      channel_->keep_alive();
+      double seconds = host_seconds(ping);
+      if (seconds > limit) adjust(seconds);
+      if (seconds > limit) waited += seconds;
+    } while (piece.seconds() < piece_seconds);
+    waits.pieces += 1;
+    waits.spoiled_pieces += waited > most_waiting_share * piece_seconds ? 1 : 0;
+  } while (window.seconds() < window_seconds);
+
+  // The next sample finds the runtime as any kernel leaves it.
   device().fill_words(word_->data(), 1, 0);
   device().finish();
+  return waits;
 }
 
-// A quick look, which a delay on the host can mislead.
-bool GpuWatch::launches_wait(double window_seconds) {
-  if (!word_) launch();  // the first may compile its kernel
-  const DeviceFacts& facts = device().facts();
-  const double limit = std::max(facts.empty_launch_seconds, facts.ping_seconds);
-  watched_seconds_ += window_seconds;
-  return seconds_in_slow_launches(window_seconds, limit, [&] { launch(); }) >
-         most_waiting_share * window_seconds;
+// Work that comes in bursts moves the median only if it falls in many samples.
+bool GpuWatch::is_busy(double sample_seconds) {
+  const double piece_seconds = std::max(sample_seconds, batch_seconds);
+  const double window_seconds =
+      std::max(2 * piece_seconds, std::clamp(6 * piece_seconds, shortest_window_seconds, 1.0));
+  double queued = host::queued_seconds();
+  const auto without_wait_for_a_core = [&](double& seconds) {
+    const double before = std::exchange(queued, host::queued_seconds());
+    seconds -= queued - before;
+  };
+  const Waits waits = watch(window_seconds, piece_seconds, without_wait_for_a_core);
+  return 4 * waits.spoiled_pieces > waits.pieces;
 }
 
-bool GpuWatch::is_busy(double window_seconds) {
-  channel_->keep_alive();
-  launch();
-  const auto ping = [&] { device().ping(word_->data()); };
-  ping();  // it may clear up after the launch
-  const double queued = host::queued_seconds();
-  const Stopwatch stopwatch;
-  const double slow = seconds_in_slow_launches(window_seconds, device().facts().ping_seconds, ping);
-  const double watched = stopwatch.seconds();
-  const double for_cores = host::queued_seconds() - queued;
-  launch();  // leaves the runtime as any kernel does
-  return slow - for_cores > most_waiting_share * watched;
-}
-
-bool GpuWatch::waited_for_idle(double window_seconds) {
-  if (!is_busy(window_seconds)) return false;
+bool GpuWatch::waited_for_idle(double sample_seconds) {
+  if (!is_busy(sample_seconds)) return false;
   was_shared_ = may_share_;
   if (may_share_) return false;
-  watched_seconds_ = 0;
   if (!since_busy_) since_busy_.emplace();
   while (since_busy_->seconds() < idle_patience_seconds) {
-    if (!is_busy(window_seconds)) return true;
+    if (!is_busy(sample_seconds)) return true;
   }
   throw std::runtime_error(
       "another process keeps using the GPU, and its work would count in the time; stop it, choose "
@@ -70,19 +73,31 @@ bool GpuWatch::waited_for_idle(double window_seconds) {
 }
 
 void GpuWatch::wait_until_idle() {
-  if (is_watching()) waited_for_idle(shortest_window_seconds);
+  if (is_watching()) waited_for_idle(batch_seconds);
 }
 
-// Work that comes in bursts moves the median only if it falls in most samples. So the first look
-// lasts two samples, and after a wait the GPU must be idle for four.
-bool GpuWatch::must_retake(double seconds) {
+// A short time is cheap to take again, even where the work has passed.
+bool GpuWatch::must_retake_after(double look_seconds, double seconds) {
   if (!is_watching()) return false;
-  const double look = std::max(seconds / 10, 2 * seconds - watched_seconds_);
-  if (launches_wait(std::min(look, 0.1)) &&
-      waited_for_idle(std::clamp(4 * seconds, shortest_window_seconds, 1.0))) {
-    return true;
+  if (watch(look_seconds, look_seconds, [](double& /*seconds*/) {}).spoiled_pieces > 0) {
+    if (waited_for_idle(seconds)) return true;
+    if (!was_shared_ && seconds < shortest_window_seconds && ++retakes_ <= 3) return true;
   }
+  retakes_ = 0;
   since_busy_.reset();
+  return false;
+}
+
+bool GpuWatch::must_retake(double seconds) {
+  return must_retake_after(seconds / 10, seconds);
+}
+
+// Periodic work can slip between brief looks. So samples 1, 2, 4, 8 and so on get a look that is
+// longer than they are, and any run of over half of the samples has one of these.
+bool GpuWatch::must_retake_sample(double seconds) {
+  const bool is_thorough = std::has_single_bit(kept_samples_ + 1);
+  if (is_thorough ? must_retake_after(1.5 * seconds, seconds) : must_retake(seconds)) return true;
+  ++kept_samples_;
   return false;
 }
 

@@ -12,7 +12,7 @@
 
 namespace paceline::detail {
 
-// On a CPU it does nothing. Each function throws if other work stays on the GPU for some seconds.
+// On a CPU it does nothing. It throws if other work stays on the GPU for some seconds.
 class GpuWatch {
  public:
   // If it `may_share`, it never waits or throws, and only `was_shared` tells of other work.
@@ -22,21 +22,30 @@ class GpuWatch {
 
   // Whether a time of `seconds`, just taken, may include other work. If so, the GPU is idle again.
   bool must_retake(double seconds);
+  bool must_retake_sample(double seconds);  // one of those whose median is the case's time
 
   bool was_shared() const { return was_shared_; }
 
  private:
+  // Of a window that is cut into pieces, each as long as a sample.
+  struct Waits {
+    int pieces = 0;
+    int spoiled_pieces = 0;
+  };
+
   bool is_watching() const { return !device().facts().is_cpu && !was_shared_; }
-  void launch();
-  bool launches_wait(double window_seconds);
-  bool is_busy(double window_seconds);
-  bool waited_for_idle(double window_seconds);
+  // `adjust` may shorten the time of a launch that has waited.
+  Waits watch(double window_seconds, double piece_seconds, FunctionRef<double&> adjust);
+  bool is_busy(double sample_seconds);
+  bool waited_for_idle(double sample_seconds);
+  bool must_retake_after(double look_seconds, double seconds);
 
   Channel* channel_;
   bool may_share_;
   bool was_shared_ = false;
-  double watched_seconds_ = 0;           // since the last wait
-  std::optional<Stopwatch> since_busy_;  // until a time is kept
+  unsigned long kept_samples_ = 0;
+  int retakes_ = 0;                      // since a time was last kept
+  std::optional<Stopwatch> since_busy_;  // likewise
   std::optional<DeviceMemory> word_;
 };
 

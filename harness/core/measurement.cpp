@@ -35,9 +35,12 @@ bool only_counts(const Request& request) {
 }
 
 // Up to three samples: one will do for a transfer that takes long.
-std::string time_transfer(FunctionRef<> transfer) {
-  std::vector<double> samples{host_seconds(transfer)};
-  while (samples.size() < 3 && samples.back() < 0.02) samples.push_back(host_seconds(transfer));
+std::string time_transfer(GpuWatch& gpu, FunctionRef<> transfer) {
+  std::vector<double> samples;
+  while (samples.empty() || (samples.size() < 3 && samples.back() < 0.02)) {
+    const double seconds = host_seconds(transfer);
+    if (!gpu.must_retake(seconds)) samples.push_back(seconds);
+  }
   return json_numbers(samples);
 }
 
@@ -188,10 +191,10 @@ void Measurement::take_over_check() {
 void Measurement::time_transfers() {
   if (device().facts().is_host || timing_->host_timer || timing_->includes_transfers) return;
   if (!arrays_->checked().empty()) {
-    ready_.encoded("download", time_transfer([&] { arrays_->download(); }));
+    ready_.encoded("download", time_transfer(gpu_, [&] { arrays_->download(); }));
   }
   if (!arrays_->where(&Array::has_initial_values).empty()) {
-    ready_.encoded("upload", time_transfer([&] { arrays_->upload(); }));
+    ready_.encoded("upload", time_transfer(gpu_, [&] { arrays_->upload(); }));
   }
 }
 
@@ -270,7 +273,7 @@ void Measurement::take_sample(const Method& method, FunctionRef<> prepare, doubl
 double Measurement::undisturbed_sample(CheckedSampler& checked, const Method& method) {
   for (;;) {
     const double seconds = checked.sample();
-    if (!gpu_.must_retake(seconds * static_cast<double>(method.batch))) return seconds;
+    if (!gpu_.must_retake_sample(seconds * static_cast<double>(method.batch))) return seconds;
     if (timing_->includes_transfers) round_trips_.discard_last();
   }
 }

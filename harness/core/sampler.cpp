@@ -33,8 +33,11 @@ DeviceTime Sampler::time_on_device(long batch) {
 
 long Sampler::grow_batch(double batch_seconds) {
   const auto time_fresh = [&](long batch) {
-    arrays_->restore();
-    return time_on_host(batch);
+    for (;;) {
+      arrays_->restore();
+      const double seconds = time_on_host(batch);
+      if (!gpu_->must_retake(seconds)) return seconds;
+    }
   };
   for (long batch = 1;;) {
     double seconds = time_fresh(batch);
@@ -61,11 +64,14 @@ long Sampler::without_drift(long batch) {
 }
 
 bool Sampler::device_clock_sees_all(long batch) {
-  for (int attempt = 0; attempt < 3; ++attempt) {
+  for (int doubts = 0; doubts < 3;) {
     arrays_->restore();
     const DeviceTime time = time_on_device(batch);
     if (time.trust == DeviceTime::Trust::never) return false;
-    if (time.trust == DeviceTime::Trust::doubtful) continue;
+    if (time.trust == DeviceTime::Trust::doubtful) {
+      if (!gpu_->must_retake(time.seconds)) ++doubts;
+      continue;
+    }
     // Queueing a launch costs the host microseconds. Far more means that the host does the work.
     const double on_device = time.seconds / static_cast<double>(batch);
     return on_device > 100e-9 && host_seconds_per_call_ < 4 * on_device + 30e-6;
@@ -73,15 +79,10 @@ bool Sampler::device_clock_sees_all(long batch) {
   return false;
 }
 
-// Waits for the GPU would pass for long calls, and for work that the device's clock misses.
 Method Sampler::calibrate(double batch_seconds) {
-  for (;;) {
-    Method method{.batch = without_drift(grow_batch(batch_seconds))};
-    method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
-    if (!gpu_->must_retake(host_seconds_per_call_ * static_cast<double>(method.batch))) {
-      return method;
-    }
-  }
+  Method method{.batch = without_drift(grow_batch(batch_seconds))};
+  method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
+  return method;
 }
 
 void Sampler::flush_caches() {

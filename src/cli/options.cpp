@@ -128,6 +128,11 @@ void add_budget_option(Flags& flags, Request& request, const std::string& help) 
       help);
 }
 
+void add_shared_gpu_option(Flags& flags, Request& request) {
+  flags.toggle("--shared-gpu", request.shared_gpu,
+               "accept a flagged time while another process uses the GPU");
+}
+
 void add_measuring_options(Flags& flags, Request& request) {
   flags.group("Measuring");
   flags.each(
@@ -141,8 +146,7 @@ void add_measuring_options(Flags& flags, Request& request) {
       },
       fmt::format("of the inputs ({})", default_seed));
   flags.toggle("--no-wait", request.no_wait, "do not wait while another command measures");
-  flags.toggle("--shared-gpu", request.shared_gpu,
-               "accept a flagged time while another process uses the GPU");
+  add_shared_gpu_option(flags, request);
 }
 
 void add_venue_options(Flags& flags, Request& request) {

@@ -20,6 +20,7 @@ void add_toolchain_options(Flags& flags, Request& request);
 void add_build_options(Flags& flags, Request& request);  // the toolchain's too
 void add_command_options(Flags& flags, Request& request, Strings& prepares);
 void add_budget_option(Flags& flags, Request& request, const std::string& help);
+void add_shared_gpu_option(Flags& flags, Request& request);
 void add_measuring_options(Flags& flags, Request& request);
 void add_venue_options(Flags& flags, Request& request);
 void add_resume_options(Flags& flags, Request& request, std::optional<std::string>& resume);

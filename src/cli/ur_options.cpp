@@ -82,6 +82,7 @@ void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pend
                     "the deviation over the mean that ends them");
   job.request.timeout = runner_timeout_seconds;
   add_runner_number(flags, "--timeout SECONDS", job.request.timeout, "limit for one call");
+  add_shared_gpu_option(flags, job.request);
   flags.toggle("--exit-on-failure", job.stops_at_failure, "stop at the first case that fails");
   flags.toggle("--dry-run", options.is_dry_run, "run and save nothing; report on the saved runs");
   flags.toggle("--verbose", job.is_verbose, "say each case's command");

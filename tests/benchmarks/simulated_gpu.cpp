@@ -11,6 +11,7 @@ namespace paceline::detail {
 namespace {
 
 constexpr double kernel_seconds = 5e-3;
+constexpr double launch_seconds = 100e-6;
 constexpr double turn_seconds = 3e-3;
 
 class SimulatedGpu : public HostDevice {
@@ -19,11 +20,12 @@ class SimulatedGpu : public HostDevice {
 
   void finish() override {
     double seconds = kernel_seconds * static_cast<double>(std::exchange(queued_kernels, 0));
-    if (has_neighbour()) {
+    if (seconds > 0) launches_since_kernel_ = 0;
+    if (has_neighbour() && (seconds > 0 || ++launches_since_kernel_ > launches_let_through)) {
       --turns;
       seconds += turn_seconds;
     }
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds + launch_seconds));
   }
 
   DeviceTime time(FunctionRef<> work) override {
@@ -36,12 +38,15 @@ class SimulatedGpu : public HostDevice {
   }
 
   long queued_kernels = 0;
-  long quiet_readings = 0;  // of the device's clock, before the other process starts
-  long turns = 0;           // that it has left
+  long quiet_readings = 0;        // of the device's clock, before the other process starts
+  long turns = 0;                 // that it has left
+  long launches_let_through = 0;  // after each kernel, as by work of the same period
   bool clock_counts_turns = true;
 
  private:
   bool has_neighbour() const { return quiet_readings <= 0 && turns > 0; }
+
+  long launches_since_kernel_ = 0;
 };
 
 // In a file, since each round of a comparison has new processes.
@@ -56,6 +61,7 @@ void kernel(Case& c) {
   gpu.quiet_readings = c.param("arrives");
   gpu.turns = count_opening() > c.param("quiet_openings") ? c.param("turns") : 0;
   gpu.clock_counts_turns = c.param("counted") != 0;
+  gpu.launches_let_through = c.param("let_through");
   c.run([&] { ++gpu.queued_kernels; });
 }
 
@@ -71,6 +77,7 @@ PACELINE_BENCHMARK(kernel)
     .param("arrives", {0, 1, 3})
     .param("counted", {0, 1})
     .param("turns", {0})
-    .param("quiet_openings", {0});
+    .param("quiet_openings", {0})
+    .param("let_through", {0});
 
 }  // namespace paceline::detail

@@ -35,6 +35,12 @@ TEST_F(SharedGpu, LastingWorkLeavesNoTime) {
   }
 }
 
+TEST_F(SharedGpu, WorkIsSeenThoughItPausesAfterEachSample) {
+  const std::string options = stays + " -p arrives=3 -p counted=1 -p let_through=10";
+  const Json result = json_of("paceline run " + program + " " + options, 1)["results"].at(0);
+  EXPECT_THAT(result["message"].dump(), HasSubstr("another process keeps using the GPU"));
+}
+
 TEST_F(SharedGpu, TheOptionGivesAFlaggedTime) {
   for (const Json& result : results_of(stays + " --shared-gpu")) {
     EXPECT_THAT(result["flags"].dump(), HasSubstr("another process used the GPU"))
