@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 #include <paceline/paceline.hpp>
 
 namespace {
@@ -17,7 +18,13 @@ void keep_to_this_core() {
   sched_setaffinity(0, sizeof one, &one);
 }
 
-// It skips what is written, but every call takes two time slices of the scheduler.
+// By the time that this process has run, since other load can cut time slices to microseconds.
+void use_the_core() {
+  for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 500;) {
+  }
+}
+
+// It skips what is written, but every call waits for at least 2 ms while another process runs.
 void shares_a_core(paceline::Case& c) {
   constexpr long n = 100;
   auto x = c.input<float>("x", n);
@@ -31,7 +38,11 @@ void shares_a_core(paceline::Case& c) {
   auto& is_asked = *new (shared) std::atomic<bool>(false);
   if (fork() == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (;;) is_asked = false;
+    for (;;) {
+      if (!is_asked) continue;
+      use_the_core();
+      is_asked = false;
+    }
   }
   c.run([&] {
     is_asked = true;
