@@ -18,7 +18,7 @@ void keep_to_this_core() {
   sched_setaffinity(0, sizeof one, &one);
 }
 
-// By the time that this process has run, since other load can cut time slices to microseconds.
+// Spends 2 ms of CPU time. A time slice would not do: other load can cut one to microseconds.
 void use_the_core() {
   for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 500;) {
   }
