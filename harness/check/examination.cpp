@@ -4,7 +4,6 @@
 
 #include "check/judge.hpp"
 #include "check/long_sums.hpp"
-#include "check/waiting.hpp"
 #include "core/outcome.hpp"
 
 namespace paceline::detail {
@@ -244,29 +243,29 @@ void Examination::run() {
 
 // On a shared GPU, even the shortest call may be mostly a wait for other processes. The waits
 // vary, so a call may have had twice that of a launch beside it.
-bool Examination::repeats_fit(double seconds, double sampled_call_seconds) {
+bool Examination::repeats_fit(double seconds, const Sampler& sampler) {
   constexpr double longest_wait = 20e-3;
   const double allowed = seconds / least_repeats;
-  const double shortest = std::min(sampled_call_seconds, verifier_->shortest_call_seconds());
+  const double shortest =
+      std::min(sampler.shortest_call_seconds(), verifier_->shortest_call_seconds());
   if (shortest <= allowed) return true;
   if (device().facts().is_cpu || shortest > allowed + longest_wait) return false;
-  const WaitingForGpu for_gpu;
   Answer& declared = verifier_->declared();
   for (int attempt = 0; attempt < 5; ++attempt) {
     verifier_->prepare(declared.inputs, verifier_->next_poison());
-    const double wait_before = for_gpu.seconds();
+    const double wait_before = sampler.gpu().waiting_seconds();
     verifier_->call();
     verifier_->verify_outputs(declared);
-    const double wait = std::max(wait_before, for_gpu.seconds());
+    const double wait = std::max(wait_before, sampler.gpu().waiting_seconds());
     if (std::min(shortest, verifier_->call_seconds()) - 2 * wait <= allowed) return true;
   }
   return false;
 }
 
 // Two sets take turns: a race that reads what the call before has left goes unseen on one.
-void Examination::repeat_calls(double seconds, double sampled_call_seconds) {
+void Examination::repeat_calls(double seconds, const Sampler& sampler) {
   Answer& declared = verifier_->declared();
-  if (verifier_->reference() == nullptr || !repeats_fit(seconds, sampled_call_seconds)) return;
+  if (verifier_->reference() == nullptr || !repeats_fit(seconds, sampler)) return;
   const Stopwatch stopwatch;
   for (long done = 0; done < most_repeats; ++done) {
     const double spent = stopwatch.seconds();

@@ -4,6 +4,7 @@
 
 #include "check/input_sets.hpp"
 #include "check/verifier.hpp"
+#include "core/sampler.hpp"
 
 namespace paceline::detail {
 
@@ -20,7 +21,7 @@ class Examination {
   void run();
 
   // 300 calls or more, each of them checked, if so many timed ones would fit in `seconds`.
-  void repeat_calls(double seconds, double sampled_call_seconds);
+  void repeat_calls(double seconds, const Sampler& sampler);
 
   // For a kernel that begins to remember only after many calls.
   void check_other_inputs_again();
@@ -38,7 +39,7 @@ class Examination {
   Group find_arrays_for_harder_values();
   Group check_harder(const Group& group, Style style);
   void check_harder_inputs();
-  bool repeats_fit(double seconds, double sampled_call_seconds);
+  bool repeats_fit(double seconds, const Sampler& sampler);
 
   Verifier* verifier_;
   Arrays* arrays_;

@@ -86,12 +86,13 @@ class StateChoice {
     const double seconds = sampler_->sample({1, method_.device_clock}, [&] {
       prepare();
       if (!refuses_waiting_) return;
-      gpu_seconds = for_gpu_.seconds();
+      gpu_seconds = sampler_->gpu().waiting_seconds();
       queued = host::queued_seconds();
     });
     const bool lacked_core =
         refuses_waiting_ && is_much_waiting(host::queued_seconds() - queued, seconds);
-    const bool lacked_gpu = is_much_waiting(std::max(gpu_seconds, for_gpu_.seconds()), seconds);
+    gpu_seconds = std::max(gpu_seconds, sampler_->gpu().waiting_seconds());
+    const bool lacked_gpu = is_much_waiting(gpu_seconds, seconds);
     gpu_waits_ += lacked_gpu ? 1 : 0;
     return refuses_waiting_ && (lacked_core || lacked_gpu) ? unlimited : seconds;
   }
@@ -220,7 +221,6 @@ class StateChoice {
   Method method_;
   double slack_;
   long unseen_sets_ = 0;
-  WaitingForGpu for_gpu_;
   int gpu_waits_ = 0;
   bool refuses_waiting_ = false;
   double lost_seconds_ = 0;

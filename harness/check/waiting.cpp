@@ -16,20 +16,4 @@ bool WaitingForCores::is_much() const {
           is_much_waiting(host::others_seconds() - others_, seconds));
 }
 
-WaitingForGpu::WaitingForGpu() {
-  if (device().facts().is_cpu) return;
-  word_.emplace(sizeof(std::uint64_t));
-  seconds();  // the first launch may compile its kernel
-}
-
-double WaitingForGpu::seconds() const {
-  if (!word_) return 0;
-  device().finish();
-  const double launch_seconds = host_seconds([&] {
-    device().fill_words(word_->data(), 1, 0);
-    device().finish();
-  });
-  return std::max(0.0, launch_seconds - device().facts().empty_launch_seconds);
-}
-
 }  // namespace paceline::detail

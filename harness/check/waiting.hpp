@@ -2,10 +2,7 @@
 // equally long, whatever their work.
 #pragma once
 
-#include <optional>
-
 #include "core/clock.hpp"
-#include "core/device_memory.hpp"
 #include "core/host.hpp"
 
 namespace paceline::detail {
@@ -23,18 +20,6 @@ class WaitingForCores {
   double queued_ = host::queued_seconds();
   double others_ = host::others_seconds();
   Stopwatch stopwatch_;
-};
-
-// A GPU gives each process slices of time, so a launch that does nothing waits as long as any.
-class WaitingForGpu {
- public:
-  WaitingForGpu();
-
-  // How long a launch waits now. On a CPU, none does.
-  double seconds() const;
-
- private:
-  std::optional<DeviceMemory> word_;
 };
 
 }  // namespace paceline::detail

@@ -90,11 +90,14 @@ class Device {
   // Returns when all copies are done too.
   virtual void settle() { finish(); }
 
-  // The quickest launch that the back end has, finished. It may write the word.
-  virtual void ping(void* word) {
+  // An ordinary launch that only writes the word, finished.
+  void launch_empty(void* word) {
     fill_words(word, 1, 0);
     finish();
   }
+
+  // The quickest launch that the back end has, finished. It may write the word.
+  virtual void ping(void* word) { launch_empty(word); }
 
   // Reads all of an array of floats, to displace what the caches hold.
   virtual void sweep(void* floats, long count, void* result) = 0;

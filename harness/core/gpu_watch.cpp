@@ -17,10 +17,25 @@ constexpr double idle_patience_seconds = 2;
 
 }  // namespace
 
+void* GpuWatch::word() {
+  if (!word_) {
+    word_.emplace(sizeof(std::uint64_t));
+    device().launch_empty(word_->data());  // the first launch may compile its kernel
+  }
+  return word_->data();
+}
+
+double GpuWatch::waiting_seconds() {
+  if (device().facts().is_cpu) return 0;
+  void* const target = word();
+  device().finish();
+  const double launch_seconds = host_seconds([&] { device().launch_empty(target); });
+  return std::max(0.0, launch_seconds - device().facts().empty_launch_seconds);
+}
+
 GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
                                 FunctionRef<double&> adjust) {
-  if (!word_) word_.emplace(sizeof(std::uint64_t));
-  const auto ping = [&] { device().ping(word_->data()); };
+  const auto ping = [&] { device().ping(word()); };
   ping();  // it may compile its kernel, or clear up after another
 
   const double limit = device().facts().ping_seconds;
@@ -40,8 +55,7 @@ GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
   } while (window.seconds() < window_seconds);
 
   // The next sample finds the runtime as any kernel leaves it.
-  device().fill_words(word_->data(), 1, 0);
-  device().finish();
+  device().launch_empty(word());
   return waits;
 }
 

@@ -12,7 +12,7 @@
 
 namespace paceline::detail {
 
-// On a CPU it does nothing. It throws if other work stays on the GPU for some seconds.
+// On a CPU it does nothing. It throws if it waits some seconds for an idle GPU in vain.
 class GpuWatch {
  public:
   // If it `may_share`, it never waits or throws, and only `was_shared` tells of other work.
@@ -24,6 +24,9 @@ class GpuWatch {
   bool must_retake(double seconds);
   bool must_retake_sample(double seconds);  // one of those whose median is the case's time
 
+  // How long a launch waits for other work now.
+  double waiting_seconds();
+
   bool was_shared() const { return was_shared_; }
 
  private:
@@ -33,6 +36,7 @@ class GpuWatch {
     int spoiled_pieces = 0;
   };
 
+  void* word();
   bool is_watching() const { return !device().facts().is_cpu && !was_shared_; }
   // `adjust` may shorten the time of a launch that has waited.
   Waits watch(double window_seconds, double piece_seconds, FunctionRef<double&> adjust);

@@ -293,13 +293,13 @@ void Measurement::serve(const Method& method) {
   };
 
   if (channel_->is_by_hand()) {  // as much as a run with the default budget
-    examination_.repeat_calls(3, sampler_.shortest_call_seconds());
+    examination_.repeat_calls(3, sampler_);
     for (const Stopwatch stopwatch; stopwatch.seconds() < 1;) sample_for(0);
   }
   for (auto next = channel_->receive(); next && next->verb != "close"; next = channel_->receive()) {
     if (next->verb == "repeat") {
       checked.finish();
-      examination_.repeat_calls(next->number("seconds"), sampler_.shortest_call_seconds());
+      examination_.repeat_calls(next->number("seconds"), sampler_);
       channel_->send("repeated");
       continue;
     }

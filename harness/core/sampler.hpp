@@ -34,6 +34,8 @@ class Sampler {
 
   void flush_caches();
 
+  GpuWatch& gpu() const { return *gpu_; }
+
   // Of all batches so far.
   double shortest_call_seconds() const { return shortest_call_seconds_; }
 
