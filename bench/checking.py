@@ -43,12 +43,7 @@ class Kernel:
         return [result for result in self.results if result["status"] != STATUS_DUE[self.kind]]
 
     def unnoted(self) -> int:
-        """A sample of one call needs no note if it sorts in place: its array is restored anyway."""
-        return sum(
-            "fresh state" not in " ".join(result["flags"])
-            and not (self.name.endswith("_sort") and result["batch"] == 1)
-            for result in self.results
-        )
+        return sum("fresh state" not in " ".join(result["flags"]) for result in self.results)
 
 
 def run_corpus(words: list[str], seed: int) -> list[Any]:

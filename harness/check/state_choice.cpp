@@ -1,12 +1,15 @@
 #include "check/state_choice.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
+#include <vector>
 
 #include "check/contents.hpp"
 #include "check/input_sets.hpp"
 #include "check/waiting.hpp"
 #include "core/host.hpp"
+#include "core/words.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -30,6 +33,8 @@ constexpr ChosenState meets_its_outputs{
 constexpr ChosenState knows_its_inputs{State::new_inputs,
                                        "it is quicker on inputs that it has seen, so each call is "
                                        "timed from fresh state, on new ones"};
+constexpr ChosenState reorders_its_input{
+    State::fresh, "it reorders an array in place, so each call is timed from fresh state"};
 constexpr ChosenState cores_are_busy{
     State::fresh,
     "its threads waited too long for a core to tell whether repeats are quicker, so each call is "
@@ -226,12 +231,48 @@ class StateChoice {
   double lost_seconds_ = 0;
 };
 
+struct ArrayDigests {
+  std::uint64_t in_order = 0;
+  std::uint64_t in_any_order = 0;
+};
+
+std::vector<ArrayDigests> in_out_digests(Arrays& arrays) {
+  std::vector<ArrayDigests> all;
+  for (Array* array : arrays.checked()) {
+    if (array->role() != Role::in_out) continue;
+    const Elements values = array->downloaded();
+    ArrayDigests& digests = all.emplace_back();
+    digests.in_order = digest_bytes(values.data, values.bytes());
+    for (std::size_t offset = 0; offset < values.bytes(); offset += values.element.bytes) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, static_cast<const char*>(values.data) + offset, values.element.bytes);
+      digests.in_any_order += Random(bits)();
+    }
+  }
+  return all;
+}
+
+// Makes a checked call on the declared inputs. A long sort is known by its result, and is never
+// timed on that: a right quicksort may take hours on sorted values.
+bool call_reorders_an_array(Verifier& verifier) {
+  verifier.prepare(verifier.declared().inputs, Poison::invalid);
+  const std::vector<ArrayDigests> before = in_out_digests(verifier.arrays());
+  verifier.check_call(verifier.declared(), Poison::invalid);
+  const auto is_not_reordered = [](const ArrayDigests& first, const ArrayDigests& second) {
+    return first.in_order == second.in_order || first.in_any_order != second.in_any_order;
+  };
+  return !std::ranges::equal(before, in_out_digests(verifier.arrays()), is_not_reordered);
+}
+
 }  // namespace
 
 ChosenState choose_state(Verifier& verifier, Sampler& sampler, const Method& method) {
   Arrays& arrays = verifier.arrays();
   if (arrays.checked().empty() && arrays.where(&Array::varies).empty()) return {};
   const ChosenState chosen = StateChoice(verifier, sampler, method).choose();
+  if (chosen.state == State::batch && method.batch == 1 && arrays.has(Role::in_out)) {
+    return call_reorders_an_array(verifier) ? reorders_its_input : chosen;
+  }
   verifier.check_call(verifier.declared(), Poison::invalid);
   return chosen;
 }

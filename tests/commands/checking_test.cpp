@@ -98,6 +98,28 @@ TEST_F(Checking, AShortKernelIsBatchedThoughItsRuntimesThreadsWaitForEachOther) 
   }
 }
 
+TEST_F(Checking, ALongSortGetsTheNoteWithoutMeetingItsOwnOutput) {
+  folder.write("long.cpp", R"(#include <algorithm>
+#include <cstdlib>
+#include <paceline/paceline.hpp>
+void in_place(paceline::Case& c) {
+  const bool sorts = c.text("work") == "sort";
+  auto kept = c.in_out<double>("kept", 8);
+  auto y = c.in_out<float>("y", 200'000);
+  const auto work = [&](auto values) {
+    if (std::ranges::is_sorted(values)) std::abort();
+    std::ranges::sort(values);
+    if (!sorts) values.back() = values.front();
+  };
+  c.reference([&] { work(y.expected()); kept.expected(); });
+  c.run([&] { work(std::span(y.data(), y.size())); });
+}
+PACELINE_BENCHMARK(in_place).param("work", {"sort", "change"});)");
+  const Json results = json_of("paceline run long.cpp -b serial --budget 0.1")["results"];
+  EXPECT_THAT(results.at(0)["flags"].dump(), HasSubstr("fresh state"));
+  EXPECT_THAT(results.at(1)["flags"].dump(), testing::Not(HasSubstr("reorders")));
+}
+
 TEST_F(Checking, AColdCacheIsNeverBatched) {
   const Json result = results_of("-b serial --filter ^copy --cache cold", 0).at(0);
   EXPECT_EQ(result["params"]["cache"], "cold");

@@ -33,11 +33,9 @@ class Corpus : public CommandTest {
     EXPECT_EQ(result["verified"], true);
   }
 
-  // A sort that is slow enough to be timed call by call has its array restored without a note.
   static void expect_fresh_state(const Json& result) {
     expect_passed(result);
     EXPECT_EQ(result["batch"], 1);
-    if (result["benchmark"] == "quick_insertion_sort") return;
     EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state"));
   }
 
