@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times kernels beside another process on an NVIDIA GPU. Each must keep its time, or get none."""
+"""Times kernels beside another process on an NVIDIA GPU. Each must keep its time, or get none.
+
+To try NVIDIA's MPS too, run it again while `nvidia-cuda-mps-control` is running.
+"""
 
 import argparse
 import json
@@ -24,6 +27,12 @@ NEIGHBOURS = {
     "a display's load": (300, 16_000),
 }
 
+MANIFEST = """[[suite.own.benchmark]]
+name = "command"
+run = [{program}]
+metrics = [{{ name = "time", pattern = '([0-9.]+) s', unit = "s" }}]
+"""
+
 
 @contextmanager
 def running(*words: str) -> Iterator[None]:
@@ -33,21 +42,32 @@ def running(*words: str) -> Iterator[None]:
                 sys.exit("the neighbour did not start")
             yield
         finally:
-            process.kill()
+            process.terminate()
 
 
 def results_of(*words: str) -> list[Any]:
-    cases = ["-p", "n=100k", "-p", "length=1,100"]
-    command = [PACELINE, "run", *words, *cases, "--format", "json"]
+    command = [PACELINE, "run", *words, "--format", "json"]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if not finished.stdout:
         sys.exit(finished.stderr)
     return list(json.loads(finished.stdout)["results"])
 
 
+def compile_cuda(name: str, folder: str) -> str:
+    program = str(Path(folder) / name)
+    output_of("nvcc", "-arch=native", "-o", program, WORK / f"{name}.cu")
+    return program
+
+
+def write_manifest(program: str, folder: str) -> str:
+    manifest = Path(folder) / "paceline.toml"
+    manifest.write_text(MANIFEST.format(program=json.dumps(program)))
+    return str(manifest)
+
+
 def judge(report: Report, neighbour: str, alone: Any, beside: Any) -> None:
     seconds = alone["metrics"][0]["value"]
-    work = f"{alone['backend']}, {seconds * 1e3:.2f} ms, beside {neighbour}"
+    work = f"{alone['backend'] or 'a command'}, {seconds * 1e3:.2f} ms, beside {neighbour}"
     if beside["status"] == "ok":
         ratio = beside["metrics"][0]["value"] / seconds
         measured, reached = f"{ratio:.3f}x", abs(ratio - 1) <= MOST_ERROR
@@ -63,18 +83,19 @@ def main() -> int:
         "programs", nargs="*", help="from `paceline build bench/work/gpu_chains.cpp` (built here)"
     )
     what = parser.parse_args().programs or [str(WORK / "gpu_chains.cpp"), "-b", "cuda,opencl"]
-    alone = results_of(*what)
-    for result in alone:
-        if result["status"] != "ok" or result["flags"]:
-            sys.exit(f"alone on {result['backend']}: {result['message']} {result['flags']}")
-
+    what += ["-p", "n=100k", "-p", "length=1,100"]
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        neighbour = str(Path(folder) / "neighbour")
-        output_of("nvcc", "-arch=native", "-o", neighbour, WORK / "gpu_neighbour.cu")
+        neighbour = compile_cuda("gpu_neighbour", folder)
+        manifest = write_manifest(compile_cuda("gpu_command", folder), folder)
+        alone = results_of(*what) + results_of(manifest)
+        for result in alone:
+            if result["status"] != "ok" or result["flags"]:
+                sys.exit(f"alone on {result['backend']}: {result['message']} {result['flags']}")
+
         for name, (busy, rest) in NEIGHBOURS.items():
             with running(neighbour, str(busy), str(rest)):
-                beside = results_of(*what)
+                beside = results_of(*what) + results_of(manifest)
             for pair in zip(alone, beside, strict=True):
                 judge(report, name, *pair)
     return report.exit_status

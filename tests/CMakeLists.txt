@@ -28,11 +28,22 @@ foreach(folder commands project elsewhere endurance)
                              PACELINE_SHARED_BUILDS="${PACELINE_SHARED_BUILDS}")
 endforeach()
 
+add_library(simulated_nvml SHARED benchmarks/simulated_nvml.cpp)
+set_target_properties(simulated_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY simulated-driver)
+paceline_own_code(simulated_nvml)
+
+add_executable(gpu_user benchmarks/gpu_user.cpp)
+target_link_libraries(gpu_user PRIVATE simulated_nvml)
+paceline_own_code(gpu_user)
+
 add_executable(simulated_gpu benchmarks/simulated_gpu.cpp)
 target_include_directories(simulated_gpu PRIVATE ../harness ${harness_headers})
-target_link_libraries(simulated_gpu PRIVATE paceline_core)
+target_link_libraries(simulated_gpu PRIVATE paceline_core simulated_nvml)
 target_compile_options(simulated_gpu PRIVATE -fopenmp-simd)
 paceline_own_code(simulated_gpu)
-add_dependencies(commands_tests simulated_gpu)
+add_dependencies(commands_tests gpu_user simulated_gpu)
 target_compile_definitions(commands_tests PRIVATE
-                           PACELINE_SIMULATED_GPU="$<TARGET_FILE:simulated_gpu>")
+                           PACELINE_SIMULATED_GPU="$<TARGET_FILE:simulated_gpu>"
+                           PACELINE_SIMULATED_NVML="$<TARGET_FILE:simulated_nvml>"
+                           PACELINE_GPU_USER="$<TARGET_FILE:gpu_user>")

@@ -1,9 +1,13 @@
 // Another process on the GPU: `gpu_neighbour BUSY REST` fills it for BUSY microseconds, rests for
-// REST, and repeats that. It prints a line when it has started.
+// REST, and repeats that. It prints a line when it has started. SIGTERM ends it between two
+// kernels, since ending it within one can harm the other clients of an MPS server.
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
+
+volatile std::sig_atomic_t is_ended = 0;
 
 __global__ void spin(long long cycles) {
   for (const long long start = clock64(); clock64() - start < cycles;) {
@@ -16,9 +20,10 @@ int main(int count, char** words) {
   cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, 0);
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
   if (count != 3 || cudaFree(nullptr) != cudaSuccess) return 1;
+  std::signal(SIGTERM, [](int) { is_ended = 1; });
   std::puts("started");
   std::fflush(stdout);
-  for (;;) {
+  while (is_ended == 0) {
     spin<<<multiprocessors, 256>>>(std::atoll(words[1]) * kilohertz / 1000);
     if (cudaDeviceSynchronize() != cudaSuccess) return 1;
     std::this_thread::sleep_for(std::chrono::microseconds(std::atoll(words[2])));

@@ -5,15 +5,14 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/busy_gpu.hpp"
 #include "core/host.hpp"
 
 namespace paceline::detail {
 namespace {
 
-constexpr double most_waiting_share = 0.02;
 constexpr double batch_seconds = 1e-3;
 constexpr double shortest_window_seconds = 0.02;
-constexpr double idle_patience_seconds = 2;
 
 }  // namespace
 
@@ -51,7 +50,7 @@ GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
       if (seconds > limit) waited += seconds;
     } while (piece.seconds() < piece_seconds);
     waits.pieces += 1;
-    waits.spoiled_pieces += waited > most_waiting_share * piece_seconds ? 1 : 0;
+    waits.spoiled_pieces += waited > most_share_of_other_work * piece_seconds ? 1 : 0;
   } while (window.seconds() < window_seconds);
 
   // The next sample finds the runtime as any kernel leaves it.
@@ -59,7 +58,6 @@ GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
   return waits;
 }
 
-// Work that comes in bursts moves the median only if it falls in many samples.
 bool GpuWatch::is_busy(double sample_seconds) {
   const double piece_seconds = std::max(sample_seconds, batch_seconds);
   const double window_seconds =
@@ -70,7 +68,7 @@ bool GpuWatch::is_busy(double sample_seconds) {
     seconds -= queued - before;
   };
   const Waits waits = watch(window_seconds, piece_seconds, without_wait_for_a_core);
-  return 4 * waits.spoiled_pieces > waits.pieces;
+  return spoils_the_median(waits.spoiled_pieces, waits.pieces);
 }
 
 bool GpuWatch::waited_for_idle(double sample_seconds) {
@@ -78,12 +76,10 @@ bool GpuWatch::waited_for_idle(double sample_seconds) {
   was_shared_ = may_share_;
   if (may_share_) return false;
   if (!since_busy_) since_busy_.emplace();
-  while (since_busy_->seconds() < idle_patience_seconds) {
+  while (since_busy_->seconds() < idle_gpu_patience_seconds) {
     if (!is_busy(sample_seconds)) return true;
   }
-  throw std::runtime_error(
-      "another process keeps using the GPU, and its work would count in the time; stop it, choose "
-      "another --device, or accept a flagged time with --shared-gpu");
+  throw std::runtime_error(busy_gpu_message);
 }
 
 void GpuWatch::wait_until_idle() {

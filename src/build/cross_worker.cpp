@@ -11,7 +11,7 @@ namespace {
 constexpr const char* worker_project = R"cmake(project(worker CXX)
 set(CMAKE_BUILD_TYPE "")
 add_compile_options(-std=c++20 -O1)
-add_compile_definitions(FMT_HEADER_ONLY)
+add_compile_definitions(FMT_HEADER_ONLY PACELINE_STATIC_WORKER)
 include_directories("${sources}" "${harness}")
 add_executable(paceline-worker "${harness}/core/host.cpp")
 target_link_options(paceline-worker PRIVATE -static -s -pthread)

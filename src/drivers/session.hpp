@@ -68,7 +68,7 @@ struct CaseFacts {
 struct Slice {
   std::vector<Metric> metrics;  // the main one first, each with at least one sample
   bool throttled = false;
-  bool is_cut_short = false;  // by an interruption, so that it says nothing
+  bool is_cut_short = false;  // by an interruption or other work, so that it says nothing
   double queued_seconds = 0;  // that the program waited for a core
   bool shared_gpu = false;    // with another process, as --shared-gpu allows
 };
@@ -95,7 +95,7 @@ class Session {
   // What the program has printed since this was last called.
   virtual std::string take_output() = 0;
 
-  const CaseFacts& facts() const { return facts_; }
+  virtual const CaseFacts& facts() const { return facts_; }
 
  protected:
   CaseFacts facts_;

@@ -104,7 +104,9 @@ FutharkProgram FutharkPrograms::make(const FutharkSource& source, const FutharkB
     command.argv.push_back("--pass-option=" + option);
     options.program_options.insert(options.program_options.begin(), option);
   }
-  Program program{.driver = futhark_driver, .command = command.with(options.for_each_call)};
+  Program program{.driver = futhark_driver,
+                  .command = command.with(options.for_each_call),
+                  .shares_gpu = request.shared_gpu};
   // A runner may take the executable to another machine.
   if (!options.runner.empty()) return {program};
   if (!backend.has_device) program.device = host::cpu_name();

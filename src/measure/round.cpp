@@ -84,6 +84,7 @@ void PairedRound::open(Player& player, std::span<Contest* const> to_come) {
     opening.to_come.push_back(task_of(*each, player.is_base).own_name);
   }
   player.samples.clear();
+  player.is_cut_short = false;
   player.session->open(task_of(contest, player.is_base), opening);
   player.session->rest();
 }
@@ -92,7 +93,7 @@ void PairedRound::sample(Player& player, Contest& contest) {
   const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
   const Slice slice = player.session->sample(turns.seconds);
   player.session->rest();
-  player.is_cut_short = slice.is_cut_short;
+  player.is_cut_short = player.is_cut_short || slice.is_cut_short;
   if (slice.throttled) contest.add_note(throttled_flag);
   if (slice.shared_gpu) contest.add_note(shared_gpu_flag);
   const auto metric = std::ranges::find(slice.metrics, contest.metric(), &Metric::name);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/host.hpp"
+#include "measure/watched_session.hpp"
 #include "process/cores.hpp"
 #include "process/page_cache.hpp"
 #include "process/spawn.hpp"
@@ -27,7 +28,9 @@ Settings performance_settings() {
 
 World real_world(const Plan& plan) {
   return {
-      [timeout = plan.timeout](const Program& program) { return start_session(program, timeout); },
+      [timeout = plan.timeout, gpus = std::make_shared<GpuKnowledge>()](const Program& program) {
+        return with_gpu_watch(start_session(program, timeout), program, gpus);
+      },
       [start = Clock::now()] { return seconds_since(start); }, keep_to_one_core,
       [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
         move_to_new_pages(files, chance);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/host_device.hpp"
+#include "simulated_nvml.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -62,6 +63,7 @@ void kernel(Case& c) {
   gpu.turns = count_opening() > c.param("quiet_openings") ? c.param("turns") : 0;
   gpu.clock_counts_turns = c.param("counted") != 0;
   gpu.launches_let_through = c.param("let_through");
+  simulate_stay(0, 60, 0, c.param("mps") != 0);
   c.run([&] { ++gpu.queued_kernels; });
 }
 
@@ -78,6 +80,7 @@ PACELINE_BENCHMARK(kernel)
     .param("counted", {0, 1})
     .param("turns", {0})
     .param("quiet_openings", {0})
-    .param("let_through", {0});
+    .param("let_through", {0})
+    .param("mps", {0});
 
 }  // namespace paceline::detail

@@ -11,7 +11,7 @@ namespace paceline::test {
 
 // Like the real one, it writes beside the program. A data set takes as many microseconds as its
 // first number, twice that at the entry point `slow`, and half on multicore. Words in the data set
-// or the program make it fail. Each call is a line in $0.calls.
+// or the program make it fail. Each call is a line in $0.calls, and a benchmark runs $ON_BENCH.
 inline constexpr const char* fake_futhark = R"fake(
 echo "$*" >> "$0.calls"
 verb=$1; shift
@@ -40,6 +40,7 @@ if [ -z "$spec" ]; then
   printf '#0 ("2.0f32 100i64"):  %s\316\274s (95%% CI: [ 1.0, 2.0])\n' "${#backend}0"
   exit
 fi
+eval "${ON_BENCH:-}"
 report() { printf '{"%s":{"datasets":{"x":%s}}}' "$program" "$1" > "$json"; }
 if grep -q hangs "$spec"; then sleep 600; fi
 if grep -q crashes "$spec"; then echo '{}' > "$json"; echo "server died"; exit 1; fi
