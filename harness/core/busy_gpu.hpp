@@ -6,11 +6,6 @@ namespace paceline::detail {
 inline constexpr double most_share_of_other_work = 0.02;
 inline constexpr double idle_gpu_patience_seconds = 2;
 
-// Work that comes in bursts moves the median only if it falls in many samples.
-constexpr bool spoils_the_median(long spoiled_periods, long periods) {
-  return 4 * spoiled_periods > periods;
-}
-
 inline constexpr const char* busy_gpu_message =
     "another process keeps using the GPU, and its work would count in the time; stop it, choose "
     "another GPU, or accept a flagged time with --shared-gpu";

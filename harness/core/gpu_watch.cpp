@@ -58,6 +58,7 @@ GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
   return waits;
 }
 
+// Work that comes in bursts moves the median only if it falls in many samples.
 bool GpuWatch::is_busy(double sample_seconds) {
   const double piece_seconds = std::max(sample_seconds, batch_seconds);
   const double window_seconds =
@@ -68,7 +69,7 @@ bool GpuWatch::is_busy(double sample_seconds) {
     seconds -= queued - before;
   };
   const Waits waits = watch(window_seconds, piece_seconds, without_wait_for_a_core);
-  return spoils_the_median(waits.spoiled_pieces, waits.pieces);
+  return 4 * waits.spoiled_pieces > waits.pieces;
 }
 
 bool GpuWatch::waited_for_idle(double sample_seconds) {

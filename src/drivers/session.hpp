@@ -68,9 +68,10 @@ struct CaseFacts {
 struct Slice {
   std::vector<Metric> metrics;  // the main one first, each with at least one sample
   bool throttled = false;
-  bool is_cut_short = false;  // by an interruption or other work, so that it says nothing
-  double queued_seconds = 0;  // that the program waited for a core
-  bool shared_gpu = false;    // with another process, as --shared-gpu allows
+  bool is_cut_short = false;   // by an interruption or other work, so that it says nothing
+  double queued_seconds = 0;   // that the program waited for a core
+  bool shared_gpu = false;     // with another process, as --shared-gpu allows
+  bool unwatched_gpu = false;  // its driver cannot tell whether it was shared
 };
 
 // One case is open at a time. After a CaseEnded, a session is good for `take_output` only.

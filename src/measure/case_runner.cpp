@@ -52,6 +52,7 @@ void take_samples(Result& result, Slice slice, const CaseFacts& facts) {
   Strings flags = main.unit == "s" ? doubts_about(main.value, facts) : Strings{};
   if (slice.throttled) flags.emplace_back(throttled_flag);
   if (slice.shared_gpu) flags.emplace_back(shared_gpu_flag);
+  if (slice.unwatched_gpu) flags.emplace_back("other work on the GPU cannot be ruled out");
   result.flags.insert(result.flags.end(), flags.begin(), flags.end());
   result.flags.insert(result.flags.end(), facts.result.flags.begin(), facts.result.flags.end());
 }

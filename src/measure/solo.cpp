@@ -39,6 +39,7 @@ Slice sample_until_steady(Session& session, const World& world, Allowance allowa
     if (slice.throttled && spent < allowance.seconds && retries-- > 0) continue;
     all.throttled = all.throttled || slice.throttled;
     all.shared_gpu = all.shared_gpu || slice.shared_gpu;
+    all.unwatched_gpu = all.unwatched_gpu || slice.unwatched_gpu;
     all.queued_seconds += slice.queued_seconds;
     pool_samples(all.metrics, slice.metrics);
 

@@ -37,32 +37,40 @@ class GpuUsers {
       for (const pid_t process : nvml_->processes(gpu)) {
         if (ours.contains(process)) {
           used_.insert(gpu);
-        } else if (is_of_another_namespace(process)) {
-          unknown_[gpu].insert(process);
+        } else {
+          (is_of_another_namespace(process) ? unknown_ : strangers_)[gpu].insert(process);
         }
       }
     }
   }
 
-  // An unknown process is taken for ours if it has ended with the programs.
-  Gpus after_the_programs() {
-    if (!nvml_ || !used_.empty()) return used_;
-    for (auto& [gpu, unknown] : unknown_) {
-      for (const pid_t process : nvml_->processes(gpu)) unknown.erase(process);
-      if (!unknown.empty()) used_.insert(gpu);
-    }
-    return used_;
+  GpuUse after_the_programs() {
+    if (used_.empty()) claim_ended_processes();
+    const auto had_company = [&](unsigned gpu) {
+      return !strangers_[gpu].empty() || !unknown_[gpu].empty();
+    };
+    return {used_, std::ranges::any_of(used_, had_company)};
   }
 
  private:
+  // An unknown process is taken for ours if it has ended with the programs.
+  void claim_ended_processes() {
+    for (auto& [gpu, unknown] : unknown_) {
+      const std::vector<pid_t> left = nvml_->processes(gpu);
+      const auto has_ended = [&](pid_t process) { return std::ranges::count(left, process) == 0; };
+      if (std::erase_if(unknown, has_ended) > 0) used_.insert(gpu);
+    }
+  }
+
   std::optional<Nvml> nvml_;
   Gpus used_;
+  std::map<unsigned, std::set<pid_t>> strangers_;  // by GPU, like the next
   std::map<unsigned, std::set<pid_t>> unknown_;
 };
 
 }  // namespace
 
-Gpus gpus_used_during(const std::function<void()>& calls) {
+GpuUse gpu_use_during(const std::function<void()>& calls) {
   GpuUsers users;
   {
     std::future<void> polling;

@@ -7,8 +7,13 @@
 
 namespace paceline {
 
+struct GpuUse {
+  Gpus gpus;
+  bool had_company = false;  // another process was on one of them
+};
+
 // Of the programs that `calls` starts and ends.
-Gpus gpus_used_during(const std::function<void()>& calls);
+GpuUse gpu_use_during(const std::function<void()>& calls);
 
 // Of the programs that are running now, through NVIDIA's Multi-Process Service.
 Gpus gpus_used_under_mps();

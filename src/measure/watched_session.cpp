@@ -22,29 +22,31 @@ class WatchedSession : public Session {
     // All cases of a native program have one device.
     const auto [known, is_new] =
         knowledge_->to_watch.try_emplace({task.program, is_native_ ? "" : task.id.name()});
-    case_ = {.gpus = &known->second, .is_once = opening.once, .is_in_round = !opening.check};
-    if (!is_new || opening.once) return;
-    if (is_native_) known->second = gpus_used_under_mps();
-    case_.has_unknown_gpus = !is_native_;
+    gpus_ = &known->second;
+    if (is_new && is_native_ && !opening.once) *gpus_ = gpus_used_under_mps();
+    has_unknown_gpus_ = is_new && !is_native_ && !opening.once;
+    is_in_round_ = !opening.check;
+    is_flagged_ = false;
+    own_slices_ = 0;
+    kept_slices_ = is_in_round_ ? &knowledge_->slices_in_rounds[task.program] : &own_slices_;
   }
 
   Slice sample(double seconds) override {
-    for (std::optional<Clock::time_point> patience;;) {
-      Slice slice = take_slice(seconds);
-      if (!is_look_due() || !finds_work()) {
-        ++case_.kept_slices;
-        return slice;
-      }
-      if (may_share_) {
-        case_.was_shared = slice.shared_gpu = true;
-        return slice;
-      }
+    std::optional<Clock::time_point> patience;
+    for (;;) {
+      const Clock::time_point start = Clock::now();
+      auto [slice, needs_a_look_before] = take_slice(seconds);
+      const double sample_seconds =
+          seconds_since(start) / static_cast<double>(slice.metrics.front().samples.size());
+      const GpuState state = is_look_due() ? look(sample_seconds) : GpuState::idle;
+      if (state == GpuState::idle && needs_a_look_before) continue;
+      if (state != GpuState::busy || may_share_) return kept(std::move(slice), state);
+
       if (!patience) patience = after_seconds(detail::idle_gpu_patience_seconds);
-      wait_until_idle(*patience);
-      if (case_.is_in_round) {  // it is dropped whole, as its sides must follow each other closely
-        slice.is_cut_short = true;
-        return slice;
-      }
+      wait_until_idle(*patience, sample_seconds);
+      slice.is_cut_short = true;
+      // A round is dropped whole, since its sides must follow each other closely.
+      if (is_in_round_) return slice;
     }
   }
 
@@ -55,35 +57,36 @@ class WatchedSession : public Session {
   const CaseFacts& facts() const override { return session_->facts(); }
 
  private:
-  struct OpenCase {
-    Gpus* gpus = nullptr;
-    bool is_once = false;
-    bool is_in_round = false;
-    bool has_unknown_gpus = false;
-    bool was_shared = false;
-    unsigned long kept_slices = 0;
-  };
-
-  Slice take_slice(double seconds) {
-    if (!std::exchange(case_.has_unknown_gpus, false)) return session_->sample(seconds);
+  // No look can come before a case's first slice, which shows the GPUs to look at. So that slice
+  // does not count if another process was there: its work may have ended meanwhile.
+  std::pair<Slice, bool> take_slice(double seconds) {
+    if (!std::exchange(has_unknown_gpus_, false)) return {session_->sample(seconds), false};
     Slice slice;
-    *case_.gpus = gpus_used_during([&] { slice = session_->sample(seconds); });
+    const GpuUse use = gpu_use_during([&] { slice = session_->sample(seconds); });
+    *gpus_ = use.gpus;
+    return {slice, use.had_company};
+  }
+
+  // Any run of over half of the slices has one of numbers 1, 2, 4, 8 and so on.
+  bool is_look_due() const {
+    if (gpus_->empty() || is_flagged_) return false;
+    return std::has_single_bit(*kept_slices_ + 1) ||
+           (is_in_round_ && knowledge_->lookout.can_afford_a_look());
+  }
+
+  GpuState look(double sample_seconds) { return knowledge_->lookout.look(*gpus_, sample_seconds); }
+
+  Slice kept(Slice slice, GpuState state) {
+    ++*kept_slices_;
+    if (state == GpuState::busy) slice.shared_gpu = true;
+    slice.unwatched_gpu = state == GpuState::unknown;
+    if (state != GpuState::idle) is_flagged_ = true;
     return slice;
   }
 
-  // Any run of over half of the slices has one of numbers 1, 2, 4, 8 and so on. In rounds, work
-  // that passes unseen meets either side by chance, which the verdict's error rate allows for.
-  bool is_look_due() const {
-    if (case_.gpus->empty() || case_.is_once || case_.was_shared) return false;
-    return case_.is_in_round ? knowledge_->lookout.can_afford_a_look()
-                             : std::has_single_bit(case_.kept_slices + 1);
-  }
-
-  bool finds_work() { return knowledge_->lookout.finds_work(*case_.gpus); }
-
-  void wait_until_idle(Clock::time_point deadline) {
+  void wait_until_idle(Clock::time_point deadline, double sample_seconds) {
     while (Clock::now() < deadline) {
-      if (!finds_work()) return;
+      if (look(sample_seconds) == GpuState::idle) return;
     }
     throw CaseEnded(Status::failed, detail::busy_gpu_message);
   }
@@ -92,7 +95,14 @@ class WatchedSession : public Session {
   std::shared_ptr<GpuKnowledge> knowledge_;
   bool is_native_;
   bool may_share_;
-  OpenCase case_;
+
+  // Of the open case.
+  Gpus* gpus_ = nullptr;
+  bool has_unknown_gpus_ = false;
+  bool is_in_round_ = false;
+  bool is_flagged_ = false;
+  std::size_t own_slices_ = 0;
+  std::size_t* kept_slices_ = nullptr;
 };
 
 }  // namespace

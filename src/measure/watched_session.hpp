@@ -13,6 +13,7 @@ namespace paceline {
 // What the sessions of one plan share.
 struct GpuKnowledge {
   std::map<std::pair<std::size_t, std::string>, Gpus> to_watch;  // by program and case
+  std::map<std::size_t, std::size_t> slices_in_rounds;           // by program
   GpuLookout lookout;
 };
 

@@ -27,11 +27,14 @@ Settings performance_settings() {
 }  // namespace
 
 World real_world(const Plan& plan) {
+  const auto gpus = std::make_shared<GpuKnowledge>();
   return {
-      [timeout = plan.timeout, gpus = std::make_shared<GpuKnowledge>()](const Program& program) {
+      [timeout = plan.timeout, gpus](const Program& program) {
         return with_gpu_watch(start_session(program, timeout), program, gpus);
       },
-      [start = Clock::now()] { return seconds_since(start); }, keep_to_one_core,
+      // Pauses for a look at the GPU take no samples away.
+      [start = Clock::now(), gpus] { return seconds_since(start) - gpus->lookout.spent_seconds(); },
+      keep_to_one_core,
       [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
         move_to_new_pages(files, chance);
       }};

@@ -17,6 +17,7 @@ enum Status {
   success = 0,
   uninitialized = 1,
   invalid_argument = 2,
+  not_supported = 3,
   not_found = 6,
   insufficient_size = 7,
   version_mismatch = 25
@@ -151,6 +152,7 @@ int nvmlDeviceGetSamples(const unsigned* gpu, int kind, unsigned long long since
                          unsigned* count, Sample* room) {
   if (const int refusal = refusal_of(gpu)) return refusal;
   if (kind != 1) return invalid_argument;
+  if (std::getenv("SIMULATED_MIG") != nullptr) return not_supported;
   std::vector<Sample> samples;
   const auto last = static_cast<long>(now() / period_seconds);
   for (long period = last - kept_periods; period <= last; ++period) {

@@ -75,6 +75,26 @@ TEST_F(GpuLookout, WorkThatArrivesAfterTheFirstCallIsSeen) {
   expect_no_time(run);
 }
 
+TEST_F(GpuLookout, WorkThatEndsDuringTheFirstCallIsInNoSample) {
+  write_manifest(fmt::format("[ -e called ] || {{ {} touch called; }}; {} 0; sleep 1",
+                             other_work(0, 1), user));
+  expect_true_time(run + " --budget 0.1");
+}
+
+TEST_F(GpuLookout, ALongCallIsNotTimedBesideRareBursts) {
+  write_manifest(user + " 0; sleep 3");
+  const std::string bursts =
+      R"(awk -v now=$(date +%s) 'BEGIN { for (t = now; t < now + 900; t += 2.5)
+      printf "1 0 %.1f %.1f 1 0\n", t, t + 0.6 }' >> "$SIMULATED_WORK"; )";
+  expect_no_time(other_work(0, 9999, 0) + bursts + run);
+}
+
+TEST_F(GpuLookout, ATimeIsFlaggedIfTheDriverCannotTell) {
+  write_manifest(user + " 0");
+  EXPECT_THAT(result_of("SIMULATED_MIG=1 " + run)["flags"].dump(),
+              HasSubstr("other work on the GPU cannot be ruled out"));
+}
+
 TEST_F(GpuLookout, WorkOnAnotherGpuDoesNotMatter) {
   write_manifest(user + " 1");
   expect_true_time(other_work(0) + run);
@@ -101,7 +121,8 @@ TEST_F(GpuLookout, InAContainerTheGpuIsTheOneWhoseProcessEndsWithTheCall) {
 TEST_F(GpuLookout, AComparisonGivesNoVerdictIfWorkArrivesInItsRounds) {
   write_manifest(
       fmt::format("[ -z \"$PACELINE_PADDING\" ] || {{ {} }}; {} 0", other_work(0), user));
-  const Json verdict = json_of(machine + "paceline ab paceline.toml paceline.toml", 1)["cases"][0];
+  const std::string both = "paceline ab paceline.toml paceline.toml --budget 0.5";
+  const Json verdict = json_of(machine + both, 1)["cases"][0];
   EXPECT_EQ(verdict["verdict"], "failed");
   EXPECT_THAT(verdict["note"].dump(), HasSubstr("keeps using the GPU"));
 }
