@@ -9,7 +9,7 @@ namespace {
 class GpuLookout : public FutharkTest {
  protected:
   // A shell line that starts other work, by a process that is not paceline's.
-  std::string other_work(int gpu, int seconds = 9999, double share = 1) const {
+  static std::string other_work(int gpu, int seconds = 9999, double share = 1) {
     return fmt::format("echo {} {} 0 $(date -d '{} seconds' +%s.%N) {} 0 >> \"$SIMULATED_WORK\"; ",
                        getpid(), gpu, seconds, share);
   }
