@@ -1,5 +1,6 @@
 #include "measure/watched_session.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/busy_gpu.hpp"
@@ -26,7 +27,7 @@ class WatchedSession : public Session {
     if (is_new && is_native_ && !opening.once) *gpus_ = gpus_used_under_mps();
     has_unknown_gpus_ = is_new && !is_native_ && !opening.once;
     is_in_round_ = !opening.check;
-    is_flagged_ = false;
+    kept_state_ = GpuState::idle;
     own_slices_ = 0;
     kept_slices_ = is_in_round_ ? &knowledge_->slices_in_rounds[task.program] : &own_slices_;
   }
@@ -69,18 +70,19 @@ class WatchedSession : public Session {
 
   // Any run of over half of the slices has one of numbers 1, 2, 4, 8 and so on.
   bool is_look_due() const {
-    if (gpus_->empty() || is_flagged_) return false;
+    if (gpus_->empty() || kept_state_ != GpuState::idle) return false;
     return std::has_single_bit(*kept_slices_ + 1) ||
            (is_in_round_ && knowledge_->lookout.can_afford_a_look());
   }
 
   GpuState look(double sample_seconds) { return knowledge_->lookout.look(*gpus_, sample_seconds); }
 
+  // Later slices get the flag too, since the caller may drop this one.
   Slice kept(Slice slice, GpuState state) {
     ++*kept_slices_;
-    if (state == GpuState::busy) slice.shared_gpu = true;
-    slice.unwatched_gpu = state == GpuState::unknown;
-    if (state != GpuState::idle) is_flagged_ = true;
+    kept_state_ = std::max(kept_state_, state);
+    if (kept_state_ == GpuState::busy) slice.shared_gpu = true;
+    slice.unwatched_gpu = kept_state_ == GpuState::unknown;
     return slice;
   }
 
@@ -100,7 +102,7 @@ class WatchedSession : public Session {
   Gpus* gpus_ = nullptr;
   bool has_unknown_gpus_ = false;
   bool is_in_round_ = false;
-  bool is_flagged_ = false;
+  GpuState kept_state_ = GpuState::idle;  // the worst that a kept slice has met
   std::size_t own_slices_ = 0;
   std::size_t* kept_slices_ = nullptr;
 };

@@ -38,6 +38,9 @@ class SimulatedGpu : public HostDevice {
     return checked_against_host(clock_counts_turns ? own + waited : own, own + waited, 40e-6);
   }
 
+  bool is_throttled() override { return throttled_slices-- > 0; }
+
+  long throttled_slices = 0;
   long queued_kernels = 0;
   long quiet_readings = 0;        // of the device's clock, before the other process starts
   long turns = 0;                 // that it has left
@@ -63,6 +66,7 @@ void kernel(Case& c) {
   gpu.turns = count_opening() > c.param("quiet_openings") ? c.param("turns") : 0;
   gpu.clock_counts_turns = c.param("counted") != 0;
   gpu.launches_let_through = c.param("let_through");
+  gpu.throttled_slices = c.param("throttled");
   simulate_stay(0, 60, 0, c.param("mps") != 0);
   c.run([&] { ++gpu.queued_kernels; });
 }
@@ -81,6 +85,7 @@ PACELINE_BENCHMARK(kernel)
     .param("turns", {0})
     .param("quiet_openings", {0})
     .param("let_through", {0})
-    .param("mps", {0});
+    .param("mps", {0})
+    .param("throttled", {0});
 
 }  // namespace paceline::detail

@@ -142,5 +142,10 @@ TEST_F(GpuLookout, TheHarnessIsWatchedThisWayOnlyUnderMps) {
   expect_no_time(line + " -p mps=1");
 }
 
+TEST_F(GpuLookout, TheFlagOutlastsSamplesThatThrottlingHasDropped) {
+  expect_flag(other_work(0) + "paceline run " + shell_line({PACELINE_SIMULATED_GPU}) +
+              " -p arrives=0 -p counted=0 -p mps=1 -p throttled=1 --shared-gpu");
+}
+
 }  // namespace
 }  // namespace paceline::test
