@@ -10,6 +10,7 @@ endforeach()
 
 file(GLOB programs examples/*.cpp examples/own_cmake/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
      tests/benchmarks/crowded.cpp tests/benchmarks/faults.cpp tests/benchmarks/own_threads.cpp
+     tests/benchmarks/scattered.cpp
      tests/benchmarks/set_ups.cpp tests/benchmarks/undefined.cpp tests/benchmarks/weak_checks.cpp tests/corpus/*.cpp)
 add_library(lint_programs OBJECT ${programs})
 target_include_directories(lint_programs PRIVATE examples/project/src)

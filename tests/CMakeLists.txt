@@ -6,6 +6,10 @@ foreach(folder model stats process formats drivers measure net hosts store suite
   paceline_test_folder(${folder} paceline_${folder})
 endforeach()
 
+paceline_test_folder(check)
+target_sources(check_tests PRIVATE ../harness/check/paired_times.cpp)
+target_include_directories(check_tests PRIVATE ../harness)
+
 set(harness_headers ../harness/include ../harness/backends/serial)
 set_source_files_properties(fuzz/matrices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 paceline_test_folder(fuzz paceline_build paceline_report)

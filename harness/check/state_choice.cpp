@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <optional>
 #include <vector>
 
 #include "check/contents.hpp"
 #include "check/input_sets.hpp"
+#include "check/paired_times.hpp"
 #include "check/waiting.hpp"
 #include "core/host.hpp"
 #include "core/words.hpp"
@@ -18,11 +20,6 @@ constexpr double least_ratio = 1.1;
 
 // Quite new values take other branches, which the processor has not learnt.
 constexpr double least_ratio_for_new_draws = 5;
-
-// By chance, 19 of 21 pairs fall on one given side once in 10,000 times.
-constexpr int most_pairs = 21;
-constexpr int most_dissenting = 2;
-constexpr int most_dissenting_if_far = 6;
 
 // How long pairs may be thrown away because a call waited for a core or the GPU.
 constexpr double patience_seconds = 0.25;
@@ -44,11 +41,6 @@ constexpr ChosenState gpu_is_busy{
     "it waited too long for the GPU, which has other work, to tell whether repeats are quicker, so "
     "each call is timed from fresh state"};
 
-struct TimePair {
-  double first;
-  double second;
-};
-
 struct TooBusy : std::exception {};
 
 class StateChoice {
@@ -58,7 +50,7 @@ class StateChoice {
         arrays_(&verifier.arrays()),
         sampler_(&sampler),
         method_(method),
-        slack_(method.device_clock ? 300e-9 : 2 * clock_step_seconds()) {}
+        margin_{least_ratio, method.device_clock ? 300e-9 : 2 * clock_step_seconds()} {}
 
   // A batch is not proved harmless by calls that waited, so the states are compared again without
   // them. Only single calls count then: in a batch, a runtime's threads may wait for the one that
@@ -118,10 +110,6 @@ class StateChoice {
                             [&] { verifier_->prepare(arrays_->declared_set(), Poison::invalid); });
   }
 
-  bool exceeds(double larger, double smaller, double ratio = least_ratio) const {
-    return larger > ratio * smaller + slack_;
-  }
-
   bool has_generator() const {
     return std::ranges::any_of(
         *arrays_, [](Array& array) { return array.varies() && array.values().is_generated(); });
@@ -136,43 +124,48 @@ class StateChoice {
     return fits ? answer.inputs : arrays_->declared_set();
   }
 
-  // Most long calls are settled by this. Short ones differ by their caches and the clock alone.
+  double time_repeats() {
+    return sampler_->sample(method_, [&] { arrays_->restore(); });
+  }
+
+  // One stall must not make a repeat look as slow as a first call.
+  bool repeats_stay_like(double alone) {
+    const double sample_seconds = alone * static_cast<double>(method_.batch);
+    for (int samples = 1; samples <= 4 && samples * sample_seconds < 0.01; ++samples) {
+      if (margin_.separates(alone, time_repeats())) return false;
+    }
+    return true;
+  }
+
+  // Most long calls are settled by this. Short ones differ by their caches and the clock alone, and
+  // a batch's mean holds stalls, so they are compared in pairs wherever those cost little.
   bool is_like_batch() {
     double in_batch = unlimited;
     double alone = unlimited;
     for (int attempt = 0; attempt < 6; ++attempt) {
       time_batch();
-      in_batch = std::min(in_batch, sampler_->sample(method_, [&] { arrays_->restore(); }));
+      in_batch = std::min(in_batch, time_repeats());
+      const Stopwatch stopwatch;
       const InputSet inputs = next_unseen(false);
       alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
-      if (!exceeds(alone, in_batch) && !exceeds(in_batch, alone)) return true;
+      if (method_.batch > 1 && stopwatch.seconds() < 1e-3) return false;
+      if (!margin_.separates(alone, in_batch) && !margin_.separates(in_batch, alone)) {
+        return repeats_stay_like(alone);
+      }
       if (alone < 1e-3) break;
     }
     return false;
   }
 
-  // Whether one of a pair is the slower by `ratio`, nearly every time. On a busy machine, pairs
-  // dissent by chance, so more may if the best times are twice as far apart.
+  // Whether one of a pair is the slower by `ratio`.
   template <typename TimeBoth>
   bool differ(double ratio, bool either_way, TimeBoth time_both) {
     const Stopwatch stopwatch;
-    int first_slower = 0;
-    int second_slower = 0;
-    TimePair best{unlimited, unlimited};
-    for (int pairs = 1; pairs <= most_pairs; ++pairs) {
-      const TimePair pair = usable_pair(time_both);
-      first_slower += exceeds(pair.first, pair.second, ratio) ? 1 : 0;
-      second_slower += either_way && exceeds(pair.second, pair.first, ratio) ? 1 : 0;
-      best = {std::min(best.first, pair.first), std::min(best.second, pair.second)};
-      const bool is_far = exceeds(best.first, best.second, 2 * ratio) ||
-                          (either_way && exceeds(best.second, best.first, 2 * ratio));
-      const int agreeing = std::max(first_slower, second_slower);
-      const bool is_slow = stopwatch.seconds() > 1;
-      const int allowed = is_slow && agreeing == 0 ? 0 : most_dissenting;
-      if (pairs - agreeing > (is_far ? most_dissenting_if_far : allowed)) return false;
-      if (is_far && is_slow && pairs >= 5 && agreeing == pairs) return true;
+    PairedTimes times({ratio, margin_.slack}, either_way);
+    for (;;) {
+      times.add(usable_pair(time_both));
+      if (const std::optional<bool> found = times.differ(stopwatch.seconds())) return *found;
     }
-    return true;
   }
 
   // The same inputs twice, written anew each time so that the caches are alike. Close ones show a
@@ -224,7 +217,7 @@ class StateChoice {
   Arrays* arrays_;
   Sampler* sampler_;
   Method method_;
-  double slack_;
+  TimeMargin margin_;
   long unseen_sets_ = 0;
   int gpu_waits_ = 0;
   bool refuses_waiting_ = false;

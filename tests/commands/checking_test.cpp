@@ -91,6 +91,17 @@ TEST_F(Checking, CallsThatWaitForACoreDoNotShowThatRepeatsAreHarmless) {
   EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state"));
 }
 
+TEST_F(Checking, StallsDoNotHideThatRepeatsAreQuicker) {
+  const std::string source = shell_line({source_file("tests/benchmarks/scattered.cpp")});
+  const std::string cases = " -p us=50,100,200,400,1100,1200";
+  const Json results =
+      json_of("paceline run " + source + cases + " -b serial --budget 0.3")["results"];
+  ASSERT_EQ(results.size(), 6);
+  for (const Json& result : results) {
+    EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
+  }
+}
+
 TEST_F(Checking, AShortKernelIsBatchedThoughItsRuntimesThreadsWaitForEachOther) {
   for (int run = 0; run < 3; ++run) {
     const Json result = results_of("-b opencl --filter ^copy", 0).at(0);
