@@ -68,8 +68,7 @@ std::optional<bool> PairedTimes::differ(double seconds) const {
   if (found.ahead >= enough_ahead) return true;
   if (found.is_far && is_costly && pairs >= 5 && found.agreeing == pairs) return true;
 
-  const long allowed = is_costly && found.agreeing == 0 ? 0 : most_dissenting;
-  if (pairs - found.agreeing <= (found.is_far ? most_dissenting_if_far : allowed)) {
+  if (pairs - found.agreeing <= (found.is_far ? most_dissenting_if_far : most_dissenting)) {
     return pairs >= pairs_to_agree ? std::optional(true) : std::nullopt;
   }
   if (are_all_close(pairs_, margin_)) return false;

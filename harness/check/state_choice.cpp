@@ -128,10 +128,12 @@ class StateChoice {
     return sampler_->sample(method_, [&] { arrays_->restore(); });
   }
 
-  // One stall must not make a repeat look as slow as a first call.
-  bool repeats_stay_like(double alone) {
+  // Stalls must not make repeats look as slow as a first call. So there are more of them where they
+  // are cheap, or have been seen to scatter.
+  bool repeats_stay_like(double alone, bool is_scattered) {
     const double sample_seconds = alone * static_cast<double>(method_.batch);
-    for (int samples = 1; samples <= 4 && samples * sample_seconds < 0.01; ++samples) {
+    for (int samples = 1; samples <= 4; ++samples) {
+      if (!is_scattered && samples * sample_seconds >= 0.01) break;
       if (margin_.separates(alone, time_repeats())) return false;
     }
     return true;
@@ -140,17 +142,20 @@ class StateChoice {
   // Most long calls are settled by this. Short ones differ by their caches and the clock alone, and
   // a batch's mean holds stalls, so they are compared in pairs wherever those cost little.
   bool is_like_batch() {
+    double quickest = sampler_->shortest_call_seconds();
     double in_batch = unlimited;
     double alone = unlimited;
     for (int attempt = 0; attempt < 6; ++attempt) {
-      time_batch();
+      const double first_batch = time_batch();
       in_batch = std::min(in_batch, time_repeats());
+      quickest = std::min({quickest, first_batch, in_batch});
       const Stopwatch stopwatch;
       const InputSet inputs = next_unseen(false);
       alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
       if (method_.batch > 1 && stopwatch.seconds() < 1e-3) return false;
-      if (!margin_.separates(alone, in_batch) && !margin_.separates(in_batch, alone)) {
-        return repeats_stay_like(alone);
+      if (!margin_.separates(alone, quickest) && !margin_.separates(in_batch, alone)) {
+        return repeats_stay_like(alone,
+                                 margin_.separates(std::max(first_batch, in_batch), quickest));
       }
       if (alone < 1e-3) break;
     }

@@ -81,6 +81,7 @@ bool Sampler::device_clock_sees_all(long batch) {
 
 Method Sampler::calibrate(double batch_seconds) {
   Method method{.batch = without_drift(grow_batch(batch_seconds))};
+  shortest_call_seconds_ = std::min(shortest_call_seconds_, host_seconds_per_call_);
   method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
   return method;
 }

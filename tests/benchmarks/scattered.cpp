@@ -1,7 +1,10 @@
 // A kernel whose time scatters on an idle machine, as a launch through a GPU's runtime does.
+#include <algorithm>
 #include <chrono>
 #include <paceline/paceline.hpp>
 #include <random>
+#include <string>
+#include <vector>
 
 namespace {
 
@@ -12,8 +15,9 @@ void spin(double microseconds) {
   }
 }
 
-// A call takes `us`, and `extra` percent more if its output is not written yet. `stalls` percent of
-// the calls take up to 80% longer.
+// A call takes `us`, and `extra` percent more unless it is a repeat. It knows one by its `output`
+// being written, or by its `input` being that of the last call. `stalls` percent of the calls take
+// up to 80% longer, and the `odd` or `even` repeats may be as `slow` as other calls.
 void scattered(paceline::Case& c) {
   constexpr long n = 100;
   const auto base = static_cast<double>(c.param("us"));
@@ -21,6 +25,10 @@ void scattered(paceline::Case& c) {
   std::bernoulli_distribution stalls(static_cast<double>(c.param("stalls")) / 100);
   std::uniform_real_distribution<double> stall(0, 0.8);
   std::mt19937 random(std::random_device{}());
+  const bool knows_input = c.text("knows") == "input";
+  std::vector<float> last(n);
+  const std::string slow = c.text("slow");
+  long repeats = 0;
 
   auto x = c.input<float>("x", n);
   auto y = c.output<float>("y", n);
@@ -28,12 +36,20 @@ void scattered(paceline::Case& c) {
     for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
   });
   c.run([&] {
-    const bool is_written = y.data()[0] == 2 * x.data()[0];
-    spin(base * (1 + (is_written ? 0 : extra) + (stalls(random) ? stall(random) : 0)));
+    const bool is_repeat = knows_input ? std::equal(last.begin(), last.end(), x.data())
+                                       : y.data()[0] == 2 * x.data()[0];
+    std::copy_n(x.data(), n, last.begin());
+    const bool is_quick = is_repeat && slow != (++repeats % 2 == 0 ? "even" : "odd");
+    spin(base * (1 + (is_quick ? 0 : extra) + (stalls(random) ? stall(random) : 0)));
     for (long i = 0; i < n; ++i) y.data()[i] = 2 * x.data()[i];
   });
 }
 
 }  // namespace
 
-PACELINE_BENCHMARK(scattered).param("us", 1100).param("extra", 40).param("stalls", 20);
+PACELINE_BENCHMARK(scattered)
+    .param("us", 1100)
+    .param("extra", 40)
+    .param("stalls", 20)
+    .param("knows", "output")
+    .param("slow", "none");

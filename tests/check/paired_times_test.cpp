@@ -70,8 +70,13 @@ TEST(PairedTimes, ASlowerSecondCallCountsOnlyIfAskedFor) {
 
 TEST(PairedTimes, SteadyOrCostlyPairsAreFew) {
   EXPECT_EQ(outcome([] { return TimePair{1, 1}; }).pairs, 3);
-  EXPECT_EQ(outcome([] { return TimePair{1, 1}; }, 2).pairs, 1);
+  EXPECT_EQ(outcome([] { return TimePair{1, 1}; }, 2).pairs, 3);
   EXPECT_EQ(outcome([] { return TimePair{3, 1}; }, 2).pairs, 5);
+}
+
+TEST(PairedTimes, OneStallDoesNotSettleCostlyPairs) {
+  int pair = 0;
+  EXPECT_TRUE(outcome([&] { return TimePair{1.4, ++pair == 1 ? 1.4 : 1}; }, 2).differ);
 }
 
 }  // namespace

@@ -93,13 +93,16 @@ TEST_F(Checking, CallsThatWaitForACoreDoNotShowThatRepeatsAreHarmless) {
 
 TEST_F(Checking, StallsDoNotHideThatRepeatsAreQuicker) {
   const std::string source = shell_line({source_file("tests/benchmarks/scattered.cpp")});
-  const std::string cases = " -p us=50,100,200,400,1100,1200";
-  const Json results =
-      json_of("paceline run " + source + cases + " -b serial --budget 0.3")["results"];
-  ASSERT_EQ(results.size(), 6);
-  for (const Json& result : results) {
-    EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
-  }
+  const auto expect_notes = [&](const std::string& cases, std::size_t count) {
+    const Json results =
+        json_of("paceline run " + source + cases + " -b serial --budget 0.3")["results"];
+    ASSERT_EQ(results.size(), count);
+    for (const Json& result : results) {
+      EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
+    }
+  };
+  expect_notes(" -p us=50,100,200,400,1100,1200", 6);
+  expect_notes(" -p us=11000 -p knows=input -p stalls=0 -p slow=odd,even", 2);
 }
 
 TEST_F(Checking, AShortKernelIsBatchedThoughItsRuntimesThreadsWaitForEachOther) {
