@@ -38,7 +38,7 @@ class CheckedSampler {
   double clock_seconds_ = 0;      // what reading the clock adds to a single call
   double checking_seconds_ = 0;   // what a group's start and end cost
   double unchecked_seconds_ = 0;  // of the samples since
-  long unseen_sets_ = 1000;       // past those of the choice of state
+  long unseen_sets_ = 10'000;     // past those of the choice of state
 };
 
 }  // namespace paceline::detail

@@ -170,6 +170,19 @@ void edit_values(const Elements& values, Random own, const Draw& draw,
   }
 }
 
+constexpr long most_neighbours = 4;
+
+// At the next place where neighbours differ, or else at the first, so that the edit is one.
+template <typename T>
+void copy_neighbour(T* data, long count, long index) {
+  for (T* const start : {data + index, data}) {
+    T* const place = std::adjacent_find(start, data + count, std::not_equal_to());
+    if (place == data + count) continue;
+    *place = place[1];
+    return;
+  }
+}
+
 template <typename T>
 void edit_floats_within_bounds(T* data, long count, Edit edit) {
   const auto bounds = std::minmax_element(data, data + count);
@@ -197,10 +210,11 @@ void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
   if (draw.edit < Edit::neighbour) return;
   with_typed(values, [&]<typename T>(T* data) {
     if (draw.edit == Edit::neighbour) {
-      // The next one that differs, so that the edit is one.
-      T* place = data + nudged_index(own, values.count, draw.step);
-      place = std::adjacent_find(place, data + values.count, std::not_equal_to());
-      if (place != data + values.count) *place = place[1];
+      // Later steps edit several places, since one gives a short array few different contents.
+      for (long edit = 0; edit < (draw.step == 1 ? 1 : most_neighbours); ++edit) {
+        const long step = draw.step == 1 ? 1 : draw.step * most_neighbours + edit;
+        copy_neighbour(data, values.count, nudged_index(own, values.count, step));
+      }
     } else if constexpr (std::is_floating_point_v<T>) {
       edit_floats_within_bounds(data, values.count, draw.edit);
     }

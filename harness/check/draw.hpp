@@ -33,7 +33,7 @@ enum class Edit {
   no_last,
 
   // These keep to the values' own bounds, and sorted values sorted, so they suit a generator's too.
-  neighbour,        // the element of that `step` gets the value of the next one
+  neighbour,        // for `step` 1 an element, and else a few, get the value of the next one
   high_tail,        // the last 0.05% get the largest value
   coarse,           // all are cut to bf16
   coarse_and_bits,  // and then get 0.45 of f16's last place, which any rounding to fewer bits loses

@@ -1,81 +1,112 @@
 #include "check/paired_times.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace paceline::detail {
 namespace {
 
-// By chance, 19 of 21 pairs fall on one given side once in 10,000 times. On a busy machine pairs
-// dissent by chance, so more may if the best times are twice as far apart as the margin.
-constexpr long pairs_to_agree = 21;
-constexpr long most_dissenting = 2;
-constexpr long most_dissenting_if_far = 6;
+// The scores that settle it. If all pairs agree, 3.7 takes 18 of them, 2.5 takes 8, and 1.8
+// takes 4.
+struct Bars {
+  double slower;
+  double alike;
+};
+constexpr Bars usual_bars{3.7, 2.5};
+constexpr Bars costly_bars{3, 1.8};
+constexpr double bar_of_suspicion = 2.2;
+
+constexpr double costly_seconds = 2;
+
+// Times that scatter too much are settled by the evidence so far. Little will do if there are few,
+// since a false yes costs a note, and a false no gives a wrong time.
+constexpr double bar_of_doubt = 1;
+constexpr long most_pairs = 100;
+constexpr long most_slow_pairs = 12;
+constexpr double slow_seconds = 10;
 
 // By chance, the 14 shortest times are all of one given side at most once in 16,000 times.
 constexpr long enough_ahead = 14;
 
-// That test goes on while a third of one side's times are ahead. The first few may all have
-// stalled, so it gets a start of as many pairs as are cheap, unless they show no scatter.
-constexpr long pairs_for_each_ahead = 3;
-constexpr double most_pairs_of_start = 8;
-constexpr double seconds_of_start = 0.05;
+// Pairs that are all twice as far apart as the margin need no score.
+constexpr long fewest_far_pairs = 5;
 
-constexpr double costly_seconds = 1;
+constexpr long fewest_close_pairs = 3;
 
-struct Evidence {
-  long agreeing = 0;  // pairs
-  long ahead = 0;     // times of the quicker side that beat the best of the slower
-  bool is_far = false;
-};
-
-Evidence evidence(const std::vector<TimePair>& pairs, TimeMargin margin, double TimePair::* slower,
-                  double TimePair::* quicker) {
-  const double best = std::ranges::min(pairs, {}, slower).*slower;
-  const TimeMargin far{2 * margin.ratio, margin.slack};
-  Evidence found;
-  for (const TimePair& pair : pairs) {
-    found.agreeing += margin.separates(pair.*slower, pair.*quicker) ? 1 : 0;
-    found.ahead += margin.separates(best, pair.*quicker) ? 1 : 0;
-    found.is_far = found.is_far || far.separates(best, pair.*quicker);
+// By how many standard deviations the signed ranks say that the first times are over `ratio` times
+// the second. The rank sum is the number of pairs of pairs whose mean is over it.
+double score(const std::vector<TimePair>& pairs, double ratio, double slack) {
+  std::vector<double> ratios;
+  ratios.reserve(pairs.size());
+  for (const TimePair& pair : pairs) ratios.push_back(pair.first / (ratio * pair.second + slack));
+  double over = 0;
+  for (auto one = ratios.begin(); one != ratios.end(); ++one) {
+    for (auto other = one; other != ratios.end(); ++other) over += *one * *other > 1 ? 1 : 0;
   }
-  return found;
+  const auto n = static_cast<double>(pairs.size());
+  return (over - n * (n + 1) / 4) / std::sqrt(n * (n + 1) * (2 * n + 1) / 24);
 }
 
-Evidence stronger(const Evidence& one, const Evidence& other) {
-  return {std::max(one.agreeing, other.agreeing), std::max(one.ahead, other.ahead),
-          one.is_far || other.is_far};
-}
-
-bool are_all_close(const std::vector<TimePair>& pairs, TimeMargin margin) {
-  double shortest = pairs.front().first;
-  double longest = shortest;
-  for (const TimePair& pair : pairs) {
-    shortest = std::min({shortest, pair.first, pair.second});
-    longest = std::max({longest, pair.first, pair.second});
-  }
-  return !margin.separates(longest, shortest);
+// Stalls only add time, so where each side keeps reaching the same shortest time, they are alike.
+bool have_same_floor(const std::vector<TimePair>& pairs, TimeMargin margin) {
+  double floor = pairs.front().first;
+  for (const TimePair& pair : pairs) floor = std::min({floor, pair.first, pair.second});
+  const auto keeps_reaching_it = [&](double TimePair::* side) {
+    const auto is_close = [&](double time) { return !margin.separates(time, floor); };
+    return std::ranges::count_if(pairs, is_close, side) >=
+           std::max(fewest_close_pairs, std::ssize(pairs) / 3);
+  };
+  return keeps_reaching_it(&TimePair::first) && keeps_reaching_it(&TimePair::second);
 }
 
 }  // namespace
 
-std::optional<bool> PairedTimes::differ(double seconds) const {
-  Evidence found = evidence(pairs_, margin_, &TimePair::first, &TimePair::second);
-  if (either_way_) {
-    found = stronger(found, evidence(pairs_, margin_, &TimePair::second, &TimePair::first));
-  }
-  const long pairs = std::ssize(pairs_);
+// A ratio near the margin could take for ever to settle. So slower means surely over half the
+// margin and probably over all of it, and alike means surely under twice the margin and probably
+// under it.
+std::optional<bool> PairedTimes::is_first_slower(const std::vector<TimePair>& pairs,
+                                                 double seconds) const {
+  const long count = std::ssize(pairs);
   const bool is_costly = seconds > costly_seconds;
-  if (found.ahead >= enough_ahead) return true;
-  if (found.is_far && is_costly && pairs >= 5 && found.agreeing == pairs) return true;
+  Bars bars = is_costly ? costly_bars : usual_bars;
+  if (question_ == Question::may_either_be_slower) bars.slower = bar_of_suspicion;
+  const bool is_out_of_time = seconds > slow_seconds && count >= most_slow_pairs;
+  const bool is_last = is_out_of_time || count >= most_pairs;
+  if (is_last) bars.slower = is_out_of_time ? bar_of_doubt : bar_of_suspicion;
 
-  if (pairs - found.agreeing <= (found.is_far ? most_dissenting_if_far : most_dissenting)) {
-    return pairs >= pairs_to_agree ? std::optional(true) : std::nullopt;
+  const double best_first = std::ranges::min(pairs, {}, &TimePair::first).first;
+  const long ahead = std::ranges::count_if(
+      pairs, [&](const TimePair& pair) { return margin_.separates(best_first, pair.second); });
+  if (ahead >= (is_out_of_time ? count / 3 : enough_ahead)) return true;
+
+  const auto is_far = [&](const TimePair& pair) {
+    return margin_.separates(pair.first, 2 * pair.second);
+  };
+  if (is_costly && count >= fewest_far_pairs && std::ranges::all_of(pairs, is_far)) {
+    return true;
   }
-  if (are_all_close(pairs_, margin_)) return false;
-  const double pair_seconds = seconds / static_cast<double>(pairs);
-  const auto start =
-      static_cast<long>(std::min(most_pairs_of_start, seconds_of_start / pair_seconds));
-  return pairs > start + pairs_for_each_ahead * found.ahead ? std::optional(false) : std::nullopt;
+
+  const auto score_at = [&](double margins) {
+    return score(pairs, std::pow(margin_.ratio, margins), margin_.slack);
+  };
+  if (score_at(1) > 0) {
+    if (score_at(0.5) >= bars.slower) return true;
+  } else if (-score_at(2) >= bars.alike && 4 * ahead < count) {
+    return false;
+  }
+  return is_last ? std::optional(false) : std::nullopt;
+}
+
+std::optional<bool> PairedTimes::differ(double seconds) const {
+  if (have_same_floor(pairs_, margin_)) return false;
+  const std::optional<bool> first = is_first_slower(pairs_, seconds);
+  if (question_ == Question::is_first_slower || first == true) return first;
+
+  std::vector<TimePair> swapped = pairs_;
+  for (TimePair& pair : swapped) std::swap(pair.first, pair.second);
+  const std::optional<bool> second = is_first_slower(swapped, seconds);
+  return second == true || first ? second : std::nullopt;
 }
 
 }  // namespace paceline::detail

@@ -19,12 +19,18 @@ struct TimeMargin {
   bool separates(double larger, double smaller) const { return larger > ratio * smaller + slack; }
 };
 
-// Two tests, either of which is enough. That nearly every pair agrees holds up where the machine's
-// speed drifts. That many times of one side beat the other's best holds up where calls stall.
+// Two sequential tests, either of which is enough. The signed ranks of the pairs' ratios hold up
+// where times scatter or drift. That many times of one side beat the other's best holds up where
+// calls stall.
 class PairedTimes {
  public:
-  // Without `either_way`, only the first of a pair is suspected to be the slower.
-  PairedTimes(TimeMargin margin, bool either_way) : margin_(margin), either_way_(either_way) {}
+  enum class Question {
+    is_first_slower,
+    is_either_slower,
+    may_either_be_slower,  // a yes needs less evidence, since other tests follow
+  };
+
+  PairedTimes(TimeMargin margin, Question question) : margin_(margin), question_(question) {}
 
   void add(TimePair pair) { pairs_.push_back(pair); }
 
@@ -32,8 +38,10 @@ class PairedTimes {
   std::optional<bool> differ(double seconds) const;
 
  private:
+  std::optional<bool> is_first_slower(const std::vector<TimePair>& pairs, double seconds) const;
+
   TimeMargin margin_;
-  bool either_way_;
+  Question question_;
   std::vector<TimePair> pairs_;
 };
 

@@ -41,6 +41,8 @@ constexpr ChosenState gpu_is_busy{
     "it waited too long for the GPU, which has other work, to tell whether repeats are quicker, so "
     "each call is timed from fresh state"};
 
+using Question = PairedTimes::Question;
+
 struct TooBusy : std::exception {};
 
 class StateChoice {
@@ -124,6 +126,27 @@ class StateChoice {
     return fits ? answer.inputs : arrays_->declared_set();
   }
 
+  // An array with one draw stays as declared, since its edits may all come to the same.
+  InputSet other_draws() {
+    InputSet inputs = next_unseen(false);
+    std::ranges::replace(inputs, Edit::neighbour, Draw(), &Draw::edit);
+    return inputs;
+  }
+
+  void train() {
+    sampler_->sample({std::min(method_.batch, 32L), method_.device_clock},
+                     [&] { arrays_->restore(); });
+  }
+
+  void call_again() {
+    time_one([&] { arrays_->restore(); });
+  }
+
+  // A kernel whose every fourth call is slow must not have it fall on one side of all pairs.
+  void shift_period() {
+    if (coin_.integer(0, 1) == 1) call_again();
+  }
+
   double time_repeats() {
     return sampler_->sample(method_, [&] { arrays_->restore(); });
   }
@@ -145,40 +168,48 @@ class StateChoice {
     double quickest = sampler_->shortest_call_seconds();
     double in_batch = unlimited;
     double alone = unlimited;
-    for (int attempt = 0; attempt < 6; ++attempt) {
+    const Stopwatch since_start;
+    for (PairedTimes times(margin_, Question::may_either_be_slower);; shift_period()) {
+      TimePair pair{};
       const double first_batch = time_batch();
-      in_batch = std::min(in_batch, time_repeats());
+      pair.second = time_repeats();
+      in_batch = std::min(in_batch, pair.second);
       quickest = std::min({quickest, first_batch, in_batch});
       const Stopwatch stopwatch;
       const InputSet inputs = next_unseen(false);
-      alone = std::min(alone, time_one([&] { verifier_->prepare(inputs, Poison::invalid); }));
+      pair.first = time_one([&] { verifier_->prepare(inputs, Poison::invalid); });
+      alone = std::min(alone, pair.first);
       if (method_.batch > 1 && stopwatch.seconds() < 1e-3) return false;
       if (!margin_.separates(alone, quickest) && !margin_.separates(in_batch, alone)) {
         return repeats_stay_like(alone,
                                  margin_.separates(std::max(first_batch, in_batch), quickest));
       }
-      if (alone < 1e-3) break;
+      if (alone < 1e-3) return false;
+      times.add(pair);
+      if (const std::optional<bool> found = times.differ(since_start.seconds())) return !*found;
     }
-    return false;
   }
 
   // Whether one of a pair is the slower by `ratio`.
   template <typename TimeBoth>
-  bool differ(double ratio, bool either_way, TimeBoth time_both) {
+  bool differ(double ratio, Question question, TimeBoth time_both) {
     const Stopwatch stopwatch;
-    PairedTimes times({ratio, margin_.slack}, either_way);
-    for (;;) {
+    for (PairedTimes times({ratio, margin_.slack}, question);; shift_period()) {
       times.add(usable_pair(time_both));
       if (const std::optional<bool> found = times.differ(stopwatch.seconds())) return *found;
     }
   }
 
-  // The same inputs twice, written anew each time so that the caches are alike. Close ones show a
-  // small gain, and others a kernel that starts from its last result, or remembers parts.
+  // A first call on some inputs against a late one, since a cache need not fill at first sight.
+  // They are written anew each time so that the processor's caches are alike. Close ones show a
+  // small gain, and others a kernel that remembers parts. A call on another draw comes first, for a
+  // kernel that starts from its last result.
   bool remembers_inputs(bool is_close) {
     const Group varying = arrays_->where(&Array::varies);
     if (varying.empty()) return false;
-    return differ(is_close ? least_ratio : least_ratio_for_new_draws, false, [&] {
+    const InputSet before = is_close ? other_draws() : arrays_->declared_set();
+    const double ratio = is_close ? least_ratio : least_ratio_for_new_draws;
+    return differ(ratio, Question::is_first_slower, [&] {
       const InputSet inputs = next_unseen(is_close);
       const auto time_on = [&](const InputSet& chosen) {
         return time_one([&] {
@@ -187,8 +218,15 @@ class StateChoice {
           arrays_->make_fresh(Poison::invalid);
         });
       };
-      time_on(arrays_->declared_set());
+      if (is_close && method_.batch > 1) {  // so that both calls find the branches learnt
+        time_on(arrays_->declared_set());
+        train();
+      }
+      time_on(before);
       const double unseen_seconds = time_on(inputs);
+      train();
+      call_again();
+      time_on(inputs);
       return TimePair{unseen_seconds, time_on(inputs)};
     });
   }
@@ -215,7 +253,8 @@ class StateChoice {
       time_one(put_back);
       return time_one(put_back);
     };
-    return differ(least_ratio, true, [&] { return TimePair{time_from(before), time_from(after)}; });
+    return differ(least_ratio, Question::is_either_slower,
+                  [&] { return TimePair{time_from(before), time_from(after)}; });
   }
 
   Verifier* verifier_;
@@ -223,6 +262,7 @@ class StateChoice {
   Sampler* sampler_;
   Method method_;
   TimeMargin margin_;
+  Random coin_{0};
   long unseen_sets_ = 0;
   int gpu_waits_ = 0;
   bool refuses_waiting_ = false;

@@ -1,6 +1,8 @@
-// A kernel whose time scatters on an idle machine, as a launch through a GPU's runtime does.
+// Kernels that spin for a set time: it scatters, or depends on what earlier calls have seen.
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <map>
 #include <paceline/paceline.hpp>
 #include <random>
 #include <string>
@@ -45,6 +47,45 @@ void scattered(paceline::Case& c) {
   });
 }
 
+// A call takes 300 us, or 100 where the short cut of its `kind` applies.
+void remembering(paceline::Case& c) {
+  constexpr long n = 64;
+  const std::string kind = c.text("kind");
+  auto x = kind == "ramp"   ? c.input<float>("x", n, [](long i) { return 1 + i; })
+           : kind == "step" ? c.input<float>("x", n, [](long i) { return i < 4 ? 1 : 2; })
+                            : c.input<float>("x", n);
+  auto y = c.output<float>("y", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
+  });
+  std::map<std::vector<float>, int> sights;
+  std::vector<float> last(n);
+  const auto has_short_cut = [&](const std::vector<float>& values) {
+    const auto is_near = [](float one, float other) { return std::abs(one - other) < 1e-3F; };
+    if (kind == "warm-start" || kind == "step") return std::ranges::equal(values, last, is_near);
+    return ++sights[values] > (kind == "third-sight" ? 3 : 1);
+  };
+  c.run([&] {
+    const std::vector<float> values(x.data(), x.data() + n);
+    spin(has_short_cut(values) ? 100 : 300);
+    last = values;
+    for (long i = 0; i < n; ++i) y.data()[i] = 2 * values[i];
+  });
+}
+
+// One call in each `period` takes half as long again.
+void periodic(paceline::Case& c) {
+  const long period = c.param("period");
+  auto x = c.input<float>("x", 1);
+  auto y = c.output<float>("y", 1);
+  c.reference([&] { y.expected(0) = 2 * x[0]; });
+  long calls = 0;
+  c.run([&] {
+    spin(++calls % period == 0 ? 150 : 100);
+    y.data()[0] = 2 * x.data()[0];
+  });
+}
+
 }  // namespace
 
 PACELINE_BENCHMARK(scattered)
@@ -53,3 +94,5 @@ PACELINE_BENCHMARK(scattered)
     .param("stalls", 20)
     .param("knows", "output")
     .param("slow", "none");
+PACELINE_BENCHMARK(remembering).param("kind", {"third-sight", "warm-start", "ramp", "step"});
+PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4, 5});

@@ -9,40 +9,56 @@
 namespace paceline::detail {
 namespace {
 
+using Question = PairedTimes::Question;
+
 struct Outcome {
   bool differ;
   int pairs;
 };
 
 Outcome outcome(const std::function<TimePair()>& next, double pair_seconds = 1e-3,
-                bool either_way = true) {
-  PairedTimes times({1.1, 0}, either_way);
+                Question question = Question::is_either_slower) {
+  PairedTimes times({1.1, 0}, question);
   for (int pairs = 1;; ++pairs) {
     times.add(next());
     if (const auto found = times.differ(pairs * pair_seconds)) return {*found, pairs};
   }
 }
 
-// Of 1,000 tries. A stalled call takes up to 80% longer.
-int found_among_stalls(double ratio, double stalled_share) {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<double> unit;
-  const auto call = [&](double time) {
-    return unit(random) < stalled_share ? time * (1 + 0.8 * unit(random)) : time;
-  };
+// Of 1,000 tries. `noise` gives the factor for one call.
+int found_among(double ratio, const std::function<double()>& noise, double pair_seconds = 1e-3) {
   int found = 0;
   for (int attempt = 0; attempt < 1000; ++attempt) {
-    const Outcome each = outcome([&] { return TimePair{call(ratio), call(1)}; });
-    EXPECT_LE(each.pairs, 48);
+    const Outcome each = outcome([&] { return TimePair{ratio * noise(), noise()}; }, pair_seconds);
+    EXPECT_LE(each.pairs, pair_seconds < 1 ? 100 : 12);
     found += each.differ ? 1 : 0;
   }
   return found;
+}
+
+// A stalled call takes up to 80% longer.
+int found_among_stalls(double ratio, double stalled_share, double pair_seconds = 1e-3) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> unit;
+  const auto noise = [&] { return unit(random) < stalled_share ? 1 + 0.8 * unit(random) : 1; };
+  return found_among(ratio, noise, pair_seconds);
+}
+
+TEST(PairedTimes, ScatterBothWaysNeitherHidesNorMakesADifference) {
+  std::mt19937 random(1);
+  std::lognormal_distribution<double> scatter(0, 0.2);
+  const auto noise = [&] { return scatter(random); };
+  EXPECT_GE(found_among(1.25, noise), 970);
+  EXPECT_GE(found_among(1.43, noise), 995);
+  EXPECT_GE(found_among(1.43, noise, 1), 980);
+  EXPECT_LE(found_among(1, noise), 2);
 }
 
 TEST(PairedTimes, StallsDoNotHideADifference) {
   EXPECT_EQ(found_among_stalls(1.2, 0.2), 1000);
   EXPECT_GE(found_among_stalls(1.2, 0.4), 990);
   EXPECT_GE(found_among_stalls(1 / 1.2, 0.4), 990);
+  EXPECT_GE(found_among_stalls(1.2, 0.4, 1), 980);
 }
 
 TEST(PairedTimes, StallsDoNotMakeADifference) {
@@ -64,14 +80,16 @@ TEST(PairedTimes, DriftNeitherHidesNorMakesADifference) {
 
 TEST(PairedTimes, ASlowerSecondCallCountsOnlyIfAskedFor) {
   const auto next = [] { return TimePair{1, 2}; };
-  EXPECT_TRUE(outcome(next, 1e-3, true).differ);
-  EXPECT_FALSE(outcome(next, 1e-3, false).differ);
+  EXPECT_TRUE(outcome(next).differ);
+  EXPECT_FALSE(outcome(next, 1e-3, Question::is_first_slower).differ);
 }
 
 TEST(PairedTimes, SteadyOrCostlyPairsAreFew) {
   EXPECT_EQ(outcome([] { return TimePair{1, 1}; }).pairs, 3);
   EXPECT_EQ(outcome([] { return TimePair{1, 1}; }, 2).pairs, 3);
   EXPECT_EQ(outcome([] { return TimePair{3, 1}; }, 2).pairs, 5);
+  EXPECT_EQ(outcome([] { return TimePair{1.2, 1}; }, 1e-3, Question::may_either_be_slower).pairs,
+            6);
 }
 
 TEST(PairedTimes, OneStallDoesNotSettleCostlyPairs) {

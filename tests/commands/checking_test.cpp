@@ -18,6 +18,12 @@ class Checking : public CommandTest {
     EXPECT_TRUE(result["metrics"].empty());
     EXPECT_THAT(result["message"].get<std::string>(), testing::ContainsRegex(message));
   }
+
+  Json spinning_results(const std::string& filter_and_options) const {
+    const std::string source = shell_line({source_file("tests/benchmarks/scattered.cpp")});
+    return json_of("paceline run " + source + " -b serial --filter " +
+                   filter_and_options)["results"];
+  }
 };
 
 TEST_F(Checking, MakesAllRepeatedCallsThoughTheirChecksAreSlow) {
@@ -92,17 +98,34 @@ TEST_F(Checking, CallsThatWaitForACoreDoNotShowThatRepeatsAreHarmless) {
 }
 
 TEST_F(Checking, StallsDoNotHideThatRepeatsAreQuicker) {
-  const std::string source = shell_line({source_file("tests/benchmarks/scattered.cpp")});
   const auto expect_notes = [&](const std::string& cases, std::size_t count) {
-    const Json results =
-        json_of("paceline run " + source + cases + " -b serial --budget 0.3")["results"];
+    const Json results = spinning_results("scattered --budget 0.3 " + cases);
     ASSERT_EQ(results.size(), count);
     for (const Json& result : results) {
       EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
     }
   };
-  expect_notes(" -p us=50,100,200,400,1100,1200", 6);
-  expect_notes(" -p us=11000 -p knows=input -p stalls=0 -p slow=odd,even", 2);
+  expect_notes("-p us=50,100,200,400,1100,1200", 6);
+  expect_notes("-p us=11000 -p knows=input -p stalls=0 -p slow=odd,even", 2);
+}
+
+TEST_F(Checking, LateCachesAndWarmStartsAreNotInTheTime) {
+  const Json results = spinning_results("remembering --budget 4");
+  ASSERT_EQ(results.size(), 4);
+  for (const Json& result : results) {
+    EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
+    EXPECT_GT(result["metrics"][0]["value"], 290e-6) << result["params"];
+  }
+}
+
+TEST_F(Checking, PeriodicSlowCallsDoNotPassForQuickRepeats) {
+  const Json results = spinning_results("periodic --budget 0.4");
+  ASSERT_EQ(results.size(), 4);
+  for (const Json& result : results) {
+    const std::string flags = result["flags"].dump();
+    EXPECT_THAT(flags, testing::Not(HasSubstr("the call before"))) << result["params"];
+    EXPECT_THAT(flags, testing::Not(HasSubstr("it has seen"))) << result["params"];
+  }
 }
 
 TEST_F(Checking, AShortKernelIsBatchedThoughItsRuntimesThreadsWaitForEachOther) {
