@@ -73,13 +73,13 @@ void remembering(paceline::Case& c) {
   });
 }
 
-// One call in each `period` takes half as long again.
+// One call in each `period` takes half as long again, and `phase` shifts which.
 void periodic(paceline::Case& c) {
   const long period = c.param("period");
   auto x = c.input<float>("x", 1);
   auto y = c.output<float>("y", 1);
   c.reference([&] { y.expected(0) = 2 * x[0]; });
-  long calls = 0;
+  long calls = c.param("phase");
   c.run([&] {
     spin(++calls % period == 0 ? 150 : 100);
     y.data()[0] = 2 * x.data()[0];
@@ -95,4 +95,4 @@ PACELINE_BENCHMARK(scattered)
     .param("knows", "output")
     .param("slow", "none");
 PACELINE_BENCHMARK(remembering).param("kind", {"third-sight", "warm-start", "ramp", "step"});
-PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4, 5});
+PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4}).param("phase", {0, 1, 2, 3});

@@ -119,8 +119,8 @@ TEST_F(Checking, LateCachesAndWarmStartsAreNotInTheTime) {
 }
 
 TEST_F(Checking, PeriodicSlowCallsDoNotPassForQuickRepeats) {
-  const Json results = spinning_results("periodic --budget 0.4");
-  ASSERT_EQ(results.size(), 4);
+  const Json results = spinning_results("periodic --budget 1.2");
+  ASSERT_EQ(results.size(), 12);
   for (const Json& result : results) {
     const std::string flags = result["flags"].dump();
     EXPECT_THAT(flags, testing::Not(HasSubstr("the call before"))) << result["params"];
