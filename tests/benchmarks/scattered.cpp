@@ -51,9 +51,11 @@ void scattered(paceline::Case& c) {
 void remembering(paceline::Case& c) {
   constexpr long n = 64;
   const std::string kind = c.text("kind");
-  auto x = kind == "ramp"   ? c.input<float>("x", n, [](long i) { return 1 + i; })
-           : kind == "step" ? c.input<float>("x", n, [](long i) { return i < 4 ? 1 : 2; })
-                            : c.input<float>("x", n);
+  auto x = [&] {
+    if (kind == "ramp") return c.input<float>("x", n, [](long i) { return 1 + i; });
+    if (kind == "step") return c.input<float>("x", n, [](long i) { return i < 4 ? 1 : 2; });
+    return c.input<float>("x", n);
+  }();
   auto y = c.output<float>("y", n);
   c.reference([&] {
     for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
