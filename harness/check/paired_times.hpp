@@ -33,6 +33,7 @@ class PairedTimes {
   PairedTimes(TimeMargin margin, Question question) : margin_(margin), question_(question) {}
 
   void add(TimePair pair) { pairs_.push_back(pair); }
+  long size() const { return std::ssize(pairs_); }
 
   // Empty while more pairs are needed. `seconds` is what those so far have cost.
   std::optional<bool> differ(double seconds) const;

@@ -142,9 +142,10 @@ class StateChoice {
     time_one([&] { arrays_->restore(); });
   }
 
-  // A kernel whose every fourth call is slow must not have it fall on one side of all pairs.
-  void shift_period() {
-    if (coin_.integer(0, 1) == 1) call_again();
+  // A kernel whose every fourth call is slow must not have it fall on one side of all pairs. Three
+  // pairs can settle a question, so their two steps always differ.
+  void shift_period(long pairs) {
+    if (pairs <= 2 ? pairs == 1 : coin_.integer(0, 1) == 1) call_again();
   }
 
   double time_repeats() {
@@ -169,7 +170,7 @@ class StateChoice {
     double in_batch = unlimited;
     double alone = unlimited;
     const Stopwatch since_start;
-    for (PairedTimes times(margin_, Question::may_either_be_slower);; shift_period()) {
+    for (PairedTimes times(margin_, Question::may_either_be_slower);; shift_period(times.size())) {
       TimePair pair{};
       const double first_batch = time_batch();
       pair.second = time_repeats();
@@ -194,7 +195,7 @@ class StateChoice {
   template <typename TimeBoth>
   bool differ(double ratio, Question question, TimeBoth time_both) {
     const Stopwatch stopwatch;
-    for (PairedTimes times({ratio, margin_.slack}, question);; shift_period()) {
+    for (PairedTimes times({ratio, margin_.slack}, question);; shift_period(times.size())) {
       times.add(usable_pair(time_both));
       if (const std::optional<bool> found = times.differ(stopwatch.seconds())) return *found;
     }
