@@ -97,4 +97,4 @@ PACELINE_BENCHMARK(scattered)
     .param("knows", "output")
     .param("slow", "none");
 PACELINE_BENCHMARK(remembering).param("kind", {"third-sight", "warm-start", "ramp", "step"});
-PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4}).param("phase", {0, 1, 2, 3});
+PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4, 5}).param("phase", {0, 1, 2, 3});

@@ -119,8 +119,8 @@ TEST_F(Checking, LateCachesAndWarmStartsAreNotInTheTime) {
 }
 
 TEST_F(Checking, PeriodicSlowCallsDoNotPassForQuickRepeats) {
-  const Json results = spinning_results("periodic --budget 1.2");
-  ASSERT_EQ(results.size(), 12);
+  const Json results = spinning_results("periodic --budget 1.6");
+  ASSERT_EQ(results.size(), 16);
   for (const Json& result : results) {
     const std::string flags = result["flags"].dump();
     EXPECT_THAT(flags, testing::Not(HasSubstr("the call before"))) << result["params"];
