@@ -37,7 +37,7 @@ double CheckedSampler::sample_from_fresh_state(Answer& answer) {
 Answer CheckedSampler::next_unseen() {
   Arrays& arrays = verifier_->arrays();
   for (int attempt = 0; attempt < 20; ++attempt) {
-    Answer answer = unseen(arrays, ++unseen_sets_, false);
+    Answer answer = unseen(arrays, ++unseen_sets_, Distance::far);
     for (Draw& draw : answer.inputs) {
       if (draw.edit == Edit::neighbour && !may_edit_) draw = {};
     }

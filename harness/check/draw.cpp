@@ -131,7 +131,6 @@ T outlier(long count, bool is_high, const std::optional<Range>& range) {
 // The branches of a kernel go as before, so only a kernel that remembers its inputs slows down.
 template <typename T>
 void jitter(T* data, long count, Random random, const Range& range) {
-  constexpr long fewest_for_bits = 32;  // fewer have too few combinations
   if constexpr (std::is_floating_point_v<T>) {
     if (count >= fewest_for_bits) {
       set_each(data, count, random, [=](long i, std::uint64_t bits) {
@@ -170,8 +169,6 @@ void edit_values(const Elements& values, Random own, const Draw& draw,
   }
 }
 
-constexpr long most_neighbours = 4;
-
 // At the next place where neighbours differ, or else at the first, so that the edit is one.
 template <typename T>
 void copy_neighbour(T* data, long count, long index) {
@@ -181,6 +178,32 @@ void copy_neighbour(T* data, long count, long index) {
     *place = place[1];
     return;
   }
+}
+
+// The first of them, so that rising values still rise. A matrix mostly has it on its diagonal.
+template <typename T>
+void lower_last_bits(T* data, long count, long units) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const auto size = [](T value) { return std::isfinite(value) ? std::abs(value) : 0; };
+    T& largest = *std::ranges::max_element(data, data + count, {}, size);
+    if (std::isnormal(largest)) {
+      largest = std::bit_cast<T>(std::bit_cast<Bits<T>>(largest) - static_cast<Bits<T>>(units));
+    }
+  }
+}
+
+// Later steps must all give other contents, also to a short or nearly constant array.
+template <typename T>
+void edit_neighbours(T* data, long count, Random own, long step) {
+  constexpr long places = 4;
+  if (step == 1) return copy_neighbour(data, count, nudged_index(own, count, step));
+  const auto index = [&](long place) { return nudged_index(own, count, step * places + place); };
+  if (std::adjacent_find(data, data + count, std::not_equal_to()) != data + count) {
+    for (long place = 0; place < places; ++place) copy_neighbour(data, count, index(place));
+  } else if (std::is_floating_point_v<T> && count >= fewest_for_bits) {
+    data[index(0)] /= 2;
+  }
+  lower_last_bits(data, count, step);
 }
 
 template <typename T>
@@ -210,11 +233,9 @@ void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
   if (draw.edit < Edit::neighbour) return;
   with_typed(values, [&]<typename T>(T* data) {
     if (draw.edit == Edit::neighbour) {
-      // Later steps edit several places, since one gives a short array few different contents.
-      for (long edit = 0; edit < (draw.step == 1 ? 1 : most_neighbours); ++edit) {
-        const long step = draw.step == 1 ? 1 : draw.step * most_neighbours + edit;
-        copy_neighbour(data, values.count, nudged_index(own, values.count, step));
-      }
+      edit_neighbours(data, values.count, own, draw.step);
+    } else if (draw.edit == Edit::last_bits) {
+      lower_last_bits(data, values.count, draw.step);
     } else if constexpr (std::is_floating_point_v<T>) {
       edit_floats_within_bounds(data, values.count, draw.edit);
     }

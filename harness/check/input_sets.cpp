@@ -21,6 +21,29 @@ std::string values_text(Array& array, Style style) {
   return style == Style::wide ? between(-scale, scale) : between(-2, 2);
 }
 
+// A few integers may say how much there is to do, and so may a generator's.
+Edit least_edit(Array& array) {
+  const bool is_drawn_and_long = !array.values().is_generated() && array.count >= fewest_for_bits;
+  if (is_drawn_and_long) return Edit::jitter;
+  return is_floating(array.element()) ? Edit::last_bits : Edit::none;
+}
+
+// Where no input has a slight edit, a few of a generator's many integers are the least there is.
+InputSet closest(Arrays& arrays, long step) {
+  const bool has_slight_edit = std::ranges::any_of(arrays, [](Array& array) {
+    return array.varies() && array.role() == Role::input && least_edit(array) != Edit::none;
+  });
+  InputSet inputs = arrays.declared_set();
+  for (Array* array : arrays.where(&Array::varies)) {
+    Edit edit = least_edit(*array);
+    if (edit == Edit::none && !has_slight_edit && array->count >= fewest_for_bits) {
+      edit = Edit::neighbour;
+    }
+    if (edit != Edit::none) inputs[array->index()] = {.edit = edit, .step = step};
+  }
+  return inputs;
+}
+
 }  // namespace
 
 InputSet inputs_with(const Arrays& arrays, const Group& group, const Draw& draw) {
@@ -48,11 +71,15 @@ Answer harder(const Arrays& arrays, const Group& group, Style style) {
           .advice = range_advice(group)};
 }
 
-Answer unseen(Arrays& arrays, long number, bool is_close) {
+Answer unseen(Arrays& arrays, long number, Distance distance) {
   Answer answer{.inputs = arrays.declared_set(), .name = "inputs that no call has seen"};
+  if (distance == Distance::least) {
+    answer.inputs = closest(arrays, 1 + number);
+    return answer;
+  }
   for (Array* array : arrays.where(&Array::varies)) {
     const Edit edit = array->values().is_generated() ? Edit::neighbour : Edit::jitter;
-    answer.inputs[array->index()] = is_close || !array->has_other_draws()
+    answer.inputs[array->index()] = distance == Distance::near || !array->has_other_draws()
                                         ? Draw{.edit = edit, .step = 1 + number}
                                         : Draw{.number = 2 + number};
   }

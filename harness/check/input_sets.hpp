@@ -17,8 +17,15 @@ Answer drawn_again(const Arrays& arrays, const Group& group);
 // One of the styles from Style::wide to Style::large.
 Answer harder(const Arrays& arrays, const Group& group, Style style);
 
-// Inputs that no call has seen: other draws, or with `is_close`, next to the declared values.
-Answer unseen(Arrays& arrays, long number, bool is_close);
+// From the declared values.
+enum class Distance {
+  least,  // too little to change the work. An array that has no such edit stays as declared
+  near,   // a few elements of each array, or the last bits of all
+  far,    // other draws
+};
+
+// Inputs that no call has seen.
+Answer unseen(Arrays& arrays, long number, Distance distance);
 
 // Names the calls of `range` that keep the group to its declared values.
 std::string range_advice(const Group& group);

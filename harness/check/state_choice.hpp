@@ -2,8 +2,7 @@
 // a kernel that remembers its inputs, does other work in a batch than from fresh state.
 #pragma once
 
-#include "check/verifier.hpp"
-#include "core/sampler.hpp"
+#include "check/remembered_inputs.hpp"
 
 namespace paceline::detail {
 
@@ -12,8 +11,50 @@ struct ChosenState {
   const char* note = nullptr;  // why, unless it is a batch
 };
 
-// The weakest state in which calls take as long as a first call on the declared inputs does.
-// `method` has the batch and the clock. It leaves the declared inputs in place.
-ChosenState choose_state(Verifier& verifier, Sampler& sampler, const Method& method);
+class StateChoice {
+ public:
+  // `method` has the batch and the clock.
+  StateChoice(Verifier& verifier, Sampler& sampler, const Method& method)
+      : verifier_(&verifier),
+        arrays_(&verifier.arrays()),
+        sampler_(&sampler),
+        method_(method),
+        timer_(*arrays_, sampler, method),
+        remembered_(verifier, timer_) {}
+  StateChoice(const StateChoice&) = delete;
+  StateChoice& operator=(const StateChoice&) = delete;
+
+  // Finds the weakest state in which calls take as long as a first call on the declared inputs
+  // does. Like `choose_again`, it leaves those inputs in place.
+  void choose();
+
+  const ChosenState& chosen() const { return chosen_; }
+
+  // A cache may fill only while the calls are timed. So this is shown all samples, in seconds per
+  // call, and says whether they are quicker than the calls that the choice was made on.
+  bool doubts(std::vector<double> samples);
+
+  // After such a doubt. True if the state has changed.
+  bool choose_again();
+
+ private:
+  ChosenState compare_without_waits();
+  ChosenState compare_states();
+  double time_batch();
+  bool repeats_stay_like(double alone, bool is_scattered);
+  bool is_like_batch();
+  bool depends_on_outputs();
+
+  Verifier* verifier_;
+  Arrays* arrays_;
+  Sampler* sampler_;
+  Method method_;
+  PairTimer timer_;
+  RememberedInputs remembered_;
+  ChosenState chosen_;
+  double trusted_seconds_ = 0;  // the quickest calls that are known to owe nothing to a cache
+  double sampled_seconds_ = 0;
+  long samples_ = 0;
+};
 
 }  // namespace paceline::detail

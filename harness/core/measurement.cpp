@@ -6,7 +6,6 @@
 
 #include "check/audit.hpp"
 #include "check/judge.hpp"
-#include "check/state_choice.hpp"
 #include "core/outcome.hpp"
 #include "core/registry.hpp"
 
@@ -198,31 +197,37 @@ void Measurement::time_transfers() {
   }
 }
 
-Method Measurement::choose_method() {
-  Method method{static_cast<long>(request_->number("batch")), request_->text("clock") == "device",
-                state_of(*request_)};
+void Measurement::choose_method() {
+  method_ = {static_cast<long>(request_->number("batch")), request_->text("clock") == "device",
+             state_of(*request_)};
   if (timing_->host_timer) {
     const long batch = timing_->host_timer->warm_up(work_);
-    method = {method.state == State::batch ? batch : 1, false, method.state};
+    method_ = {method_.state == State::batch ? batch : 1, false, method_.state};
   }
-  if (!is_first_process_) return method;
+  if (!is_first_process_) return;
 
-  ChosenState chosen;
+  Sampler* sampler = &sampler_;
   if (timing_->host_timer) {
-    if (!device().facts().is_host) return method;  // the calls' work is not in the time
-    const auto waited_for = [&](long calls) { timing_->host_timer->time(work_, calls); };
-    Sampler sampler(*arrays_, *channel_, gpu_, waited_for);
-    chosen = choose_state(verifier_, sampler, method);
+    if (!device().facts().is_host) return;  // the calls' work is not in the time
+    calls_with_wait_ = [this](long calls) { timing_->host_timer->time(work_, calls); };
+    sampler = &sampler_with_wait_.emplace(*arrays_, *channel_, gpu_, calls_with_wait_);
   } else {
-    method = timing_->includes_transfers
-                 ? Method()
-                 : sampler_.calibrate(request_->number("batch_seconds", 1e-3));
-    chosen = choose_state(verifier_, sampler_, method);
+    method_ = timing_->includes_transfers
+                  ? Method()
+                  : sampler_.calibrate(request_->number("batch_seconds", 1e-3));
   }
-  method.state = chosen.state;
-  if (chosen.note != nullptr) notes_.emplace_back(chosen.note);
-  if (method.state != State::batch || timing_->is_cold) method.batch = 1;
-  return method;
+  choice_.emplace(verifier_, *sampler, method_).choose();
+  adopt_chosen_state();
+}
+
+void Measurement::adopt_chosen_state() {
+  method_.state = choice_->chosen().state;
+  if (method_.state != State::batch || timing_->is_cold) method_.batch = 1;
+}
+
+void Measurement::report_method(JsonObject& reply) const {
+  reply.number("batch", static_cast<double>(method_.batch));
+  reply.text("state", state_names.at(static_cast<int>(method_.state)));
 }
 
 void Measurement::run(FunctionRef<long> empty_loop) {
@@ -244,52 +249,57 @@ void Measurement::run(FunctionRef<long> empty_loop) {
     gpu_.wait_until_idle();
     time_transfers();
   }
-  const Method method = choose_method();
+  choose_method();
   if (is_first_process_) {
-    ready_.number("empty_loop", per_call(empty_loop_seconds(empty_loop, method.batch)));
-    const double step = method.device_clock ? 32e-9 : clock_step_seconds();
-    ready_.number("clock_step", per_call(step / static_cast<double>(method.batch)));
+    ready_.number("empty_loop", per_call(empty_loop_seconds(empty_loop, method_.batch)));
+    const double step = method_.device_clock ? 32e-9 : clock_step_seconds();
+    ready_.number("clock_step", per_call(step / static_cast<double>(method_.batch)));
     ready_.text("carry", carry());
   }
-  ready_.number("batch", static_cast<double>(method.batch));
-  ready_.text("state", state_names.at(static_cast<int>(method.state)));
-  channel_->send("ready", ready_.text("clock", method.device_clock ? "device" : "host"));
-  serve(method);
+  report_method(ready_);
+  channel_->send("ready", ready_.text("clock", method_.device_clock ? "device" : "host"));
+  serve();
 }
 
-void Measurement::take_sample(const Method& method, FunctionRef<> prepare, double& seconds) {
+void Measurement::take_sample(FunctionRef<> prepare, double& seconds) {
   if (timing_->host_timer || timing_->includes_transfers) {
     prepare();
     seconds =
-        timing_->host_timer ? timing_->host_timer->time(work_, method.batch) : round_trips_.make();
+        timing_->host_timer ? timing_->host_timer->time(work_, method_.batch) : round_trips_.make();
     return;
   }
-  seconds = sampler_.sample(method, [&] {
+  seconds = sampler_.sample(method_, [&] {
     prepare();
     if (timing_->is_cold) sampler_.flush_caches();
   });
 }
 
-double Measurement::undisturbed_sample(CheckedSampler& checked, const Method& method) {
-  for (;;) {
-    const double seconds = checked.sample();
-    if (!gpu_.must_retake_sample(seconds * static_cast<double>(method.batch))) return seconds;
-    if (timing_->includes_transfers) round_trips_.discard_last();
+std::vector<double> Measurement::undisturbed_samples(CheckedSampler& checked, double seconds) {
+  round_trips_.discard_all();
+  const Stopwatch stopwatch;
+  std::vector<double> samples;
+  while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
+    const double sample = checked.sample();
+    if (!gpu_.must_retake_sample(sample * static_cast<double>(method_.batch))) {
+      samples.push_back(sample);
+    } else if (timing_->includes_transfers) {
+      round_trips_.discard_last();
+    }
   }
+  return samples;
 }
 
-void Measurement::serve(const Method& method) {
-  const auto take = [&](FunctionRef<> prepare, double& seconds) {
-    take_sample(method, prepare, seconds);
-  };
-  CheckedSampler checked(verifier_, method, timing_->is_cold, take);
+void Measurement::serve() {
+  const auto take = [&](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); };
+  CheckedSampler checked(verifier_, method_, timing_->is_cold, take);
   const auto sample_for = [&](double seconds) {
-    const Stopwatch stopwatch;
-    std::vector<double> samples;
-    while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
-      samples.push_back(per_call(undisturbed_sample(checked, method)));
-    }
-    return samples;
+    std::vector<double> samples = undisturbed_samples(checked, seconds);
+    if (!choice_ || !choice_->doubts(samples)) return samples;
+    checked.finish();
+    if (!choice_->choose_again()) return samples;
+    adopt_chosen_state();
+    checked = CheckedSampler(verifier_, method_, timing_->is_cold, take);
+    return undisturbed_samples(checked, seconds);
   };
 
   if (channel_->is_by_hand()) {  // as much as a run with the default budget
@@ -303,9 +313,12 @@ void Measurement::serve(const Method& method) {
       channel_->send("repeated");
       continue;
     }
+    std::vector<double> samples = sample_for(next->number("seconds"));
+    for (double& sample : samples) sample = per_call(sample);
     JsonObject reply;
-    reply.encoded("samples", json_numbers(sample_for(next->number("seconds"))));
+    reply.encoded("samples", json_numbers(samples));
     if (timing_->includes_transfers) round_trips_.report_parts(reply);
+    report_method(reply);
     reply.flag("shared_gpu", gpu_.was_shared());
     channel_->send("samples", reply.flag("throttled", device().is_throttled()));
   }
@@ -314,6 +327,7 @@ void Measurement::serve(const Method& method) {
 }
 
 void Measurement::report(JsonObject& ended) {
+  if (choice_ && choice_->chosen().note != nullptr) notes_.emplace_back(choice_->chosen().note);
   ended.encoded("notes", json_texts(notes_));
   if (verifier_.reference() == nullptr) return;
   Texts fixed;

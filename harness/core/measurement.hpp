@@ -1,8 +1,11 @@
 // What c.run does: checks the call, chooses how to time it, and serves samples until `close`.
 #pragma once
 
+#include <functional>
+
 #include "check/checked_sampler.hpp"
 #include "check/examination.hpp"
+#include "check/state_choice.hpp"
 #include "core/host_timer.hpp"
 #include "core/round_trips.hpp"
 #include "core/sampler.hpp"
@@ -44,10 +47,12 @@ class Measurement {
   void take_over_check();
   std::string carry();
   void time_transfers();
-  Method choose_method();
-  void take_sample(const Method& method, FunctionRef<> prepare, double& seconds);
-  double undisturbed_sample(CheckedSampler& checked, const Method& method);
-  void serve(const Method& method);
+  void choose_method();
+  void adopt_chosen_state();
+  void report_method(JsonObject& reply) const;
+  void take_sample(FunctionRef<> prepare, double& seconds);
+  std::vector<double> undisturbed_samples(CheckedSampler& checked, double seconds);
+  void serve();
   double per_call(double seconds) const { return seconds / static_cast<double>(timing_->calls); }
 
   Channel* channel_;
@@ -62,6 +67,10 @@ class Measurement {
   GpuWatch gpu_;
   Sampler sampler_;
   RoundTrips round_trips_;
+  Method method_;
+  std::function<void(long)> calls_with_wait_;  // of a host timer, for the choice of state
+  std::optional<Sampler> sampler_with_wait_;
+  std::optional<StateChoice> choice_;  // in the first process
   JsonObject ready_;
   Texts notes_;
   mutable bool has_called_ = false;

@@ -8,6 +8,8 @@
 namespace paceline {
 namespace {
 
+constexpr double more_than_a_round_seconds = 0.012;
+
 class NativeSession : public Session {
  public:
   NativeSession(Program program, double timeout)
@@ -31,7 +33,10 @@ class NativeSession : public Session {
   }
 
   void check_more_calls(double seconds) override {
-    if (checks_later_calls_ && !once_) ask({"repeat", fmt::format("seconds={}", seconds)});
+    if (!checks_later_calls_ || once_) return;
+    ask({"repeat", fmt::format("seconds={}", seconds)});
+    // Rounds do not look for a cache, so one that would fill in a round has to fill here.
+    if (is_for_rounds_) sample(more_than_a_round_seconds);
   }
 
   Slice sample(double seconds) override {
@@ -43,6 +48,7 @@ class NativeSession : public Session {
     Slice slice{.metrics = {Metric{}}, .queued_seconds = use.queued_seconds};
     required_field(reply, "samples", slice.metrics[0].samples);
     add_part_times(reply, slice.metrics);
+    read_method(reply, facts_.method);
     optional_field(reply, "throttled", slice.throttled);
     optional_field(reply, "shared_gpu", slice.shared_gpu);
     return slice;
@@ -61,6 +67,7 @@ class NativeSession : public Session {
   void open_case(const Task& task, const Opening& opening) {
     facts_ = {};
     once_ = opening.once;
+    is_for_rounds_ = opening.brief;
     Strings words = case_request(program_, task, opening);
     by_hand_ = program_.command.with(words);
     if (opening.audit) by_hand_.argv.emplace_back("audit=1");
@@ -102,6 +109,7 @@ class NativeSession : public Session {
   Command by_hand_;  // opens the case without paceline
   bool checks_later_calls_ = false;
   bool once_ = false;
+  bool is_for_rounds_ = false;
   double first_call_seconds_ = 0;
 };
 

@@ -106,6 +106,11 @@ bool checks_later_calls(const Json& reply) {
   return reply.value("checks", 1) >= 2;
 }
 
+void read_method(const Json& reply, Method& method) {
+  optional_field(reply, "batch", method.batch);
+  if (reply.contains("state")) method.state = call_state_named(reply["state"]);
+}
+
 void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
   Result& result = facts.result;
   read_check(reply, opening, result);
@@ -114,10 +119,9 @@ void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
     result.metrics.push_back(
         {.name = "mismatches", .unit = "", .samples = {reply["mismatches"].get<double>()}});
   }
-  optional_field(reply, "batch", facts.method.batch);
+  read_method(reply, facts.method);
   optional_field(reply, "clock", facts.method.clock);
   optional_field(reply, "carry", facts.method.carry);
-  facts.method.state = call_state_named(reply.value("state", "batch"));
   facts.method.holds_inputs = opening.method.holds_inputs;
   optional_field(reply, "empty_loop", facts.empty_loop_seconds);
   optional_field(reply, "clock_step", facts.clock_step_seconds);

@@ -24,6 +24,9 @@ void require_ok(const Json& reply);
 // Whether the harness checks more than a case's first call, by its `device` or `ready`.
 bool checks_later_calls(const Json& reply);
 
+// A case may change its batch and state while it is sampled.
+void read_method(const Json& reply, Method& method);
+
 // These add to the facts.
 void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts);
 void read_ended(const Json& reply, CaseFacts& facts);

@@ -6,6 +6,7 @@
 #include <paceline/paceline.hpp>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -47,31 +48,68 @@ void scattered(paceline::Case& c) {
   });
 }
 
-// A call takes 300 us, or 100 where the short cut of its `kind` applies.
+paceline::Buffer<float> input_of_shape(paceline::Case& c, const std::string& shape, long n) {
+  if (shape == "ramp") return c.input<float>("x", n, [](long i) { return 1 + i; });
+  if (shape == "step") return c.input<float>("x", n, [](long i) { return i < 4 ? 1 : 2; });
+  if (shape == "ones") return c.input<float>("x", n, [](long /*i*/) { return 1; });
+  return c.input<float>("x", shape == "short" ? 3 : n);
+}
+
+// Says whether a call on these values has a short cut.
+class Memory {
+ public:
+  Memory(std::string kind, long sights) : kind_(std::move(kind)), sights_(sights) {}
+
+  bool knows(const std::vector<float>& values) {
+    const auto is_near = [](float one, float other) { return std::abs(one - other) < 1e-3F; };
+    const std::vector<float> last = std::exchange(last_, values);
+    if (kind_ == "warm-start") return std::ranges::equal(values, last, is_near);
+    if (kind_ == "in-a-row" && values != last) seen_.clear();
+    if (kind_ == "first-come" && !seen_.empty() && !seen_.contains(values)) return false;
+    if (kind_ == "by-chance" && !seen_.contains(values) && random_() % 16 != 0) return false;
+    return ++seen_[values] > sights_;
+  }
+
+ private:
+  std::string kind_;
+  long sights_;
+  std::vector<float> last_;
+  std::map<std::vector<float>, long> seen_;
+  std::mt19937 random_{std::random_device{}()};
+};
+
+// A call takes `us`, or a third of that where the short cut of its `kind` applies. A cache needs so
+// many `sights` of its values first.
 void remembering(paceline::Case& c) {
-  constexpr long n = 64;
-  const std::string kind = c.text("kind");
-  auto x = [&] {
-    if (kind == "ramp") return c.input<float>("x", n, [](long i) { return 1 + i; });
-    if (kind == "step") return c.input<float>("x", n, [](long i) { return i < 4 ? 1 : 2; });
-    return c.input<float>("x", n);
-  }();
+  auto x = input_of_shape(c, c.text("x"), 64);
+  const long n = x.size();
   auto y = c.output<float>("y", n);
   c.reference([&] {
     for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
   });
-  std::map<std::vector<float>, int> sights;
-  std::vector<float> last(n);
-  const auto has_short_cut = [&](const std::vector<float>& values) {
-    const auto is_near = [](float one, float other) { return std::abs(one - other) < 1e-3F; };
-    if (kind == "warm-start" || kind == "step") return std::ranges::equal(values, last, is_near);
-    return ++sights[values] > (kind == "third-sight" ? 3 : 1);
-  };
+  Memory memory(c.text("kind"), c.param("sights"));
+  const auto microseconds = static_cast<double>(c.param("us"));
   c.run([&] {
     const std::vector<float> values(x.data(), x.data() + n);
-    spin(has_short_cut(values) ? 100 : 300);
-    last = values;
+    spin(memory.knows(values) ? microseconds / 3 : microseconds);
     for (long i = 0; i < n; ++i) y.data()[i] = 2 * values[i];
+  });
+}
+
+// It remembers nothing, but its work depends on its values: a few `steps` say how long it takes,
+// and it is slow unless its `matrix` has a large diagonal, as a solver may be.
+void data_dependent(paceline::Case& c) {
+  constexpr long n = 16;
+  auto steps = c.input<int>("steps", 1);
+  auto matrix = c.input<float>("matrix", n * n, [](long i) { return i / n == i % n ? 20 : -1; });
+  auto y = c.output<float>("y", 1);
+  c.reference([&] { y.expected(0) = matrix[1] * static_cast<float>(steps[0]); });
+  c.run([&] {
+    const float* values = matrix.data();
+    bool is_solvable = true;
+    for (long i = 0; i < n; ++i) is_solvable = is_solvable && values[i * n + i] > n;
+    spin(is_solvable ? 100 + 5 * steps.data()[0] : 1000);
+    y.data()[0] = values[1] * static_cast<float>(steps.data()[0]);
   });
 }
 
@@ -96,5 +134,10 @@ PACELINE_BENCHMARK(scattered)
     .param("stalls", 20)
     .param("knows", "output")
     .param("slow", "none");
-PACELINE_BENCHMARK(remembering).param("kind", {"third-sight", "warm-start", "ramp", "step"});
+PACELINE_BENCHMARK(remembering)
+    .param("kind", "keeps-all")
+    .param("sights", 1)
+    .param("x", "drawn")
+    .param("us", 300);
+PACELINE_BENCHMARK(data_dependent);
 PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4, 5}).param("phase", {0, 1, 2, 3});

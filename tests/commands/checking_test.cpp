@@ -1,4 +1,6 @@
 // A time counts only if the answer is right.
+#include <fmt/format.h>
+
 #include "support/command_test.hpp"
 
 namespace paceline::test {
@@ -110,11 +112,32 @@ TEST_F(Checking, StallsDoNotHideThatRepeatsAreQuicker) {
 }
 
 TEST_F(Checking, LateCachesAndWarmStartsAreNotInTheTime) {
-  const Json results = spinning_results("remembering --budget 4");
-  ASSERT_EQ(results.size(), 4);
-  for (const Json& result : results) {
-    EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
-    EXPECT_GT(result["metrics"][0]["value"], 290e-6) << result["params"];
+  const auto expect_whole_times = [&](const std::string& cases, std::size_t count) {
+    const Json results = spinning_results(fmt::format("remembering --budget {} {}", count, cases));
+    ASSERT_EQ(results.size(), count);
+    for (const Json& result : results) {
+      EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
+      EXPECT_GT(result["metrics"][0]["value"], 290e-6) << result["params"];
+    }
+  };
+  expect_whole_times("-p kind=keeps-all,warm-start -p x=drawn,short,ramp,step,ones", 10);
+  expect_whole_times("-p kind=keeps-all,in-a-row,first-come,by-chance -p sights=3,50", 8);
+}
+
+TEST_F(Checking, ACacheThatFillsLateIsNoGainInAComparison) {
+  const std::string source = shell_line({source_file("tests/benchmarks/scattered.cpp")});
+  const Json cases = json_of("paceline ab " + source +
+                             " -b serial --filter remembering -p kind=in-a-row"
+                             " --base p.sights=1000000 --new p.sights=8")["cases"];
+  ASSERT_EQ(cases.size(), 1);
+  EXPECT_THAT(cases[0]["note"].get<std::string>(), HasSubstr("it has seen"));
+  EXPECT_GT(cases[0]["new"], 290e-6);
+}
+
+TEST_F(Checking, WorkThatDependsOnTheValuesIsNoCache) {
+  for (const char* seed : {"1", "2", "3", "4"}) {
+    const Json result = spinning_results(std::string("data_dependent --seed ") + seed).at(0);
+    EXPECT_THAT(result["flags"].dump(), testing::Not(HasSubstr("it has seen"))) << seed;
   }
 }
 
