@@ -50,12 +50,21 @@ Answer CheckedSampler::next_unseen() {
   throw std::runtime_error("the reference accepts no new inputs to time it on");
 }
 
+const InputSet& CheckedSampler::inputs_between_samples() {
+  if (between_.empty()) {
+    const InputSet& declared = verifier_->declared().inputs;
+    between_ = with_single_draws_changed(verifier_->arrays(), declared);
+    if (between_ != declared && !verifier_->reference()->survives(between_)) between_ = declared;
+  }
+  return between_;
+}
+
 // An array with one draw is edited. Its values may belong together, or the reference may know them
 // without reading it, so a failure on them says nothing about the kernel.
 double CheckedSampler::sample_on_new_inputs() {
   Answer answer = next_unseen();
   // This thread has slept while the reference ran.
-  verifier_->prepare(verifier_->declared().inputs, Poison::invalid);
+  verifier_->prepare(inputs_between_samples(), Poison::invalid);
   verifier_->call();
   try {
     const double seconds = sample_from_fresh_state(answer);

@@ -27,6 +27,7 @@ class CheckedSampler {
  private:
   double sample_from_fresh_state(Answer& answer);
   Answer next_unseen();
+  const InputSet& inputs_between_samples();
   double sample_on_new_inputs();
   void start_group();
 
@@ -34,6 +35,7 @@ class CheckedSampler {
   Method method_;
   Take take_;
   bool checks_each_sample_;
+  InputSet between_;
   bool may_edit_ = true;
   double clock_seconds_ = 0;      // what reading the clock adds to a single call
   double checking_seconds_ = 0;   // what a group's start and end cost

@@ -180,30 +180,55 @@ void copy_neighbour(T* data, long count, long index) {
   }
 }
 
-// The first of them, so that rising values still rise. A matrix mostly has it on its diagonal.
 template <typename T>
-void lower_last_bits(T* data, long count, long units) {
-  if constexpr (std::is_floating_point_v<T>) {
-    const auto size = [](T value) { return std::isfinite(value) ? std::abs(value) : 0; };
-    T& largest = *std::ranges::max_element(data, data + count, {}, size);
-    if (std::isnormal(largest)) {
-      largest = std::bit_cast<T>(std::bit_cast<Bits<T>>(largest) - static_cast<Bits<T>>(units));
-    }
-  }
+T lowered(T value, std::uint64_t last_places) {
+  return std::bit_cast<T>(std::bit_cast<Bits<T>>(value) - static_cast<Bits<T>>(last_places));
 }
 
-// Later steps must all give other contents, also to a short or nearly constant array.
+// Equal values stay equal, and so do whole numbers, which may be indices or marks. But one value
+// gets bits that no other step gives it: the first of a run, so that rising values still rise.
+template <typename T>
+void lower_last_bits(T* data, long count, long index, long step) {
+  const std::uint64_t key = Random(step)();
+  set_each(data, count, Random(0), [=](long i, std::uint64_t) {
+    if (!std::isnormal(data[i]) || data[i] == std::trunc(data[i])) return data[i];
+    return lowered(data[i], Random(key + std::bit_cast<Bits<T>>(data[i]))() % 2);
+  });
+  const auto is_normal = [](T value) { return std::isnormal(value); };
+  T* place = std::find_if(data + index, data + count, is_normal);
+  if (place == data + count) place = std::find_if(data, data + count, is_normal);
+  if (place == data + count) return;
+  while (place != data && place[-1] == *place) --place;
+  *place = lowered(*place, step);
+}
+
+// Later steps must all give other contents, also to a short or nearly constant array. A few equal
+// values are a parameter.
 template <typename T>
 void edit_neighbours(T* data, long count, Random own, long step) {
   constexpr long places = 4;
   if (step == 1) return copy_neighbour(data, count, nudged_index(own, count, step));
   const auto index = [&](long place) { return nudged_index(own, count, step * places + place); };
-  if (std::adjacent_find(data, data + count, std::not_equal_to()) != data + count) {
-    for (long place = 0; place < places; ++place) copy_neighbour(data, count, index(place));
-  } else if (std::is_floating_point_v<T> && count >= fewest_for_bits) {
-    data[index(0)] /= 2;
+  const bool is_constant = std::equal(data + 1, data + count, data);
+  for (long place = 0; place < places && !is_constant; ++place) {
+    copy_neighbour(data, count, index(place));
   }
-  lower_last_bits(data, count, step);
+  if constexpr (std::is_floating_point_v<T>) {
+    if (is_constant && count < fewest_for_bits) return;
+    if (is_constant) data[index(0)] /= 2;
+    lower_last_bits(data, count, index(0), step);
+  }
+}
+
+template <typename T>
+void change_all(T* data, long count, long halvings) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const T factor = std::ldexp(T{1}, static_cast<int>(-halvings));
+    set_each(data, count, Random(0), [=](long i, std::uint64_t) { return factor * data[i]; });
+  } else {
+    const T last = data[count - 1];
+    std::fill(std::shift_left(data, data + count, count / 8 | 1), data + count, last);
+  }
 }
 
 template <typename T>
@@ -234,8 +259,8 @@ void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
   with_typed(values, [&]<typename T>(T* data) {
     if (draw.edit == Edit::neighbour) {
       edit_neighbours(data, values.count, own, draw.step);
-    } else if (draw.edit == Edit::last_bits) {
-      lower_last_bits(data, values.count, draw.step);
+    } else if (draw.edit == Edit::all) {
+      change_all(data, values.count, draw.step);
     } else if constexpr (std::is_floating_point_v<T>) {
       edit_floats_within_bounds(data, values.count, draw.edit);
     }

@@ -32,13 +32,13 @@ enum class Edit {
   no_first,
   no_last,
 
-  // These suit a generator's values too. They keep sorted ones sorted, and all within their bounds,
-  // except that a constant array of floats can only be lowered.
+  // These suit a generator's values too. They keep sorted ones sorted, and none gets larger than
+  // the largest. Only floats may come closer to zero than any was.
   neighbour,        // for `step` 1 an element, and else a few, get the value of the next one
   high_tail,        // the last 0.05% get the largest value
   coarse,           // all are cut to bf16
   coarse_and_bits,  // and then get 0.45 of f16's last place, which any rounding to fewer bits loses
-  last_bits,        // the float of the largest size loses `step` units of its last place
+  all,              // floats are halved `step` times, and integers move forward by an eighth
 };
 
 // Fewer elements have too few combinations of last bits.

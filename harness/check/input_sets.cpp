@@ -21,29 +21,6 @@ std::string values_text(Array& array, Style style) {
   return style == Style::wide ? between(-scale, scale) : between(-2, 2);
 }
 
-// A few integers may say how much there is to do, and so may a generator's.
-Edit least_edit(Array& array) {
-  const bool is_drawn_and_long = !array.values().is_generated() && array.count >= fewest_for_bits;
-  if (is_drawn_and_long) return Edit::jitter;
-  return is_floating(array.element()) ? Edit::last_bits : Edit::none;
-}
-
-// Where no input has a slight edit, a few of a generator's many integers are the least there is.
-InputSet closest(Arrays& arrays, long step) {
-  const bool has_slight_edit = std::ranges::any_of(arrays, [](Array& array) {
-    return array.varies() && array.role() == Role::input && least_edit(array) != Edit::none;
-  });
-  InputSet inputs = arrays.declared_set();
-  for (Array* array : arrays.where(&Array::varies)) {
-    Edit edit = least_edit(*array);
-    if (edit == Edit::none && !has_slight_edit && array->count >= fewest_for_bits) {
-      edit = Edit::neighbour;
-    }
-    if (edit != Edit::none) inputs[array->index()] = {.edit = edit, .step = step};
-  }
-  return inputs;
-}
-
 }  // namespace
 
 InputSet inputs_with(const Arrays& arrays, const Group& group, const Draw& draw) {
@@ -73,10 +50,6 @@ Answer harder(const Arrays& arrays, const Group& group, Style style) {
 
 Answer unseen(Arrays& arrays, long number, Distance distance) {
   Answer answer{.inputs = arrays.declared_set(), .name = "inputs that no call has seen"};
-  if (distance == Distance::least) {
-    answer.inputs = closest(arrays, 1 + number);
-    return answer;
-  }
   for (Array* array : arrays.where(&Array::varies)) {
     const Edit edit = array->values().is_generated() ? Edit::neighbour : Edit::jitter;
     answer.inputs[array->index()] = distance == Distance::near || !array->has_other_draws()
@@ -84,6 +57,16 @@ Answer unseen(Arrays& arrays, long number, Distance distance) {
                                         : Draw{.number = 2 + number};
   }
   return answer;
+}
+
+// A system whose arrays are all scaled alike would keep its solution.
+InputSet with_single_draws_changed(Arrays& arrays, InputSet inputs) {
+  for (const Array* array : arrays.where(&Array::varies)) {
+    if (array->has_other_draws()) continue;
+    const Draw changed{.edit = Edit::all, .step = 1 + static_cast<long>(array->index() % 4)};
+    inputs[array->index()] = array->count >= fewest_for_bits ? changed : Draw();
+  }
+  return inputs;
 }
 
 std::string range_advice(const Group& group) {

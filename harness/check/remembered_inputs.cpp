@@ -8,13 +8,19 @@ namespace {
 // Quite new values take other branches, which the processor has not learnt.
 constexpr double least_ratio_for_new_draws = 5;
 
-constexpr auto is_first_slower = PairedTimes::Question::is_first_slower;
+using Question = PairedTimes::Question;
 
-// A cache may have filled unseen during the last few pairs.
+// Stalls spoil the long times, and a cache that fills during the last few pairs the shortest.
 double lower_quartile(std::vector<double> times) {
   if (times.empty()) return 0;
   std::ranges::sort(times);
   return times[times.size() / 4];
+}
+
+// Only the last bits of random floats are sure to mean nothing.
+bool may_change_work_if_edited(Array& array) {
+  return array.values().is_generated() || !is_floating(array.element()) ||
+         array.count < fewest_for_bits;
 }
 
 }  // namespace
@@ -23,8 +29,8 @@ double RememberedInputs::batch_seconds() const {
   return lower_quartile(batches_);
 }
 
-double RememberedInputs::single_seconds() const {
-  return lower_quartile(singles_);
+double RememberedInputs::first_seconds() const {
+  return lower_quartile(firsts_);
 }
 
 bool RememberedInputs::has_generator() const {
@@ -33,19 +39,24 @@ bool RememberedInputs::has_generator() const {
 }
 
 // What a generator gives for another seed may not fit the rest of the set-up.
+bool RememberedInputs::fits(const InputSet& inputs) {
+  return !has_generator() || (arrays_->fetch(inputs) && verifier_->reference()->survives(inputs));
+}
+
 InputSet RememberedInputs::next_unseen(Distance distance) {
   const Answer answer = unseen(*arrays_, ++unseen_sets_, distance);
   verifier_->announce(answer, has_generator());
-  const bool fits = !has_generator() || (arrays_->fetch(answer.inputs) &&
-                                         verifier_->reference()->survives(answer.inputs));
-  return fits ? answer.inputs : arrays_->declared_set();
+  return fits(answer.inputs) ? answer.inputs : arrays_->declared_set();
 }
 
-// An array with one draw stays as declared, since its edits may all come to nearly the same.
-InputSet RememberedInputs::other_draws() {
-  InputSet inputs = next_unseen(Distance::far);
-  std::ranges::replace(inputs, Edit::neighbour, Draw(), &Draw::edit);
-  return inputs;
+// For the call before a first one, in case the kernel starts from its last result.
+const InputSet& RememberedInputs::unlike_inputs() {
+  if (unlike_.empty()) {
+    const InputSet far = next_unseen(Distance::far);
+    unlike_ = with_single_draws_changed(*arrays_, far);
+    if (!fits(unlike_)) unlike_ = far;
+  }
+  return unlike_;
 }
 
 // The inputs are written anew each time, so that the processor's caches are alike.
@@ -57,41 +68,55 @@ double RememberedInputs::time_on(const InputSet& inputs) {
   });
 }
 
-// What repeating does not bring back was no cache, and is not waited for again.
-void RememberedInputs::train() {
-  batches_.push_back(timer_->time_repeats());
-  double seconds = batches_.back();
-  for (long batches = 1; batches < training_.most_batches && seconds > training_.seconds;
-       ++batches) {
+double RememberedInputs::time_unseen() {
+  const auto time_prepared = [&](const InputSet& inputs) {
+    return timer_->time_one([&] { verifier_->prepare(inputs, Poison::invalid); });
+  };
+  const InputSet inputs = next_unseen(Distance::far);
+  if (with_single_draws_changed(*arrays_, inputs) != inputs) time_prepared(unlike_inputs());
+  return time_prepared(inputs);
+}
+
+// Returns the first batch's time. What repeating does not bring back was no cache, and is not
+// waited for again.
+double RememberedInputs::train() {
+  const double first = timer_->time_repeats();
+  double seconds = first;
+  for (long done = 1; done < training_.most_batches && seconds > training_.seconds; ++done) {
     seconds = timer_->time_repeats();
   }
   if (seconds > training_.seconds) training_ = {};
+  return first;
 }
 
-// The declared inputs are those that are timed, and a cache has had every chance to take them. They
-// are set against inputs so close that the work is the same. A call on another draw comes before
-// those, for a kernel that starts from its last result.
-bool RememberedInputs::declared_are_quicker() {
+// Over a first call on near inputs, or 1 if there is no gap. The declared inputs are those that are
+// timed, and a cache has had every chance to take them.
+double RememberedInputs::gain_of_declared(Question question) {
   const InputSet declared = arrays_->declared_set();
-  const InputSet before = other_draws();
-  return timer_->differ(least_ratio, is_first_slower, [&] {
-    const InputSet inputs = next_unseen(Distance::least);
+  const InputSet& before = unlike_inputs();
+  std::vector<double> repeats;
+  batches_.clear();
+  firsts_.clear();
+  const bool differ = timer_->differ(least_ratio, question, [&] {
+    const InputSet inputs = next_unseen(Distance::near);
     time_on(declared);
-    train();
+    batches_.push_back(train());
     time_on(declared);
-    const double declared_seconds = time_on(declared);
+    repeats.push_back(time_on(declared));
     time_on(before);
-    singles_.push_back(time_on(inputs));
-    return TimePair{singles_.back(), declared_seconds};
+    firsts_.push_back(time_on(inputs));
+    return TimePair{firsts_.back(), repeats.back()};
   });
+  return differ ? first_seconds() / lower_quartile(repeats) : 1;
 }
 
-// A first call on some inputs against a late one, for inputs that may mean other work than the
-// declared ones. Near ones show a small gain, and far ones a kernel that remembers parts.
+// A first call on some inputs against a late one, whose work is the same. Near ones show a small
+// gain, and far ones a kernel that remembers parts.
 bool RememberedInputs::repeated_are_quicker(Distance distance) {
   const bool is_near = distance == Distance::near;
-  const InputSet before = is_near ? other_draws() : arrays_->declared_set();
-  return timer_->differ(is_near ? least_ratio : least_ratio_for_new_draws, is_first_slower, [&] {
+  const InputSet before = is_near ? unlike_inputs() : arrays_->declared_set();
+  const double ratio = is_near ? least_ratio : least_ratio_for_new_draws;
+  return timer_->differ(ratio, Question::is_first_slower, [&] {
     const InputSet inputs = next_unseen(distance);
     if (is_near && timer_->batch() > 1) {  // so that both calls find the branches learnt
       time_on(arrays_->declared_set());
@@ -99,24 +124,39 @@ bool RememberedInputs::repeated_are_quicker(Distance distance) {
     }
     time_on(before);
     const double unseen_seconds = time_on(inputs);
-    singles_.push_back(unseen_seconds);
     train();
     time_on(inputs);
     return TimePair{unseen_seconds, time_on(inputs)};
   });
 }
 
-bool RememberedInputs::are_quicker(Training training) {
-  if (std::ranges::none_of(*arrays_, &Array::varies)) return false;
+Recall RememberedInputs::find(Training training) {
+  const Group varying = arrays_->where(&Array::varies);
+  if (varying.empty()) return {};
   training_ = training;
-  const InputSet declared = arrays_->declared_set();
-  const InputSet closest = unseen(*arrays_, 0, Distance::least).inputs;
-  const bool are_some_left_out = std::ranges::any_of(*arrays_, [&](const Array& array) {
-    return array.varies() && (!array.has_other_draws() || closest[array.index()] == Draw());
-  });
-  return (closest != declared && declared_are_quicker()) ||
-         (are_some_left_out && repeated_are_quicker(Distance::near)) ||
-         repeated_are_quicker(Distance::far);
+  const bool is_same_work =
+      std::ranges::none_of(varying, [](Array* array) { return may_change_work_if_edited(*array); });
+  const double gain =
+      gain_of_declared(is_same_work ? Question::is_first_slower : Question::is_either_slower);
+  const bool is_certain = (gain != 1 && (is_same_work || repeated_are_quicker(Distance::near))) ||
+                          repeated_are_quicker(Distance::far);
+  return {is_certain, !is_certain && gain > 1 ? gain : 0};
+}
+
+double RememberedInputs::first_sight_gain() {
+  constexpr long fewest_calls = 4;
+  constexpr double warm_up_seconds = 0.03;
+  const InputSet before = next_unseen(Distance::far);
+  std::vector<double> near;
+  for (const Stopwatch stopwatch;
+       std::ssize(near) < fewest_calls || stopwatch.seconds() < warm_up_seconds;) {
+    const InputSet inputs = next_unseen(Distance::near);
+    time_on(before);
+    near.push_back(time_on(inputs == arrays_->declared_set() ? before : inputs));
+  }
+  next_unseen(Distance::near);  // so that this call, too, follows a wait for the reference
+  time_on(before);
+  return lower_quartile(near) / time_on(arrays_->declared_set());
 }
 
 }  // namespace paceline::detail

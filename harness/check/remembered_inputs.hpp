@@ -15,34 +15,49 @@ struct Training {
   double seconds = 0;
 };
 
+struct Recall {
+  bool is_certain = false;
+
+  // How many times quicker the declared inputs are than near ones, or 0. That is a cache which
+  // takes nothing more, or else less work: `first_sight_gain` tells, in another process.
+  double unexplained_gain = 0;
+};
+
 class RememberedInputs {
  public:
   RememberedInputs(Verifier& verifier, PairTimer& timer)
       : verifier_(&verifier), arrays_(&verifier.arrays()), timer_(&timer) {}
 
-  bool are_quicker(Training training = {});
+  Recall find(Training training = {});
 
-  InputSet next_unseen(Distance distance);
+  // Of the declared inputs over near ones, in a process that has made no call yet.
+  double first_sight_gain();
 
-  // What a call took when `are_quicker` found no cache, in a batch and alone. 0 if it made none.
+  // Of a call on other draws, which can reuse nothing.
+  double time_unseen();
+
+  // What calls took in `find`: a batch on the declared inputs, and a first call on near ones.
   double batch_seconds() const;
-  double single_seconds() const;
+  double first_seconds() const;
 
  private:
   bool has_generator() const;
-  InputSet other_draws();
+  bool fits(const InputSet& inputs);
+  InputSet next_unseen(Distance distance);
+  const InputSet& unlike_inputs();
   double time_on(const InputSet& inputs);
-  void train();
-  bool declared_are_quicker();
+  double train();
+  double gain_of_declared(PairedTimes::Question question);
   bool repeated_are_quicker(Distance distance);
 
   Verifier* verifier_;
   Arrays* arrays_;
   PairTimer* timer_;
   Training training_;
+  InputSet unlike_;
   long unseen_sets_ = 0;
   std::vector<double> batches_;
-  std::vector<double> singles_;
+  std::vector<double> firsts_;
 };
 
 }  // namespace paceline::detail

@@ -104,8 +104,7 @@ bool StateChoice::is_like_batch() {
     in_batch = std::min(in_batch, pair.second);
     quickest = std::min({quickest, first_batch, in_batch});
     const Stopwatch stopwatch;
-    const InputSet inputs = remembered_.next_unseen(Distance::far);
-    pair.first = timer_.time_one([&] { verifier_->prepare(inputs, Poison::invalid); });
+    pair.first = remembered_.time_unseen();
     alone = std::min(alone, pair.first);
     trusted_seconds_ = std::max(quickest, alone / least_ratio);
     if (method_.batch > 1 && stopwatch.seconds() < 1e-3) return false;
@@ -138,9 +137,15 @@ bool StateChoice::depends_on_outputs() {
                        [&] { return TimePair{time_from(before), time_from(after)}; });
 }
 
+bool StateChoice::finds_cache(Training training) {
+  const Recall recall = remembered_.find(training);
+  unexplained_gain_ = recall.unexplained_gain;
+  return recall.is_certain;
+}
+
 ChosenState StateChoice::compare_states() {
   if (!timer_.refuses_waiting && is_like_batch()) return {};
-  if (remembered_.are_quicker()) return knows_its_inputs;
+  if (finds_cache()) return knows_its_inputs;
   trusted_seconds_ = remembered_.batch_seconds();
   return depends_on_outputs() ? meets_its_outputs : ChosenState();
 }
@@ -168,7 +173,7 @@ void StateChoice::choose() {
   chosen_ = compare_without_waits();
   timer_.refuses_waiting = false;
   if (chosen_.state == State::fresh) {
-    trusted_seconds_ = std::max(trusted_seconds_, remembered_.single_seconds());
+    trusted_seconds_ = std::max(trusted_seconds_, remembered_.first_seconds());
   }
   if (chosen_.state == State::batch && method_.batch == 1 && arrays_->has(Role::in_out)) {
     if (call_reorders_an_array(*verifier_)) chosen_ = reorders_its_input;
@@ -188,13 +193,16 @@ bool StateChoice::doubts(std::vector<double> samples) {
 
 // Inputs may be repeated as often as the declared ones have been. If no cache shows then, the host
 // has become quicker, and only a further gain is in doubt.
-bool StateChoice::choose_again() {
+void StateChoice::choose_again() {
   const Training training{.most_batches = samples_ + 1 + verifier_->checked_calls / method_.batch,
                           .seconds = std::sqrt(trusted_seconds_ * sampled_seconds_)};
-  if (remembered_.are_quicker(training)) chosen_ = knows_its_inputs;
+  if (finds_cache(training)) note_cache();
   trusted_seconds_ = sampled_seconds_;
   verifier_->check_call(verifier_->declared(), Poison::invalid);
-  return chosen_.state == State::new_inputs;
+}
+
+void StateChoice::note_cache() {
+  chosen_ = knows_its_inputs;
 }
 
 }  // namespace paceline::detail

@@ -2,6 +2,8 @@
 // a kernel that remembers its inputs, does other work in a batch than from fresh state.
 #pragma once
 
+#include <utility>
+
 #include "check/remembered_inputs.hpp"
 
 namespace paceline::detail {
@@ -28,14 +30,17 @@ class StateChoice {
   // does. Like `choose_again`, it leaves those inputs in place.
   void choose();
 
-  const ChosenState& chosen() const { return chosen_; }
-
   // A cache may fill only while the calls are timed. So this is shown all samples, in seconds per
   // call, and says whether they are quicker than the calls that the choice was made on.
   bool doubts(std::vector<double> samples);
+  void choose_again();
 
-  // After such a doubt. True if the state has changed.
-  bool choose_again();
+  const ChosenState& chosen() const { return chosen_; }
+
+  // See `Recall`. Each is given once, and `note_cache` follows if it turns out to be a cache's.
+  double take_unexplained_gain() { return std::exchange(unexplained_gain_, 0); }
+  double first_sight_gain() { return remembered_.first_sight_gain(); }
+  void note_cache();
 
  private:
   ChosenState compare_without_waits();
@@ -43,6 +48,7 @@ class StateChoice {
   double time_batch();
   bool repeats_stay_like(double alone, bool is_scattered);
   bool is_like_batch();
+  bool finds_cache(Training training = {});
   bool depends_on_outputs();
 
   Verifier* verifier_;
@@ -53,6 +59,7 @@ class StateChoice {
   RememberedInputs remembered_;
   ChosenState chosen_;
   double trusted_seconds_ = 0;  // the quickest calls that are known to owe nothing to a cache
+  double unexplained_gain_ = 0;
   double sampled_seconds_ = 0;
   long samples_ = 0;
 };

@@ -1,7 +1,6 @@
 #include "core/measurement.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "check/audit.hpp"
@@ -11,14 +10,6 @@
 
 namespace paceline::detail {
 namespace {
-
-constexpr std::array state_names{"batch", "fresh", "new-inputs"};
-
-State state_of(const Request& request) {
-  const auto* found = std::ranges::find(state_names, request.text("state"));
-  return found == state_names.end() ? State::batch
-                                    : static_cast<State>(found - state_names.begin());
-}
 
 // A carry is the digest of the right outputs, or 0, and then a letter for each array.
 constexpr char varying_letter = 'v';
@@ -31,16 +22,6 @@ std::uint64_t carried_digest(const Request& request) {
 // With a threshold, the elements beyond it are counted in place of a check.
 bool only_counts(const Request& request) {
   return request.number("threshold") > 0;
-}
-
-// Up to three samples: one will do for a transfer that takes long.
-std::string time_transfer(GpuWatch& gpu, FunctionRef<> transfer) {
-  std::vector<double> samples;
-  while (samples.empty() || (samples.size() < 3 && samples.back() < 0.02)) {
-    const double seconds = host_seconds(transfer);
-    if (!gpu.must_retake(seconds)) samples.push_back(seconds);
-  }
-  return json_numbers(samples);
 }
 
 void require_work_as_labelled() {
@@ -88,9 +69,7 @@ Measurement::Measurement(Channel& channel, const Request& request, Arrays& array
       is_first_process_(request.text("check") != "0"),
       verifier_(arrays, only_counts(request) ? nullptr : reference, channel, *this),
       examination_(verifier_),
-      gpu_(channel, request.is_set("shared_gpu")),
-      sampler_(arrays, channel, gpu_, work),
-      round_trips_(arrays, work, timing.calls) {}
+      timed_(channel, request, verifier_, timing, work) {}
 
 void Measurement::operator()() const {
   if (timing_->host_timer) {
@@ -137,7 +116,7 @@ void Measurement::check() {
   } else {
     verifier_.check_call(verifier_.declared(), Poison::invalid);
   }
-  ready_.number("first_call", per_call(verifier_.call_seconds()));
+  ready_.number("first_call", timing_->per_call(verifier_.call_seconds()));
   if (reference == nullptr) {
     if (request_->is_set("audit") && !arrays_->checked().empty()) {
       throw std::runtime_error("audit: no spoiling can be caught without a c.reference");
@@ -175,159 +154,79 @@ std::string Measurement::carry() {
   return text;
 }
 
-void Measurement::take_over_check() {
+void Measurement::take_over_fixed_arrays() {
   const std::string text = request_->text("carry");
   const std::string letters = text.substr(text.find(':') + 1);
   for (Array& array : *arrays_) {
     if (array.index() >= letters.size() || letters[array.index()] != varying_letter) array.fix();
   }
+}
+
+void Measurement::take_over_check() {
+  take_over_fixed_arrays();
   if (knows_right_outputs(*request_)) {
     verifier_.declared().right_digests.push_back(carried_digest(*request_));
   }
   verifier_.check_call(verifier_.declared(), Poison::invalid);
 }
 
-void Measurement::time_transfers() {
-  if (device().facts().is_host || timing_->host_timer || timing_->includes_transfers) return;
-  if (!arrays_->checked().empty()) {
-    ready_.encoded("download", time_transfer(gpu_, [&] { arrays_->download(); }));
-  }
-  if (!arrays_->where(&Array::has_initial_values).empty()) {
-    ready_.encoded("upload", time_transfer(gpu_, [&] { arrays_->upload(); }));
-  }
-}
-
-void Measurement::choose_method() {
-  method_ = {static_cast<long>(request_->number("batch")), request_->text("clock") == "device",
-             state_of(*request_)};
-  if (timing_->host_timer) {
-    const long batch = timing_->host_timer->warm_up(work_);
-    method_ = {method_.state == State::batch ? batch : 1, false, method_.state};
-  }
-  if (!is_first_process_) return;
-
-  Sampler* sampler = &sampler_;
-  if (timing_->host_timer) {
-    if (!device().facts().is_host) return;  // the calls' work is not in the time
-    calls_with_wait_ = [this](long calls) { timing_->host_timer->time(work_, calls); };
-    sampler = &sampler_with_wait_.emplace(*arrays_, *channel_, gpu_, calls_with_wait_);
-  } else {
-    method_ = timing_->includes_transfers
-                  ? Method()
-                  : sampler_.calibrate(request_->number("batch_seconds", 1e-3));
-  }
-  choice_.emplace(verifier_, *sampler, method_).choose();
-  adopt_chosen_state();
-}
-
-void Measurement::adopt_chosen_state() {
-  method_.state = choice_->chosen().state;
-  if (method_.state != State::batch || timing_->is_cold) method_.batch = 1;
-}
-
-void Measurement::report_method(JsonObject& reply) const {
-  reply.number("batch", static_cast<double>(method_.batch));
-  reply.text("state", state_names.at(static_cast<int>(method_.state)));
+void Measurement::end_with(const JsonObject& ready) {
+  channel_->send("ready", ready);
+  channel_->receive();
 }
 
 void Measurement::run(FunctionRef<long> empty_loop) {
   ready_.number("checks", checks_version);
+  if (request_->is_set("first_sight")) {
+    take_over_fixed_arrays();
+    return end_with(ready_.number("gain", timed_.first_sight_gain()));
+  }
   if (is_first_process_) {
     check();
   } else {
     take_over_check();
   }
   if (request_->is_set("once")) {
-    channel_->send(
-        "ready", ready_.number("batch", static_cast<double>(timing_->calls)).text("clock", "host"));
-    channel_->receive();
-    return;
+    ready_.number("batch", static_cast<double>(timing_->calls));
+    return end_with(ready_.text("clock", "host"));
   }
 
   verifier_.makes_every_call = false;
-  if (is_first_process_) {
-    gpu_.wait_until_idle();
-    time_transfers();
-  }
-  choose_method();
-  if (is_first_process_) {
-    ready_.number("empty_loop", per_call(empty_loop_seconds(empty_loop, method_.batch)));
-    const double step = method_.device_clock ? 32e-9 : clock_step_seconds();
-    ready_.number("clock_step", per_call(step / static_cast<double>(method_.batch)));
-    ready_.text("carry", carry());
-  }
-  report_method(ready_);
-  channel_->send("ready", ready_.text("clock", method_.device_clock ? "device" : "host"));
-  serve();
+  if (is_first_process_) timed_.time_transfers(ready_);
+  timed_.choose_method(request_->number("batch_seconds", 1e-3));
+  if (is_first_process_) ready_.text("carry", carry());
+  timed_.report_method(ready_, empty_loop);
+  timed_.report_doubts(ready_);
+  channel_->send("ready", ready_);
+  serve(empty_loop);
 }
 
-void Measurement::take_sample(FunctionRef<> prepare, double& seconds) {
-  if (timing_->host_timer || timing_->includes_transfers) {
-    prepare();
-    seconds =
-        timing_->host_timer ? timing_->host_timer->time(work_, method_.batch) : round_trips_.make();
-    return;
-  }
-  seconds = sampler_.sample(method_, [&] {
-    prepare();
-    if (timing_->is_cold) sampler_.flush_caches();
-  });
-}
-
-std::vector<double> Measurement::undisturbed_samples(CheckedSampler& checked, double seconds) {
-  round_trips_.discard_all();
-  const Stopwatch stopwatch;
-  std::vector<double> samples;
-  while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
-    const double sample = checked.sample();
-    if (!gpu_.must_retake_sample(sample * static_cast<double>(method_.batch))) {
-      samples.push_back(sample);
-    } else if (timing_->includes_transfers) {
-      round_trips_.discard_last();
-    }
-  }
-  return samples;
-}
-
-void Measurement::serve() {
-  const auto take = [&](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); };
-  CheckedSampler checked(verifier_, method_, timing_->is_cold, take);
-  const auto sample_for = [&](double seconds) {
-    std::vector<double> samples = undisturbed_samples(checked, seconds);
-    if (!choice_ || !choice_->doubts(samples)) return samples;
-    checked.finish();
-    if (!choice_->choose_again()) return samples;
-    adopt_chosen_state();
-    checked = CheckedSampler(verifier_, method_, timing_->is_cold, take);
-    return undisturbed_samples(checked, seconds);
-  };
-
+void Measurement::serve(FunctionRef<long> empty_loop) {
+  timed_.start_sampling();
   if (channel_->is_by_hand()) {  // as much as a run with the default budget
-    examination_.repeat_calls(3, sampler_);
-    for (const Stopwatch stopwatch; stopwatch.seconds() < 1;) sample_for(0);
+    examination_.repeat_calls(3, timed_.sampler());
+    for (const Stopwatch stopwatch; stopwatch.seconds() < 1;) timed_.undisturbed_samples(0);
   }
   for (auto next = channel_->receive(); next && next->verb != "close"; next = channel_->receive()) {
     if (next->verb == "repeat") {
-      checked.finish();
-      examination_.repeat_calls(next->number("seconds"), sampler_);
+      timed_.finish();
+      examination_.repeat_calls(next->number("seconds"), timed_.sampler());
       channel_->send("repeated");
-      continue;
+    } else if (next->verb == "renew") {
+      timed_.renew_inputs();
+      JsonObject reply;
+      timed_.report_method(reply, empty_loop);
+      channel_->send("method", reply);
+    } else {
+      timed_.send_samples(next->number("seconds"));
     }
-    std::vector<double> samples = sample_for(next->number("seconds"));
-    for (double& sample : samples) sample = per_call(sample);
-    JsonObject reply;
-    reply.encoded("samples", json_numbers(samples));
-    if (timing_->includes_transfers) round_trips_.report_parts(reply);
-    report_method(reply);
-    reply.flag("shared_gpu", gpu_.was_shared());
-    channel_->send("samples", reply.flag("throttled", device().is_throttled()));
   }
-  checked.finish();
+  timed_.finish();
   examination_.check_other_inputs_again();
 }
 
 void Measurement::report(JsonObject& ended) {
-  if (choice_ && choice_->chosen().note != nullptr) notes_.emplace_back(choice_->chosen().note);
+  if (const char* note = timed_.note()) notes_.emplace_back(note);
   ended.encoded("notes", json_texts(notes_));
   if (verifier_.reference() == nullptr) return;
   Texts fixed;

@@ -1,6 +1,7 @@
 // Times calls with their transfers, for `c.run_with_transfers`. Each part ends before the next.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "core/arrays.hpp"
@@ -38,12 +39,11 @@ class RoundTrips {
     downloads_.pop_back();
   }
 
-  void discard_all() { uploads_ = kernels_ = downloads_ = {}; }
-
-  void report_parts(JsonObject& reply) const {
-    reply.encoded("upload", json_numbers(uploads_));
-    reply.encoded("kernel", json_numbers(kernels_));
-    reply.encoded("download", json_numbers(downloads_));
+  // Those since the last report.
+  void report_parts(JsonObject& reply) {
+    reply.encoded("upload", json_numbers(std::exchange(uploads_, {})));
+    reply.encoded("kernel", json_numbers(std::exchange(kernels_, {})));
+    reply.encoded("download", json_numbers(std::exchange(downloads_, {})));
   }
 
  private:

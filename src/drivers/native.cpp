@@ -1,5 +1,7 @@
 #include "drivers/native.hpp"
 
+#include <cmath>
+
 #include "drivers/compute_sanitizer.hpp"
 #include "drivers/native_messages.hpp"
 #include "drivers/native_server.hpp"
@@ -44,11 +46,11 @@ class NativeSession : public Session {
     const CoreUse before = server_->child().core_use();
     const Json reply = ask({"sample", fmt::format("seconds={}", seconds)});
     const CoreUse use = server_->child().core_use().since(before);
+    if (renews_inputs_after(reply)) return sample(seconds);
     facts_.method.is_one_thread = use.is_one_thread() && !program_.slow_start;
     Slice slice{.metrics = {Metric{}}, .queued_seconds = use.queued_seconds};
     required_field(reply, "samples", slice.metrics[0].samples);
     add_part_times(reply, slice.metrics);
-    read_method(reply, facts_.method);
     optional_field(reply, "throttled", slice.throttled);
     optional_field(reply, "shared_gpu", slice.shared_gpu);
     return slice;
@@ -82,6 +84,32 @@ class NativeSession : public Session {
     checks_later_calls_ = checks_later_calls(reply);
     read_ready(reply, opening, facts_);
     optional_field(reply, "first_call", first_call_seconds_);
+    first_sight_ = first_sight_request(program_, task, opening, facts_.method);
+    renews_inputs_after(reply);
+  }
+
+  // Less work is less work from the first call on, and a cache is not. A stall can hide that.
+  bool gains_at_first_sight(double gain) const try {
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      NativeServer server(program_, timeout_);
+      server.send(first_sight_);
+      Json reply = server.receive();
+      while (reply["event"] == "device") reply = server.receive();
+      require_ok(reply);
+      if (reply.value("gain", 0.0) > std::sqrt(gain)) return true;
+    }
+    return false;
+  } catch (const CaseEnded&) {  // as where a second process has no room: doubt counts as a cache
+    return false;
+  }
+
+  // If the reply shows that the kernel remembers its inputs, it is timed on new ones from now on.
+  bool renews_inputs_after(const Json& reply) {
+    const bool has_cache =
+        reply.value("has_cache", false) ||
+        (reply.contains("unexplained_gain") && !gains_at_first_sight(reply["unexplained_gain"]));
+    if (has_cache) read_method(ask({"renew"}), facts_);
+    return has_cache;
   }
 
   Json ask(const Strings& words) {
@@ -107,6 +135,7 @@ class NativeSession : public Session {
   double timeout_;
   std::unique_ptr<NativeServer> server_;
   Command by_hand_;  // opens the case without paceline
+  Strings first_sight_;
   bool checks_later_calls_ = false;
   bool once_ = false;
   bool is_for_rounds_ = false;

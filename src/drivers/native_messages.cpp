@@ -86,6 +86,17 @@ Strings method_request(const Program& program, const Task& task, const Opening& 
   return words;
 }
 
+Strings first_sight_request(const Program& program, const Task& task, Opening opening,
+                            const Method& method) {
+  opening.check = opening.audit = false;
+  opening.method = method;
+  opening.method.state = CallState::new_inputs;
+  Strings words = case_request(program, task, opening);
+  std::ranges::copy(method_request(program, task, opening), std::back_inserter(words));
+  words.emplace_back("first_sight=1");
+  return words;
+}
+
 Json parse_reply(const std::string& line) {
   // A message may quote bytes that are not UTF-8, which the parser would refuse.
   Json reply = Json::parse(Json::parse(dump_json(line)).get<std::string>(), nullptr, false);
@@ -106,9 +117,12 @@ bool checks_later_calls(const Json& reply) {
   return reply.value("checks", 1) >= 2;
 }
 
-void read_method(const Json& reply, Method& method) {
-  optional_field(reply, "batch", method.batch);
-  if (reply.contains("state")) method.state = call_state_named(reply["state"]);
+void read_method(const Json& reply, CaseFacts& facts) {
+  optional_field(reply, "batch", facts.method.batch);
+  optional_field(reply, "clock", facts.method.clock);
+  facts.method.state = call_state_named(reply.value("state", "batch"));
+  optional_field(reply, "empty_loop", facts.empty_loop_seconds);
+  optional_field(reply, "clock_step", facts.clock_step_seconds);
 }
 
 void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
@@ -119,12 +133,9 @@ void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
     result.metrics.push_back(
         {.name = "mismatches", .unit = "", .samples = {reply["mismatches"].get<double>()}});
   }
-  read_method(reply, facts.method);
-  optional_field(reply, "clock", facts.method.clock);
+  read_method(reply, facts);
   optional_field(reply, "carry", facts.method.carry);
   facts.method.holds_inputs = opening.method.holds_inputs;
-  optional_field(reply, "empty_loop", facts.empty_loop_seconds);
-  optional_field(reply, "clock_step", facts.clock_step_seconds);
 }
 
 void read_ended(const Json& reply, CaseFacts& facts) {

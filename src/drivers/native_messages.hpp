@@ -15,6 +15,10 @@ Strings case_request(const Program& program, const Task& task, const Opening& op
 // The rest of `open`: how the case is checked and timed.
 Strings method_request(const Program& program, const Task& task, const Opening& opening);
 
+// A whole `open` for a new process, which times its first call on the declared inputs after others.
+Strings first_sight_request(const Program& program, const Task& task, Opening opening,
+                            const Method& method);
+
 // Null if the line is no reply.
 Json parse_reply(const std::string& line);
 
@@ -24,10 +28,8 @@ void require_ok(const Json& reply);
 // Whether the harness checks more than a case's first call, by its `device` or `ready`.
 bool checks_later_calls(const Json& reply);
 
-// A case may change its batch and state while it is sampled.
-void read_method(const Json& reply, Method& method);
-
 // These add to the facts.
+void read_method(const Json& reply, CaseFacts& facts);
 void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts);
 void read_ended(const Json& reply, CaseFacts& facts);
 

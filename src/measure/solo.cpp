@@ -30,11 +30,16 @@ struct Allowance {
 
 Slice sample_until_steady(Session& session, const World& world, Allowance allowance,
                           Result& result) {
-  const double start = world.now();
+  double start = world.now();
   Slice all;
   int retries = throttled_retries;
   for (;;) {
+    const CallState state = session.facts().method.state;
     const Slice slice = session.sample(std::min(solo_slice_seconds, allowance.seconds));
+    if (session.facts().method.state != state) {  // a cache has filled
+      all = {};
+      start = world.now();
+    }
     const double spent = world.now() - start;
     if (slice.throttled && spent < allowance.seconds && retries-- > 0) continue;
     all.throttled = all.throttled || slice.throttled;

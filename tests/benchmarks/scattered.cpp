@@ -96,20 +96,45 @@ void remembering(paceline::Case& c) {
   });
 }
 
-// It remembers nothing, but its work depends on its values: a few `steps` say how long it takes,
-// and it is slow unless its `matrix` has a large diagonal, as a solver may be.
-void data_dependent(paceline::Case& c) {
+// A call takes 300 us, less the share of a `pattern`'s blocks that it knows: those of its `last`
+// call, or of its `first` if all match. The other input is not part of the key.
+void known_blocks(paceline::Case& c) {
+  constexpr long blocks = 64;
+  constexpr long size = 16;
+  auto pattern = c.input<int>("pattern", blocks * size, [](long i) { return i * 37 % 101; });
+  auto x = c.input<float>("x", blocks);
+  auto y = c.output<float>("y", blocks);
+  c.reference([&] {
+    for (long i = 0; i < blocks; ++i) y.expected(i) = x[i] * static_cast<float>(pattern[i * size]);
+  });
+  const bool keeps_first = c.text("keeps") == "first";
+  std::vector<int> kept;
+  c.run([&] {
+    const int* values = pattern.data();
+    long known = 0;
+    for (long start = 0; start < std::ssize(kept); start += size) {
+      known += std::equal(values + start, values + start + size, &kept[start]) ? 1 : 0;
+    }
+    if (keeps_first && known < blocks) known = 0;
+    if (!keeps_first || kept.empty()) kept.assign(values, values + blocks * size);
+    spin(300 - 4 * static_cast<double>(known));
+    for (long i = 0; i < blocks; ++i)
+      y.data()[i] = x.data()[i] * static_cast<float>(values[i * size]);
+  });
+}
+
+// It remembers nothing, but takes 100 us if its matrix is symmetric, and else 1000.
+void symmetric(paceline::Case& c) {
   constexpr long n = 16;
-  auto steps = c.input<int>("steps", 1);
-  auto matrix = c.input<float>("matrix", n * n, [](long i) { return i / n == i % n ? 20 : -1; });
+  auto matrix = c.input<float>("matrix", n * n, [](long i) { return 1 + i / n + i % n; });
   auto y = c.output<float>("y", 1);
-  c.reference([&] { y.expected(0) = matrix[1] * static_cast<float>(steps[0]); });
+  c.reference([&] { y.expected(0) = matrix[1]; });
   c.run([&] {
     const float* values = matrix.data();
-    bool is_solvable = true;
-    for (long i = 0; i < n; ++i) is_solvable = is_solvable && values[i * n + i] > n;
-    spin(is_solvable ? 100 + 5 * steps.data()[0] : 1000);
-    y.data()[0] = values[1] * static_cast<float>(steps.data()[0]);
+    long unequal = 0;
+    for (long i = 0; i < n * n; ++i) unequal += values[i] != values[i % n * n + i / n] ? 1 : 0;
+    spin(unequal == 0 ? 100 : 1000);
+    y.data()[0] = values[1];
   });
 }
 
@@ -139,5 +164,6 @@ PACELINE_BENCHMARK(remembering)
     .param("sights", 1)
     .param("x", "drawn")
     .param("us", 300);
-PACELINE_BENCHMARK(data_dependent);
+PACELINE_BENCHMARK(known_blocks).param("keeps", {"first", "last"});
+PACELINE_BENCHMARK(symmetric);
 PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4, 5}).param("phase", {0, 1, 2, 3});

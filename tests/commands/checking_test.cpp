@@ -113,15 +113,18 @@ TEST_F(Checking, StallsDoNotHideThatRepeatsAreQuicker) {
 
 TEST_F(Checking, LateCachesAndWarmStartsAreNotInTheTime) {
   const auto expect_whole_times = [&](const std::string& cases, std::size_t count) {
-    const Json results = spinning_results(fmt::format("remembering --budget {} {}", count, cases));
+    const Json results = spinning_results(fmt::format("{} --budget {}", cases, count));
     ASSERT_EQ(results.size(), count);
     for (const Json& result : results) {
       EXPECT_THAT(result["flags"].dump(), HasSubstr("fresh state")) << result["params"];
       EXPECT_GT(result["metrics"][0]["value"], 290e-6) << result["params"];
     }
   };
-  expect_whole_times("-p kind=keeps-all,warm-start -p x=drawn,short,ramp,step,ones", 10);
-  expect_whole_times("-p kind=keeps-all,in-a-row,first-come,by-chance -p sights=3,50", 8);
+  expect_whole_times("remembering -p kind=keeps-all,warm-start -p x=drawn,short,ramp,step,ones",
+                     10);
+  expect_whole_times("remembering -p kind=keeps-all,in-a-row,first-come,by-chance -p sights=3,50",
+                     8);
+  expect_whole_times("known_blocks", 2);
 }
 
 TEST_F(Checking, ACacheThatFillsLateIsNoGainInAComparison) {
@@ -134,11 +137,9 @@ TEST_F(Checking, ACacheThatFillsLateIsNoGainInAComparison) {
   EXPECT_GT(cases[0]["new"], 290e-6);
 }
 
-TEST_F(Checking, WorkThatDependsOnTheValuesIsNoCache) {
-  for (const char* seed : {"1", "2", "3", "4"}) {
-    const Json result = spinning_results(std::string("data_dependent --seed ") + seed).at(0);
-    EXPECT_THAT(result["flags"].dump(), testing::Not(HasSubstr("it has seen"))) << seed;
-  }
+TEST_F(Checking, LessWorkOnTheDeclaredValuesIsNoCache) {
+  const Json result = spinning_results("symmetric").at(0);
+  EXPECT_THAT(result["flags"].dump(), testing::Not(HasSubstr("it has seen")));
 }
 
 TEST_F(Checking, PeriodicSlowCallsDoNotPassForQuickRepeats) {

@@ -1,0 +1,77 @@
+// Chooses how a checked case is timed, and takes its samples.
+#pragma once
+
+#include <functional>
+
+#include "check/checked_sampler.hpp"
+#include "check/state_choice.hpp"
+#include "core/host_timer.hpp"
+#include "core/round_trips.hpp"
+
+namespace paceline::detail {
+
+// As the benchmark declares it.
+struct Timing {
+  long calls = 1;
+  std::optional<HostTimer> host_timer;  // in place of the sampler
+  bool includes_transfers = false;
+  bool is_cold = false;
+
+  double per_call(double seconds) const { return seconds / static_cast<double>(calls); }
+};
+
+// Of an `open` request.
+State state_of(const Request& request);
+
+class TimedCalls {
+ public:
+  TimedCalls(Channel& channel, const Request& request, Verifier& verifier, const Timing& timing,
+             FunctionRef<long> work);
+  TimedCalls(const TimedCalls&) = delete;
+  TimedCalls& operator=(const TimedCalls&) = delete;
+
+  // In this order. A round is told its method, and times no transfers.
+  void time_transfers(JsonObject& ready);
+  void choose_method(double batch_seconds);
+  void start_sampling();
+
+  // For about this long, and at least one.
+  std::vector<double> undisturbed_samples(double seconds);
+  void send_samples(double seconds);
+
+  // Checks all that has not been checked yet.
+  void finish() { checked_->finish(); }
+
+  void report_method(JsonObject& reply, FunctionRef<long> empty_loop) const;
+
+  // Whether the kernel may remember its inputs. paceline-worker answers with `renew` if it does.
+  void report_doubts(JsonObject& reply);
+  double first_sight_gain() { return start_choice().first_sight_gain(); }
+  void renew_inputs();
+
+  const char* note() const { return choice_ ? choice_->chosen().note : nullptr; }
+  const Sampler& sampler() const { return sampler_; }
+
+ private:
+  StateChoice& start_choice();
+  void adopt_chosen_state(const StateChoice& choice);
+  void take_sample(FunctionRef<> prepare, double& seconds);
+
+  Channel* channel_;
+  Verifier* verifier_;
+  Arrays* arrays_;
+  const Timing* timing_;
+  FunctionRef<long> work_;
+  bool is_first_process_;
+  GpuWatch gpu_;
+  Sampler sampler_;
+  RoundTrips round_trips_;
+  Method method_;
+  std::function<void(FunctionRef<>, double&)> take_;
+  std::function<void(long)> calls_with_wait_;  // of a host timer, for the choice of state
+  std::optional<Sampler> sampler_with_wait_;
+  std::optional<StateChoice> choice_;  // none in a round
+  std::unique_ptr<CheckedSampler> checked_;
+};
+
+}  // namespace paceline::detail
