@@ -16,9 +16,9 @@ constexpr double call_per_checking = 50;
 
 }  // namespace
 
-CheckedSampler::CheckedSampler(Verifier& verifier, const Method& method, bool is_disturbed_anyway,
-                               Take take)
-    : verifier_(&verifier), method_(method), take_(take) {
+CheckedSampler::CheckedSampler(Verifier& verifier, UnseenInputs& unseen, const Method& method,
+                               bool is_disturbed_anyway, Take take)
+    : verifier_(&verifier), unseen_(&unseen), method_(method), take_(take) {
   const double digesting = host_seconds([&] { verifier.arrays().output_digest(); });
   checking_seconds_ = verifier.call_seconds() + 4 * digesting;
   checks_each_sample_ =
@@ -50,22 +50,15 @@ Answer CheckedSampler::next_unseen() {
   throw std::runtime_error("the reference accepts no new inputs to time it on");
 }
 
-const InputSet& CheckedSampler::inputs_between_samples() {
-  if (between_.empty()) {
-    const InputSet& declared = verifier_->declared().inputs;
-    between_ = with_single_draws_changed(verifier_->arrays(), declared);
-    if (between_ != declared && !verifier_->reference()->survives(between_)) between_ = declared;
-  }
-  return between_;
-}
-
 // An array with one draw is edited. Its values may belong together, or the reference may know them
 // without reading it, so a failure on them says nothing about the kernel.
 double CheckedSampler::sample_on_new_inputs() {
   Answer answer = next_unseen();
   // This thread has slept while the reference ran.
-  verifier_->prepare(inputs_between_samples(), Poison::invalid);
+  verifier_->prepare(unseen_->has_formula() ? unseen_->unlike() : verifier_->declared().inputs,
+                     Poison::invalid);
   verifier_->call();
+  verifier_->announce(verifier_->declared());
   try {
     const double seconds = sample_from_fresh_state(answer);
     verifier_->verify_memory(answer);

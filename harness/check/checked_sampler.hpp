@@ -5,7 +5,7 @@
 // it.
 #pragma once
 
-#include "check/verifier.hpp"
+#include "check/unseen_inputs.hpp"
 #include "core/sampler.hpp"
 
 namespace paceline::detail {
@@ -17,7 +17,8 @@ class CheckedSampler {
 
   // A call on the declared inputs has just been checked. If `is_disturbed_anyway`, as by a flush of
   // the caches, a check before a sample changes nothing.
-  CheckedSampler(Verifier& verifier, const Method& method, bool is_disturbed_anyway, Take take);
+  CheckedSampler(Verifier& verifier, UnseenInputs& unseen, const Method& method,
+                 bool is_disturbed_anyway, Take take);
 
   double sample();
 
@@ -27,15 +28,14 @@ class CheckedSampler {
  private:
   double sample_from_fresh_state(Answer& answer);
   Answer next_unseen();
-  const InputSet& inputs_between_samples();
   double sample_on_new_inputs();
   void start_group();
 
   Verifier* verifier_;
+  UnseenInputs* unseen_;
   Method method_;
   Take take_;
   bool checks_each_sample_;
-  InputSet between_;
   bool may_edit_ = true;
   double clock_seconds_ = 0;      // what reading the clock adds to a single call
   double checking_seconds_ = 0;   // what a group's start and end cost

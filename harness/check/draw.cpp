@@ -221,13 +221,14 @@ void edit_neighbours(T* data, long count, Random own, long step) {
 }
 
 template <typename T>
-void change_all(T* data, long count, long halvings) {
-  if constexpr (std::is_floating_point_v<T>) {
-    const T factor = std::ldexp(T{1}, static_cast<int>(-halvings));
-    set_each(data, count, Random(0), [=](long i, std::uint64_t) { return factor * data[i]; });
-  } else {
+void change_all(T* data, long count, const Draw& draw) {
+  if (draw.edit == Edit::shifted) {
     const T last = data[count - 1];
     std::fill(std::shift_left(data, data + count, count / 8 | 1), data + count, last);
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    const T factor = std::ldexp(T{1}, static_cast<int>(-draw.step));
+    set_each(data, count, Random(0), [=](long i, std::uint64_t) { return factor * data[i]; });
   }
 }
 
@@ -259,8 +260,8 @@ void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
   with_typed(values, [&]<typename T>(T* data) {
     if (draw.edit == Edit::neighbour) {
       edit_neighbours(data, values.count, own, draw.step);
-    } else if (draw.edit == Edit::all) {
-      change_all(data, values.count, draw.step);
+    } else if (draw.edit == Edit::halved || draw.edit == Edit::shifted) {
+      change_all(data, values.count, draw);
     } else if constexpr (std::is_floating_point_v<T>) {
       edit_floats_within_bounds(data, values.count, draw.edit);
     }

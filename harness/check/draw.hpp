@@ -38,7 +38,8 @@ enum class Edit {
   high_tail,        // the last 0.05% get the largest value
   coarse,           // all are cut to bf16
   coarse_and_bits,  // and then get 0.45 of f16's last place, which any rounding to fewer bits loses
-  all,              // floats are halved `step` times, and integers move forward by an eighth
+  halved,           // floats, `step` times
+  shifted,          // that, and all values move forward by an eighth of the array
 };
 
 // Fewer elements have too few combinations of last bits.

@@ -27,7 +27,7 @@ bool InitialValues::fetch(const Elements& shape, const Draw& draw) {
 }
 
 void InitialValues::write(const Elements& target, const Draw& draw) {
-  if (!is_generated()) {
+  if (!is_generated() || draw.style == Style::huge) {
     draw_values(target, random_, draw, range);
     return;
   }

@@ -59,16 +59,6 @@ Answer unseen(Arrays& arrays, long number, Distance distance) {
   return answer;
 }
 
-// A system whose arrays are all scaled alike would keep its solution.
-InputSet with_single_draws_changed(Arrays& arrays, InputSet inputs) {
-  for (const Array* array : arrays.where(&Array::varies)) {
-    if (array->has_other_draws()) continue;
-    const Draw changed{.edit = Edit::all, .step = 1 + static_cast<long>(array->index() % 4)};
-    inputs[array->index()] = array->count >= fewest_for_bits ? changed : Draw();
-  }
-  return inputs;
-}
-
 std::string range_advice(const Group& group) {
   std::string calls;
   for (Array* array : group) {

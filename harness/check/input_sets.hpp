@@ -26,10 +26,6 @@ enum class Distance {
 // Inputs that no call has seen.
 Answer unseen(Arrays& arrays, long number, Distance distance);
 
-// An array with one draw is always near to it, so a kernel can reuse most of its last call's work.
-// A call on these leaves it nothing to reuse. They may be nonsense, and are never checked or timed.
-InputSet with_single_draws_changed(Arrays& arrays, InputSet inputs);
-
 // Names the calls of `range` that keep the group to its declared values.
 std::string range_advice(const Group& group);
 

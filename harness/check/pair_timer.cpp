@@ -28,8 +28,9 @@ double PairTimer::time_one(FunctionRef<> prepare) {
   return refuses_waiting && (lacked_core || lacked_gpu) ? unlimited : seconds;
 }
 
-double PairTimer::time_repeats() {
-  return sampler_->sample(method_, [&] { arrays_->restore(); });
+double PairTimer::time_repeats(long most_calls) {
+  return sampler_->sample({std::min(method_.batch, most_calls), method_.device_clock},
+                          [&] { arrays_->restore(); });
 }
 
 // A kernel whose every fourth call is slow must not have it fall on one side of all pairs. Three

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <limits>
 
 #include "check/paired_times.hpp"
 #include "core/clock.hpp"
@@ -28,7 +29,7 @@ class PairTimer {
   double time_one(FunctionRef<> prepare);
 
   // Per call, of a batch on the inputs that are in place.
-  double time_repeats();
+  double time_repeats(long most_calls = std::numeric_limits<long>::max());
 
   // Comes between two pairs.
   void shift_period(long pairs);

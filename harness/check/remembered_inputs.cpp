@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "core/outcome.hpp"
+
 namespace paceline::detail {
 namespace {
 
 // Quite new values take other branches, which the processor has not learnt.
 constexpr double least_ratio_for_new_draws = 5;
+
+constexpr long learning_calls = 32;
 
 using Question = PairedTimes::Question;
 
@@ -33,30 +37,9 @@ double RememberedInputs::first_seconds() const {
   return lower_quartile(firsts_);
 }
 
-bool RememberedInputs::has_generator() const {
-  return std::ranges::any_of(
-      *arrays_, [](Array& array) { return array.varies() && array.values().is_generated(); });
-}
-
-// What a generator gives for another seed may not fit the rest of the set-up.
-bool RememberedInputs::fits(const InputSet& inputs) {
-  return !has_generator() || (arrays_->fetch(inputs) && verifier_->reference()->survives(inputs));
-}
-
-InputSet RememberedInputs::next_unseen(Distance distance) {
-  const Answer answer = unseen(*arrays_, ++unseen_sets_, distance);
-  verifier_->announce(answer, has_generator());
-  return fits(answer.inputs) ? answer.inputs : arrays_->declared_set();
-}
-
-// For the call before a first one, in case the kernel starts from its last result.
-const InputSet& RememberedInputs::unlike_inputs() {
-  if (unlike_.empty()) {
-    const InputSet far = next_unseen(Distance::far);
-    unlike_ = with_single_draws_changed(*arrays_, far);
-    if (!fits(unlike_)) unlike_ = far;
-  }
-  return unlike_;
+// Damage is found while the inputs that did it are still announced.
+void RememberedInputs::verify_guesses() {
+  if (unseen_->has_generator()) verifier_->verify_memory(verifier_->declared());
 }
 
 // The inputs are written anew each time, so that the processor's caches are alike.
@@ -72,35 +55,37 @@ double RememberedInputs::time_unseen() {
   const auto time_prepared = [&](const InputSet& inputs) {
     return timer_->time_one([&] { verifier_->prepare(inputs, Poison::invalid); });
   };
-  const InputSet inputs = next_unseen(Distance::far);
-  if (with_single_draws_changed(*arrays_, inputs) != inputs) time_prepared(unlike_inputs());
-  return time_prepared(inputs);
+  const InputSet inputs = unseen_->next(Distance::far);
+  if (unseen_->has_formula()) time_prepared(unseen_->unlike());
+  const double seconds = time_prepared(inputs);
+  verify_guesses();
+  return seconds;
 }
 
 // Returns the first batch's time. What repeating does not bring back was no cache, and is not
 // waited for again.
-double RememberedInputs::train() {
+double RememberedInputs::train(Training& training) {
   const double first = timer_->time_repeats();
   double seconds = first;
-  for (long done = 1; done < training_.most_batches && seconds > training_.seconds; ++done) {
+  for (long done = 1; done < training.most_batches && seconds > training.seconds; ++done) {
     seconds = timer_->time_repeats();
   }
-  if (seconds > training_.seconds) training_ = {};
+  if (seconds > training.seconds) training = {};
   return first;
 }
 
 // Over a first call on near inputs, or 1 if there is no gap. The declared inputs are those that are
 // timed, and a cache has had every chance to take them.
-double RememberedInputs::gain_of_declared(Question question) {
+double RememberedInputs::gain_of_declared(Question question, Training training) {
   const InputSet declared = arrays_->declared_set();
-  const InputSet& before = unlike_inputs();
+  const InputSet before = unseen_->unlike();
   std::vector<double> repeats;
   batches_.clear();
   firsts_.clear();
   const bool differ = timer_->differ(least_ratio, question, [&] {
-    const InputSet inputs = next_unseen(Distance::near);
+    const InputSet inputs = unseen_->next(Distance::near);
     time_on(declared);
-    batches_.push_back(train());
+    batches_.push_back(train(training));
     time_on(declared);
     repeats.push_back(time_on(declared));
     time_on(before);
@@ -114,47 +99,61 @@ double RememberedInputs::gain_of_declared(Question question) {
 // gain, and far ones a kernel that remembers parts.
 bool RememberedInputs::repeated_are_quicker(Distance distance) {
   const bool is_near = distance == Distance::near;
-  const InputSet before = is_near ? unlike_inputs() : arrays_->declared_set();
+  const InputSet before = is_near ? unseen_->unlike() : arrays_->declared_set();
   const double ratio = is_near ? least_ratio : least_ratio_for_new_draws;
   return timer_->differ(ratio, Question::is_first_slower, [&] {
-    const InputSet inputs = next_unseen(distance);
+    const InputSet inputs = unseen_->next(distance);
     if (is_near && timer_->batch() > 1) {  // so that both calls find the branches learnt
       time_on(arrays_->declared_set());
-      timer_->time_repeats();
+      timer_->time_repeats(learning_calls);
     }
     time_on(before);
     const double unseen_seconds = time_on(inputs);
-    train();
+    timer_->time_repeats(learning_calls);
+    timer_->time_repeats(1);
     time_on(inputs);
     return TimePair{unseen_seconds, time_on(inputs)};
   });
 }
 
-Recall RememberedInputs::find(Training training) {
+Recall RememberedInputs::find() {
   const Group varying = arrays_->where(&Array::varies);
   if (varying.empty()) return {};
-  training_ = training;
   const bool is_same_work =
       std::ranges::none_of(varying, [](Array* array) { return may_change_work_if_edited(*array); });
   const double gain =
-      gain_of_declared(is_same_work ? Question::is_first_slower : Question::is_either_slower);
+      gain_of_declared(is_same_work ? Question::is_first_slower : Question::is_either_slower, {});
   const bool is_certain = (gain != 1 && (is_same_work || repeated_are_quicker(Distance::near))) ||
                           repeated_are_quicker(Distance::far);
+  verify_guesses();
+  known_gain_ = std::max(gain, 1.0);
   return {is_certain, !is_certain && gain > 1 ? gain : 0};
+}
+
+// Where edits change the work, they do so by amounts that vary. The case cannot be opened again by
+// now, so a guess that does damage is only given up.
+bool RememberedInputs::have_gained(Training training) try {
+  const double gain = gain_of_declared(Question::is_first_slower, training);
+  verify_guesses();
+  return gain > (known_gain_ > 1 ? 3 * known_gain_ : 1);
+} catch (const WrongAnswer&) {
+  if (!unseen_->has_generator()) throw;
+  verifier_->repair();
+  return false;
 }
 
 double RememberedInputs::first_sight_gain() {
   constexpr long fewest_calls = 4;
   constexpr double warm_up_seconds = 0.03;
-  const InputSet before = next_unseen(Distance::far);
+  const InputSet before = unseen_->next(Distance::far);
   std::vector<double> near;
   for (const Stopwatch stopwatch;
        std::ssize(near) < fewest_calls || stopwatch.seconds() < warm_up_seconds;) {
-    const InputSet inputs = next_unseen(Distance::near);
+    const InputSet inputs = unseen_->next(Distance::near);
     time_on(before);
     near.push_back(time_on(inputs == arrays_->declared_set() ? before : inputs));
   }
-  next_unseen(Distance::near);  // so that this call, too, follows a wait for the reference
+  unseen_->next(Distance::near);  // so that this call, too, follows a wait for the reference
   time_on(before);
   return lower_quartile(near) / time_on(arrays_->declared_set());
 }

@@ -2,14 +2,13 @@
 // last.
 #pragma once
 
-#include "check/input_sets.hpp"
 #include "check/pair_timer.hpp"
-#include "check/verifier.hpp"
+#include "check/unseen_inputs.hpp"
 
 namespace paceline::detail {
 
-// How long inputs are repeated before the call that is to profit from it: for one batch, or until a
-// batch is as quick as `seconds` a call.
+// How long the declared inputs are repeated before the call that is to profit from it: for one
+// batch, or until a batch is as quick as `seconds` a call.
 struct Training {
   long most_batches = 1;
   double seconds = 0;
@@ -25,10 +24,13 @@ struct Recall {
 
 class RememberedInputs {
  public:
-  RememberedInputs(Verifier& verifier, PairTimer& timer)
-      : verifier_(&verifier), arrays_(&verifier.arrays()), timer_(&timer) {}
+  RememberedInputs(Verifier& verifier, UnseenInputs& unseen, PairTimer& timer)
+      : verifier_(&verifier), arrays_(&verifier.arrays()), unseen_(&unseen), timer_(&timer) {}
 
-  Recall find(Training training = {});
+  Recall find();
+
+  // Whether the declared inputs have gained on near ones since `find`, or since they had no gain.
+  bool have_gained(Training training);
 
   // Of the declared inputs over near ones, in a process that has made no call yet.
   double first_sight_gain();
@@ -41,21 +43,17 @@ class RememberedInputs {
   double first_seconds() const;
 
  private:
-  bool has_generator() const;
-  bool fits(const InputSet& inputs);
-  InputSet next_unseen(Distance distance);
-  const InputSet& unlike_inputs();
   double time_on(const InputSet& inputs);
-  double train();
-  double gain_of_declared(PairedTimes::Question question);
+  double train(Training& training);
+  double gain_of_declared(PairedTimes::Question question, Training training);
+  void verify_guesses();
   bool repeated_are_quicker(Distance distance);
 
   Verifier* verifier_;
   Arrays* arrays_;
+  UnseenInputs* unseen_;
   PairTimer* timer_;
-  Training training_;
-  InputSet unlike_;
-  long unseen_sets_ = 0;
+  double known_gain_ = 1;
   std::vector<double> batches_;
   std::vector<double> firsts_;
 };

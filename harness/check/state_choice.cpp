@@ -137,15 +137,11 @@ bool StateChoice::depends_on_outputs() {
                        [&] { return TimePair{time_from(before), time_from(after)}; });
 }
 
-bool StateChoice::finds_cache(Training training) {
-  const Recall recall = remembered_.find(training);
-  unexplained_gain_ = recall.unexplained_gain;
-  return recall.is_certain;
-}
-
 ChosenState StateChoice::compare_states() {
   if (!timer_.refuses_waiting && is_like_batch()) return {};
-  if (finds_cache()) return knows_its_inputs;
+  const Recall recall = remembered_.find();
+  unexplained_gain_ = recall.unexplained_gain;
+  if (recall.is_certain) return knows_its_inputs;
   trusted_seconds_ = remembered_.batch_seconds();
   return depends_on_outputs() ? meets_its_outputs : ChosenState();
 }
@@ -191,12 +187,12 @@ bool StateChoice::doubts(std::vector<double> samples) {
   return trusted_seconds_ > least_ratio * sampled_seconds_;
 }
 
-// Inputs may be repeated as often as the declared ones have been. If no cache shows then, the host
+// The inputs may be repeated as often as they have been. If no cache shows then, the host
 // has become quicker, and only a further gain is in doubt.
 void StateChoice::choose_again() {
-  const Training training{.most_batches = samples_ + 1 + verifier_->checked_calls / method_.batch,
+  const Training training{.most_batches = samples_ + 1,
                           .seconds = std::sqrt(trusted_seconds_ * sampled_seconds_)};
-  if (finds_cache(training)) note_cache();
+  if (remembered_.have_gained(training)) note_cache();
   trusted_seconds_ = sampled_seconds_;
   verifier_->check_call(verifier_->declared(), Poison::invalid);
 }

@@ -2,8 +2,6 @@
 // a kernel that remembers its inputs, does other work in a batch than from fresh state.
 #pragma once
 
-#include <utility>
-
 #include "check/remembered_inputs.hpp"
 
 namespace paceline::detail {
@@ -16,13 +14,13 @@ struct ChosenState {
 class StateChoice {
  public:
   // `method` has the batch and the clock.
-  StateChoice(Verifier& verifier, Sampler& sampler, const Method& method)
+  StateChoice(Verifier& verifier, UnseenInputs& unseen, Sampler& sampler, const Method& method)
       : verifier_(&verifier),
         arrays_(&verifier.arrays()),
         sampler_(&sampler),
         method_(method),
         timer_(*arrays_, sampler, method),
-        remembered_(verifier, timer_) {}
+        remembered_(verifier, unseen, timer_) {}
   StateChoice(const StateChoice&) = delete;
   StateChoice& operator=(const StateChoice&) = delete;
 
@@ -37,8 +35,8 @@ class StateChoice {
 
   const ChosenState& chosen() const { return chosen_; }
 
-  // See `Recall`. Each is given once, and `note_cache` follows if it turns out to be a cache's.
-  double take_unexplained_gain() { return std::exchange(unexplained_gain_, 0); }
+  // See `Recall`.
+  double unexplained_gain() const { return unexplained_gain_; }
   double first_sight_gain() { return remembered_.first_sight_gain(); }
   void note_cache();
 
@@ -48,7 +46,6 @@ class StateChoice {
   double time_batch();
   bool repeats_stay_like(double alone, bool is_scattered);
   bool is_like_batch();
-  bool finds_cache(Training training = {});
   bool depends_on_outputs();
 
   Verifier* verifier_;

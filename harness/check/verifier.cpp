@@ -16,12 +16,12 @@ Verifier::Verifier(Arrays& arrays, Reference* reference, Channel& channel, Funct
   earlier_.name = declared().name;
 }
 
-void Verifier::announce(const Answer& answer, bool is_tentative) {
+void Verifier::announce(const Answer& answer, bool is_tentative, bool edits_formulas) {
   const std::string inputs = &answer == &declared() ? "" : answer.name;
   if (std::exchange(announced_, inputs) == inputs && !is_tentative) return;
   JsonObject event;
   event.text("inputs", inputs).text("advice", answer.advice).flag("tentative", is_tentative);
-  channel_->send("trying", event);
+  channel_->send("trying", event.flag("edits_formulas", edits_formulas));
 }
 
 void Verifier::prepare(const InputSet& inputs, Poison poison) {

@@ -17,8 +17,8 @@ class Verifier {
   Answer& declared() { return reference_ ? reference_->declared() : unchecked_; }
 
   // Tells paceline-worker which inputs a crash would be about. On `is_tentative` ones, a crash may
-  // not be the kernel's fault.
-  void announce(const Answer& answer, bool is_tentative = false);
+  // not be the kernel's fault, and with `edits_formulas` it may not even end.
+  void announce(const Answer& answer, bool is_tentative = false, bool edits_formulas = false);
 
   void prepare(const InputSet& inputs, Poison poison);
   void call();

@@ -110,6 +110,7 @@ void Measurement::count_mismatches(Reference& reference, double threshold) {
 void Measurement::check() {
   Reference* const reference = verifier_.reference();
   const bool is_thorough = wants_other_inputs(*request_);
+  if (request_->is_set("hold_formulas")) hold_integer_formulas(*arrays_);
   if (is_thorough) examination_.fix_arrays_that_set_up_needs(request_->is_set("hold"));
   if (reference_ != nullptr && only_counts(*request_)) {
     count_mismatches(*reference_, request_->number("threshold"));
@@ -196,8 +197,7 @@ void Measurement::run(FunctionRef<long> empty_loop) {
   timed_.choose_method(request_->number("batch_seconds", 1e-3));
   if (is_first_process_) ready_.text("carry", carry());
   timed_.report_method(ready_, empty_loop);
-  timed_.report_doubts(ready_);
-  channel_->send("ready", ready_);
+  channel_->send("ready", ready_.number("unexplained_gain", timed_.unexplained_gain()));
   serve(empty_loop);
 }
 

@@ -37,6 +37,7 @@ TimedCalls::TimedCalls(Channel& channel, const Request& request, Verifier& verif
       gpu_(channel, request.is_set("shared_gpu")),
       sampler_(*arrays_, channel, gpu_, work),
       round_trips_(*arrays_, work, timing.calls),
+      unseen_(verifier, request.is_set("hold_formulas")),
       method_{static_cast<long>(request.number("batch")), request.text("clock") == "device",
               state_of(request)},
       take_([this](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); }) {}
@@ -53,10 +54,10 @@ void TimedCalls::time_transfers(JsonObject& ready) {
 }
 
 StateChoice& TimedCalls::start_choice() {
-  if (!timing_->host_timer) return choice_.emplace(*verifier_, sampler_, method_);
+  if (!timing_->host_timer) return choice_.emplace(*verifier_, unseen_, sampler_, method_);
   calls_with_wait_ = [this](long calls) { timing_->host_timer->time(work_, calls); };
   Sampler& sampler = sampler_with_wait_.emplace(*arrays_, *channel_, gpu_, calls_with_wait_);
-  return choice_.emplace(*verifier_, sampler, method_);
+  return choice_.emplace(*verifier_, unseen_, sampler, method_);
 }
 
 void TimedCalls::choose_method(double batch_seconds) {
@@ -86,14 +87,6 @@ void TimedCalls::report_method(JsonObject& reply, FunctionRef<long> empty_loop) 
   reply.number("empty_loop", timing_->per_call(empty_loop_seconds(empty_loop, method_.batch)));
   const double step = method_.device_clock ? 32e-9 : clock_step_seconds();
   reply.number("clock_step", timing_->per_call(step / static_cast<double>(method_.batch)));
-}
-
-void TimedCalls::report_doubts(JsonObject& reply) {
-  if (!choice_) return;
-  if (choice_->chosen().state != method_.state) reply.flag("has_cache", true);
-  if (const double gain = choice_->take_unexplained_gain(); gain > 0) {
-    reply.number("unexplained_gain", gain);
-  }
 }
 
 void TimedCalls::take_sample(FunctionRef<> prepare, double& seconds) {
@@ -133,13 +126,14 @@ void TimedCalls::send_samples(double seconds) {
   JsonObject reply;
   reply.encoded("samples", json_numbers(samples));
   if (timing_->includes_transfers) round_trips_.report_parts(reply);
-  report_doubts(reply);
+  reply.flag("has_cache", choice_ && choice_->chosen().state != method_.state);
   reply.flag("shared_gpu", gpu_.was_shared());
   channel_->send("samples", reply.flag("throttled", device().is_throttled()));
 }
 
 void TimedCalls::start_sampling() {
-  checked_ = std::make_unique<CheckedSampler>(*verifier_, method_, timing_->is_cold, take_);
+  checked_ =
+      std::make_unique<CheckedSampler>(*verifier_, unseen_, method_, timing_->is_cold, take_);
 }
 
 void TimedCalls::renew_inputs() {

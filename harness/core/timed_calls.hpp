@@ -44,9 +44,11 @@ class TimedCalls {
 
   void report_method(JsonObject& reply, FunctionRef<long> empty_loop) const;
 
-  // Whether the kernel may remember its inputs. paceline-worker answers with `renew` if it does.
-  void report_doubts(JsonObject& reply);
+  // See `Recall`.
+  double unexplained_gain() const { return choice_ ? choice_->unexplained_gain() : 0; }
   double first_sight_gain() { return start_choice().first_sight_gain(); }
+
+  // From now on, since the kernel remembers its inputs.
   void renew_inputs();
 
   const char* note() const { return choice_ ? choice_->chosen().note : nullptr; }
@@ -66,6 +68,7 @@ class TimedCalls {
   GpuWatch gpu_;
   Sampler sampler_;
   RoundTrips round_trips_;
+  UnseenInputs unseen_;
   Method method_;
   std::function<void(FunctionRef<>, double&)> take_;
   std::function<void(long)> calls_with_wait_;  // of a host timer, for the choice of state

@@ -23,14 +23,15 @@ class NativeSession : public Session {
   }
 
   void open(const Task& task, const Opening& opening) override {
-    try {
-      open_case(task, opening);
-    } catch (const CaseEnded&) {
-      if (opening.method.holds_inputs || !server_->broke_on_tentative_inputs()) throw;
-      Opening held = opening;
-      held.method.holds_inputs = true;
-      server_ = std::make_unique<NativeServer>(program_, timeout_);
-      open_case(task, held);
+    for (Opening tried = opening;; restart()) {
+      try {
+        return open_and_explain(task, tried);
+      } catch (const CaseEnded&) {
+        Method& method = tried.method;
+        if (method.holds_inputs || !server_->broke_on_tentative_inputs()) throw;
+        const bool is_first_step = server_->broke_on_edited_formulas() && !method.holds_formulas;
+        (is_first_step ? method.holds_formulas : method.holds_inputs) = true;
+      }
     }
   }
 
@@ -46,7 +47,10 @@ class NativeSession : public Session {
     const CoreUse before = server_->child().core_use();
     const Json reply = ask({"sample", fmt::format("seconds={}", seconds)});
     const CoreUse use = server_->child().core_use().since(before);
-    if (renews_inputs_after(reply)) return sample(seconds);
+    if (reply.value("has_cache", false)) {
+      renew_inputs();
+      return sample(seconds);
+    }
     facts_.method.is_one_thread = use.is_one_thread() && !program_.slow_start;
     Slice slice{.metrics = {Metric{}}, .queued_seconds = use.queued_seconds};
     required_field(reply, "samples", slice.metrics[0].samples);
@@ -66,7 +70,12 @@ class NativeSession : public Session {
   std::string take_output() override { return std::exchange(server_->child().log(), {}).text(); }
 
  private:
-  void open_case(const Task& task, const Opening& opening) {
+  void restart() { server_ = std::make_unique<NativeServer>(program_, timeout_); }
+
+  void renew_inputs() { read_method(ask({"renew"}), facts_); }
+
+  // Returns `ready`.
+  Json open_case(const Task& task, const Opening& opening) {
     facts_ = {};
     once_ = opening.once;
     is_for_rounds_ = opening.brief;
@@ -84,32 +93,31 @@ class NativeSession : public Session {
     checks_later_calls_ = checks_later_calls(reply);
     read_ready(reply, opening, facts_);
     optional_field(reply, "first_call", first_call_seconds_);
-    first_sight_ = first_sight_request(program_, task, opening, facts_.method);
-    renews_inputs_after(reply);
+    return reply;
   }
 
   // Less work is less work from the first call on, and a cache is not. A stall can hide that.
-  bool gains_at_first_sight(double gain) const try {
+  bool gains_at_first_sight(const Strings& request, double gain) {
     for (int attempt = 0; attempt < 3; ++attempt) {
-      NativeServer server(program_, timeout_);
-      server.send(first_sight_);
-      Json reply = server.receive();
-      while (reply["event"] == "device") reply = server.receive();
-      require_ok(reply);
+      restart();
+      Json reply = ask(request);
+      while (reply["event"] != "ready") reply = receive();
+      ask({"close"});
       if (reply.value("gain", 0.0) > std::sqrt(gain)) return true;
     }
     return false;
-  } catch (const CaseEnded&) {  // as where a second process has no room: doubt counts as a cache
-    return false;
   }
 
-  // If the reply shows that the kernel remembers its inputs, it is timed on new ones from now on.
-  bool renews_inputs_after(const Json& reply) {
-    const bool has_cache =
-        reply.value("has_cache", false) ||
-        (reply.contains("unexplained_gain") && !gains_at_first_sight(reply["unexplained_gain"]));
-    if (has_cache) read_method(ask({"renew"}), facts_);
-    return has_cache;
+  // One process runs at a time, since a benchmark may need all the memory, or hold a lock.
+  void open_and_explain(const Task& task, const Opening& opening) {
+    const double gain = open_case(task, opening).value("unexplained_gain", 0.0);
+    if (gain == 0) return;
+    close();
+    const bool is_less_work =
+        gains_at_first_sight(first_sight_request(program_, task, opening, facts_.method), gain);
+    restart();
+    open_case(task, opening);
+    if (!is_less_work) renew_inputs();
   }
 
   Json ask(const Strings& words) {
@@ -135,7 +143,6 @@ class NativeSession : public Session {
   double timeout_;
   std::unique_ptr<NativeServer> server_;
   Command by_hand_;  // opens the case without paceline
-  Strings first_sight_;
   bool checks_later_calls_ = false;
   bool once_ = false;
   bool is_for_rounds_ = false;

@@ -63,6 +63,7 @@ Strings case_request(const Program& program, const Task& task, const Opening& op
   if (!program.device.empty()) words.push_back("device=" + program.device);
   if (program.shares_gpu) words.emplace_back("shared_gpu=1");
   if (opening.method.holds_inputs) words.emplace_back("hold=1");
+  if (opening.method.holds_formulas) words.emplace_back("hold_formulas=1");
   if (opening.sanitize) words.emplace_back("sanitize=1");
   return words;
 }
@@ -136,6 +137,7 @@ void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
   read_method(reply, facts);
   optional_field(reply, "carry", facts.method.carry);
   facts.method.holds_inputs = opening.method.holds_inputs;
+  facts.method.holds_formulas = opening.method.holds_formulas;
 }
 
 void read_ended(const Json& reply, CaseFacts& facts) {

@@ -16,13 +16,21 @@ NativeServer::NativeServer(const Program& program, double timeout) try
 
 void NativeServer::send(const Strings& words) {
   using namespace std::string_view_literals;
+  opened_ = words.front() == "open" ? std::optional(Clock::now()) : std::nullopt;
   child_.send(join(words, "\0"sv).append("\0\0"sv));
+}
+
+// A right kernel may loop for ever on an edited list. The case has made calls by then, so it is
+// known how long they can take.
+double NativeServer::patience_seconds() const {
+  if (in_reference_) return reference_timeout_seconds;
+  if (!inputs_.edit_formulas || !opened_) return timeout_;
+  return std::min(timeout_, 3 + 5 * seconds_since(*opened_));
 }
 
 Json NativeServer::receive() {
   for (;;) {
-    const auto line =
-        child_.read_line(after_seconds(in_reference_ ? reference_timeout_seconds : timeout_));
+    const auto line = child_.read_line(after_seconds(patience_seconds()));
     if (!line) throw sudden_end();
     Json reply = parse_reply(*line);
     if (reply.is_null())
@@ -31,8 +39,7 @@ Json NativeServer::receive() {
     in_reference_ = false;
     if (reply["event"] == "ended") {
       const std::string status = reply.value("status", "");
-      broke_on_tentative_inputs_ =
-          inputs_.are_tentative && (status == "failed" || status == "wrong");
+      broke_on_ = status == "failed" || status == "wrong" ? inputs_ : OtherInputs();
       if (status == "failed" && !inputs_.name.empty()) {
         reply["message"] = reply.value("message", "") + ", on " + inputs_.name +
                            (inputs_.advice.empty() ? "" : "; " + inputs_.advice);
@@ -51,7 +58,9 @@ bool NativeServer::take_event(const Json& event) {
   } else if (kind == "trying") {
     const std::string name = event.value("inputs", "");
     inputs_ = {};
-    if (!name.empty()) inputs_ = {name, event.value("advice", ""), event.value("tentative", false)};
+    if (!name.empty())
+      inputs_ = {name, event.value("advice", ""), event.value("tentative", false),
+                 event.value("edits_formulas", false)};
   } else if (kind == "crash") {
     crash_ = event;
   } else {
@@ -61,7 +70,7 @@ bool NativeServer::take_event(const Json& event) {
 }
 
 CaseEnded NativeServer::sudden_end() {
-  broke_on_tentative_inputs_ = inputs_.are_tentative;
+  broke_on_ = inputs_;
   const Exit exit = child_.wait(Clock::now());
   const std::string where =
       at_crashed_line(crash_, executable_) + (inputs_.name.empty() ? "" : ", on " + inputs_.name);

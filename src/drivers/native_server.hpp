@@ -22,7 +22,8 @@ class NativeServer {
   Json receive();
 
   // It died, fell silent or failed, on inputs that the harness only guessed to be allowed.
-  bool broke_on_tentative_inputs() const { return broke_on_tentative_inputs_; }
+  bool broke_on_tentative_inputs() const { return broke_on_.are_tentative; }
+  bool broke_on_edited_formulas() const { return broke_on_.edit_formulas; }
 
   Child& child() { return child_; }
 
@@ -32,8 +33,10 @@ class NativeServer {
     std::string name;  // empty for the declared ones
     std::string advice;
     bool are_tentative = false;
+    bool edit_formulas = false;
   };
 
+  double patience_seconds() const;
   bool take_event(const Json& event);
   CaseEnded sudden_end();
 
@@ -43,7 +46,8 @@ class NativeServer {
   bool in_reference_ = false;
   OtherInputs inputs_;
   Json crash_ = Json::object();
-  bool broke_on_tentative_inputs_ = false;
+  OtherInputs broke_on_;
+  std::optional<Clock::time_point> opened_;  // while the request is `open`
 };
 
 }  // namespace paceline

@@ -40,8 +40,9 @@ struct Method {
   bool can_step = false;         // one process can serve several cases with this method
   bool is_one_thread = false;    // as seen in a call that was free to use all cores
   CallState state = CallState::batch;
-  std::string carry;          // what the harness's check has to tell the same side's rounds
-  bool holds_inputs = false;  // the program broke on inputs that were only a guess
+  std::string carry;            // what the harness's check has to tell the same side's rounds
+  bool holds_inputs = false;    // the program broke on inputs that were only a guess
+  bool holds_formulas = false;  // or on those for arrays with a generator of `i` alone
 };
 
 struct Opening {

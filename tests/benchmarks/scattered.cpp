@@ -123,6 +123,44 @@ void known_blocks(paceline::Case& c) {
   });
 }
 
+// A call takes 300 us, or 100 on the `x` of the call before. It walks a list that the reference
+// does not read, and never returns if that has a loop.
+void beside_a_list(paceline::Case& c) {
+  constexpr long n = 64;
+  auto next = c.input<int>("next", n, [](long i) { return i - 1; });
+  auto x = input_of_shape(c, "ramp", n);
+  auto y = c.output<float>("y", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) y.expected(i) = 2 * x[i];
+  });
+  Memory memory("in-a-row", 1);
+  c.run([&] {
+    spin(memory.knows({x.data(), x.data() + n}) ? 100 : 300);
+    for (long i = n - 1; i >= 0; i = next.data()[i]) y.data()[i] = 2 * x.data()[i];
+  });
+}
+
+// It is right, but writes out of bounds unless its `edges` are evenly spaced and cover `x`.
+void even_bins(paceline::Case& c) {
+  constexpr long bins = 64;
+  constexpr long n = 1'000'000;
+  auto x = c.input<float>("x", n, [](long i) { return 0.5 + static_cast<double>(i % 1000); });
+  auto edges = c.input<float>("edges", bins + 1, [](long i) { return 16 * i; });
+  auto counts = c.output<int>("counts", bins);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) {
+      long bin = 0;
+      while (bin + 1 < bins && x[i] >= edges[bin + 1]) ++bin;
+      counts.expected(bin) += 1;
+    }
+  });
+  c.run([&] {
+    const float width = edges.data()[bins] / bins;
+    std::fill_n(counts.data(), bins, 0);
+    for (long i = 0; i < n; ++i) ++counts.data()[static_cast<long>(x.data()[i] / width)];
+  });
+}
+
 // It remembers nothing, but takes 100 us if its matrix is symmetric, and else 1000.
 void symmetric(paceline::Case& c) {
   constexpr long n = 16;
@@ -165,5 +203,7 @@ PACELINE_BENCHMARK(remembering)
     .param("x", "drawn")
     .param("us", 300);
 PACELINE_BENCHMARK(known_blocks).param("keeps", {"first", "last"});
+PACELINE_BENCHMARK(beside_a_list);
+PACELINE_BENCHMARK(even_bins);
 PACELINE_BENCHMARK(symmetric);
 PACELINE_BENCHMARK(periodic).param("period", {2, 3, 4, 5}).param("phase", {0, 1, 2, 3});

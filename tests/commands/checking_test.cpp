@@ -125,6 +125,7 @@ TEST_F(Checking, LateCachesAndWarmStartsAreNotInTheTime) {
   expect_whole_times("remembering -p kind=keeps-all,in-a-row,first-come,by-chance -p sights=3,50",
                      8);
   expect_whole_times("known_blocks", 2);
+  expect_whole_times("beside_a_list", 1);
 }
 
 TEST_F(Checking, ACacheThatFillsLateIsNoGainInAComparison) {
@@ -140,6 +141,10 @@ TEST_F(Checking, ACacheThatFillsLateIsNoGainInAComparison) {
 TEST_F(Checking, LessWorkOnTheDeclaredValuesIsNoCache) {
   const Json result = spinning_results("symmetric").at(0);
   EXPECT_THAT(result["flags"].dump(), testing::Not(HasSubstr("it has seen")));
+}
+
+TEST_F(Checking, DamageOnGuessedValuesIsNotTheKernelsFault) {
+  EXPECT_EQ(spinning_results("even_bins --budget 0.05").at(0)["status"], "ok");
 }
 
 TEST_F(Checking, PeriodicSlowCallsDoNotPassForQuickRepeats) {

@@ -153,6 +153,39 @@ TEST_F(NativeDriver, ABreakOnTentativeInputsOpensTheCaseAgainWithoutThem) {
   }
 }
 
+TEST_F(NativeDriver, AHangOnEditedFormulasHoldsThoseFirstWithoutTheWholeTimeLimit) {
+  EXPECT_EQ(outcome_of(R"sh(opening() {
+  [[ $request == *hold=1* ]] && { ready; return; }
+  say trying '"inputs":"new","tentative":true,"edits_formulas":true'
+  [[ $request == *hold_formulas=1* ]] && ending wrong
+  read -r -u 3
+})sh",
+                       {}, 1e6),
+            "ok");
+  EXPECT_THAT(requests().at(1), AllOf(HasSubstr("hold_formulas=1"), Not(HasSubstr("hold=1"))));
+  EXPECT_THAT(requests().at(2), HasSubstr("hold=1"));
+}
+
+TEST_F(NativeDriver, AGainThatNoFirstSightHasIsACache) {
+  const auto state_with = [&](const std::string& first_sight_gain) {
+    EXPECT_EQ(outcome_of(R"sh(on_renew() { say method '"state":"new-inputs"'; }
+opening() { ready '"unexplained_gain":9,"gain":)sh" +
+                         first_sight_gain + "'; }"),
+              "ok");
+    return session->facts().method.state;
+  };
+  EXPECT_EQ(state_with("4"), CallState::batch);
+  EXPECT_THAT(requests().at(2), HasSubstr("first_sight=1"));
+  EXPECT_EQ(state_with("2"), CallState::new_inputs);
+}
+
+TEST_F(NativeDriver, SamplesThatShowACacheAreTakenAgain) {
+  start(R"sh(on_sample() { say samples '"samples":[1],"has_cache":true'; }
+on_renew() { say method '"state":"new-inputs"'; on_sample() { say samples '"samples":[5]'; }; })sh");
+  session->open(task, {});
+  EXPECT_THAT(session->sample(0).metrics.at(0).samples, ElementsAre(5));
+}
+
 TEST_F(NativeDriver, ACaseIsOpenedAgainOnlyOnceAndOnlyForTentativeInputs) {
   EXPECT_EQ(outcome_of("opening() { trying new true; ending failed; }"),
             "failed: as scripted, on new; narrow x");
