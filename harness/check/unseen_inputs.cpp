@@ -57,7 +57,7 @@ InputSet UnseenInputs::find_unlike() {
   Answer answer = unseen(*arrays_, 0, Distance::far);
   std::ranges::replace(answer.inputs, Edit::neighbour, Draw(), &Draw::edit);
   announce(answer);
-  const InputSet drawn = fits(answer.inputs) ? answer.inputs : arrays_->declared_set();
+  InputSet drawn = fits(answer.inputs) ? answer.inputs : arrays_->declared_set();
   const Group changed = arrays_->where([&](const Array& array) {
     return !holds_formulas_ && is_formula(array) && array.count >= fewest_for_bits &&
            !is_index(array);

@@ -180,7 +180,8 @@ void Measurement::run(FunctionRef<long> empty_loop) {
   ready_.number("checks", checks_version);
   if (request_->is_set("first_sight")) {
     take_over_fixed_arrays();
-    return end_with(ready_.number("gain", timed_.first_sight_gain()));
+    end_with(ready_.number("gain", timed_.first_sight_gain()));
+    return;
   }
   if (is_first_process_) {
     check();
@@ -189,7 +190,8 @@ void Measurement::run(FunctionRef<long> empty_loop) {
   }
   if (request_->is_set("once")) {
     ready_.number("batch", static_cast<double>(timing_->calls));
-    return end_with(ready_.text("clock", "host"));
+    end_with(ready_.text("clock", "host"));
+    return;
   }
 
   verifier_.makes_every_call = false;

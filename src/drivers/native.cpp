@@ -25,7 +25,8 @@ class NativeSession : public Session {
   void open(const Task& task, const Opening& opening) override {
     for (Opening tried = opening;; restart()) {
       try {
-        return open_and_explain(task, tried);
+        open_and_explain(task, tried);
+        return;
       } catch (const CaseEnded&) {
         Method& method = tried.method;
         if (method.holds_inputs || !server_->broke_on_tentative_inputs()) throw;

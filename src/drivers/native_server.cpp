@@ -58,9 +58,10 @@ bool NativeServer::take_event(const Json& event) {
   } else if (kind == "trying") {
     const std::string name = event.value("inputs", "");
     inputs_ = {};
-    if (!name.empty())
+    if (!name.empty()) {
       inputs_ = {name, event.value("advice", ""), event.value("tentative", false),
                  event.value("edits_formulas", false)};
+    }
   } else if (kind == "crash") {
     crash_ = event;
   } else {
