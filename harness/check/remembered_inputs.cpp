@@ -29,8 +29,10 @@ bool may_change_work_if_edited(Array& array) {
 
 }  // namespace
 
+// The quickest, unless it is too far from the rest for noise.
 double RememberedInputs::batch_seconds() const {
-  return lower_quartile(batches_);
+  if (batches_.empty()) return 0;
+  return std::max(std::ranges::min(batches_), lower_quartile(batches_) / 1.25);
 }
 
 double RememberedInputs::first_seconds() const {
@@ -45,7 +47,7 @@ void RememberedInputs::verify_guesses() {
 // The inputs are written anew each time, so that the processor's caches are alike.
 double RememberedInputs::time_on(const InputSet& inputs) {
   return timer_->time_one([&] {
-    verifier_->verify_memory(verifier_->declared());
+    verifier_->verify_inputs(verifier_->declared());  // damage to the guard bands stays
     for (Array& array : *arrays_) array.load(inputs[array.index()]);
     arrays_->make_fresh(Poison::invalid);
   });

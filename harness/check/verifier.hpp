@@ -31,6 +31,7 @@ class Verifier {
 
   // Guard bands and inputs. Damage lasts, so this covers all calls since the last time.
   void verify_memory(const Answer& answer);
+  void verify_inputs(const Answer& answer);
 
   // All of that, with the poison in the guard bands too.
   bool check_call(Answer& answer, Poison poison, bool is_tentative = false);
@@ -52,7 +53,6 @@ class Verifier {
 
  private:
   std::uint64_t peek();
-  void verify_inputs(const Answer& answer);
   std::string where(const Answer& answer) const;
   [[noreturn]] void fail_late(const Answer& answer);
   [[noreturn]] void fail(const std::string& what, const Answer& answer, std::uint64_t digest);
