@@ -64,15 +64,16 @@ double RememberedInputs::time_unseen() {
   return seconds;
 }
 
-// Returns the first batch's time. What repeating does not bring back was no cache, and is not
-// waited for again.
+// Returns the first batch's time. One quick batch may be chance, so quick ones must get a lead.
+// What repeating does not bring back was no cache, and is not waited for again.
 double RememberedInputs::train(Training& training) {
+  constexpr long enough_lead = 4;
   const double first = timer_->time_repeats();
-  double seconds = first;
-  for (long done = 1; done < training.most_batches && seconds > training.seconds; ++done) {
-    seconds = timer_->time_repeats();
+  long lead = 0;
+  for (long done = 1; done < training.most_batches && lead < enough_lead; ++done) {
+    lead = timer_->time_repeats() <= training.seconds ? lead + 1 : std::max(lead - 1, 0L);
   }
-  if (seconds > training.seconds) training = {};
+  if (lead < enough_lead) training = {};
   return first;
 }
 

@@ -8,7 +8,7 @@
 namespace paceline::detail {
 
 // How long the declared inputs are repeated before the call that is to profit from it: for one
-// batch, or until a batch is as quick as `seconds` a call.
+// batch, or until batches are as quick as `seconds` a call.
 struct Training {
   long most_batches = 1;
   double seconds = 0;

@@ -190,7 +190,9 @@ bool StateChoice::doubts(std::vector<double> samples) {
 // The inputs may be repeated as often as they have been. If no cache shows then, the host
 // has become quicker, and only a further gain is in doubt.
 void StateChoice::choose_again() {
-  const Training training{.most_batches = samples_ + 1,
+  constexpr long batches_to_be_sure = 16;
+  const long batches_so_far = samples_ + verifier_->checked_calls / method_.batch;
+  const Training training{.most_batches = batches_so_far + batches_to_be_sure,
                           .seconds = std::sqrt(trusted_seconds_ * sampled_seconds_)};
   if (remembered_.have_gained(training)) note_cache();
   trusted_seconds_ = sampled_seconds_;
