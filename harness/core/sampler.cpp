@@ -10,6 +10,7 @@ namespace paceline::detail {
 namespace {
 
 constexpr long largest_batch = 1L << 24;
+constexpr double longest_doubt_seconds = 2;
 
 // Thrice the cache, since real caches do not simply drop the oldest line.
 std::size_t sweep_bytes() {
@@ -109,10 +110,16 @@ DeviceTime Sampler::time_until_trusted(const Method& method, FunctionRef<> prepa
   return time;
 }
 
-// The two clocks also disagree where only the host's has counted a wait for the GPU.
+// The two clocks also disagree where only the host's has counted a wait for the GPU. A look may
+// miss work that comes and goes, so only a lasting difference is the clock's.
 double Sampler::sample(const Method& method, FunctionRef<> prepare) {
   DeviceTime time = time_until_trusted(method, prepare);
-  while (time.trust != DeviceTime::Trust::good && gpu_->must_retake(time.seconds)) {
+  const Stopwatch doubting;
+  const auto may_pass = [&] {
+    return time.trust == DeviceTime::Trust::doubtful && !gpu_->was_shared() &&
+           doubting.seconds() < longest_doubt_seconds;
+  };
+  while (time.trust != DeviceTime::Trust::good && (gpu_->must_retake(time.seconds) || may_pass())) {
     time = time_until_trusted(method, prepare);
   }
   if (time.trust == DeviceTime::Trust::never ||

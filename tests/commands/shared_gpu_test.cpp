@@ -41,6 +41,13 @@ TEST_F(SharedGpu, WorkIsSeenThoughItPausesAfterEachSample) {
   EXPECT_THAT(result["message"].dump(), HasSubstr("another process keeps using the GPU"));
 }
 
+TEST_F(SharedGpu, OnlyALastingDifferenceBetweenTheClocksFailsACase) {
+  const std::string options = " -p arrives=3 -p counted=0 -p let_through=1M -p turns=25,1M";
+  const Json results = json_of("paceline run " + program + options, 1)["results"];
+  EXPECT_EQ(results.at(0)["metrics"][0]["value"], 5e-3);
+  EXPECT_THAT(results.at(1)["message"].dump(), HasSubstr("keeps disagreeing"));
+}
+
 TEST_F(SharedGpu, TheOptionGivesAFlaggedTime) {
   for (const Json& result : results_of(stays + " --shared-gpu")) {
     EXPECT_THAT(result["flags"].dump(), HasSubstr("another process used the GPU"))
