@@ -24,6 +24,8 @@ struct Target {
 struct BuildSettings {
   std::string cxx;
   std::string cxxflags;
+  std::string cc;      // empty: the one that goes with `cxx`
+  std::string cflags;  // empty: `cxxflags`, less those that only C++ has
   std::string cudaflags;
   std::string link;
   std::string sycl;     // the SYCL compiler's root
