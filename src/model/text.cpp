@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 
 namespace paceline {
 namespace {
@@ -133,7 +134,8 @@ Strings shell_words(std::string_view line) {
 
 std::string file_name_for(const std::string& name) {
   constexpr std::size_t longest = 48;
-  std::string readable = name.substr(name.size() > longest ? name.size() - longest : 0);
+  std::string readable = masked_name(name);
+  if (readable.size() > longest) readable.erase(0, readable.size() - longest);
   for (char& letter : readable) {
     if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '_';
   }

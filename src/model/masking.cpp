@@ -1,0 +1,152 @@
+#include "model/masking.hpp"
+
+#include "model/error.hpp"
+#include "model/secret_syntax.hpp"
+#include "model/secrets.hpp"
+
+namespace paceline {
+namespace {
+
+void mask_text(std::string& text) {
+  if (!text.empty()) text = masked(text);
+}
+
+void learn_shell_line(const std::string& line) {
+  if (secret_slots(line).empty()) return;
+  try {
+    learn_arguments(shell_words(line));
+  } catch (const UserError&) {  // another tool's line may have an open quote
+    learn_secrets(line);
+  }
+}
+
+void mask_shell_line(std::string& line) {
+  learn_shell_line(line);
+  mask_text(line);
+}
+
+void learn_settings(const Settings& settings) {
+  for (const auto& [name, value] : settings) learn_variable(name, value);
+}
+
+void mask_settings(Settings& settings) {
+  learn_settings(settings);
+  for (auto& [name, value] : settings) value = masked_value(name, value);
+}
+
+void mask_params(Params& params) {
+  for (auto& [name, value] : params) {
+    auto* text = std::get_if<std::string>(&value);
+    if (text == nullptr) continue;
+    learn_secrets(name + "=" + *text);
+    *text = masked_value(name, *text);
+  }
+}
+
+// An earlier release named a log after its case, secrets and all.
+void mask_case(CaseId& id, std::string& text_with_log) {
+  const CaseId real = id;
+  mask_secrets(id);
+  if (id == real) return;
+  const std::size_t end = text_with_log.find("-" + digest(real.name()));
+  if (end == std::string::npos) return;
+  const std::size_t start = text_with_log.rfind('/', end) + 1;
+  text_with_log.replace(start, end - start, secret_mask);
+}
+
+void mask_provenance(Provenance& about) {
+  learn_settings(about.environment);
+  mask_shell_line(about.command_line);
+  mask_settings(about.environment);
+  mask_settings(about.toolchain);
+  about.repository = masked_name(about.repository);
+  for (auto& [label, machine] : about.machines) mask_settings(machine.environment);
+}
+
+}  // namespace
+
+void mask_secrets(CaseId& id) {
+  learn_secrets(id.benchmark);
+  id.benchmark = masked_name(id.benchmark);
+  mask_params(id.params);
+}
+
+void mask_secrets(Result& result) {
+  mask_case(result.id, result.log);
+  mask_shell_line(result.command);
+  mask_text(result.message);
+  for (auto& [name, fact] : result.facts) {
+    if (auto* text = std::get_if<std::string>(&fact)) *text = masked_value(name, *text);
+  }
+  for (std::string& flag : result.flags) mask_text(flag);
+}
+
+void mask_secrets(CaseVerdict& verdict) {
+  mask_case(verdict.id, verdict.note);
+  mask_shell_line(verdict.base_command);
+  mask_shell_line(verdict.next_command);
+  mask_text(verdict.note);
+}
+
+void mask_secrets(Run& run) {
+  mask_provenance(run.about);
+  for (Result& result : run.results) mask_secrets(result);
+}
+
+void mask_secrets(Comparison& comparison) {
+  for (Side* side : {&comparison.base, &comparison.next}) {
+    mask_settings(side->settings);
+    learn_secrets(side->label);
+    side->label = masked_name(side->label);
+  }
+  mask_provenance(comparison.about);
+  for (CaseVerdict& verdict : comparison.cases) mask_secrets(verdict);
+  for (std::string& warning : comparison.warnings) mask_text(warning);
+}
+
+void mask_secrets(Record& record) {
+  std::visit([](auto& held) { mask_secrets(held); }, record);
+}
+
+void mask_secrets(Agenda& agenda) {
+  for (CaseId& id : agenda.cases) mask_secrets(id);
+  for (Result& failure : agenda.failures) mask_secrets(failure);
+  mask_settings(agenda.toolchain);
+  Settings builds;
+  for (const auto& [program, identity] : agenda.builds) builds[masked_name(program)] += identity;
+  agenda.builds = std::move(builds);
+  mask_secrets(agenda.comparison);
+  mask_text(agenda.conclusion);
+}
+
+void MaskingListener::on_agenda(const Agenda& agenda) {
+  Forwarder::on_agenda(with_secrets_masked(agenda));
+}
+
+bool MaskingListener::wants(const CaseId& id) const {
+  return Forwarder::wants(with_secrets_masked(id));
+}
+
+void MaskingListener::on_machine(const Machine& machine) {
+  Machine shown = machine;
+  mask_settings(shown.environment);
+  Forwarder::on_machine(shown);
+}
+
+void MaskingListener::on_result(std::size_t index, const Result& result) {
+  Forwarder::on_result(index, with_secrets_masked(result));
+}
+
+void MaskingListener::on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) {
+  Forwarder::on_verdict(index, with_secrets_masked(verdict), final);
+}
+
+void MaskingListener::on_warning(const std::string& text) {
+  Forwarder::on_warning(masked(text));
+}
+
+void MaskingListener::on_note(const std::string& text) {
+  Forwarder::on_note(masked(text));
+}
+
+}  // namespace paceline

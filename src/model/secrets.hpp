@@ -1,0 +1,55 @@
+// The secrets that this process knows of, and text with masks in their place. Any thread may call.
+#pragma once
+
+#include "model/text.hpp"
+
+namespace paceline {
+
+// A mask tells nothing of the value, so a new token keeps a case's name. The number keeps the
+// values of one label apart.
+struct Secret {
+  std::string label;  // the variable's name, or USER@HOST of a URL
+  std::size_t number = 1;
+  std::string value;
+
+  std::string name() const;  // API_TOKEN, or API_TOKEN#2
+
+  bool operator==(const Secret&) const = default;
+};
+
+using Secrets = std::vector<Secret>;
+
+// A secret that has been learned is masked where nothing announces it too, as in a program's
+// output.
+void learn_secrets(std::string_view text);
+void learn_variable(const std::string& name, const std::string& value);
+void learn_arguments(const Strings& words);
+void learn_environment();
+
+// With the numbers that another process gave them.
+void adopt_secrets(const Secrets& secrets);
+
+// API_TOKEN=*** and https://bot:***@host, with ***2 for a label's second value. Elsewhere a learned
+// secret becomes [API_TOKEN], unless it is so short that it may stand there by chance.
+std::string masked(std::string_view text);
+
+// The same, for the value of a variable, an option or a parameter.
+std::string masked_value(const std::string& name, const std::string& value);
+
+// A name such as postgres/select stays as it is, even if a password is that very word.
+std::string masked_name(std::string_view name);
+
+struct FoundSecret {
+  std::size_t start = 0;
+  std::size_t size = 0;
+  Secret secret;  // its value is as it is written there
+  bool is_announced = false;
+};
+
+// What `masked_value` would replace, in order. `name` may be empty.
+std::vector<FoundSecret> find_secrets(const std::string& name, const std::string& value);
+
+// The learned ones that the text holds.
+Secrets secrets_in(std::string_view text);
+
+}  // namespace paceline

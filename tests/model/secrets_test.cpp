@@ -1,0 +1,98 @@
+// What is learned stays for the life of the process, so each test has names and values of its own.
+#include "model/secrets.hpp"
+
+#include <gmock/gmock.h>
+
+#include "model/masking.hpp"
+#include "model/secret_syntax.hpp"
+
+namespace paceline::test {
+namespace {
+
+TEST(Secrets, AreToldByTheirSurroundings) {
+  const Settings masks{
+      {"https://bot:pw@a.test/r.git", "https://bot:***@a.test/r.git"},
+      {"'db://bot:p@ss@a.test:5/x' y", "'db://bot:***@a.test:5/x' y"},
+      {"https://bot:a/b+c@a.test/r", "https://bot:***@a.test/r"},
+      {"redis://:pw@a.test", "redis://:***@a.test"},
+      {"https://made_up_1@a.test/r", "https://***@a.test/r"},
+      {"https://made_up_1:x-oauth-basic@a.test", "https://***:x-oauth-basic@a.test"},
+      {"curl http://u:p@a.test@command", "curl http://u:***@a.test@command"},
+      {"https://a.test/d?n=1&token=abc123&m=2", "https://a.test/d?n=1&token=***&m=2"},
+      {"A_TOKEN=x PGPASSWORD=1234 ./run", "A_TOKEN=*** PGPASSWORD=*** ./run"},
+      {"export A_SECRET='a b'; go", "export A_SECRET='***'; go"},
+      {R"(sh -c 'A_SECRET='\''a b'\'' go')", R"(sh -c 'A_SECRET='\''***'\'' go')"},
+      {"-DAPI_KEY=x --apiKey=y --password z -n 1",
+       "-DAPI_KEY=*** --apiKey=*** --password *** -n 1"},
+      {"env.A_KEY=made-up-1", "env.A_KEY=***"}};
+  for (const auto& [text, shown] : masks) {
+    EXPECT_EQ(masked(text), shown);
+    EXPECT_EQ(masked(shown), shown);
+  }
+}
+
+TEST(Secrets, AreNotNumbersWordsOrReferences) {
+  for (const char* text :
+       {"KEY=1 KEY_SIZE=16 MONKEY=x TOKENS=512 TOKENIZERS_PARALLELISM=false", "USE_SECRET=true",
+        "PWD=/home/me TOKEN_FILE=/run/t", "KEY=string sort --key=2,2n", "A_TOKEN=$MINE go",
+        "sort/key=uint64_t/n=1000000@omp", "lex/TOKEN=512/n=4@serial", "go KEY=1@command",
+        "ssh://someone_else@box:22", "https://me@a.test/r", "curl http://localhost:8080@command",
+        "http://a.test:80/x@y", "http://[::1]/x@y", "https://bot:${PASSWORD}@a.test",
+        "if (A_TOKEN==other)", "'A_TOKEN=' 'next'", "A_TOKEN=", "://", "="}) {
+    EXPECT_EQ(masked(text), text);
+  }
+}
+
+TEST(Secrets, OnceLearnedAreMaskedAnywhere) {
+  learn_arguments({"run", "--env", "B_PASSWORD=it's two", "--env=B_TOKEN=made-up-b"});
+  learn_variable("B_PRIVATE_KEY", "first line of the key\nsecond line of the key\n");
+  EXPECT_EQ(masked("got xmade-up-by and it's two."), "got x[B_TOKEN]y and [B_PASSWORD].");
+  EXPECT_EQ(masked(shell_line({"env", "B_PASSWORD=it's two", "go"})), "env 'B_PASSWORD=***' go");
+  EXPECT_EQ(masked("second line of the key"), "[B_PRIVATE_KEY]");
+  EXPECT_THAT(secrets_in("made-up-b"), testing::ElementsAre(Secret{"B_TOKEN", 1, "made-up-b"}));
+}
+
+TEST(Secrets, ThatLookOrdinarySpoilNoOtherText) {
+  learn_variable("C_KEY", "other");
+  learn_variable("C_PASSWORD", "24681357");
+  learn_variable("C_SECRET", "postgres");
+  EXPECT_EQ(masked("C_KEY=other on the other side"), "C_KEY=*** on the other side");
+  EXPECT_EQ(masked("0.24681357 124681357 24681357"), "0.24681357 124681357 [C_PASSWORD]");
+  EXPECT_EQ(masked("postgresql said postgres"), "postgresql said [C_SECRET]");
+  EXPECT_EQ(masked_name("postgres/select"), "postgres/select");
+}
+
+TEST(Secrets, KeepCasesAndSidesApart) {
+  Comparison comparison{.base = {"env.D_KEY=a", {{"env.D_KEY", "a"}}},
+                        .next = {"env.D_KEY=b", {{"env.D_KEY", "b"}}},
+                        .cases = {{.id = {"get http://u:one@d.test"}, .ratio = 2},
+                                  {.id = {"get http://u:two@d.test"}}}};
+  for (int pass = 0; pass < 2; ++pass) {
+    mask_secrets(comparison);
+    EXPECT_EQ(comparison.base.label, "env.D_KEY=***");
+    EXPECT_EQ(comparison.next.label, "env.D_KEY=***2");
+    EXPECT_EQ(comparison.next.settings.at("env.D_KEY"), "***2");
+    EXPECT_EQ(comparison.cases[0].id.benchmark, "get http://u:***@d.test");
+    EXPECT_EQ(comparison.cases[1].id.benchmark, "get http://u:***2@d.test");
+    EXPECT_EQ(comparison.cases[0].ratio, 2);
+  }
+}
+
+TEST(Secrets, StayOutOfFileNames) {
+  EXPECT_THAT(file_name_for("http://u:madeup@e.test/r"), testing::StartsWith("http___u_____e_"));
+  EXPECT_NE(file_name_for("E_TOKEN=a"), file_name_for("E_TOKEN=b"));
+
+  Result old{.id = {"E_TOKEN=madeup go", {}, "command"}};
+  old.log = "/logs/E_TOKEN_madeup_go_command-" + digest(old.id.name()) + "-7-0.log";
+  EXPECT_THAT(with_secrets_masked(old).log, testing::StartsWith("/logs/***-"));
+}
+
+TEST(Secrets, AreTakenOutOfAUrl) {
+  EXPECT_EQ(without_login("https://bot:pw@f.test/r.git"), "https://f.test/r.git");
+  EXPECT_EQ(without_login("https://made_up_1@f.test/r"), "https://f.test/r");
+  for (const char* url : {"ssh://git@f.test/r", "git@f.test:r", "/a/b@c", "https://f.test/a@b"})
+    EXPECT_EQ(without_login(url), url);
+}
+
+}  // namespace
+}  // namespace paceline::test
