@@ -9,9 +9,9 @@ int runs_command(const Invocation& invocation) {
   Strings operands;
   std::string workdir;
   Format format = Format::table;
-  Flags flags("paceline runs", "List the stored runs, or remove some.",
+  Flags flags("paceline runs", "List the stored runs, remove some, or rename one.",
               "paceline runs rm baseline~2 last");
-  flags.operands("rm", operands, "followed by the runs to remove");
+  flags.operands("ACTION", operands, "rm RUN..., or rename RUN NAME");
   add_workdir_option(flags, workdir);
   flags.each(
       "--format NAME", [&](const std::string& name) { format = parse_format(name); },
@@ -26,9 +26,13 @@ int runs_command(const Invocation& invocation) {
     print_result("removed " +
                  counted(remove_runs({operands.begin() + 1, operands.end()}, context), "run") +
                  "\n");
+  } else if (operands.front() == "rename" && operands.size() == 3) {
+    print_result(fmt::format("saved run {} as {}\n", rename_run(operands[1], operands[2], context),
+                             operands[2]));
   } else {
     throw UserError(
-        "write `paceline runs` to list them, or `paceline runs rm RUN...` to remove some");
+        "write `paceline runs` to list them, `paceline runs rm RUN...` to remove some, or "
+        "`paceline runs rename RUN NAME`");
   }
   return exit_status::success;
 }

@@ -8,6 +8,7 @@
 #include "formats/scan.hpp"
 #include "model/error.hpp"
 #include "process/child.hpp"
+#include "process/interrupt.hpp"
 
 namespace paceline {
 namespace {
@@ -51,13 +52,36 @@ JobState job_state(const std::string& state, const std::string& reason) {
   return {is_queued ? Kind::waiting : Kind::stuck, text};
 }
 
+// The user's defaults are filters, which would hide the array or name another cluster's.
+Command command_about(const JobArray& array, const std::string& program) {
+  Command command{{"env"}};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name = split(*entry, '=').front();
+    if (name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_") || name == "SLURM_CLUSTERS")
+      command = command.with({"-u", name});
+  }
+  command.argv.push_back(program);
+  return array.cluster.empty() ? command : command.with({"--clusters=" + array.cluster});
+}
+
 }  // namespace
 
-std::string submit_array(const fs::path& script, const fs::path& folder, int jobs,
-                         const Address& address, const Venue& venue) {
+JobArray JobArray::parse(const std::string& text) {
+  const Strings fields = split(text + ";", ';');
+  return {fields.at(0), fields.size() > 1 ? fields[1] : ""};
+}
+
+std::string JobArray::text() const {
+  return cluster.empty() ? id : id + ";" + cluster;
+}
+
+JobArray submit_array(const fs::path& script, const fs::path& folder, int jobs,
+                      const Address& address, const Venue& venue) {
   if (!find_program("sbatch"))
     throw UserError("there is no sbatch; run paceline on the cluster's login node");
-  Command sbatch{{"sbatch", "--parsable", "--job-name=paceline", "--nodes=1"}};
+  // Of the user's defaults, these two would keep sbatch waiting and send a job's errors elsewhere.
+  Command sbatch{{"env", "-u", "SBATCH_WAIT", "-u", "SBATCH_ERROR", "sbatch", "--parsable",
+                  "--job-name=paceline", "--nodes=1"}};
   if (!address.place.empty()) sbatch.argv.push_back("--partition=" + address.place);
   for (const std::string& option : venue.slurm_options) sbatch = sbatch.with(sbatch_words(option));
   if (std::ranges::none_of(sbatch.argv, decides_sharing)) sbatch.argv.emplace_back("--exclusive");
@@ -65,17 +89,16 @@ std::string submit_array(const fs::path& script, const fs::path& folder, int job
       sbatch.with({fmt::format("--array=0-{}", jobs - 1), "--open-mode=append",
                    "--output=" + replace_all(folder.string(), "%", "%%") + "/%a.out", script}),
       after_seconds(slurm_answer_seconds));
-  const std::string id = split(last_line(submitted.output) + ";", ';').front();  // ID;CLUSTER
-  if (submitted.exit.ok() && is_digits(id)) return id;
+  JobArray array = JobArray::parse(last_line(submitted.output));
+  if (submitted.exit.ok() && is_digits(array.id)) return array;
   throw UserError("Slurm refuses the job: {}", trim(submitted.errors));
 }
 
-std::optional<std::map<int, JobState>> array_states(const std::string& id) {
-  // The user's SQUEUE_* settings would hide jobs.
-  const Finished listed = run_tool(
-      {{"env", "-u", "SQUEUE_PARTITION", "-u", "SQUEUE_USERS", "-u", "SQUEUE_ACCOUNT", "squeue",
-        "--noheader", "--array", "--states=all", "--jobs=" + id, "--format=%K|%T|%r"}},
-      after_seconds(slurm_answer_seconds));
+std::optional<std::map<int, JobState>> array_states(const JobArray& array) {
+  const Finished listed = run_tool(command_about(array, "squeue")
+                                       .with({"--noheader", "--array", "--all", "--states=all",
+                                              "--jobs=" + array.id, "--format=%K|%T|%r"}),
+                                   after_seconds(slurm_answer_seconds));
   if (!listed.exit.ok() && !has_text(listed.errors, "Invalid job id")) return std::nullopt;
   std::map<int, JobState> states;
   for (const std::string& line : split(listed.output, '\n')) {
@@ -86,8 +109,10 @@ std::optional<std::map<int, JobState>> array_states(const std::string& id) {
   return states;
 }
 
-void cancel_jobs(const std::string& id) {
-  const Spawned scancel = spawn({{"scancel", id}}, {}, SIGKILL);
+void cancel_jobs(const JobArray& array, std::optional<int> index) {
+  const Unhurried slow_controller;
+  const std::string jobs = index ? fmt::format("{}_{}", array.id, *index) : array.id;
+  const Spawned scancel = spawn(command_about(array, "scancel").with({jobs}), {}, SIGKILL);
   waitpid(scancel.id, nullptr, 0);
 }
 

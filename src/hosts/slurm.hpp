@@ -19,15 +19,23 @@ struct JobState {
   std::string text;  // Slurm's own words: "PENDING (JobHeldUser)"
 };
 
-// Job K runs `script`, and its output goes to `folder`/K.out. Returns the array's id. Throws
-// UserError with Slurm's reason.
-std::string submit_array(const fs::path& script, const fs::path& folder, int jobs,
-                         const Address& address, const Venue& venue);
+struct JobArray {
+  std::string id;
+  std::string cluster;  // empty for the login node's own
+
+  // ID or ID;CLUSTER, as `sbatch --parsable` prints it.
+  static JobArray parse(const std::string& text);
+  std::string text() const;
+};
+
+// Job K runs `script`, and its output goes to `folder`/K.out. Throws UserError with Slurm's reason.
+JobArray submit_array(const fs::path& script, const fs::path& folder, int jobs,
+                      const Address& address, const Venue& venue);
 
 // By index. Jobs that Slurm has forgotten are missing. Nothing, if Slurm does not answer.
-std::optional<std::map<int, JobState>> array_states(const std::string& id);
+std::optional<std::map<int, JobState>> array_states(const JobArray& array);
 
-// ID, or ID_INDEX for one job. It works after Ctrl-C too.
-void cancel_jobs(const std::string& id);
+// All of them, or the one with that index. It works after Ctrl-C too.
+void cancel_jobs(const JobArray& array, std::optional<int> index = std::nullopt);
 
 }  // namespace paceline

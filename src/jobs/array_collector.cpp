@@ -16,11 +16,11 @@ constexpr double arrival_seconds = 3;
 
 }  // namespace
 
-ArrayCollector::ArrayCollector(ArrayFolder folder, std::string id, fs::path log_folder,
+ArrayCollector::ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_folder,
                                Listener& listener)
     : Forwarder(listener),
       folder_(std::move(folder)),
-      id_(std::move(id)),
+      array_(std::move(array)),
       log_folder_(std::move(log_folder)),
       listener_(&listener) {
   const Errand errand = errand_from_bytes(read_file(folder_.errand()));
@@ -80,7 +80,7 @@ void ArrayCollector::judge_job(int index, const JobState& state, double timeout)
   if (!is_requeued && seconds_since(*job.stuck_since) < (has_ended ? arrival_seconds : timeout))
     return;
 
-  if (!has_ended) cancel_jobs(fmt::format("{}_{}", id_, index));
+  if (!has_ended) cancel_jobs(array_, index);
   read_events_of(index);
   if (std::exchange(job.is_over, true)) return;
   job.reason = "is " + state.text;
@@ -102,7 +102,7 @@ void ArrayCollector::fail_what_is_missing() {
   const std::vector<int> dealt = deal_cases(cases, static_cast<int>(jobs_.size()));
   std::map<int, Result> failures;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!missing_.contains(cases[i].name())) continue;
+    if (is_reported_[i]) continue;
     if (!failures.contains(dealt[i])) failures[dealt[i]] = failure_of_job(dealt[i]);
     Result& failure = failures[dealt[i]];
     failure.id = cases[i];
@@ -111,7 +111,7 @@ void ArrayCollector::fail_what_is_missing() {
 }
 
 Result ArrayCollector::failure_of_job(int index) const {
-  const std::string name = fmt::format("{}_{}", id_, index);
+  const std::string name = fmt::format("{}_{}", array_.id, index);
   Result failure{.status = Status::failed,
                  .message = fmt::format("Slurm job {} {}", name, jobs_[index].reason)};
   const std::string output =
@@ -127,15 +127,19 @@ bool ArrayCollector::has_agenda() {
   if (agenda_) return true;
   agenda_ = folder_.agenda();
   if (!agenda_) return false;
-  for (std::size_t i = 0; i < agenda_->cases.size(); ++i) missing_[agenda_->cases[i].name()] = i;
+  for (std::size_t i = 0; i < agenda_->cases.size(); ++i) places_[agenda_->cases[i].name()] = i;
+  is_reported_.resize(agenda_->cases.size());
   Forwarder::on_agenda(*agenda_);
   return true;
 }
 
+// A case is reported again as it gains samples, and the last report counts.
 std::optional<std::size_t> ArrayCollector::take_case(const CaseId& id) {
   if (!has_agenda()) return std::nullopt;
-  const auto taken = missing_.extract(id.name());
-  return taken ? std::optional(taken.mapped()) : std::nullopt;
+  const auto place = places_.find(id.name());
+  if (place == places_.end()) return std::nullopt;
+  is_reported_[place->second] = true;
+  return place->second;
 }
 
 void ArrayCollector::on_machine(const Machine& machine) {

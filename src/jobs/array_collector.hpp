@@ -11,7 +11,7 @@ namespace paceline {
 
 class ArrayCollector : private Forwarder {
  public:
-  ArrayCollector(ArrayFolder folder, std::string id, fs::path log_folder, Listener& listener);
+  ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_folder, Listener& listener);
 
   // Throws UserError if a job refuses the request before any has accepted it.
   void read_events();
@@ -20,6 +20,8 @@ class ArrayCollector : private Forwarder {
   void judge_jobs(const std::map<int, JobState>& states, double timeout);
 
   bool is_over() const;
+  // Whether the jobs have accepted the request, so that they may hold results.
+  bool has_begun() const { return agenda_.has_value(); }
 
   // Each case without a result fails with its job's reason. Throws if no job got as far as cases.
   void fail_what_is_missing();
@@ -45,14 +47,15 @@ class ArrayCollector : private Forwarder {
   void on_answer(const std::string& text) override;
 
   ArrayFolder folder_;
-  std::string id_;
+  JobArray array_;
   fs::path log_folder_;
   Listener* listener_;
   bool is_comparison_ = false;
   std::vector<Job> jobs_;
   Job* reading_ = nullptr;
   std::optional<Agenda> agenda_;
-  std::unordered_map<std::string, std::size_t> missing_;  // each case's place in the agenda
+  std::unordered_map<std::string, std::size_t> places_;  // of the agenda's cases, by name
+  std::vector<bool> is_reported_;                        // by place
   std::optional<Machine> machine_;
 };
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
+#include "formats/json.hpp"
 #include "hosts/shell.hpp"
 #include "hosts/slurm.hpp"
 #include "jobs/array_collector.hpp"
@@ -70,14 +72,21 @@ void submit_errand(Errand errand, const ArrayFolder& folder, const Address& addr
   write_file(folder.errand(), errand_to_bytes(errand));
   write_file(folder.script(), job_script(errand, folder, context));
   for (int job = 0; job < errand.jobs; ++job) write_file(folder.events(job), "");
-  const std::string id =
+  const JobArray array =
       submit_array(folder.script(), folder.path, errand.jobs, address, errand.request.venue);
-  write_file(folder.id(), id);
-  context.console().note(fmt::format("submitted Slurm job {}, an array of {}", id, errand.jobs));
+  try {
+    write_file(folder.id(), array.text());
+  } catch (const UserError&) {
+    cancel_jobs(array);  // nothing could find them again
+    throw;
+  }
+  context.console().note(fmt::format("submitted Slurm job {}{}, an array of {}", array.id,
+                                     array.cluster.empty() ? "" : " on cluster " + array.cluster,
+                                     errand.jobs));
 }
 
 // Files are read more often than Slurm is asked, and both less often as time passes.
-void await_array(ArrayCollector& collector, const std::string& id, double timeout,
+void await_array(ArrayCollector& collector, const JobArray& array, double timeout,
                  Listener& listener) {
   const Clock::time_point start = Clock::now();
   Clock::time_point asked = start;
@@ -86,7 +95,7 @@ void await_array(ArrayCollector& collector, const std::string& id, double timeou
     const double pause = std::clamp(seconds_since(start) / 5, 2.0, longest_pause_seconds);
     if (seconds_since(asked) > pause) {
       asked = Clock::now();
-      if (const auto states = array_states(id)) {
+      if (const auto states = array_states(array)) {
         collector.judge_jobs(*states, timeout);
         answered = Clock::now();
       } else if (seconds_since(answered) > longest_silence_seconds) {
@@ -105,39 +114,60 @@ void remove_array_folder(const ArrayFolder& folder) {
   fs::remove(folder.path.parent_path(), still_open);
 }
 
+void abandon_array(const ArrayFolder& folder) {
+  if (fs::exists(folder.id())) cancel_jobs(JobArray::parse(read_file(folder.id())));
+  remove_array_folder(folder);
+}
+
+ArrayFolder folder_of_array(const Errand& errand, const Address& address, const Context& context) {
+  return {Workdir::slurm_jobs_in(context.workdir_root()) / digest(errand.ticket + address.label)};
+}
+
 }  // namespace
 
 Ending perform_in_array(const Errand& errand, const Address& address, Context& context,
                         Listener& listener) {
-  const ArrayFolder folder{context.workdir().root() / "slurm-jobs" /
-                           digest(errand.ticket + address.label)};
-  std::string id;
+  context.workdir();
+  const ArrayFolder folder = folder_of_array(errand, address, context);
+  const bool is_new = !fs::exists(folder.id());
+  std::optional<ArrayCollector> collector;
   try {
-    const bool is_new = !fs::exists(folder.id());
     if (is_new) submit_errand(errand, folder, address, context);
-    id = read_file(folder.id());
-    listener.on_answer(id);
+    const JobArray array = JobArray::parse(read_file(folder.id()));
+    listener.on_answer(array.id);
     if (is_new && errand.request.detach) return Ending::detached;
 
-    ArrayCollector collector(folder, id, context.workdir().area(Area::logs), listener);
-    collector.read_events();
-    if (errand.request.detach && !collector.is_over()) return Ending::detached;
-    try {
-      await_array(collector, id, errand.request.timeout, listener);
-    } catch (const Interrupted&) {
-      collector.read_events();
-      throw;
-    }
-    if (errand.kind != Errand::Kind::build) collector.fail_what_is_missing();
+    collector.emplace(folder, array, context.workdir().area(Area::logs), listener);
+    collector->read_events();
+    if (errand.request.detach && !collector->is_over()) return Ending::detached;
+    await_array(*collector, array, errand.request.timeout, listener);
+    if (errand.kind != Errand::Kind::build) collector->fail_what_is_missing();
   } catch (const LinkLost&) {
     throw;  // the jobs go on, for --resume
+  } catch (const Interrupted&) {
+    if (collector) collector->read_events();
+    abandon_array(folder);
+    throw;
   } catch (...) {
-    if (!id.empty()) cancel_jobs(id);
-    remove_array_folder(folder);
+    // If it is the store that fails, what the jobs have measured waits for --resume.
+    const bool can_resume = errand.kind == Errand::Kind::run || errand.kind == Errand::Kind::ab;
+    const bool may_hold_results = collector ? collector->has_begun() : !is_new;
+    if (!can_resume || !may_hold_results) abandon_array(folder);
     throw;
   }
   remove_array_folder(folder);
   return Ending::finished;
+}
+
+void abandon_arrays(const std::string& request, Context& context) {
+  if (request.empty() || !fs::exists(Workdir::slurm_jobs_in(context.workdir_root()))) return;
+  const Json stored = parse_json(request, "the stored request");
+  if (!stored.contains("errand")) return;
+  const auto errand = stored.at("errand").get<Errand>();
+  for (const Address& address : addresses_of(errand.request.venue)) {
+    if (address.kind == Address::Kind::slurm)
+      abandon_array(folder_of_array(errand, address, context));
+  }
 }
 
 }  // namespace paceline

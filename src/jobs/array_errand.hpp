@@ -11,4 +11,7 @@ namespace paceline {
 Ending perform_in_array(const Errand& errand, const Address& address, Context& context,
                         Listener& listener);
 
+// Cancels the jobs of a run that is removed, and deletes their files. `request` is the stored one.
+void abandon_arrays(const std::string& request, Context& context);
+
 }  // namespace paceline

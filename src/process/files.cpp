@@ -1,7 +1,6 @@
 #include "process/files.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 
 #include <cstring>
 #include <fstream>
@@ -87,14 +86,18 @@ ScratchFolder::~ScratchFolder() {
   fs::remove_all(path_, ignored);
 }
 
+// A cluster's file system passes fcntl's locks between nodes, where flock's may stay on one. These
+// belong to the open file and not to the process, so they keep threads apart too.
 std::optional<FileLock> FileLock::try_acquire(const fs::path& file, Mode mode) {
   Descriptor opened(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  const int kind = mode == Mode::shared ? LOCK_SH : LOCK_EX;
-  if (opened.is_open() && flock(opened.get(), kind | LOCK_NB) == 0) {
-    return FileLock(std::move(opened));
-  }
-  if (errno == EWOULDBLOCK) return std::nullopt;
-  throw UserError("cannot write {}: {}", file.string(), std::strerror(errno));
+  if (!opened.is_open())
+    throw UserError("cannot write {}: {}", file.string(), std::strerror(errno));
+  struct flock whole_file{};
+  whole_file.l_type = mode == Mode::shared ? F_RDLCK : F_WRLCK;
+  if (fcntl(opened.get(), F_OFD_SETLK, &whole_file) == 0) return FileLock(std::move(opened));
+  if (errno == EAGAIN || errno == EACCES) return std::nullopt;
+  throw UserError("cannot lock {}: {}; choose a --workdir on a file system that has locks",
+                  file.string(), std::strerror(errno));
 }
 
 FileLock FileLock::acquire(const fs::path& file, Mode mode, const std::function<void()>& on_wait) {

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <thread>
@@ -12,20 +13,61 @@
 namespace paceline {
 namespace {
 
+constexpr int interrupted_status = 130;
+constexpr int seconds_to_notice = 1;
+constexpr int seconds_to_finish = 4;
+constexpr int most_seconds_to_end = 10;
+
 std::atomic<bool> interrupted = false;
+std::atomic<int> allowed_seconds = seconds_to_notice;
+std::atomic<int> unhurried_tasks = 0;
+
+// Children end with this process, and the store keeps what was committed.
+void count_second_since_interrupt(int /*signal*/) {
+  static std::atomic<int> seconds = 0;
+  if (unhurried_tasks > 0) ++allowed_seconds;
+  if (++seconds < std::min<int>(allowed_seconds, most_seconds_to_end)) {
+    alarm(1);
+    return;
+  }
+  constexpr std::string_view message = "paceline: interrupted\n";
+  pollfd errors{STDERR_FILENO, POLLOUT, 0};
+  if (poll(&errors, 1, 0) > 0 && errors.revents == POLLOUT) {
+    [[maybe_unused]] const ssize_t written = write(errors.fd, message.data(), message.size());
+  }
+  _exit(interrupted_status);
+}
 
 }  // namespace
 
 void catch_interrupts() {
   struct sigaction action{};
-  action.sa_handler = [](int) { interrupted = true; };
   action.sa_flags = SA_RESTART;
+  action.sa_handler = count_second_since_interrupt;
+  sigaction(SIGALRM, &action, nullptr);
+
+  action.sa_handler = [](int) {
+    if (!interrupted.exchange(true)) alarm(1);
+  };
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
 
   struct sigaction hang_up{};
   sigaction(SIGHUP, nullptr, &hang_up);
   if (hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // nohup ignores it
+
+  sigset_t caught{};
+  sigemptyset(&caught);
+  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) sigaddset(&caught, signal);
+  pthread_sigmask(SIG_UNBLOCK, &caught, nullptr);  // a mask is inherited
+}
+
+Unhurried::Unhurried() {
+  ++unhurried_tasks;
+}
+
+Unhurried::~Unhurried() {
+  --unhurried_tasks;
 }
 
 void end_with_input(bool is_over_link) {
@@ -41,7 +83,11 @@ void end_with_input(bool is_over_link) {
 }
 
 void throw_if_interrupted() {
-  if (interrupted) throw Interrupted();
+  if (!interrupted) return;
+  if (static std::atomic<bool> is_noticed = false; !is_noticed.exchange(true)) {
+    allowed_seconds += seconds_to_finish - seconds_to_notice;
+  }
+  throw Interrupted();
 }
 
 void sleep_unless_interrupted(double seconds) {

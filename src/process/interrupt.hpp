@@ -3,8 +3,18 @@
 
 namespace paceline {
 
-// Covers SIGINT, SIGTERM and SIGHUP.
+// Covers SIGINT, SIGTERM and SIGHUP. A process that is blocked or busy elsewhere exits with
+// 130 a second later. One that has thrown gets four to put things in order.
 void catch_interrupts();
+
+// Those seconds do not count while one of these lives, up to ten in all.
+class Unhurried {
+ public:
+  Unhurried();
+  Unhurried(const Unhurried&) = delete;
+  Unhurried& operator=(const Unhurried&) = delete;
+  ~Unhurried();
+};
 
 void throw_if_interrupted();
 

@@ -19,10 +19,16 @@ class StoreDatabase {
  public:
   explicit StoreDatabase(std::filesystem::path file);
 
-  // `work` sees one state of the store throughout.
+  // `work` sees one state of the store throughout. It needs no room or right to write, so the
+  // schema may be of any version.
   void read(const std::function<void()>& work);
-  // No other command writes meanwhile. If `work` throws, nothing has changed.
+  // The same without the check of the whole file, for looking up one name.
+  void glance(const std::function<void()>& work);
+  // No other command writes meanwhile. If `work` throws, nothing has changed. The schema is the
+  // newest. A `read` or `write` inside it is part of it.
   void write(const std::function<void()>& work);
+  // As `write`, for work that only deletes. It works on a full disk too, with the schema as it is.
+  void shrink(const std::function<void()>& work);
 
   // These are for use inside `read` and `write`.
   template <typename... Values>
@@ -48,13 +54,20 @@ class StoreDatabase {
   std::filesystem::path lock_folder() const { return file_.string() + "-locks"; }
 
  private:
+  bool is_in_transaction() const;
+  void connect();
+  void convert_from_log(int patience_ms);
+  void transact(const std::function<void()>& work);
   void explaining_errors(const std::function<void()>& work);
   std::size_t checked_version();
   void check_pages();
-  void migrate_from(std::size_t version);
+  void prepare_to_write();
+  void migrate();
 
   std::filesystem::path file_;
   std::optional<SQLite::Database> connection_;
+  bool is_view_ = false;  // of a store whose write-ahead log could not be given up
+  bool is_checked_ = false;
 };
 
 }  // namespace paceline

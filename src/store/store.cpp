@@ -120,10 +120,11 @@ void Store::update(RunId id, const Record& header) {
     check_kind(*database_, id, std::holds_alternative<Comparison>(header));
     database_
         ->query(
-            "UPDATE runs SET name = ?, day = coalesce(julianday(?), day), header = ? "
-            "WHERE id = ?",
+            "UPDATE runs SET name = ?, day = coalesce(julianday(?), day), header = ?, "
+            "finished = NULL, fingerprint = '' WHERE id = ?",
             about.name, about.started, dump_json(header_to_json(header)), id)
         .exec();
+    note_finish(id, about);
   });
 }
 
@@ -133,8 +134,10 @@ void Store::set_request(RunId id, const std::string& request) {
 }
 
 void Store::finish(RunId id, const Record& header) {
-  update(id, header);
-  if (claims_.contains(id)) database_->write([&] { drop_claim(id); });
+  database_->write([&] {
+    update(id, header);
+    if (claims_.contains(id)) drop_claim(id);
+  });
 }
 
 RunId Store::save(const Record& record) {
@@ -147,15 +150,28 @@ RunId Store::save(const Record& record) {
     } else {
       for (const auto& each : std::get<Comparison>(record).cases) write_case(insert, id, each);
     }
+    note_finish(id, checked_provenance(record));
   });
   return id;
 }
 
-void Store::remove(RunId id) {
+void Store::rename(RunId id, const std::string& name) {
+  check_run_name(name);
   database_->write([&] {
-    database_->require_run(id);
-    if (!claims_.contains(id) && !try_claim(id)) throw being_written(id);
-    delete_run(id);
+    if (is_claimed_by_another(id)) throw being_written(id);
+    Record record = load(id);
+    provenance_of(record).name = name;
+    update(id, record);
+  });
+}
+
+void Store::remove(const std::set<RunId>& ids) {
+  database_->shrink([&] {
+    for (const RunId id : ids) {
+      database_->require_run(id);
+      if (is_claimed_by_another(id)) throw being_written(id);
+    }
+    for (const RunId id : ids) delete_run(id);
   });
 }
 
@@ -169,9 +185,7 @@ RunId Store::insert_run(const Record& record, const std::string& header,
           about.name, about.started, std::holds_alternative<Comparison>(record) ? 1 : 0, header,
           request)
       .exec();
-  const RunId id = database_->last_id();
-  drop_old_unnamed_runs();
-  return id;
+  return database_->last_id();
 }
 
 std::filesystem::path Store::claim_file(RunId id) const {
@@ -180,6 +194,11 @@ std::filesystem::path Store::claim_file(RunId id) const {
 
 std::optional<FileLock> Store::try_claim(RunId id) const {
   return FileLock::try_acquire(claim_file(id), FileLock::Mode::exclusive);
+}
+
+// It makes no file, for the disk may be full.
+bool Store::is_claimed_by_another(RunId id) const {
+  return !claims_.contains(id) && std::filesystem::exists(claim_file(id)) && !try_claim(id);
 }
 
 void Store::drop_claim(RunId id) {
@@ -193,13 +212,25 @@ void Store::delete_run(RunId id) {
   drop_claim(id);
 }
 
-void Store::drop_old_unnamed_runs() {
+// Runs go in the order in which they finished, so one that was queued for long is not the first.
+void Store::note_finish(RunId id, const Provenance& about) {
+  if (!about.complete) return;
+  database_
+      ->query(
+          "UPDATE runs SET finished = "
+          "(SELECT coalesce(max(finished), 0) + 1 FROM runs WHERE name = ?) WHERE id = ?",
+          about.name, id)
+      .exec();
+  if (!about.name.empty()) return;
+
   auto rows = database_->query(
-      "SELECT id FROM runs WHERE name = '' ORDER BY id DESC LIMIT -1 OFFSET ?", unnamed_runs_kept);
+      "SELECT id FROM runs WHERE name = '' AND finished NOT NULL "
+      "ORDER BY finished DESC LIMIT -1 OFFSET ?",
+      unnamed_runs_kept);
   std::vector<RunId> old;
   while (rows.executeStep()) old.push_back(rows.getColumn(0).getInt64());
-  for (const RunId id : old) {
-    if (!claims_.contains(id) && try_claim(id)) delete_run(id);
+  for (const RunId each : old) {
+    if (!claims_.contains(each) && !is_claimed_by_another(each)) delete_run(each);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ namespace paceline {
 
 class StoreDatabase;
 
+// Of those that are finished. An unfinished run stays until it is removed.
 inline constexpr int unnamed_runs_kept = 20;
 
 // The main value of a case that is ok.
@@ -31,7 +33,8 @@ struct StoredValue {
 // Every failure is a UserError. One thread uses a Store at a time.
 class Store {
  public:
-  // Makes the file and its folder if need be. A newer or damaged store is refused untouched.
+  // Makes the file and its folder if need be. A newer or damaged store is refused untouched. One on
+  // a read-only or full disk can be read.
   explicit Store(const std::filesystem::path& file);
   Store(Store&& other) noexcept;
   Store& operator=(Store&& other) noexcept;
@@ -55,6 +58,11 @@ class Store {
   // A whole record in one transaction, under its own name and date.
   RunId save(const Record& record);
 
+  // Saves those that their names do not have yet, all or none, and returns how many. A record with
+  // a date is known if its date and figures are. One without is known by its figures, or gets
+  // `now`.
+  std::size_t save_unless_known(std::vector<Record> records, const std::string& now);
+
   Record load(RunId id);
   std::string request(RunId id);
 
@@ -75,16 +83,22 @@ class Store {
   // Much faster than `load`, since it reads only an index.
   void scan_values(RunId id, const std::function<void(const StoredValue&)>& visit);
 
-  // Throws if a live process is writing that run.
-  void remove(RunId id);
+  // It keeps its date. Throws if a live process is writing that run.
+  void rename(RunId id, const std::string& name);
+
+  // All or none, also on a full disk. Throws if a live process is writing one of them.
+  void remove(const std::set<RunId>& ids);
+  void remove(RunId id) { remove(std::set{id}); }
 
  private:
   RunId insert_run(const Record& record, const std::string& header, const std::string& request);
   std::filesystem::path claim_file(RunId id) const;
   std::optional<FileLock> try_claim(RunId id) const;
+  bool is_claimed_by_another(RunId id) const;
   void drop_claim(RunId id);
   void delete_run(RunId id);
-  void drop_old_unnamed_runs();
+  void note_finish(RunId id, const Provenance& about);
+  bool has_run_like(const Provenance& about, const std::string& fingerprint);
 
   std::unique_ptr<StoreDatabase> database_;
   std::map<RunId, FileLock> claims_;

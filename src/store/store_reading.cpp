@@ -103,7 +103,7 @@ std::string Store::request(RunId id) {
 
 std::optional<RunId> Store::find(const std::string& reference) {
   std::optional<RunId> id;
-  database_->read([&] { id = find_run(*database_, reference); });
+  database_->glance([&] { id = find_run(*database_, reference); });
   return id;
 }
 

@@ -64,6 +64,7 @@ std::uintmax_t Workdir::remove_areas() const {
   std::uintmax_t bytes = 0;
   for (const char* name : area_names) {
     if (!fs::exists(root_ / name / area_marker)) continue;
+    if (name == std::string_view("logs") && fs::exists(slurm_jobs_in(root_))) continue;
     // The marker goes last, so that an interrupted cleaning leaves a folder that is still ours.
     for (const auto& entry : fs::directory_iterator(root_ / name)) {
       if (entry.path().filename() != area_marker) bytes += remove_counting(entry.path());

@@ -23,6 +23,8 @@ class Workdir {
   static fs::path store_file_in(const fs::path& root) { return root / "results.sqlite"; }
   // A manifest for each. They cannot be made again, so this is no area.
   static fs::path added_suites_in(const fs::path& root) { return root / "added-suites"; }
+  // A folder for each job array that has not been collected. No area either.
+  static fs::path slurm_jobs_in(const fs::path& root) { return root / "slurm-jobs"; }
 
   // Makes the folder, and keeps other commands from emptying it while this object lives.
   explicit Workdir(const fs::path& root);
@@ -34,7 +36,7 @@ class Workdir {
   // Waits until no other command uses the workdir, and keeps them out from then on.
   void take_for_cleaning(const std::function<void()>& on_wait);
 
-  // Returns the bytes that it freed.
+  // Returns the bytes that it freed. Logs stay while a job array has not been collected.
   std::uintmax_t remove_areas() const;
 
  private:

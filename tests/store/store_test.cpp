@@ -155,10 +155,9 @@ TEST_F(StoreTest, RefusesNamesThatCouldNotBeFoundAgain) {
   EXPECT_EQ(store.find("it's v1.2/µ"), id);
 }
 
-TEST_F(StoreTest, DropsOldUnnamedRunsButNotOneBeingWritten) {
-  Store writer(file);
+TEST_F(StoreTest, DropsUnnamedRunsInTheOrderInWhichTheyFinished) {
+  const RunId detached = Store{file}.begin(dated_run(""), "");
   Store store(file);
-  const RunId open = writer.begin(dated_run(""), "");
   const RunId named = store.save(dated_run("kept"));
   const RunId old = store.save(dated_run(""));
   for (int i = 0; i < unnamed_runs_kept; ++i) store.save(dated_run(""));
@@ -166,9 +165,91 @@ TEST_F(StoreTest, DropsOldUnnamedRunsButNotOneBeingWritten) {
   EXPECT_THROW(store.load(old), UserError);
   EXPECT_EQ(store.find("kept"), named);
 
-  writer.finish(open, dated_run(""));
+  store.claim(detached);
+  store.finish(detached, dated_run(""));
+  for (int i = 1; i < unnamed_runs_kept; ++i) store.save(dated_run(""));
+  EXPECT_NO_THROW(store.load(detached));
   store.save(dated_run(""));
-  EXPECT_THROW(store.load(open), UserError);
+  EXPECT_THROW(store.load(detached), UserError);
+}
+
+TEST_F(StoreTest, AnUpgradeTellsUnfinishedRunsFromFinishedOnes) {
+  std::filesystem::copy_file(PACELINE_SOURCE_DIR "/tests/fixtures/version-1/results.sqlite", file);
+  const RunId unfinished = Store{file}.resolve("unfinished");
+  execute("UPDATE runs SET name = ''");
+  Store store(file);
+  for (int i = 0; i < unnamed_runs_kept; ++i) store.save(dated_run(""));
+  EXPECT_EQ(store.entries().size(), unnamed_runs_kept + 1);
+  EXPECT_EQ(store.entries().back().id, unfinished);
+}
+
+TEST_F(StoreTest, KnowsARunByItsFiguresAndAnyDateThatItHas) {
+  const std::string day = "2026-01-01T00:00:00Z";
+  const std::string next_day = "2026-01-02T00:00:00Z";
+  Store store(file);
+  EXPECT_EQ(store.save_unless_known({dated_run("a"), dated_run("a")}, day), 1);
+  EXPECT_EQ(store.save_unless_known({dated_run("a"), dated_run("a", day)}, next_day), 0);
+  EXPECT_EQ(store.save_unless_known({dated_run("b"), dated_run("a", next_day)}, day), 2);
+  auto slower = dated_run("a", day);
+  slower.results = {timed_result({"a", {}, "omp"}, 2)};
+  EXPECT_EQ(store.save_unless_known({slower}, day), 1);
+}
+
+TEST_F(StoreTest, KnowsRunsThatWereNotImported) {
+  Store store(file);
+  store.save(test::full_run());
+  store.save(test::full_comparison());
+  store.save(dated_run("old", "2026-01-01T00:00:00Z"));
+  EXPECT_EQ(store.save_unless_known({test::full_run(), test::full_comparison(), dated_run("old")},
+                                    "2026-01-02T00:00:00Z"),
+            0);
+}
+
+TEST_F(StoreTest, AnImportReadsNoOtherImportedRun) {
+  const std::string day = "2026-01-01T00:00:00Z";
+  Store store(file);
+  store.save_unless_known({dated_run("a", day)}, day);
+  execute("UPDATE cases SET body = 'unreadable'");
+  auto other = dated_run("a", day);
+  other.results = {timed_result({"b", {}, "omp"}, 1)};
+  EXPECT_EQ(store.save_unless_known({other, dated_run("a", day)}, day), 1);
+}
+
+TEST_F(StoreTest, GivesUpAWriteAheadLogWithAllThatAKilledCommandLeftInIt) {
+  Store{file}.save(dated_run("a"));
+  wait_status(in_child([&] {
+    SQLite::Database older(file.string(), SQLite::OPEN_READWRITE);
+    older.exec("PRAGMA journal_mode = WAL; UPDATE runs SET name = 'b'");
+    raise(SIGKILL);
+  }));
+  ASSERT_TRUE(std::filesystem::exists(file.string() + "-wal"));
+  EXPECT_EQ(Store{file}.find("b"), 1);
+  EXPECT_FALSE(std::filesystem::exists(file.string() + "-wal"));
+  EXPECT_EQ(SQLite::Database(file.string()).execAndGet("PRAGMA journal_mode").getString(),
+            "delete");
+}
+
+TEST_F(StoreTest, ReadsAWriteAheadLogThatAnOlderCommandStillUses) {
+  file = folder.path() / "100% #1?" / "store.db";
+  Store{file}.save(dated_run("a"));
+  std::optional<SQLite::Database> older(std::in_place, file.string(), SQLite::OPEN_READWRITE);
+  older->exec("PRAGMA journal_mode = WAL; UPDATE runs SET name = 'b'");
+  Store store(file);
+  EXPECT_EQ(store.find("b"), 1);
+  older.reset();
+  store.save(dated_run("c"));
+  EXPECT_EQ(store.entries().size(), 2);
+}
+
+TEST_F(StoreTest, ARenamedRunTakesItsPlaceInTheNamesHistoryByDate) {
+  Store store(file);
+  const RunId id = store.save(dated_run("", "2026-01-01T00:00:00Z"));
+  store.save(dated_run("base", "2026-02-01T00:00:00Z"));
+  EXPECT_THROW(store.rename(id, "last"), UserError);
+  store.rename(id, "base");
+  EXPECT_EQ(store.find("base~1"), id);
+  EXPECT_EQ(load_run(store, id).about.name, "base");
+  EXPECT_EQ(load_run(store, id).results.size(), 1);
 }
 
 TEST_F(StoreTest, NumbersAreNeverReused) {
@@ -185,6 +266,7 @@ TEST_F(StoreTest, ARunBeingWrittenCannotBeClaimedOrRemoved) {
     Store writer(file);
     const RunId id = writer.begin(dated_run("a"), "");
     EXPECT_THAT(user_error_of([&] { other.claim(id); }), HasSubstr("is writing run 1"));
+    EXPECT_THAT(user_error_of([&] { other.rename(id, "b"); }), HasSubstr("is writing run 1"));
     EXPECT_THAT(user_error_of([&] { other.remove(id); }), HasSubstr("is writing run 1"));
   }
   other.claim(1);
