@@ -39,6 +39,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(PACELINE_RE2 re2 REQUIRED)
 find_library(PACELINE_YAML yaml REQUIRED)
 
 include(cmake/suites.cmake)

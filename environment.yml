@@ -18,6 +18,7 @@ dependencies:
   - nlohmann_json
   - nodejs
   - openssl
+  - re2
   - sqlitecpp
   - tomlplusplus
   - yaml

@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(folder model stats process formats drivers measure net hosts store suite build analysis
-        report figures)
+foreach(folder model stats process patterns formats drivers measure net hosts store suite build
+        analysis report figures)
   paceline_test_folder(${folder} paceline_${folder})
 endforeach()
 

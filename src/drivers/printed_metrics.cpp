@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-#include <cmath>
+#include <algorithm>
 
+#include "drivers/line_search.hpp"
 #include "drivers/session.hpp"
 #include "formats/scan.hpp"
 #include "model/units.hpp"
@@ -12,42 +12,46 @@
 namespace paceline {
 namespace {
 
-// std::regex uses stack in proportion to the text.
-constexpr std::size_t longest_searched_line = 4096;
+// 1,250.5 and 1,250,000 can only be grouped, whereas 1,250 may have a decimal comma.
+std::string without_grouping(std::string_view number) {
+  const std::size_t point = number.find('.');
+  const Strings groups = split(number.substr(0, point), ',');
+  const auto has_three_digits = [](const std::string& group) {
+    return group.size() == 3 && is_digits(group);
+  };
+  const bool is_grouped = groups.size() > (point == std::string_view::npos ? 2 : 1) &&
+                          is_digits(groups[0]) && groups[0].size() <= 3 &&
+                          std::all_of(groups.begin() + 1, groups.end(), has_three_digits) &&
+                          number.find(',', point) == std::string_view::npos;
+  return is_grouped ? replace_all(number, ",", "") : std::string(number);
+}
 
-double printed_number(const std::string& name, std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number))
-    return number;
-  throw CaseEnded(
-      Status::failed,
-      fmt::format("the pattern of {} matched \"{}\", which is no plain number", name, text));
+double printed_number(const std::string& name, const LineMatch& found) {
+  const auto refusal = [&](const std::string& cause) {
+    return CaseEnded(Status::failed,
+                     fmt::format(R"(in line {} of the output, the pattern of {} matched "{}", {})",
+                                 found.line, name, found.group, cause));
+  };
+  if (!found.longer_number.empty()) {
+    throw refusal(fmt::format(
+        R"(which is only a part of "{}"; let the group take the whole number, or, if these )"
+        "are two numbers, write their separator into the pattern",
+        found.longer_number));
+  }
+  const std::string_view text =
+      std::string_view(found.group).substr(found.group.starts_with('+') ? 1 : 0);
+  if (const auto number = finite_number(without_grouping(text))) return *number;
+  throw refusal(has_text(text, ",")
+                    ? R"(which is no plain number; env = { LC_ALL = "C" } may make it one)"
+                    : "which is no plain number");
 }
 
 }  // namespace
 
-std::optional<std::string> first_match_in(std::string_view text, const std::regex& expression) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (line->raw.size() > longest_searched_line) continue;
-    const std::string searched(line->raw.substr(0, line->raw.find_last_not_of('\r') + 1));
-    std::smatch match;
-    if (std::regex_search(searched, match, expression)) return match.str(1);
-  }
-  return std::nullopt;
-}
-
-PrintedMetrics::PrintedMetrics(const std::vector<MetricPattern>& patterns) {
-  for (const MetricPattern& pattern : patterns) wanted_.emplace_back(pattern, pattern.pattern);
-}
-
 std::vector<Metric> PrintedMetrics::read(std::string_view text) const {
   std::vector<Metric> metrics;
-  for (const auto& [pattern, expression] : wanted_) {
-    const std::optional<std::string> found = first_match_in(text, expression);
+  for (const MetricPattern& pattern : wanted_) {
+    const std::optional<LineMatch> found = first_match_in(text, pattern.pattern);
     if (!found) {
       throw CaseEnded(Status::failed,
                       fmt::format("no line of the output matches the pattern of {}: {}",

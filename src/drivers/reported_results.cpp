@@ -3,10 +3,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <regex>
 #include <set>
 
-#include "drivers/printed_metrics.hpp"
+#include "drivers/line_search.hpp"
 #include "formats/program_output.hpp"
 #include "formats/velocity_bench.hpp"
 #include "model/error.hpp"
@@ -118,8 +117,8 @@ ReadCall call_and_read(const Program& program, double timeout, std::string& log)
 void check_by_pattern(const Program& program, const ReadCall& call) {
   const std::string& pattern = program.reading.check_pattern;
   if (pattern.empty()) return;
-  const std::regex expression(pattern);
-  if (first_match_in(call.printed, expression) || first_match_in(call.reported, expression)) return;
+  if (first_match_in(call.printed, pattern)) return;
+  if (!program.reading.file.empty() && first_match_in(call.reported, pattern)) return;
   throw CaseEnded(Status::wrong, "no line of the output matches the check's pattern: " + pattern);
 }
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <regex>
 
 #include "formats/foreign.hpp"
 #include "formats/known_formats.hpp"
+#include "formats/scan.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -41,6 +41,24 @@ std::string read_result_text(const std::filesystem::path& file) {
   return text;
 }
 
+// Such as 2024-05-17 or 20240517, with no further digit at either end.
+std::string date_in_name(std::string_view name) {
+  for (std::size_t start = 0; start < name.size(); ++start) {
+    std::string_view rest = name.substr(start);
+    if (start > 0 && is_digits(name.substr(start - 1, 1))) continue;
+    if (!rest.starts_with("19") && !rest.starts_with("20")) continue;
+    Strings parts;
+    for (const std::size_t digits : {4, 2, 2}) {
+      if (rest.find_first_of("-_.") == 0) rest.remove_prefix(1);
+      if (rest.size() < digits || !is_digits(rest.substr(0, digits))) break;
+      parts.emplace_back(rest.substr(0, digits));
+      rest.remove_prefix(digits);
+    }
+    if (parts.size() == 3 && !is_digits(rest.substr(0, 1))) return utc_time(join(parts, "-"));
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<Record> read_result_file(const std::filesystem::path& file) {
@@ -48,11 +66,7 @@ std::vector<Record> read_result_file(const std::filesystem::path& file) {
 }
 
 std::vector<Record> read_dated_records(const std::filesystem::path& file) {
-  static const std::regex date(R"((?:^|\D)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d))");
-  const std::string name = file.filename();
-  std::smatch parts;
-  const std::string named =
-      std::regex_search(name, parts, date) ? utc_time(parts.format("$1-$2-$3")) : "";
+  const std::string named = date_in_name(file.filename().string());
   std::vector<Record> records = read_result_file(file);
   for (Record& record : records) {
     if (provenance_of(record).started.empty()) provenance_of(record).started = named;

@@ -1,17 +1,17 @@
 #include "suite/case_filter.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "model/error.hpp"
+#include "patterns/pattern.hpp"
 
 namespace paceline {
 namespace {
 
-std::regex filter_expression(const std::string& pattern) {
+Pattern filter_expression(const std::string& pattern) {
   try {
-    return std::regex(pattern);
-  } catch (const std::regex_error& error) {
+    return Pattern(pattern);
+  } catch (const UserError& error) {
     throw UserError("\"{}\" is neither a case's name nor a regular expression: {}", pattern,
                     error.what());
   }
@@ -26,10 +26,9 @@ std::vector<bool> matches_of(const std::vector<CaseId>& cases, const std::string
   }
   if (std::ranges::count(matches, true) > 0) return matches;
 
-  const std::regex expression = filter_expression(pattern);
+  const Pattern expression = filter_expression(pattern);
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    matches[i] = std::regex_search(cases[i].name(), expression) ||
-                 std::regex_search(cases[i].row(), expression);
+    matches[i] = expression.is_found_in(cases[i].name()) || expression.is_found_in(cases[i].row());
   }
   return matches;
 }

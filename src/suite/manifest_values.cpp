@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <regex>
 
+#include "model/error.hpp"
 #include "model/units.hpp"
+#include "patterns/pattern.hpp"
 #include "suite/manifest_placeholders.hpp"
 
 namespace paceline {
 namespace {
-
-// The regex compiler recurses once for each character.
-constexpr std::size_t longest_metric_pattern = 1000;
 
 // In an array, a string is one value if it has a comma, or is a version such as "1.10".
 Values read_axis_element(const ManifestField& field) {
@@ -27,19 +25,17 @@ Values read_axis_element(const ManifestField& field) {
   return values;
 }
 
-std::regex read_expression(const ManifestField& field) {
-  if (field.string().size() > longest_metric_pattern) {
-    field.refuse(fmt::format("is longer than {} characters; shorten it", longest_metric_pattern));
-  }
+Pattern read_expression(const ManifestField& field) {
+  const std::string& expression = field.string();
   try {
-    return std::regex(field.text);
-  } catch (const std::regex_error& error) {
-    field.refuse(fmt::format("is no ECMAScript regular expression: {}", error.what()));
+    return Pattern(expression);
+  } catch (const UserError& error) {
+    field.refuse(fmt::format("is no regular expression in RE2's syntax: {}", error.what()));
   }
 }
 
 std::string read_pattern(const ManifestField& field) {
-  if (read_expression(field).mark_count() == 0) {
+  if (read_expression(field).group_count() == 0) {
     field.refuse("has no group; put the number in parentheses, as in 'took ([0-9.]+) ms'");
   }
   return field.text;
@@ -118,8 +114,8 @@ Values read_axis(const ManifestField& field) {
 }
 
 std::string read_check_pattern(const ManifestField& field) {
-  const std::regex expression = read_expression(field);
-  if (std::regex_search("", expression) && std::regex_search("?", expression)) {
+  const Pattern expression = read_expression(field);
+  if (expression.is_found_in("") && expression.is_found_in("?")) {
     field.refuse("matches any line, so the check could not fail; name what a right run prints");
   }
   return field.text;

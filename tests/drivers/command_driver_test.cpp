@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "drivers/line_search.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
 #include "process/files.hpp"
@@ -110,6 +111,34 @@ TEST_F(CommandDriver, AMetricThatIsMissingOrNoPlainNumberFailsTheCase) {
 TEST_F(CommandDriver, AHugeLineDoesNotStopTheSearch) {
   program.reading.metrics = {{"score", ".*score (.*)"}};
   EXPECT_EQ(sample("printf '%01000000d\\nscore 4\\n' 0").at(0).samples.at(0), 4);
+}
+
+TEST_F(CommandDriver, TheFirstMatchCountsHoweverLongItsLineIs) {
+  program.reading.metrics = {{"score", "score ([0-9]+)"}};
+  EXPECT_EQ(sample("printf '%01000000d score 50\\nscore 1\\n' 0").at(0).samples.at(0), 50);
+}
+
+TEST_F(CommandDriver, APartOfANumberFailsTheCaseByItsLine) {
+  program.reading.metrics = {{"score", "([0-9.]+) points"}};
+  EXPECT_THAT(ending_of("echo; echo 1,250.5 points"),
+              HasSubstr(R"(failed: in line 2 of the output, the pattern of score matched "250.5", )"
+                        R"(which is only a part of "1,250.5")"));
+}
+
+TEST_F(CommandDriver, GroupedDigitsAreReadWhereTheyCanMeanNothingElse) {
+  program.reading.metrics = {{"score", "([0-9.,]+) points"}};
+  EXPECT_EQ(sample("echo 1,250.5 points").at(0).samples.at(0), 1250.5);
+  EXPECT_EQ(sample("echo 1,250,000 points").at(0).samples.at(0), 1250000);
+  for (const std::string text : {"1,250", "1.250,5", "1,25.5", "1024,250.5", "1,250.5,3"}) {
+    EXPECT_THAT(ending_of("echo " + text + " points"), HasSubstr("no plain number")) << text;
+  }
+}
+
+TEST(LineSearch, AnswersAWorkerThatHasNoEngine) {
+  // The pattern "(\d)$", and the texts "\xff\n42" and "x".
+  EXPECT_EQ(answer_search("search,285c642924,ff0a3432"), "2,32,3432");
+  EXPECT_EQ(answer_search("search,285c642924,78"), "none");
+  EXPECT_EQ(answer_search(R"({"event":"start"})"), std::nullopt);
 }
 
 TEST(Recognise, AnExecutableGoesByTheMarksInIt) {

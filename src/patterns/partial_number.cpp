@@ -1,0 +1,78 @@
+#include "patterns/partial_number.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "model/text.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr std::size_t longest_number_part = 64;
+
+// What joins digits: an exponent, the minutes of 1:23.5 and 1m23.5s, and the marks of locales,
+// among them narrow and no-break spaces.
+std::string number_joint() {
+  return R"((?:[eE][-+]?|[:m.,'_]|\xc2\xa0|\xe2\x80[\x89\xaf]))";
+}
+
+// Whether the pattern captures something else, or nothing, once the joint is another character.
+bool asks_for(std::string_view joint, std::string_view group, std::string_view line,
+              const Pattern& pattern) {
+  if (joint.empty()) return false;
+  std::string changed(line);
+  changed.replace(joint.data() - line.data(), joint.size(), joint.size(), '#');
+  const auto found = pattern.first_in(changed);
+  if (!found) return true;
+  const std::string_view now = trim(found->at(1));
+  return now.size() != group.size() || now.data() - changed.data() != group.data() - line.data();
+}
+
+struct NumberPart {
+  std::string_view text;
+  std::string_view joint;  // in `text`, next to the group; empty if digits touch
+};
+
+// Each pattern has these two as its groups.
+NumberPart part_found_by(const Pattern& pattern, std::string_view text) {
+  const auto found = pattern.first_in(text);
+  return found ? NumberPart{found->at(1), found->at(2)} : NumberPart{};
+}
+
+NumberPart part_before(std::string_view text) {
+  // Digits that end a word, as in f32, begin no number, unless nothing but a point follows them.
+  static const Pattern joined(R"((?:^|\W)((?:\d+)" + number_joint() + R"()*\d+()" + number_joint() +
+                              ")?)$");
+  static const Pattern touching(R"((\d+(\.)?)$)");
+  static const Pattern sign_or_point(R"((?:^|[\s=:(\[])((-?\.|-))$)");
+  for (const Pattern* pattern : {&joined, &touching, &sign_or_point}) {
+    if (const NumberPart part = part_found_by(*pattern, text); !part.text.empty()) return part;
+  }
+  return {};
+}
+
+NumberPart part_after(std::string_view text) {
+  static const Pattern joined("^((" + number_joint() + R"()?\d+(?:)" + number_joint() +
+                              R"(\d+)*))");
+  return part_found_by(joined, text);
+}
+
+}  // namespace
+
+std::string_view number_around(std::string_view group, std::string_view line,
+                               const Pattern& pattern) {
+  group = trim(group);
+  if (group.empty()) return {};
+  const auto start = static_cast<std::size_t>(group.data() - line.data());
+  const std::size_t reach = std::min(start, longest_number_part);
+  const auto length_of = [&](const NumberPart& part) {
+    return asks_for(part.joint, group, line, pattern) ? 0 : part.text.size();
+  };
+  const std::size_t before = length_of(part_before(line.substr(start - reach, reach)));
+  const std::size_t after =
+      length_of(part_after(line.substr(start + group.size(), longest_number_part)));
+  if (before + after == 0) return {};
+  return line.substr(start - before, before + group.size() + after);
+}
+
+}  // namespace paceline
