@@ -23,9 +23,9 @@ int ab_command(const Invocation& invocation) {
                  "two benchmarks, files or commands; or any number under two settings");
   add_workdir_option(flags, workdir);
   flags.list("--base KEY=VALUE", base_settings,
-             "rev, cxx, cxxflags, cudaflags, link, sycl, ur, adapter, device,");
+             "rev, cxx, cxxflags, cc, cflags, cudaflags, link, sycl, ur, adapter,");
   flags.list("--new KEY=VALUE", next_settings,
-             "backend, variant, entry, threads, env.NAME, p.NAME or cmake.NAME");
+             "device, backend, variant, entry, threads, env.NAME, p.NAME or cmake.NAME");
   add_verdict_options(flags, verdicts);
   add_selection_options(flags, request);
   add_build_options(flags, request);

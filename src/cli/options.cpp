@@ -88,6 +88,8 @@ void add_toolchain_options(Flags& flags, Request& request) {
   flags.group("Building");
   flags.text("--cxx COMPILER", request.build.cxx, "the C++ compiler ($CXX, else c++)");
   flags.words("--cxxflags FLAGS", request.build.cxxflags, "added to -O3 -march=native");
+  flags.text("--cc COMPILER", request.build.cc, "the C compiler (the one that goes with --cxx)");
+  flags.words("--cflags FLAGS", request.build.cflags, "for C files, in place of --cxxflags");
   flags.words("--cudaflags FLAGS", request.build.cudaflags, "added to -O3 -arch=native");
   flags.words("--link FLAGS", request.build.link, "libraries, objects and sources to link");
   flags.text("--sycl DIR", request.build.sycl, "the SYCL compiler's root (icpx on the PATH)");
@@ -101,6 +103,8 @@ void add_toolchain_options(Flags& flags, Request& request) {
           request.environment[name] = value;
       },
       "set in the benchmark's environment");
+  flags.toggle("--no-wait", request.no_wait,
+               "do not wait while another command measures or builds");
 }
 
 void add_build_options(Flags& flags, Request& request) {
@@ -145,7 +149,6 @@ void add_measuring_options(Flags& flags, Request& request) {
         request.seed = parse_whole<std::uint64_t>("--seed", text);
       },
       fmt::format("of the inputs ({})", default_seed));
-  flags.toggle("--no-wait", request.no_wait, "do not wait while another command measures");
   add_shared_gpu_option(flags, request);
 }
 

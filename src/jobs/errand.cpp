@@ -7,6 +7,7 @@
 #include "jobs/clean_job.hpp"
 #include "jobs/verdict_board.hpp"
 #include "model/error.hpp"
+#include "model/masking.hpp"
 
 namespace paceline {
 namespace {
@@ -65,7 +66,9 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
   plan.threshold = errand.threshold;
   if (errand.kind == Errand::Kind::probe) drop_portable_twins(plan.tasks);
   const std::unordered_set<std::string> finished(errand.finished.begin(), errand.finished.end());
-  std::erase_if(plan.tasks, [&](const Task& task) { return finished.contains(task.id.name()); });
+  std::erase_if(plan.tasks, [&](const Task& task) {
+    return finished.contains(with_secrets_masked(task.id).name());
+  });
   if (errand.kind == Errand::Kind::probe && plan.budget == 0)
     plan.budget = probe_seconds_per_case * static_cast<double>(plan.tasks.size());
 
@@ -93,8 +96,9 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
   plan.metric = errand.judging.metric;
   plan.case_count *= errand.machines;
   const std::unordered_set<std::string> finished(errand.finished.begin(), errand.finished.end());
-  std::erase_if(plan.pairs,
-                [&](const Pair& pair) { return finished.contains(pair.next.id.name()); });
+  std::erase_if(plan.pairs, [&](const Pair& pair) {
+    return finished.contains(with_secrets_masked(pair.next.id).name());
+  });
 
   Agenda agenda = agenda_of(matchup, std::move(header));
   agenda.builds = build_identities(next);
@@ -112,7 +116,8 @@ std::vector<Request*> Errand::requests() {
   return {&request};
 }
 
-void perform_errand(const Errand& errand, Context& context, Listener& listener) {
+void perform_errand(const Errand& errand, Context& context, Listener& recipient) {
+  MaskingListener listener(recipient);
   if (errand.kind == Errand::Kind::ab) {
     perform_ab(errand, context, listener);
   } else if (errand.kind == Errand::Kind::bisect) {

@@ -33,7 +33,7 @@ void from_json(const Json& json, Errand& errand);
 std::string errand_to_bytes(const Errand& errand);
 Errand errand_from_bytes(const std::string& bytes);
 
-// Builds here, and measures on the context's host.
-void perform_errand(const Errand& errand, Context& context, Listener& listener);
+// Builds here, and measures on the context's host. The recipient hears no secrets.
+void perform_errand(const Errand& errand, Context& context, Listener& recipient);
 
 }  // namespace paceline
