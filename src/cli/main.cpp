@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 #include "net/github.hpp"
 #include "process/interrupt.hpp"
 #include "report/terminal_text.hpp"
@@ -52,7 +53,9 @@ std::string overview() {
 }
 
 int dispatch(Strings words) {
-  Invocation invocation{.command_line = shell_line(words),
+  learn_arguments(words);  // first, so that the numbers in masks do not depend on the environment
+  learn_environment();
+  Invocation invocation{.command_line = masked(shell_line(words)),
                         .github_token = take_github_token(words)};
   // A link named after an older tool stands for that tool's command.
   words.front() = fs::path(words.front()).filename();
@@ -85,7 +88,7 @@ int dispatch(Strings words) {
 }
 
 int end_with(int status, const std::exception& error) {
-  std::fprintf(stderr, "paceline: %s\n", join(printable_lines(error.what()), "\n").c_str());
+  std::fprintf(stderr, "paceline: %s\n", join(printable_lines(masked(error.what())), "\n").c_str());
   return status;
 }
 

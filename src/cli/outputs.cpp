@@ -6,6 +6,7 @@
 #include "figures/choice.hpp"
 #include "figures/gnuplot.hpp"
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 
 namespace paceline {
 namespace {
@@ -17,6 +18,12 @@ void check_output_file(const fs::path& file) {
   if (fs::is_directory(file)) throw UserError("cannot write {}: it is a folder", file.string());
   if (access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0) {
     throw UserError("cannot write {}: {}", file.string(), std::strerror(errno));
+  }
+}
+
+void print_bytes(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw UserError("cannot write to stdout: {}", std::strerror(errno));
   }
 }
 
@@ -62,9 +69,7 @@ void add_table_or_json_option(Flags& flags, Format& format) {
 }
 
 void print_result(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw UserError("cannot write to stdout: {}", std::strerror(errno));
-  }
+  print_bytes(masked(text));
 }
 
 void write_outputs(const Findings& findings, const Outputs& outputs, const std::string& printed) {
@@ -78,7 +83,7 @@ void write_outputs(const Findings& findings, const Outputs& outputs, const std::
       errors.emplace_back(error.what());
     }
   }
-  print_result(printed);
+  print_bytes(printed);  // records come masked, and this may be an image
   if (!is_for_readers(outputs.format) && !findings.for_readers.empty()) {
     fmt::print(stderr, "{}", render(findings.for_readers, Format::table, style_for(STDERR_FILENO)));
   }

@@ -33,7 +33,7 @@ void write_outputs(const Findings& findings, const Outputs& outputs);
 // The same, with this text for stdout.
 void write_outputs(const Findings& findings, const Outputs& outputs, const std::string& printed);
 
-// Throws UserError if stdout does not take it.
+// With masks in place of secrets. Throws UserError if stdout does not take it.
 void print_result(const std::string& text);
 
 // Each on stderr, with its log.

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "jobs/added_suites.hpp"
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 #include "report/text_table.hpp"
 
 namespace paceline {
@@ -93,7 +94,7 @@ std::string added_suites_table(const Context& context) {
     for (const ManifestSuite& suite : read_manifest(file)) {
       const std::string source = suite.archive ? suite.archive->url : suite.git;
       rows.push_back(
-          {suite.name, source, suite.rev, counted(suite.benchmarks.size(), "benchmark")});
+          {suite.name, masked(source), suite.rev, counted(suite.benchmarks.size(), "benchmark")});
     }
   }
   if (rows.empty()) return "no suite has been added to " + context.workdir_root().string() + "\n";

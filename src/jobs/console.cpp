@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/secrets.hpp"
 #include "process/files.hpp"
 #include "report/terminal_text.hpp"
 
@@ -43,7 +44,8 @@ void Console::redirect(std::function<void(const std::string&)> take_note) {
   is_terminal_ = false;
 }
 
-void Console::note(const std::string& text) {
+void Console::note(const std::string& unmasked) {
+  const std::string text = masked(unmasked);
   if (!said_.insert(text).second) return;
   if (take_note_) {
     take_note_(text);
@@ -84,7 +86,7 @@ void Console::progress(double done, double total, const std::string& detail,
                   std::string(bar_width - filled, '.'), 100 * share, left, detail);
   clear();
   for (const std::string& line : lines_above) fmt::print(stderr, "{}\n", line);
-  fmt::print(stderr, "{}\n", shorten(printable(bar), style().width - 1));
+  fmt::print(stderr, "{}\n", shorten(printable(masked(bar)), style().width - 1));
   lines_drawn_ = lines_above.size() + 1;
   drawn_ = Clock::now();
 }

@@ -24,8 +24,8 @@ class Console {
   // From now on, notes go there, and there is no progress bar.
   void redirect(std::function<void(const std::string&)> take_note);
 
-  // The same text is said once.
-  void note(const std::string& text);
+  // The same text is said once, with masks in place of secrets.
+  void note(const std::string& unmasked);
   void warn(const std::string& text);
 
   // A new activity starts the clock that the time left is estimated by. Without a terminal, it is

@@ -33,6 +33,17 @@ void from_json(const Json& json, Errand& errand);
 std::string errand_to_bytes(const Errand& errand);
 Errand errand_from_bytes(const std::string& bytes);
 
+// For a file and a job's environment: the errand without its secrets, and NAME=VALUE with them.
+struct SealedErrand {
+  std::string bytes;
+  std::string variable;
+};
+
+SealedErrand seal_errand(const Errand& errand);
+
+// Takes that variable out of this process's environment.
+Errand unseal_errand(const std::string& bytes);
+
 // Builds here, and measures on the context's host. The recipient hears no secrets.
 void perform_errand(const Errand& errand, Context& context, Listener& recipient);
 

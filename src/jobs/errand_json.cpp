@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "jobs/errand.hpp"
+#include "jobs/sealing.hpp"
 
 namespace paceline {
 
@@ -27,6 +28,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredErrand, kind, request, sid
 }  // namespace
 // NOLINTEND
 
+namespace {
+
+constexpr const char* secrets_variable = "PACELINE_SECRETS";
+
+std::string cbor_of(const Json& json) {
+  std::string bytes;
+  Json::to_cbor(json, bytes);
+  return bytes;
+}
+
+}  // namespace
+
 void to_json(Json& json, const Errand& errand) {
   json = StoredErrand{errand};
 }
@@ -36,14 +49,31 @@ void from_json(const Json& json, Errand& errand) {
   errand = static_cast<const Errand&>(stored);
 }
 
+// Another machine must give each secret the same mask.
 std::string errand_to_bytes(const Errand& errand) {
-  std::string bytes;
-  Json::to_cbor(errand, bytes);
-  return bytes;
+  Json json = errand;
+  Json sealed = json;
+  json["secrets"] = secrets_to_text(take_secrets(sealed));
+  return cbor_of(json);
 }
 
 Errand errand_from_bytes(const std::string& bytes) {
-  return Json::from_cbor(bytes).get<Errand>();
+  const Json json = Json::from_cbor(bytes);
+  adopt_secrets(secrets_from_text(json.value("secrets", "")));
+  return json.get<Errand>();
+}
+
+SealedErrand seal_errand(const Errand& errand) {
+  Json json = errand;
+  const Secrets secrets = take_secrets(json);
+  return {cbor_of(json), std::string(secrets_variable) + "=" + secrets_to_text(secrets)};
+}
+
+Errand unseal_errand(const std::string& bytes) {
+  Json json = Json::from_cbor(bytes);
+  put_secrets(json, secrets_from_text(variable_or(secrets_variable, "")));
+  unsetenv(secrets_variable);
+  return json.get<Errand>();
 }
 
 }  // namespace paceline

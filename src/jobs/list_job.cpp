@@ -6,6 +6,8 @@
 
 #include "formats/json.hpp"
 #include "jobs/selection.hpp"
+#include "model/masking.hpp"
+#include "model/secrets.hpp"
 #include "report/text_table.hpp"
 
 namespace paceline {
@@ -100,7 +102,9 @@ std::string listing_json(const std::vector<Listed>& listed) {
 std::string list_benchmarks(const Request& request, bool as_cases, Format format, Context& context,
                             std::vector<Result>& failures) {
   Workshop workshop(context, request);
-  const Selection selection = select_cases(workshop);
+  Selection selection = select_cases(workshop);
+  for (SelectedCase& each : selection.cases) mask_secrets(each.id);
+  for (Offer& offer : selection.offers.benchmarks) offer.info.name = masked_name(offer.info.name);
   failures = selection.offers.failures;
   if (format == Format::json) return listing_json(by_benchmark(selection));
   if (!as_cases) return listing_table(by_benchmark(selection));

@@ -7,6 +7,7 @@
 #include "formats/result_json.hpp"
 #include "jobs/operands.hpp"
 #include "model/error.hpp"
+#include "model/masking.hpp"
 
 namespace paceline {
 namespace {
@@ -33,7 +34,7 @@ std::string on_machine_text(const std::string& label) {
 
 Recording::Recording(Errand errand, Record header, Context& context)
     : context_(&context),
-      record_(std::move(header)),
+      record_(with_secrets_masked(std::move(header))),
       state_{std::move(errand), fs::current_path()},
       addresses_(addresses_of(state_.errand.request.venue)) {
   state_.errand.ticket = new_ticket();
@@ -42,7 +43,7 @@ Recording::Recording(Errand errand, Record header, Context& context)
 Recording::Recording(Unfinished unfinished, const std::string& save_name, Context& context)
     : context_(&context),
       id_(unfinished.id),
-      record_(std::move(unfinished.record)),
+      record_(with_secrets_masked(std::move(unfinished.record))),
       state_(std::move(unfinished.resumption)),
       addresses_(addresses_of(state_.errand.request.venue)) {
   if (id_) {

@@ -9,6 +9,7 @@
 #include "jobs/array_folder.hpp"
 #include "jobs/errand.hpp"
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {
@@ -79,9 +80,11 @@ bool serve_errand(const Errand& errand, Context& context, EventWriter& events, L
   } catch (const Interrupted&) {
     throw;  // whoever sent the signal has the reason
   } catch (const fs::filesystem_error& error) {
-    events.write_error(UserError("{}", error.what()));
+    events.write_error(UserError("{}", masked(error.what())));
+  } catch (const UserError& error) {
+    events.write_error(UserError("{}", masked(error.what())));
   } catch (const std::exception& error) {
-    events.write_error(error);
+    events.write_error(std::runtime_error(masked(error.what())));
   }
   return false;
 }
@@ -113,7 +116,7 @@ bool serve_array_job(const fs::path& folder, Context& context) {
     events.write_error(std::runtime_error("it was requeued"));
     return false;
   }
-  const Errand errand = errand_from_bytes(read_file(files.errand()));
+  const Errand errand = unseal_errand(read_file(files.errand()));
   JobShare share(errand, files, job, events);
   if (!serve_errand(errand, context, events, share)) return false;
   events.on_answer("done");

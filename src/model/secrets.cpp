@@ -240,6 +240,21 @@ void adopt_secrets(const Secrets& secrets) {
   }
 }
 
+std::string secrets_to_text(const Secrets& secrets) {
+  Strings words;
+  for (const auto& [label, number, value] : secrets)
+    words.insert(words.end(), {label, std::to_string(number), value});
+  return shell_line(words);
+}
+
+Secrets secrets_from_text(std::string_view text) {
+  const Strings words = shell_words(text);
+  Secrets secrets;
+  for (std::size_t i = 0; i + 2 < words.size(); i += 3)
+    secrets.push_back({words[i], std::stoul(words[i + 1]), words[i + 2]});
+  return secrets;
+}
+
 std::string masked(std::string_view text) {
   return with_masks(text, known_secrets().find(text, true));
 }

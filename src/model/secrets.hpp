@@ -29,6 +29,10 @@ void learn_environment();
 // With the numbers that another process gave them.
 void adopt_secrets(const Secrets& secrets);
 
+// For a pipe or a variable that leads to such a process.
+std::string secrets_to_text(const Secrets& secrets);
+Secrets secrets_from_text(std::string_view text);
+
 // API_TOKEN=*** and https://bot:***@host, with ***2 for a label's second value. Elsewhere a learned
 // secret becomes [API_TOKEN], unless it is so short that it may stand there by chance.
 std::string masked(std::string_view text);

@@ -1,6 +1,7 @@
 // What a program printed, in bounded memory: the head and the tail.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,10 @@ class OutputLog {
   std::size_t dropped_ = 0;
 };
 
-// The last line that is not blank, cut to a length that suits a message.
+// With masks in place of secrets.
+void write_log(const std::filesystem::path& file, std::string_view text);
+
+// The last line that is not blank, masked and cut to a length that suits a message.
 std::string last_line(std::string_view text);
 
 }  // namespace paceline
