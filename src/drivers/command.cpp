@@ -76,7 +76,7 @@ class CommandSession : public Session {
   }
 
   std::vector<Metric> call() {
-    if (!program_.prepare.empty()) call_prepare(program_, timeout_, output_);
+    call_prepare(program_, timeout_, output_);
     std::vector<Metric> metrics;
     Exit exit;
     if (program_.reading == OutputReading()) {
@@ -135,7 +135,8 @@ class CommandSession : public Session {
       return;
     empty.argv = {"sh", "-c", ""};
     double shell = time.samples.front();
-    for (int i = 0; i < 3; ++i) shell = std::min(shell, run_tool(empty).exit.wall_seconds);
+    for (int i = 0; i < 3; ++i)
+      shell = std::min(shell, run_kept(empty, no_deadline).exit.wall_seconds);
     if (shell < 0.2 * time.samples.front()) return;
     facts_.result.flags.emplace_back(
         "starting the shell is over a fifth of the time; try --no-shell");

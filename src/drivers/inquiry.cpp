@@ -4,6 +4,7 @@
 
 #include "drivers/gbench.hpp"
 #include "drivers/native.hpp"
+#include "drivers/program_call.hpp"
 #include "drivers/reported_results.hpp"
 
 namespace paceline {
@@ -27,11 +28,14 @@ Json reply_to(const Inquiry& inquiry) {
 }  // namespace
 
 std::string answer_inquiry(const Inquiry& inquiry) {
+  std::string answer;
   try {
-    return dump_json({{"reply", reply_to(inquiry)}});
+    answer = dump_json({{"reply", reply_to(inquiry)}});
   } catch (const CaseEnded& ended) {
-    return dump_json({{"status", ended.status}, {"message", ended.what()}});
+    answer = dump_json({{"status", ended.status}, {"message", ended.what()}});
   }
+  end_prepared();  // the worker will prepare for itself
+  return answer;
 }
 
 Json read_answer(const std::string& line) {

@@ -23,7 +23,11 @@ struct ProgramCall {
 // Runs it to its end, and leaves what it printed in `output`. Throws CaseEnded unless it succeeds.
 Exit call_program(const Command& command, const ProgramCall& call, std::string& output);
 
-// Runs the program's --prepare line in its surroundings.
+// Runs the program's --prepare line, if it has one, in its surroundings. What that leaves running,
+// such as a server, lasts until another line, folder or environment takes its place.
 void call_prepare(const Program& program, double timeout, std::string& output);
+
+// Ends what --prepare has left running, for a program that has no such line.
+void end_prepared();
 
 }  // namespace paceline

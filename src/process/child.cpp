@@ -1,10 +1,7 @@
 #include "process/child.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -18,20 +15,6 @@ namespace paceline {
 namespace {
 
 constexpr std::size_t most_received_bytes = std::size_t{256} << 20;
-
-struct Ends {
-  Descriptor ours;
-  Descriptor theirs;
-};
-
-// A pipe where one direction will do: programs can reopen it as /dev/stdout, unlike a socket.
-Ends make_ends(bool two_way) {
-  std::array<int, 2> ends{};
-  const int error = two_way ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
-                            : pipe2(ends.data(), O_CLOEXEC);
-  if (error != 0) throw StartError(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 std::map<int, int> wiring(Link kind, int link, int log) {
   switch (kind) {
@@ -60,8 +43,21 @@ std::string read_some(Descriptor& source) {
   return bytes;
 }
 
-double to_seconds(const timeval& time) {
-  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+Finished run_to_end(const Command& command, Clock::time_point deadline,
+                    std::shared_ptr<Parent> (*make_parent)()) {
+  try {
+    Child child(command, Link::stdout_only, make_parent());
+    Finished finished;
+    while (const auto line = child.read_line(deadline)) {
+      if (finished.output.size() < most_received_bytes) finished.output += *line + "\n";
+      if (Clock::now() > deadline) break;
+    }
+    finished.exit = child.wait(deadline);
+    finished.errors = child.log().text();
+    return finished;
+  } catch (const StartError& error) {
+    return {.exit = {.code = 127}, .errors = error.what()};
+  }
 }
 
 }  // namespace
@@ -73,25 +69,29 @@ std::string Exit::describe() const {
   return fmt::format("exited with {}", code);
 }
 
-Child::Child(const Command& command, Link link, int death_signal)
-    : death_signal_(death_signal), exit_event_(eventfd(0, EFD_CLOEXEC)) {
-  Ends talk = make_ends(link == Link::side || link == Link::standard);
-  Ends log = make_ends(false);
-  process_ = spawn(command, wiring(link, talk.theirs.get(), log.theirs.get()), death_signal);
+Child::Child(const Command& command, Link link, std::shared_ptr<Parent> parent, int death_signal)
+    : death_signal_(death_signal), parent_(std::move(parent)) {
+  // A pipe where one direction will do: programs can reopen it as /dev/stdout, unlike a socket.
+  Ends talk = link == Link::side || link == Link::standard ? make_socket_pair() : make_pipe();
+  Ends log = make_pipe();
+  process_ =
+      parent_->start(command, wiring(link, talk.theirs.get(), log.theirs.get()), death_signal);
   link_ = std::move(talk.ours);
   output_ = std::move(log.ours);
-
-  // The leader stays a zombie until its group is ended, so that its id cannot be reused.
-  watcher_ = std::thread([this] {
-    siginfo_t info{};
-    waitid(P_PID, process_.id, &info, WEXITED | WNOWAIT);
-    exit_time_ = Clock::now();
-    eventfd_write(exit_event_.get(), 1);
-  });
 }
 
 Child::~Child() {
   if (!exit_) end_group();
+  if (death_signal_ == spare_group && output_.is_open()) discard_further_output();
+}
+
+// A server that is left running must neither block on its output nor die of a closed pipe.
+void Child::discard_further_output() {
+  try {
+    parent_->start({{"cat"}}, {{STDIN_FILENO, output_.get()}}, spare_group);
+  } catch (const StartError&) {
+    return;  // only a server that prints will suffer
+  }
 }
 
 void Child::send(std::string_view bytes) {
@@ -119,9 +119,7 @@ void Child::resume() {
 }
 
 bool Child::is_stopped() const {
-  siginfo_t info{};
-  if (!exit_) waitid(P_PID, process_.id, &info, WSTOPPED | WNOHANG | WNOWAIT);
-  return info.si_pid != 0;
+  return !exit_ && parent_->is_stopped();
 }
 
 bool Child::await_input(int descriptor, Clock::time_point deadline) {
@@ -143,9 +141,11 @@ bool Child::pump(Clock::time_point deadline, int awaited) {
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
   std::array<pollfd, 4> watched{{{link_.get(), POLLIN, 0},
                                  {output_.get(), POLLIN, 0},
-                                 {exit_event_.get(), POLLIN, 0},
+                                 {exit_ ? -1 : parent_->exit_event(), POLLIN, 0},
                                  {awaited, POLLIN, 0}}};
-  poll(watched.data(), watched.size(), static_cast<int>(std::clamp<std::int64_t>(left, 0, 100)));
+  const bool had_exited = exit_.has_value();
+  poll(watched.data(), watched.size(),
+       had_exited ? 0 : static_cast<int>(std::clamp<std::int64_t>(left, 0, 100)));
 
   if (watched[0].revents != 0) {
     received_.erase(0, std::exchange(consumed_, 0));
@@ -153,7 +153,7 @@ bool Child::pump(Clock::time_point deadline, int awaited) {
     if (received_.size() < most_received_bytes) received_ += bytes;
   }
   if (watched[1].revents != 0) log_.append(read_some(output_));
-  if (watched[2].revents != 0) {
+  if (had_exited || watched[2].revents != 0) {
     if (!exit_) end_group();
     ended_ = watched[0].revents == 0 && watched[1].revents == 0;
   }
@@ -187,44 +187,38 @@ Exit Child::wait(Clock::time_point deadline) {
 }
 
 void Child::end_group() {
-  if (death_signal_ != SIGKILL) {  // the leader has children of its own to end first
-    kill(-process_.id, death_signal_);
-    pollfd exited{exit_event_.get(), POLLIN, 0};
-    poll(&exited, 1, 2000);
+  if (death_signal_ != spare_group) {
+    if (death_signal_ != SIGKILL) {  // the leader has children of its own to end first
+      const Unhurried ending_them;
+      kill(-process_.id, death_signal_);
+      pollfd exited{parent_->exit_event(), POLLIN, 0};
+      poll(&exited, 1, 2000);
+    }
+    kill(-process_.id, SIGKILL);
   }
-  kill(-process_.id, SIGKILL);
   kill(process_.id, SIGKILL);  // in case it has left its group
-  watcher_.join();
+  parent_->await_exit();
   process_.lifeline = Descriptor();
 
   const CoreUse cores = core_use();
-  int status = 0;
-  rusage usage{};
-  wait4(process_.id, &status, 0, &usage);
-  exit_ = Exit{.code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-               .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-               .wall_seconds = std::chrono::duration<double>(exit_time_ - process_.started).count(),
-               .user_seconds = to_seconds(usage.ru_utime),
-               .system_seconds = to_seconds(usage.ru_stime),
-               .peak_memory_bytes = 1024.0 * static_cast<double>(usage.ru_maxrss),
+  const Reaped reaped = parent_->reap();
+  if (death_signal_ != spare_group) parent_.reset();
+  exit_ = Exit{.code = WIFEXITED(reaped.status) ? WEXITSTATUS(reaped.status) : 0,
+               .signal = WIFSIGNALED(reaped.status) ? WTERMSIG(reaped.status) : 0,
+               .wall_seconds = reaped.wall_seconds,
+               .user_seconds = reaped.user_seconds,
+               .system_seconds = reaped.system_seconds,
+               .peak_memory_bytes = reaped.peak_memory_bytes,
                .cores = cores};
   exit_->cores.all_seconds = exit_->user_seconds + exit_->system_seconds;
 }
 
 Finished run_tool(const Command& command, Clock::time_point deadline) {
-  try {
-    Child child(command, Link::stdout_only);
-    Finished finished;
-    while (const auto line = child.read_line(deadline)) {
-      if (finished.output.size() < most_received_bytes) finished.output += *line + "\n";
-      if (Clock::now() > deadline) break;
-    }
-    finished.exit = child.wait(deadline);
-    finished.errors = child.log().text();
-    return finished;
-  } catch (const StartError& error) {
-    return {.exit = {.code = 127}, .errors = error.what()};
-  }
+  return run_to_end(command, deadline, direct_parent);
+}
+
+Finished run_kept(const Command& command, Clock::time_point deadline) {
+  return run_to_end(command, deadline, new_keeper);
 }
 
 }  // namespace paceline

@@ -7,7 +7,7 @@
 
 #include "process/cores.hpp"
 #include "process/output_log.hpp"
-#include "process/spawn.hpp"
+#include "process/parent.hpp"
 
 namespace paceline {
 
@@ -39,8 +39,13 @@ enum class Link {
 
 class Child {
  public:
-  // `death_signal` is what the group gets when it is abandoned. Throws StartError.
-  Child(const Command& command, Link link, int death_signal = SIGKILL);
+  // Of a tool. `death_signal` is what the group gets when it is abandoned. Throws StartError.
+  Child(const Command& command, Link link, int death_signal = SIGKILL)
+      : Child(command, link, direct_parent(), death_signal) {}
+  // With `spare_group`, what the program leaves running lasts as long as `parent`, a keeper.
+  static constexpr int spare_group = 0;
+  Child(const Command& command, Link link, std::shared_ptr<Parent> parent,
+        int death_signal = SIGKILL);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -76,14 +81,13 @@ class Child {
  private:
   bool pump(Clock::time_point deadline, int awaited = -1);
   void end_group();
+  void discard_further_output();
 
   int death_signal_;
+  std::shared_ptr<Parent> parent_;
   Spawned process_;
   Descriptor link_;
   Descriptor output_;
-  Descriptor exit_event_;
-  std::thread watcher_;
-  Clock::time_point exit_time_;
   std::string received_;
   std::size_t consumed_ = 0;
   OutputLog log_;
@@ -101,5 +105,8 @@ struct Finished {
 
 // Runs a tool to its end. One that cannot be started exits with 127, as in a shell.
 Finished run_tool(const Command& command, Clock::time_point deadline = no_deadline);
+
+// The same for a user's program, whose daemons end with it.
+Finished run_kept(const Command& command, Clock::time_point deadline);
 
 }  // namespace paceline

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/socket.h>
 
 #include <array>
 #include <cstring>
@@ -13,20 +14,6 @@
 namespace paceline {
 namespace {
 
-constexpr int lifeline_number = 99;  // above those that shell scripts redirect
-
-Strings environment_of(const Command& command) {
-  Strings entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry, std::strcspn(*entry, "="));
-    if (!command.environment.contains(name)) entries.emplace_back(*entry);
-  }
-  for (const auto& [name, value] : command.environment) {
-    entries.push_back(fmt::format("{}={}", name, value));
-  }
-  return entries;
-}
-
 std::vector<char*> null_terminated(Strings& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
@@ -35,17 +22,9 @@ std::vector<char*> null_terminated(Strings& words) {
   return pointers;
 }
 
-// posix_spawnp would search our own PATH, where the logged line searches the command's.
-std::string program_of(const Command& command) {
-  const std::string& name = command.argv.at(0);
-  const auto path = command.environment.find("PATH");
-  if (path == command.environment.end() || name.find('/') != std::string::npos) return name;
-  for (const std::string& folder : split(path->second, ':')) {
-    if (const auto file = find_program(fs::path(".") / command.directory / folder / name)) {
-      return *file;
-    }
-  }
-  throw StartError(fmt::format("cannot start {}: it is not on PATH={}", name, path->second));
+Ends ends_from(int result, const std::array<int, 2>& ends) {
+  if (result != 0) throw StartError(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 struct SpawnSettings {
@@ -75,21 +54,71 @@ Clock::time_point after_seconds(double seconds) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
 }
 
+StartError start_error(const Command& command, int error_number) {
+  const std::string place = command.directory.empty() ? "" : " in " + command.directory;
+  const std::string message =
+      fmt::format("cannot start {}{}: {}", command.argv.at(0), place, std::strerror(error_number));
+  return StartError{message};
+}
+
+Ends make_pipe() {
+  std::array<int, 2> ends{};
+  return ends_from(pipe2(ends.data(), O_CLOEXEC), ends);
+}
+
+Ends make_socket_pair() {
+  std::array<int, 2> ends{};
+  return ends_from(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), ends);
+}
+
+std::string program_of(const Command& command) {
+  const std::string& name = command.argv.at(0);
+  if (name.find('/') != std::string::npos) return name;
+  const auto own = command.environment.find("PATH");
+  const bool has_own = own != command.environment.end();
+  const std::string path = has_own ? own->second : variable_or("PATH", "/usr/bin:/bin");
+  for (const std::string& folder : split(path, ':')) {
+    if (const auto file = find_program(fs::path(".") / command.directory / folder / name)) {
+      return *file;
+    }
+  }
+  if (has_own) throw StartError(fmt::format("cannot start {}: it is not on PATH={}", name, path));
+  throw start_error(command, ENOENT);
+}
+
+Strings environment_of(const Command& command) {
+  Strings entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!command.environment.contains(name)) entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : command.environment) {
+    entries.push_back(fmt::format("{}={}", name, value));
+  }
+  return entries;
+}
+
+// Signal-driven I/O: the end of the pipe's last writer is an event for the reader's owner.
+Descriptor Lifeline::tie(pid_t owner, int signal) {
+  if (signal != 0) {
+    fcntl(childs_end(), F_SETOWN, owner);
+    fcntl(childs_end(), F_SETSIG, signal);
+    fcntl(childs_end(), F_SETFL, O_ASYNC);
+  }
+  return std::move(ends_.theirs);
+}
+
 Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int death_signal,
               ProcessGroup group) {
   std::signal(SIGCHLD, SIG_DFL);  // if it is inherited as ignored, every exit reads as a success
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw StartError(std::strerror(errno));
-  const Descriptor childs_end(ends[0]);
-  Spawned spawned{.lifeline = Descriptor(ends[1])};
-
+  Lifeline lifeline;
   SpawnSettings settings;
   const bool leads_group = group == ProcessGroup::its_own;
-  if (leads_group) posix_spawnattr_setflags(&settings.attributes, POSIX_SPAWN_SETPGROUP);
+  if (leads_group) posix_spawnattr_setflags(&settings.attributes, POSIX_SPAWN_SETSID);
   for (const auto& [theirs, ours] : descriptors) {
     posix_spawn_file_actions_adddup2(&settings.files, ours, theirs);
   }
-  posix_spawn_file_actions_adddup2(&settings.files, childs_end.get(), lifeline_number);
+  posix_spawn_file_actions_adddup2(&settings.files, lifeline.childs_end(), Lifeline::number);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (descriptors.contains(stream)) continue;
     posix_spawn_file_actions_addopen(&settings.files, stream, "/dev/null", O_RDWR, 0);
@@ -103,20 +132,11 @@ Spawned spawn(const Command& command, const std::map<int, int>& descriptors, int
   const std::vector<char*> argv = null_terminated(arguments);
   const std::vector<char*> envp = null_terminated(environment);
   const std::string program = program_of(command);
-  spawned.started = Clock::now();
-  const int error = posix_spawnp(&spawned.id, program.c_str(), &settings.files,
-                                 &settings.attributes, argv.data(), envp.data());
-  if (error != 0) {
-    const std::string place = command.directory.empty() ? "" : " in " + command.directory;
-    throw StartError(
-        fmt::format("cannot start {}{}: {}", arguments[0], place, std::strerror(error)));
-  }
-
-  // Signal-driven I/O: the end of the pipe's last writer is an event for the reader's owner.
-  fcntl(childs_end.get(), F_SETOWN, leads_group ? -spawned.id : spawned.id);
-  fcntl(childs_end.get(), F_SETSIG, death_signal);
-  fcntl(childs_end.get(), F_SETFL, O_ASYNC);
-  return spawned;
+  pid_t id = 0;
+  const int error = posix_spawn(&id, program.c_str(), &settings.files, &settings.attributes,
+                                argv.data(), envp.data());
+  if (error != 0) throw start_error(command, error);
+  return {id, lifeline.tie(leads_group ? -id : id, death_signal)};
 }
 
 }  // namespace paceline

@@ -23,13 +23,41 @@ class StartError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-struct Spawned {
-  pid_t id = 0;
-  Descriptor lifeline;  // when it closes, by whatever cause, the kernel signals the whole group
-  Clock::time_point started;
+StartError start_error(const Command& command, int error_number);
+
+struct Ends {
+  Descriptor ours;  // of a pipe, the one that reads
+  Descriptor theirs;
 };
 
-// A program that must ask the user something at the terminal has to stay in our group.
+Ends make_pipe();
+Ends make_socket_pair();
+
+// The file to run, found on the command's own PATH, and the NAME=VALUE entries to give it.
+std::string program_of(const Command& command);
+Strings environment_of(const Command& command);
+
+// A pipe through which the kernel signals a child when our end closes, by whatever cause.
+class Lifeline {
+ public:
+  static constexpr int number = 99;  // in the child; above those that shell scripts redirect
+
+  int childs_end() const { return ends_.ours.get(); }
+
+  // Gives our end. `owner` is as for kill(2). A `signal` of 0 is never sent.
+  Descriptor tie(pid_t owner, int signal);
+
+ private:
+  Ends ends_ = make_pipe();
+};
+
+struct Spawned {
+  pid_t id = 0;
+  Descriptor lifeline;
+};
+
+// A group of its own has no terminal, so a program that wants one fails instead of stopping. One
+// that must ask the user something has to stay in our group.
 enum class ProcessGroup { its_own, ours };
 
 // `descriptors` maps the child's numbers to ours; a standard stream not in it is /dev/null.

@@ -19,7 +19,8 @@ SteppedChild::SteppedChild(const std::function<Command(const std::string&)>& com
   std::string filling(std::max(fcntl(ends[1], F_SETPIPE_SZ, 1), 0), ' ');
   if (write(ends[1], filling.data(), filling.size()) < 0) throw StartError(std::strerror(errno));
 
-  child_.emplace(command_for(fmt::format("/proc/{}/fd/{}", getpid(), ends[1])), Link::none);
+  child_.emplace(command_for(fmt::format("/proc/{}/fd/{}", getpid(), ends[1])), Link::none,
+                 new_keeper());
   fcntl(ends[0], F_SETOWN, -child_->id());
   fcntl(ends[0], F_SETSIG, SIGSTOP);
   fcntl(ends[0], F_SETFL, O_ASYNC | O_NONBLOCK);

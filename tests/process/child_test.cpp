@@ -19,6 +19,10 @@ Command shell(const std::string& line) {
   return {.argv = {"sh", "-c", line}};
 }
 
+// Prints the id of an orphan, once that is in a session of its own.
+constexpr const char* start_daemon =
+    "echo $(setsid sh -c 'echo $$; exec sleep 600 >&- 2>&-' </dev/null &)";
+
 // Only a broken test waits this long.
 Clock::time_point patiently() {
   return after_seconds(60);
@@ -193,6 +197,75 @@ TEST(Child, PeakMemoryIsInBytes) {
   const Exit exit = run_tool({{"dd", "if=/dev/zero", "of=/dev/null", "bs=100M", "count=1"}}).exit;
   EXPECT_GT(exit.peak_memory_bytes, 100 << 20);
   EXPECT_LT(exit.peak_memory_bytes, 400 << 20);
+}
+
+TEST(RunTool, AServerThatAToolStartsLivesOn) {
+  const std::string id(trim(run_tool(shell(start_daemon)).output));
+  EXPECT_TRUE(reaches_state(id, "S"));
+  kill(std::stoi(id), SIGKILL);
+}
+
+TEST(RunKept, GivesWhatRunToolGives) {
+  const test::TempDir folder;
+  const Command command{.argv = {"sh", "-c", R"(cat; echo "[$1][$2][$V]" *; echo e >&2; exit 3)",
+                                 "sh", "", std::string(100'000, 'x')},
+                        .environment = {{"V", "a=b"}},
+                        .directory = folder.write("file", "").parent_path()};
+  const Finished finished = run_kept(command, patiently());
+  EXPECT_EQ(finished.output, "[][" + command.argv.back() + "][a=b] file\n");
+  EXPECT_EQ(finished.errors, "e\n");
+  EXPECT_EQ(finished.exit.code, 3);
+  EXPECT_GT(finished.exit.wall_seconds, 0);
+  EXPECT_EQ(run_kept(shell("kill $$; sleep 60"), patiently()).exit.signal, SIGTERM);
+  EXPECT_TRUE(run_kept(shell("sleep 600"), after_seconds(0.01)).exit.timed_out);
+  EXPECT_THAT(run_kept({{"./file"}, {}, folder.path()}, patiently()).errors,
+              HasSubstr("Permission denied"));
+  EXPECT_THAT(run_kept({{"true"}, {}, "/no/folder"}, patiently()).errors, HasSubstr("/no/folder"));
+}
+
+TEST(RunKept, AProgramGetsTheCoresOfTheThreadThatStartsIt) {
+  const Command nproc{{"grep", "Cpus_allowed:", "/proc/self/status"}};
+  for (const bool keep : {false, true, false}) {
+    keep_to_one_core(keep);
+    EXPECT_EQ(run_kept(nproc, patiently()).output, run_tool(nproc).output);
+  }
+}
+
+TEST(RunKept, ADaemonEndsWithItsOwnProgramAndNoOther) {
+  Child other(shell(std::string(start_daemon) + "; cat"), Link::standard, new_keeper());
+  const pid_t others = std::stoi(other.read_line(patiently()).value());
+  const pid_t own = std::stoi(run_kept(shell(start_daemon), patiently()).output);
+  EXPECT_EQ(kill(own, 0), -1);
+  EXPECT_EQ(kill(others, 0), 0);
+  other.end_input();
+  other.wait(patiently());
+  EXPECT_EQ(kill(others, 0), -1);
+}
+
+TEST(RunKept, AnOrphanThatEndsIsReapedAtOnce) {
+  const char* line = "id=$(true & echo $!); while kill -0 $id; do sleep 0.01; done";
+  EXPECT_TRUE(run_kept(shell(line), patiently()).exit.ok());
+}
+
+TEST(RunKept, AProgramThatKillsItsKeeperFailsAndTheNextRuns) {
+  EXPECT_EQ(run_kept(shell("kill -9 $PPID; sleep 600"), patiently()).exit.signal, SIGKILL);
+  EXPECT_TRUE(run_kept({{"true"}}, patiently()).exit.ok());
+}
+
+TEST(RunKept, PeakMemoryLeavesOutWhatThisProcessHasGained) {
+  prepare_keepers();
+  const std::string ballast(std::size_t{200} << 20, 'x');
+  EXPECT_LT(run_kept({{"true"}}, patiently()).exit.peak_memory_bytes, ballast.size() / 2);
+  const Command large{{"dd", "if=/dev/zero", "of=/dev/null", "bs=100M", "count=1"}};
+  EXPECT_GT(run_kept(large, patiently()).exit.peak_memory_bytes, 100 << 20);
+}
+
+TEST(RunKept, AKeeperHoldsNoLock) {
+  const test::TempDir folder;
+  auto held = FileLock::try_acquire(folder.path() / "lock", FileLock::Mode::exclusive);
+  run_kept({{"true"}}, patiently());
+  held.reset();
+  EXPECT_TRUE(FileLock::try_acquire(folder.path() / "lock", FileLock::Mode::exclusive));
 }
 
 TEST(OutputLog, ShortOutputIsWhole) {

@@ -1,0 +1,66 @@
+#include "process/parent.hpp"
+
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <thread>
+
+namespace paceline {
+namespace {
+
+double to_seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
+
+class DirectParent : public Parent {
+ public:
+  Spawned start(const Command& command, const std::map<int, int>& descriptors,
+                int death_signal) override {
+    const Clock::time_point started = Clock::now();
+    Spawned spawned = spawn(command, descriptors, death_signal);
+    id_ = spawned.id;
+    watcher_ = std::thread([this, started] {
+      siginfo_t info{};
+      waitid(P_PID, id_, &info, WEXITED | WNOWAIT);
+      wall_seconds_ = seconds_since(started);
+      eventfd_write(exit_event_.get(), 1);
+    });
+    return spawned;
+  }
+
+  int exit_event() const override { return exit_event_.get(); }
+
+  bool is_stopped() override {
+    siginfo_t info{};
+    waitid(P_PID, id_, &info, WSTOPPED | WNOHANG | WNOWAIT);
+    return info.si_pid != 0;
+  }
+
+  void await_exit() override {
+    if (watcher_.joinable()) watcher_.join();
+  }
+
+  Reaped reap() override {
+    await_exit();
+    int status = 0;
+    rusage usage{};
+    wait4(id_, &status, 0, &usage);
+    return {status, wall_seconds_, to_seconds(usage.ru_utime), to_seconds(usage.ru_stime),
+            1024.0 * static_cast<double>(usage.ru_maxrss)};
+  }
+
+ private:
+  pid_t id_ = 0;
+  Descriptor exit_event_{eventfd(0, EFD_CLOEXEC)};
+  std::thread watcher_;
+  double wall_seconds_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<Parent> direct_parent() {
+  return std::make_shared<DirectParent>();
+}
+
+}  // namespace paceline

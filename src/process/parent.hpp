@@ -1,0 +1,46 @@
+// Whoever starts a program and sees it end: this process, or a keeper on its behalf.
+#pragma once
+
+#include <memory>
+
+#include "process/spawn.hpp"
+
+namespace paceline {
+
+struct Reaped {
+  int status = 0;  // as of wait(2)
+  double wall_seconds = 0;
+  double user_seconds = 0;
+  double system_seconds = 0;
+  double peak_memory_bytes = 0;
+};
+
+// Of one program at a time. That stays a zombie until `reap`, so that its id cannot be reused.
+class Parent {
+ public:
+  virtual ~Parent() = default;
+
+  // As `spawn`.
+  virtual Spawned start(const Command& command, const std::map<int, int>& descriptors,
+                        int death_signal) = 0;
+  // A descriptor on which poll(2) reports something once the program has ended.
+  virtual int exit_event() const = 0;
+  virtual bool is_stopped() = 0;
+  // These two wait for the program's end.
+  virtual void await_exit() = 0;
+  virtual Reaped reap() = 0;
+};
+
+// For one call of a tool. A server that the tool starts, such as adb's or a compiler cache's,
+// lives on.
+std::shared_ptr<Parent> direct_parent();
+
+// For what is measured. All that its programs start ends with it, or when this process dies. Throws
+// StartError.
+std::shared_ptr<Parent> new_keeper();
+
+// Linux counts the memory of the process that starts a program into that program's peak. Keepers
+// are copies of this process as it is at the first call, so make that call while it is small.
+void prepare_keepers();
+
+}  // namespace paceline
