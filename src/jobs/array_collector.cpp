@@ -119,7 +119,7 @@ Result ArrayCollector::failure_of_job(int index) const {
   if (trim(output).empty()) return failure;
   failure.message += ": " + last_line(output);
   failure.log = log_folder_ / ("slurm-" + name + ".log");
-  write_file(failure.log, output);
+  write_log(failure.log, output);
   return failure;
 }
 

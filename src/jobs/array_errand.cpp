@@ -1,5 +1,7 @@
 #include "jobs/array_errand.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -47,7 +49,8 @@ int array_size(Errand errand, Context& context) {
 }
 
 // A login shell, since that is where `module` is defined.
-std::string job_script(const Errand& errand, const ArrayFolder& folder, const Context& context) {
+std::string job_script(const Errand& errand, const std::string& secrets, const ArrayFolder& folder,
+                       const Context& context) {
   const std::string& setup = errand.request.venue.setup;
   const std::string start =
       setup.empty()
@@ -61,19 +64,23 @@ std::string job_script(const Errand& errand, const ArrayFolder& folder, const Co
                        context.workdir_root(),
                        "--job",
                        folder.path};
-  return fmt::format("{}{} && exec {}\n", start, shell_line({"cd", fs::current_path()}),
-                     shell_line(server));
+  return fmt::format("{}{} && {} && exec {}\n", start, shell_line({"cd", fs::current_path()}),
+                     shell_line({"export", secrets}), shell_line(server));
 }
 
 void submit_errand(Errand errand, const ArrayFolder& folder, const Address& address,
                    Context& context) {
   errand.jobs = array_size(errand, context);
   fs::create_directories(folder.path);
-  write_file(folder.errand(), errand_to_bytes(errand));
-  write_file(folder.script(), job_script(errand, folder, context));
+  const SealedErrand sealed = seal_errand(errand);
+  write_file(folder.errand(), sealed.bytes);
+  // The script holds the secrets, so it is a file in memory only. sbatch takes its own copy.
+  const Descriptor memory(memfd_create("job.sh", MFD_CLOEXEC));
+  const fs::path script = fmt::format("/proc/{}/fd/{}", getpid(), memory.get());
+  write_file(script, job_script(errand, sealed.variable, folder, context));
   for (int job = 0; job < errand.jobs; ++job) write_file(folder.events(job), "");
   const JobArray array =
-      submit_array(folder.script(), folder.path, errand.jobs, address, errand.request.venue);
+      submit_array(script, folder.path, errand.jobs, address, errand.request.venue);
   try {
     write_file(folder.id(), array.text());
   } catch (const UserError&) {

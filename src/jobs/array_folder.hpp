@@ -10,7 +10,6 @@ struct ArrayFolder {
   fs::path path;
 
   fs::path errand() const { return path / "errand"; }
-  fs::path script() const { return path / "job.sh"; }
   fs::path id() const { return path / "id"; }
   // Of the job that was ready first. All jobs deal out its cases, whatever their own nodes have.
   fs::path agenda_file() const { return path / "agenda"; }

@@ -5,6 +5,7 @@
 #include "formats/result_file.hpp"
 #include "jobs/array_errand.hpp"
 #include "model/error.hpp"
+#include "model/masking.hpp"
 
 namespace paceline {
 namespace {
@@ -94,7 +95,10 @@ std::size_t import_files(const Strings& files, const std::string& name, Context&
     for (const fs::path& file : found)
       std::ranges::move(read_dated_records(file), std::back_inserter(records));
   }
-  for (Record& record : records) provenance_of(record).name = name;
+  for (Record& record : records) {
+    record = with_secrets_masked(std::move(record));
+    provenance_of(record).name = name;
+  }
   const std::size_t given = records.size();
   Store store(context.workdir().store_file());
   const std::size_t known =

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <csignal>
+#include <deque>
+#include <mutex>
 #include <thread>
+#include <utility>
 
 #include "model/error.hpp"
 #include "process/spawn.hpp"
@@ -36,6 +40,19 @@ void count_second_since_interrupt(int /*signal*/) {
     [[maybe_unused]] const ssize_t written = write(errors.fd, message.data(), message.size());
   }
   _exit(interrupted_status);
+}
+
+struct InputLines {
+  std::mutex mutex;
+  std::condition_variable arrived;
+  std::deque<std::string> waiting;
+} input_lines;
+
+void keep_input_line(std::string line) {
+  if (line.empty()) return;
+  const std::lock_guard lock(input_lines.mutex);
+  input_lines.waiting.push_back(std::move(line));
+  input_lines.arrived.notify_one();
 }
 
 }  // namespace
@@ -74,12 +91,27 @@ void end_with_input(bool is_over_link) {
   const int silence_ms = is_over_link ? 30'000 : -1;
   std::thread([silence_ms] {
     pollfd input{STDIN_FILENO, POLLIN, 0};
-    char ignored = 0;
+    std::string line;
+    char letter = 0;
     for (;;) {
       const int ready = poll(&input, 1, silence_ms);
-      if (ready == 0 || (ready > 0 && read(STDIN_FILENO, &ignored, 1) <= 0)) _exit(1);
+      if (ready == 0 || (ready > 0 && read(STDIN_FILENO, &letter, 1) <= 0)) _exit(1);
+      if (ready < 0) continue;
+      if (letter == '\n') {
+        keep_input_line(std::exchange(line, {}));
+      } else {
+        line += letter;
+      }
     }
   }).detach();
+}
+
+std::string next_input_line() {
+  std::unique_lock lock(input_lines.mutex);
+  input_lines.arrived.wait(lock, [] { return !input_lines.waiting.empty(); });
+  std::string line = std::move(input_lines.waiting.front());
+  input_lines.waiting.pop_front();
+  return line;
 }
 
 void throw_if_interrupted() {

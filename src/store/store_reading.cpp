@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/result_json.hpp"
+#include "model/masking.hpp"
+#include "model/secrets.hpp"
 #include "model/text.hpp"
 #include "store/database.hpp"
 #include "store/store.hpp"
@@ -13,7 +15,8 @@ namespace {
 template <typename Decode>
 auto decode_stored(StoreDatabase& database, RunId id, const SQLite::Column& column, Decode decode) {
   try {
-    return decode(parse_json(column.getString(), "its text"));
+    // An earlier release stored secrets.
+    return with_secrets_masked(decode(parse_json(column.getString(), "its text")));
   } catch (const UserError& error) {
     throw database.damaged(fmt::format("run {}: {}", id, error.what()));
   }
@@ -161,6 +164,7 @@ void Store::scan_values(RunId id, const std::function<void(const StoredValue&)>&
     };
     while (rows.executeStep()) {
       stored.name = rows.getColumn(1).getString();
+      if (masked_name(stored.name) != stored.name) stored.name = stored.load().id.name();
       stored.machine = rows.getColumn(2).getString();
       stored.value = rows.getColumn(3).getDouble();
       stored.unit = rows.getColumn(4).getString();
