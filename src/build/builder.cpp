@@ -8,6 +8,7 @@
 #include "build/tree_objects.hpp"
 #include "formats/json.hpp"
 #include "model/error.hpp"
+#include "process/output_log.hpp"
 #include "suite/installation.hpp"
 
 namespace paceline {
@@ -87,6 +88,7 @@ std::vector<BuiltProgram> Builder::build(const std::vector<Recipe>& recipes) {
       missing[tree_for(recipe).key].push_back(recipe);
     }
   }
+  const Descriptor turn = missing.empty() ? Descriptor() : hooks_.take_turn();
   for (const auto& [key, group] : missing) build_in(tree_for(group.front()), group);
 
   std::vector<BuiltProgram> programs;
@@ -121,7 +123,7 @@ void Builder::build_in(const Tree& tree, const std::vector<Recipe>& recipes) {
     const std::string errors = errors_of(targets[i], output);
     built = {.error = first_errors(errors),
              .log = workdir_->area(Area::logs) / (targets[i].executable + ".log")};
-    write_file(built.log, errors);
+    write_log(built.log, errors);
   }
 }
 

@@ -21,10 +21,13 @@ fs::path path_at_revision(const fs::path& path, const std::string& rev, const Wo
 fs::path fetch_repository(const std::string& url, const std::string& rev, const Workdir& workdir);
 
 // A bare copy of `url` that has all of `revs`, for `resolve_commit` and `commits_between`.
-fs::path fetch_history(const std::string& url, const Strings& revs, const Workdir& workdir);
+fs::path fetch_history(const std::string& remote, const Strings& revs, const Workdir& workdir);
 
 // Moves the copy's branches and tags to where they are at `url` now.
 void refresh_history(const std::string& url, const std::string& rev, const Workdir& workdir);
+
+// Pins `rev` of the copy. Unless it is a tag or a hash, `url` is first asked where it is now.
+void follow_revision(const std::string& url, const std::string& rev, const Workdir& workdir);
 
 // The shared checkout of a commit of the repository that `folder` is in.
 fs::path shared_checkout(const fs::path& folder, const std::string& hash, const Workdir& workdir);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "build/checkout.hpp"
+#include "build/git.hpp"
 #include "build/git_tool.hpp"
 #include "model/error.hpp"
 
@@ -37,8 +38,8 @@ void fetch_missing(const std::string& url, const std::string& rev, const fs::pat
   for (const fs::path& file : left_locks) fs::remove(file);
 
   const auto fetching = [&](const std::string& refspec) {
-    return Strings{"--git-dir", history, "fetch", "--quiet", "--tags",
-                   "--force",   "--",    url,     refspec};
+    return Strings{"--git-dir", history,   "fetch", "--quiet", "--tags",
+                   "--prune",   "--force", "--",    url,       refspec};
   };
   require_git(".", fetching("refs/heads/*:refs/heads/*"), "fetch " + url);
   const std::string name = rev.starts_with("refs/") ? rev.substr(5) : rev;
@@ -51,10 +52,23 @@ void fetch_missing(const std::string& url, const std::string& rev, const fs::pat
   throw UserError("{} has no revision \"{}\"; give a branch, a tag or a commit's hash", url, rev);
 }
 
+fs::path history_folder(const std::string& url, const Workdir& workdir) {
+  return fs::absolute(workdir.area(Area::sources)) / (file_name_for(url) + ".git");
+}
+
+// What the copy lacks is fetched anyway.
+bool may_have_moved(const fs::path& history, const std::string& rev) {
+  const std::string name = rev.substr(0, rev.find_first_of("~^"));
+  const std::optional<std::string> commit = find_commit(history, name);
+  return commit && !commit->starts_with(lower_case(name)) && !name.starts_with("refs/tags/") &&
+         !find_commit(history, "refs/tags/" + name);
+}
+
 }  // namespace
 
-fs::path fetch_history(const std::string& url, const Strings& revs, const Workdir& workdir) {
-  fs::path history = fs::absolute(workdir.area(Area::sources)) / (file_name_for(url) + ".git");
+fs::path fetch_history(const std::string& remote, const Strings& revs, const Workdir& workdir) {
+  const std::string url = set_login_aside(remote);
+  fs::path history = history_folder(url, workdir);
   const FileLock lock = FileLock::acquire(history.string() + ".lock", FileLock::Mode::exclusive);
   if (!fs::exists(history)) clone_history(url, history);
   for (const std::string& rev : revs) {
@@ -68,7 +82,23 @@ fs::path fetch_history(const std::string& url, const Strings& revs, const Workdi
 void refresh_history(const std::string& url, const std::string& rev, const Workdir& workdir) {
   const fs::path history = fetch_history(url, {}, workdir);
   const FileLock lock = FileLock::acquire(history.string() + ".lock", FileLock::Mode::exclusive);
-  for (const std::string& end : ends_of_revision(rev)) fetch_missing(url, end, history);
+  for (const std::string& end : ends_of_revision(rev))
+    fetch_missing(set_login_aside(url), end, history);
+}
+
+void follow_revision(const std::string& url, const std::string& rev, const Workdir& workdir) {
+  const fs::path history = history_folder(set_login_aside(url), workdir);
+  if (fs::exists(history) && is_pinned(history, rev)) return;
+  const auto moves = [&](const std::string& end) { return may_have_moved(history, end); };
+  try {
+    if (fs::exists(history) && std::ranges::any_of(ends_of_revision(rev), moves))
+      refresh_history(url, rev, workdir);
+  } catch (const UserError& error) {
+    throw UserError(
+        "{}. {} may have moved; name a tag or a commit, or add --no-rebuild to take it as it was",
+        error.what(), rev);
+  }
+  pin_revision(fetch_history(url, {rev}, workdir), rev);
 }
 
 }  // namespace paceline

@@ -66,14 +66,16 @@ void borrow_objects(const Lender& lender, const fs::path& target) {
   const std::string wanted = R"(^(remote\..*\.(url|promisor|partialclonefilter)|filter\..*)$)";
   for (const auto& [key, value] :
        config_entries(ask_lender(lender, {"config", "--local", "-z", "--get-regexp", wanted}))) {
-    require_git(target, {"config", "--", key, value}, "set up " + target.string());
+    require_git(target,
+                {"config", "--", key, key.ends_with(".url") ? set_login_aside(value) : value},
+                "set up " + target.string());
   }
 }
 
 // A URL that starts with ./ or ../ is relative to the superproject's own.
 std::string submodule_url(const Lender& parent, std::string url) {
   if (!url.starts_with("./") && !url.starts_with("../")) return url;
-  std::string base = ask_lender(parent, {"config", "remote.origin.url"});
+  std::string base = with_login(ask_lender(parent, {"config", "remote.origin.url"}));
   if (base.find(':') == std::string::npos) {
     base = ((parent.work_tree.empty() ? parent.git_folder : parent.work_tree) / base).string();
   }

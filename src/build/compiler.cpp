@@ -19,21 +19,25 @@ std::optional<fs::path> compiler_program(const Compiler& compiler, const std::st
   return find_program(std::string(trim(tool_answer({compiler.path, "-print-prog-name=" + name}))));
 }
 
-Compiler identify_compiler(const std::string& name) {
+Compiler identify_compiler(const std::string& name, Language language) {
+  const bool is_c = language == Language::c;
   const std::string wanted = name.empty() ? variable_or("CXX", "c++") : name;
   const std::optional<fs::path> path = find_program(wanted);
-  if (!path)
-    throw UserError("there is no compiler \"{}\"; install one, or name another with --cxx", wanted);
+  if (!path) {
+    throw UserError("there is no compiler \"{}\"; install one, or name another with --{}", wanted,
+                    is_c ? "cc" : "cxx");
+  }
 
   const std::string about = tool_answer({*path, "--version"});
-  if (trim(about).empty()) throw UserError("{} is no C++ compiler: --version says nothing", wanted);
+  if (trim(about).empty())
+    throw UserError("{} is no {} compiler: --version says nothing", wanted, is_c ? "C" : "C++");
   Compiler compiler{.path = *path,
                     .version = split(trim(about), '\n').front(),
                     .own_files = {*path},
                     .is_clang = about.find("clang") != std::string::npos ||
                                 about.find("InstalledDir") != std::string::npos};
-  const Strings parts =
-      compiler.is_clang ? Strings{"clang", "ld"} : Strings{"cc1plus", "lto1", "as", "ld"};
+  const Strings parts = compiler.is_clang ? Strings{"clang", "ld"}
+                                          : Strings{is_c ? "cc1" : "cc1plus", "lto1", "as", "ld"};
   for (const std::string& part : parts) {
     if (const auto file = compiler_program(compiler, part)) compiler.own_files.push_back(*file);
   }

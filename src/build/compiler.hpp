@@ -15,8 +15,10 @@ struct Compiler {
   bool is_clang = false;
 };
 
+enum class Language { c, cxx, cuda };
+
 // `name` is a path or is looked for on the PATH; empty means $CXX, or else c++. Throws UserError.
-Compiler identify_compiler(const std::string& name);
+Compiler identify_compiler(const std::string& name, Language language = Language::cxx);
 
 // $CUDACXX, or nvcc on the PATH, under $CUDA_HOME or in /usr/local/cuda.
 std::optional<Compiler> find_nvcc();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/secrets.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -35,7 +36,7 @@ std::string first_errors(std::string_view compiler_output) {
   if (kept.empty()) {
     kept.assign(lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 5), lines.end());
   }
-  for (std::string& line : kept) line.resize(std::min(line.size(), longest_error_line));
+  for (std::string& line : kept) line = masked(line).substr(0, longest_error_line);
   return join(kept, "\n");
 }
 

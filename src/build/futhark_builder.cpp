@@ -79,7 +79,7 @@ void FutharkBuilder::prepare_data() {
     write_file(program, with_futhark_datasets(source_->text, generated));
     finished = run_tool({{compiler_, "bench", "--entry-point=-", program}, environment_});
   }
-  write_file(finished.exit.ok() ? done : failed, finished.output + finished.errors);
+  write_log(finished.exit.ok() ? done : failed, finished.output + finished.errors);
 }
 
 void FutharkBuilder::compile(const FutharkBackend& backend, FutharkBuild& build) const {
@@ -88,7 +88,7 @@ void FutharkBuilder::compile(const FutharkBackend& backend, FutharkBuild& build)
                       build.executable.parent_path()};
   const Command command = plain.with(options_.compiler_options);
   const Finished compiled = run_tool(command);
-  write_file(build.log, command.line() + "\n" + compiled.output + compiled.errors);
+  write_log(build.log, command.line() + "\n" + compiled.output + compiled.errors);
   if (!compiled.exit.ok()) build.error = futhark_complaint(compiled);
 }
 

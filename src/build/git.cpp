@@ -1,11 +1,12 @@
 #include "build/git.hpp"
 
 #include <algorithm>
-#include <regex>
+#include <mutex>
 #include <set>
 
 #include "build/git_tool.hpp"
 #include "model/error.hpp"
+#include "patterns/pattern.hpp"
 
 namespace paceline {
 namespace {
@@ -92,6 +93,20 @@ std::vector<Commit> list_commits(const fs::path& folder, Strings arguments) {
   return commits;
 }
 
+struct RevisionPins {
+  std::mutex mutex;
+  Settings hashes;
+};
+
+RevisionPins& revision_pins() {
+  static RevisionPins pins;
+  return pins;
+}
+
+std::string pin_name(const fs::path& folder, const std::string& rev) {
+  return shell_line({git_folder_of(folder), rev});
+}
+
 }  // namespace
 
 std::string current_revision(const fs::path& folder) {
@@ -102,15 +117,16 @@ std::string current_revision(const fs::path& folder) {
 }
 
 std::string web_address_of(const std::string& remote) {
-  static const std::regex url(
+  static const Pattern url(
       R"((https?|ssh|git)://(?:.*@)?([\w.-]+)(:\d+)?/([\w.~%/-]+?)(?:\.git)?/*)");
-  static const std::regex short_form(R"((?:[^/]*@)?([\w.-]+):/?([\w.~%-][\w.~%/-]*?)(?:\.git)?/*)");
-  constexpr std::size_t longest = 2000;
-  std::smatch parts;
-  if (remote.size() > longest) return "";
-  if (std::regex_match(remote, parts, url))
-    return parts.format(remote.starts_with("http") ? "$1://$2$3/$4" : "https://$2/$4");
-  return std::regex_match(remote, parts, short_form) ? parts.format("https://$1/$2") : "";
+  static const Pattern short_form(R"((?:[^/]*@)?([\w.-]+):/?([\w.~%-][\w.~%/-]*?)(?:\.git)?/*)");
+  if (const auto found = url.groups_of(remote)) {
+    const Pattern::Groups& parts = *found;
+    if (!remote.starts_with("http")) return fmt::format("https://{}/{}", parts[2], parts[4]);
+    return fmt::format("{}://{}{}/{}", parts[1], parts[2], parts[3], parts[4]);
+  }
+  const auto parts = short_form.groups_of(remote);
+  return parts ? fmt::format("https://{}/{}", parts->at(1), parts->at(2)) : "";
 }
 
 std::string repository_address(const fs::path& folder, const std::string& revision) {
@@ -124,7 +140,32 @@ bool names_commit(const fs::path& folder, const std::string& rev) {
   return ask_git(folder, {"cat-file", "-e", "--end-of-options", rev + "^{commit}"}).has_value();
 }
 
+std::string short_hash(const fs::path& folder, const std::string& hash) {
+  return require_git(folder, {"rev-parse", "--short", hash}, "name " + hash);
+}
+
+Settings pinned_revisions() {
+  const std::lock_guard lock(revision_pins().mutex);
+  return revision_pins().hashes;
+}
+
+void adopt_pinned_revisions(const Settings& pins) {
+  const std::lock_guard lock(revision_pins().mutex);
+  revision_pins().hashes.insert(pins.begin(), pins.end());
+}
+
+void pin_revision(const fs::path& folder, const std::string& rev) {
+  adopt_pinned_revisions({{pin_name(folder, rev), resolve_commit(folder, rev).hash}});
+}
+
+bool is_pinned(const fs::path& folder, const std::string& rev) {
+  return pinned_revisions().contains(pin_name(folder, rev));
+}
+
 Commit resolve_commit(const fs::path& folder, const std::string& rev) {
+  const Settings pins = pinned_revisions();
+  if (const auto pin = pins.find(pin_name(folder, rev)); pin != pins.end())
+    return list_commits(folder, {"-1", pin->second}).at(0);
   const std::size_t dots = rev.find("...");
   const std::string hash = dots == std::string::npos
                                ? hash_of_revision(folder, rev)

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/run.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
@@ -20,6 +21,8 @@ std::string repository_address(const fs::path& folder, const std::string& revisi
 
 bool names_commit(const fs::path& folder, const std::string& rev);
 
+std::string short_hash(const fs::path& folder, const std::string& hash);
+
 struct Commit {
   std::string hash;
   std::string subject;
@@ -27,6 +30,14 @@ struct Commit {
 
 // `A...B` is their merge base. If the clone lacks it, the UserError has the command that gets it.
 Commit resolve_commit(const fs::path& folder, const std::string& rev);
+
+// From now on, `resolve_commit` gives this process the commit that `rev` names at this moment.
+void pin_revision(const fs::path& folder, const std::string& rev);
+bool is_pinned(const fs::path& folder, const std::string& rev);
+
+// For handing the pins on to another process of the same command.
+Settings pinned_revisions();
+void adopt_pinned_revisions(const Settings& pins);
 
 // The first-parent path, with `good` first and `bad` last.
 std::vector<Commit> commits_between(const fs::path& folder, const std::string& good,

@@ -2,14 +2,18 @@
 
 #include <cstdlib>
 
+#include <mutex>
 #include "model/error.hpp"
+#include "model/secret_syntax.hpp"
+#include "model/secrets.hpp"
 
 namespace paceline {
 namespace {
 
 std::string git_reason(const Finished& finished) {
   for (const std::string& line : split(finished.errors, '\n')) {
-    if (line.starts_with("fatal: ") || line.starts_with("error: ")) return line.substr(7, 300);
+    if (line.starts_with("fatal: ") || line.starts_with("error: "))
+      return masked(line).substr(7, 300);
   }
   const std::string last = last_line(finished.errors);
   return last.empty() ? "git " + finished.exit.describe() : last;
@@ -20,7 +24,51 @@ std::string without_last_break(std::string text) {
   return text;
 }
 
+class Logins {
+ public:
+  void add(const std::string& plain, const std::string& whole) {
+    const std::lock_guard lock(mutex_);
+    urls_[plain] = whole;
+  }
+
+  Settings urls() {
+    const std::lock_guard lock(mutex_);
+    return urls_;
+  }
+
+ private:
+  std::mutex mutex_;
+  Settings urls_;
+};
+
+Logins& git_logins() {
+  static Logins logins;
+  return logins;
+}
+
+// After the settings that the user's environment makes in this way.
+void add_logins(Settings& environment) {
+  long count = std::strtol(variable_or("GIT_CONFIG_COUNT", "0").c_str(), nullptr, 10);
+  for (const auto& [plain, whole] : git_logins().urls()) {
+    environment[fmt::format("GIT_CONFIG_KEY_{}", count)] = "url." + whole + ".insteadOf";
+    environment[fmt::format("GIT_CONFIG_VALUE_{}", count)] = plain;
+    environment["GIT_CONFIG_COUNT"] = std::to_string(++count);
+  }
+}
+
 }  // namespace
+
+std::string set_login_aside(const std::string& url) {
+  learn_secrets(url);
+  std::string plain = without_login(url);
+  if (plain != url) git_logins().add(plain, url);
+  return plain;
+}
+
+std::string with_login(const std::string& url) {
+  const Settings urls = git_logins().urls();
+  return urls.contains(url) ? urls.at(url) : url;
+}
 
 Command outside_git_hook(Command command) {
   Strings prefix{"env"};
@@ -35,14 +83,15 @@ Command outside_git_hook(Command command) {
 }
 
 Finished run_git(const fs::path& folder, const Strings& arguments) {
-  const Command git{.argv = {"git", "-C", fs::current_path() / folder, "--no-optional-locks", "-c",
-                             "core.hooksPath=/dev/null", "-c", "core.fsmonitor=", "-c",
-                             "log.showSignature=false", "-c", "submodule.recurse=false"},
-                    .environment = {{"GIT_TERMINAL_PROMPT", "0"},
-                                    {"GCM_INTERACTIVE", "never"},
-                                    {"SSH_ASKPASS", "false"},
-                                    {"SSH_ASKPASS_REQUIRE", "force"},
-                                    {"LC_ALL", "C"}}};
+  Command git{.argv = {"git", "-C", fs::current_path() / folder, "--no-optional-locks", "-c",
+                       "core.hooksPath=/dev/null", "-c", "core.fsmonitor=", "-c",
+                       "log.showSignature=false", "-c", "submodule.recurse=false"},
+              .environment = {{"GIT_TERMINAL_PROMPT", "0"},
+                              {"GCM_INTERACTIVE", "never"},
+                              {"SSH_ASKPASS", "false"},
+                              {"SSH_ASKPASS_REQUIRE", "force"},
+                              {"LC_ALL", "C"}}};
+  add_logins(git.environment);
   return run_tool(outside_git_hook(git.with(arguments)));
 }
 

@@ -12,6 +12,11 @@ namespace paceline {
 // Inside a hook, git's variables point at the user's repository and index. This drops them.
 Command outside_git_hook(Command command);
 
+// The URL without its password, fit to be written down. From then on, git is told the password
+// through its environment whenever it uses that URL.
+std::string set_login_aside(const std::string& url);
+std::string with_login(const std::string& url);
+
 Finished run_git(const fs::path& folder, const Strings& arguments);
 
 // The output without its last line break; nothing if git fails.

@@ -1,15 +1,20 @@
 // Builds one suite or component in its folder.
 #include <algorithm>
-#include <cstdlib>
 
+#include "build/c_settings.hpp"
 #include "build/checkout.hpp"
 #include "build/compiler.hpp"
 #include "build/file_state.hpp"
+#include "build/leases.hpp"
+#include "build/native_target.hpp"
 #include "build/project_cmake.hpp"
 #include "build/project_downloads.hpp"
 #include "build/project_folder.hpp"
 #include "build/project_single.hpp"
+#include "build/step_settings.hpp"
 #include "model/error.hpp"
+#include "process/interrupt.hpp"
+#include "process/shell_calls.hpp"
 
 namespace paceline {
 namespace {
@@ -27,7 +32,11 @@ struct ProjectJob {
   std::vector<ProjectSource> checkouts;
   Settings inputs;  // the placeholders that do not depend on the build's folder
   std::string cxx;
-  std::string toolchain;  // changes when a compiler or the surroundings do
+  std::string cc;
+  ProjectSettings chosen;  // `settings`, with the compilers' paths and what follows for C
+  std::string toolchain;   // changes when a compiler or the surroundings do
+  std::string machine;     // that a project's own -march=native would build for
+  Leases leases;
 };
 
 Settings build_environment(const ProjectJob& job) {
@@ -35,10 +44,7 @@ Settings build_environment(const ProjectJob& job) {
 }
 
 std::string build_variable(const ProjectJob& job, const std::string& name) {
-  const Settings environment = build_environment(job);
-  if (environment.contains(name)) return environment.at(name);
-  const char* value = std::getenv(name.c_str());
-  return value == nullptr ? "" : value;
+  return variable_of({.environment = build_environment(job)}, name);
 }
 
 std::string default_project_compiler(const ProjectJob& job) {
@@ -58,24 +64,45 @@ std::string default_project_compiler(const ProjectJob& job) {
   return from_environment.empty() ? "c++" : from_environment;
 }
 
+// Returns its files.
+std::vector<fs::path> identify_c_compiler(ProjectJob& job) {
+  const ProjectSettings& given = job.settings;
+  std::string name = given.cc;
+  if (name.empty() && !given.cxx.empty() && !given.cmake_defines.contains("CMAKE_C_COMPILER"))
+    name = matching_c_compiler(job.cxx).value_or("");
+  if (!name.empty()) {
+    const Compiler compiler = identify_compiler(name, Language::c);
+    job.cc = job.chosen.cc = compiler.path;
+    return compiler.own_files;
+  }
+  job.cc = build_variable(job, "CC");
+  if (job.cc.empty()) job.cc = "cc";
+  job.cc = find_program(job.cc).value_or(job.cc);
+  return {job.cc};
+}
+
 void identify_toolchain(ProjectJob& job) {
+  job.chosen = job.settings;
+  job.chosen.cflags = c_flags_for(job.settings.cflags, job.settings.cxxflags);
+  job.machine = own_processor_kind();
   job.cxx = job.settings.cxx.empty() ? default_project_compiler(job) : job.settings.cxx;
   std::vector<fs::path> files;
   // A project may need no C++ compiler, unless the user has named one.
   if (!job.settings.cxx.empty() || find_program(job.cxx)) {
     const Compiler compiler = identify_compiler(job.cxx);
     job.cxx = compiler.path;
+    if (!job.settings.cxx.empty()) job.chosen.cxx = job.cxx;
     files = compiler.own_files;
   }
   if (const auto nvcc = find_nvcc()) {
     files.insert(files.end(), nvcc->own_files.begin(), nvcc->own_files.end());
+    job.machine += own_gpu_architectures();
   }
   if (!job.settings.sycl_cxx.empty()) {
     const Compiler sycl = identify_compiler(job.settings.sycl_cxx);
     files.insert(files.end(), sycl.own_files.begin(), sycl.own_files.end());
   }
-  const std::string cc = build_variable(job, "CC");
-  if (const auto program = find_program(cc.empty() ? "cc" : cc)) files.push_back(*program);
+  std::ranges::copy(identify_c_compiler(job), std::back_inserter(files));
 
   job.toolchain = stat_signature(files) + job.foundation.stamps;
   for (const char* name : {"CXX", "CC", "CXXFLAGS", "CFLAGS", "CPPFLAGS", "CUDAFLAGS", "LDFLAGS",
@@ -92,6 +119,9 @@ std::string project_build_key(const ProjectJob& job, bool copies) {
                 job.source.commit,
                 settings.cxx.empty() ? "" : job.cxx,
                 settings.cxxflags,
+                job.chosen.cc,
+                job.chosen.cflags,
+                job.machine,
                 settings.cudaflags,
                 settings.link,
                 job.project.cmake ? "cmake " + cmake.folder : "",
@@ -112,59 +142,26 @@ std::string project_build_key(const ProjectJob& job, bool copies) {
   return digest(shell_line(parts));
 }
 
-Settings step_environment(const ProjectJob& job) {
-  Settings environment;
-  const auto add_flags = [&](const char* name, const std::string& flags) {
-    if (!flags.empty()) environment[name] = trim(build_variable(job, name) + " " + flags);
-  };
-  add_flags("CXXFLAGS", job.settings.cxxflags);
-  add_flags("CUDAFLAGS", job.settings.cudaflags);
-  add_flags("LDFLAGS", job.settings.link);
-  if (!job.settings.cxx.empty()) environment["CXX"] = job.cxx;
-  return environment;
-}
-
-Strings doubts_about_settings(const ManifestProject& suite, const ProjectSettings& settings) {
-  if (suite.cmake) return {};
-  std::string steps;
-  for (const Strings& step : suite.build) steps += join(step, " ");
-  Strings doubts;
-  const auto check = [&](const std::string& value, const char* option, const char* variable) {
-    if (value.empty() || steps.find(fmt::format("{{{}}}", option)) != std::string::npos ||
-        steps.find(fmt::format("${}", variable)) != std::string::npos) {
-      return;
-    }
-    doubts.push_back(
-        suite.build.empty()
-            ? fmt::format("{}: --{} has no effect: nothing is built", suite.name, option)
-            : fmt::format("{}: --{} reaches the build only as ${}, which a makefile "
-                          "may ignore; pass it on in a build step",
-                          suite.name, option, variable));
-  };
-  check(settings.cxx, "cxx", "CXX");
-  check(settings.cxxflags, "cxxflags", "CXXFLAGS");
-  check(settings.cudaflags, "cudaflags", "CUDAFLAGS");
-  check(settings.link, "link", "LDFLAGS");
-  return doubts;
-}
-
 std::string source_content(const ProjectJob& job) {
   if (!job.project.is_local() || !job.source.commit.empty()) return "";  // it is in the key
   return digest(Command{.environment = take_snapshot(job.source.root, job.workdir)}.line());
 }
 
 bool run_project_steps(const std::vector<Strings>& commands, const ProjectJob& job,
-                       const Settings& placeholders, BuildSteps& steps) {
+                       const ProjectFolder& folder, const Settings& placeholders,
+                       BuildSteps& steps) {
+  const StepSettings settings =
+      settings_for_steps(job.project, job.chosen, folder, placeholders, build_environment(job));
   return std::ranges::all_of(commands, [&](const Strings& step) {
-    return steps.run(fill_command(step, placeholders), placeholders.at("source"),
-                     step_environment(job));
+    return steps.run(fill_command(step, settings.placeholders), placeholders.at("source"),
+                     settings.environment);
   });
 }
 
 bool prepare_fresh_copy(const ProjectJob& job, const ProjectFolder& folder,
                         const Settings& placeholders, BuildSteps& steps) {
   for (const ProjectSource& checkout : job.checkouts) folder.add_checkout(checkout);
-  return run_project_steps(job.project.patch, job, placeholders, steps);
+  return run_project_steps(job.project.patch, job, folder, placeholders, steps);
 }
 
 enum class BuildEnd { built, failed, needs_copy };
@@ -173,53 +170,103 @@ BuildEnd run_project_build(const ProjectJob& job, const ProjectFolder& folder, b
                            bool afresh, const Settings& placeholders, BuildSteps& steps) {
   if (afresh && !prepare_fresh_copy(job, folder, placeholders, steps)) return BuildEnd::failed;
   if (const auto& cmake = job.project.cmake) {
-    if (!configure_cmake_project(*cmake, job.settings, placeholders, steps)) {
+    if (!configure_cmake_project(*cmake, job.chosen, placeholders, steps)) {
       return BuildEnd::failed;
     }
     if (!copies && cmake_builds_into(folder.top(), placeholders)) return BuildEnd::needs_copy;
+    for (const Language language : cmake_languages(folder.build()))
+      write_file(folder.mark_of(language), "");
     if (!build_cmake_project(*cmake, placeholders, steps)) return BuildEnd::failed;
   }
-  return run_project_steps(job.project.build, job, placeholders, steps) ? BuildEnd::built
-                                                                        : BuildEnd::failed;
+  return run_project_steps(job.project.build, job, folder, placeholders, steps) ? BuildEnd::built
+                                                                                : BuildEnd::failed;
 }
 
-BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
-  const bool copies = !job.project.build.empty() || !job.project.patch.empty() ||
-                      !job.checkouts.empty() ||
-                      (job.project.cmake && fs::exists(parent / builds_in_source_mark));
-  const std::string key = project_build_key(job, copies);
-  ProjectFolder folder(parent / key, job.source, copies, job.workdir, [&] {
-    if (job.on_output)
-      job.on_output("waiting for another paceline that builds " + job.project.name);
-  });
-  BuiltProject built{
-      .placeholders = {{"source", folder.source()},
-                       {"build", folder.build()},
-                       {"install", folder.install()},
-                       {"cxx", job.cxx},
-                       {"cxxflags", job.settings.cxxflags},
-                       {"jobs", std::to_string(project_build_jobs())}},
-      .log = job.workdir.area(Area::logs) / (parent.filename().string() + "-" + key + ".log"),
-      .revision = job.source.revision,
-      .warnings = doubts_about_settings(job.project, job.settings),
-      .stamp = key};
-  built.placeholders.insert(job.inputs.begin(), job.inputs.end());
-  if (const auto revision = folder.finished_revision(); revision && job.settings.no_rebuild) {
-    built.revision = *revision;
-    return built;
-  }
+// A build has a further folder for each command that wants it while others measure theirs.
+fs::path numbered_build_folder(const fs::path& parent, const std::string& key, int number) {
+  return parent / (number == 0 ? key : digest(key + std::to_string(number)));
+}
 
+int number_of_last_build(const fs::path& parent, const std::string& key) {
+  int last = 0;
+  for (int number = 1; fs::exists(numbered_build_folder(parent, key, number)); ++number) {
+    if (finishing_time(numbered_build_folder(parent, key, number)) >
+        finishing_time(numbered_build_folder(parent, key, last))) {
+      last = number;
+    }
+  }
+  return last;
+}
+
+// The second folder stays, so that it too is rebuilt incrementally.
+void remove_spare_build_folders(const fs::path& parent, const std::string& key, int used) {
+  int number = std::max(used, 1);
+  while (fs::exists(numbered_build_folder(parent, key, number + 1))) ++number;
+  for (; number > std::max(used, 1); --number)
+    remove_idle_project_folder(numbered_build_folder(parent, key, number));
+}
+
+enum class FolderUse { build, take_as_it_is, pass_over };
+
+FolderUse use_of_folder(const ProjectFolder& folder, const ProjectJob& job) {
+  const ManifestProject& project = job.project;
+  if (job.settings.no_rebuild && folder.finished_revision()) return FolderUse::take_as_it_is;
+  if (lock_unless_leased(folder.path())) return FolderUse::build;
+  // Only Ninja can tell that nothing outside the sources has changed either.
+  if (folder.was_built_for(job.settings.ticket, job.toolchain) ||
+      (project.cmake && project.build.empty() && folder.has_current_sources(job.toolchain) &&
+       is_cmake_build_current(*project.cmake, folder.build()))) {
+    return FolderUse::take_as_it_is;
+  }
+  // A command that has just finished measuring has yet to store and print its results.
+  const Clock::time_point patience = after_seconds(2);
+  while (Clock::now() < patience) {
+    sleep_unless_interrupted(0.05);
+    if (lock_unless_leased(folder.path())) return FolderUse::build;
+  }
+  return FolderUse::pass_over;
+}
+
+BuiltProject unbuilt_project(const ProjectFolder& folder, const ProjectJob& job) {
+  const std::string name = folder.path().filename();
+  BuiltProject built{.placeholders = {{"source", folder.source()},
+                                      {"build", folder.build()},
+                                      {"install", folder.install()},
+                                      {"cxx", job.cxx},
+                                      {"cxxflags", job.chosen.cxxflags},
+                                      {"cc", job.cc},
+                                      {"cflags", job.chosen.cflags},
+                                      {"jobs", std::to_string(project_build_jobs())}},
+                     .log = job.workdir.area(Area::logs) /
+                            (folder.path().parent_path().filename().string() + "-" + name + ".log"),
+                     .revision = job.source.revision,
+                     .stamp = name};
+  built.placeholders.insert(job.inputs.begin(), job.inputs.end());
+  return built;
+}
+
+bool lacks_c_compiler(const ProjectJob& job, const ProjectFolder& folder) {
+  const Settings& defines = job.settings.cmake_defines;
+  return !job.chosen.cxx.empty() && job.chosen.cc.empty() && compiles_c(job.project, folder) &&
+         !defines.contains("CMAKE_C_COMPILER") && !defines.contains("CMAKE_TOOLCHAIN_FILE");
+}
+
+// A failure is left in `built`.
+BuildEnd build_in_folder(ProjectFolder& folder, const ProjectJob& job, bool copies,
+                         BuiltProject& built) {
   // Git, run in a copy, must not find the user's repository above the workdir.
   Settings environment = build_environment(job);
-  environment.emplace("GIT_CEILING_DIRECTORIES", parent);
+  environment.emplace("GIT_CEILING_DIRECTORIES", folder.path().parent_path());
   BuildSteps steps(built.log, environment, job.on_output);
+  const auto fail = [&](const std::string& error) {
+    steps.say(built.error = error);
+    return BuildEnd::failed;
+  };
   const bool builds = copies || job.project.cmake;
   const bool afresh = builds && folder.begin(job.toolchain);
   if (!fs::is_directory(folder.source())) {
-    const std::string error =
-        fmt::format("revision {} has no folder {}", built.revision, job.source.prefix.string());
-    steps.say(error);
-    return {.error = error, .log = built.log, .revision = built.revision};
+    return fail(
+        fmt::format("revision {} has no folder {}", built.revision, job.source.prefix.string()));
   }
   fs::create_directories(folder.build());
 
@@ -229,17 +276,44 @@ BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
     folder.begin(job.toolchain);
     end = run_project_build(job, folder, copies, true, built.placeholders, steps);
   }
-  if (end == BuildEnd::needs_copy) {
-    write_file(parent / builds_in_source_mark, "");
-    return build_project_in(parent, job);
+  if (end == BuildEnd::failed) built.error = steps.error();
+  if (end != BuildEnd::built) return end;
+  if (lacks_c_compiler(job, folder)) return fail(no_c_compiler_message(job.cxx));
+  if (builds) folder.finish(job.settings.ticket);
+  return end;
+}
+
+BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
+  const bool copies = !job.project.build.empty() || !job.project.patch.empty() ||
+                      !job.checkouts.empty() ||
+                      (job.project.cmake && fs::exists(parent / builds_in_source_mark));
+  const std::string key = project_build_key(job, copies);
+  const auto on_wait = [&] {
+    if (job.on_output)
+      job.on_output("waiting for another paceline that builds " + job.project.name);
+  };
+  for (int number = job.settings.no_rebuild ? number_of_last_build(parent, key) : 0;; ++number) {
+    ProjectFolder folder(numbered_build_folder(parent, key, number), job.source, copies,
+                         job.workdir, on_wait);
+    const FolderUse use = use_of_folder(folder, job);
+    if (use == FolderUse::pass_over) continue;
+    BuiltProject built = unbuilt_project(folder, job);
+    if (use == FolderUse::take_as_it_is) {
+      if (job.settings.no_rebuild) built.revision = folder.finished_revision().value_or("");
+    } else if (build_in_folder(folder, job, copies, built) == BuildEnd::needs_copy) {
+      write_file(parent / builds_in_source_mark, "");
+      return build_project_in(parent, job);
+    }
+    if (!built.error.empty())
+      return {.error = built.error, .log = built.log, .revision = built.revision};
+    built.reached = reached_settings(job.project, job.settings, folder);
+    if (!job.settings.ticket.empty()) {
+      built.leases = job.leases;
+      if (copies || job.project.cmake) add_lease(folder.path(), built.leases);
+    }
+    remove_spare_build_folders(parent, key, number);
+    return built;
   }
-  if (end == BuildEnd::failed) {
-    built.placeholders.clear();
-    built.error = steps.error();
-  } else if (builds) {
-    folder.finish();
-  }
-  return built;
 }
 
 void fetch_project_inputs(ProjectJob& job) {
@@ -252,7 +326,7 @@ void fetch_project_inputs(ProjectJob& job) {
   job.inputs = job.settings.given;
   job.inputs.insert(job.foundation.placeholders.begin(), job.foundation.placeholders.end());
   if (!job.project.data.empty()) {
-    job.inputs["data"] = fetch_data(job.project.data, job.workdir, job.on_output);
+    job.inputs["data"] = fetch_data(job.project.data, job.workdir, job.on_output, job.leases);
   }
 }
 
@@ -275,7 +349,7 @@ BuiltProject build_single_project(const ManifestProject& project, ProjectRole ro
     fetch_project_inputs(job);
   } catch (const UserError& unavailable) {  // which must not stop other suites
     const fs::path log = workdir.area(Area::logs) / (parent.filename().string() + "-fetch.log");
-    write_file(log, fmt::format("{}\n", unavailable.what()));
+    write_log(log, fmt::format("{}\n", unavailable.what()));
     return {.error = unavailable.what(), .log = log};
   }
   identify_toolchain(job);

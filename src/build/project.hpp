@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <set>
 #include <string>
 
 #include "store/workdir.hpp"
@@ -13,6 +15,8 @@ struct ProjectSettings {
   std::string rev;  // empty or ".": the tree as it is; for a git suite, its own rev
   std::string cxx;  // empty: the project's default
   std::string cxxflags;
+  std::string cc;      // empty: the one that goes with `cxx`
+  std::string cflags;  // empty: `cxxflags`, less those that only C++ has
   std::string cudaflags;
   std::string link;
   Settings cmake_defines;
@@ -21,16 +25,25 @@ struct ProjectSettings {
   Settings given;           // the placeholders sycl, ur and adapter, where they have a value
   Settings surroundings;    // the variables that those stand for
   std::string sycl_cxx;     // the compiler of {sycl}
+  bool is_cross = false;    // the build's own tools need other compilers than its programs
+
+  // Builds with the same ticket share a folder without looking at the sources again. With one, the
+  // result has leases.
+  std::string ticket;
 };
+
+// While one exists, no command writes or removes the folder that it is for.
+using Leases = std::vector<std::shared_ptr<FileLock>>;
 
 struct BuiltProject {
   Settings placeholders;  // source, build and so on; none if the build failed
   std::string error;      // empty if it built; else the first errors
   fs::path log;
-  std::string revision;  // as `current_revision` gives it
-  Strings warnings;      // settings that the project's build may have ignored
-  Settings environment;  // that it runs in: its own, its components' and the surroundings
-  std::string stamp;     // of a component: changes when what is built on it must start afresh
+  std::string revision;           // as `current_revision` gives it
+  std::set<std::string> reached;  // of cxx, cxxflags, cc, cflags, cudaflags and link
+  Settings environment;           // that it runs in: its own, its components' and the surroundings
+  std::string stamp;  // of a component: changes when what is built on it must start afresh
+  Leases leases;
 };
 
 using OnBuildOutput = std::function<void(const std::string& line)>;
@@ -39,6 +52,11 @@ using OnBuildOutput = std::function<void(const std::string& line)>;
 // revision in the settings, is a UserError.
 BuiltProject build_project(const ManifestSuite& suite, const ProjectSettings& settings,
                            const Workdir& workdir, const OnBuildOutput& on_output);
+
+// Fixes the commits that `build_project` will build. A branch of a `git` source is fetched first,
+// unless `no_rebuild` is set. Throws UserError.
+void pin_project_revisions(const ManifestSuite& suite, const ProjectSettings& settings,
+                           const Workdir& workdir);
 
 // In the order given. The result is the last one's, or that of the first to fail.
 BuiltProject build_components(const std::vector<ManifestProject>& components,
@@ -54,9 +72,10 @@ std::uintmax_t remove_project_builds(const ManifestSuite& suite, const Workdir& 
 // Runs `shell_command` in one private checkout, {source}, that moves from commit to commit, so
 // that a large project rebuilds incrementally at a fixed path. Each call replaces what the last
 // one with the same `slot` built. Other commands are kept out of that checkout until this process
-// ends.
+// ends. The command runs in the turn that `take_turn` gives.
 BuiltProject build_with_command(const fs::path& repository, const std::string& rev,
                                 const std::string& shell_command, const std::string& slot,
-                                const Workdir& workdir, const OnBuildOutput& on_output);
+                                const Workdir& workdir, const OnBuildOutput& on_output,
+                                const std::function<Descriptor()>& take_turn = {});
 
 }  // namespace paceline

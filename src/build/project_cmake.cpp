@@ -21,13 +21,13 @@ function(paceline_append_flags folder)
     if(type MATCHES "^(UTILITY|INTERFACE_LIBRARY)$")
       continue()
     endif()
-    foreach(lang CXX CUDA)
+    foreach(lang C CXX CUDA)
       string(REPLACE ">" "$<ANGLE-R>" flags "${PACELINE_${lang}_FLAGS}")
       set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
                    "$<$<COMPILE_LANGUAGE:${lang}>:SHELL:${flags}>")
-      if(lang STREQUAL "CXX")
+      if(NOT lang STREQUAL "CUDA")
         set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS
-                     "$<$<LINK_LANGUAGE:CXX>:SHELL:${flags}>")
+                     "$<$<LINK_LANGUAGE:${lang}>:SHELL:${flags}>")
       endif()
     endforeach()
     separate_arguments(link UNIX_COMMAND "${PACELINE_LINK}")
@@ -40,20 +40,44 @@ function(paceline_append_flags folder)
 endfunction()
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
                CALL paceline_append_flags "${CMAKE_SOURCE_DIR}")
+
+function(paceline_check_compilers)
+  foreach(lang C CXX)
+    if(NOT PACELINE_${lang}_COMPILER OR NOT CMAKE_${lang}_COMPILER_LOADED OR CMAKE_CROSSCOMPILING)
+      continue()
+    endif()
+    unset(used)
+    find_program(used "${CMAKE_${lang}_COMPILER}" NO_CACHE)
+    file(REAL_PATH "${used}" used)
+    file(REAL_PATH "${PACELINE_${lang}_COMPILER}" chosen)
+    if(NOT used STREQUAL chosen)
+      message(FATAL_ERROR "the project sets CMAKE_${lang}_COMPILER to ${used}, so ${chosen} "
+                          "would not be used; set it only if it is not defined")
+    endif()
+  endforeach()
+endfunction()
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL paceline_check_compilers)
 )";
+
+std::string ninja_targets(const fs::path& build) {
+  return run_tool({.argv = {"ninja", "-C", build, "-t", "targets", "all"}}).output;
+}
 
 Settings flag_defines(const ProjectSettings& settings, const fs::path& build,
                       const Settings& defines) {
-  if (settings.cxxflags.empty() && settings.cudaflags.empty() && settings.link.empty()) return {};
+  const Settings given{
+      {"PACELINE_C_COMPILER", settings.cc},        {"PACELINE_CXX_COMPILER", settings.cxx},
+      {"PACELINE_C_FLAGS", settings.cflags},       {"PACELINE_CXX_FLAGS", settings.cxxflags},
+      {"PACELINE_CUDA_FLAGS", settings.cudaflags}, {"PACELINE_LINK", settings.link}};
+  if (std::ranges::all_of(given, [](const auto& each) { return each.second.empty(); })) return {};
   const fs::path script = build / "paceline_flags.cmake";
   const auto users = defines.find("CMAKE_PROJECT_INCLUDE");
   const std::string first =
       users == defines.end() ? "" : fmt::format("include({})\n", cmake_text(users->second));
   write_file(script, first + std::string(append_flags_script));
-  return {{"CMAKE_PROJECT_INCLUDE", script},
-          {"PACELINE_CXX_FLAGS", settings.cxxflags},
-          {"PACELINE_CUDA_FLAGS", settings.cudaflags},
-          {"PACELINE_LINK", settings.link}};
+  Settings all = given;
+  all["CMAKE_PROJECT_INCLUDE"] = script;
+  return all;
 }
 
 }  // namespace
@@ -68,7 +92,8 @@ bool configure_cmake_project(const CMakeRecipe& recipe, const ProjectSettings& s
   }
   if (recipe.install) defines.emplace("CMAKE_INSTALL_PREFIX", placeholders.at("install"));
   Settings chosen = settings.cmake_defines;
-  if (!settings.cxx.empty()) chosen["CMAKE_CXX_COMPILER"] = placeholders.at("cxx");
+  if (!settings.cxx.empty()) chosen["CMAKE_CXX_COMPILER"] = settings.cxx;
+  if (!settings.cc.empty()) chosen["CMAKE_C_COMPILER"] = settings.cc;
 
   // Of two definitions, CMake takes the later.
   Strings argv{"cmake", "-S",      source / recipe.folder, "-B",
@@ -83,12 +108,28 @@ bool configure_cmake_project(const CMakeRecipe& recipe, const ProjectSettings& s
 
 bool cmake_builds_into(const fs::path& root, const Settings& placeholders) {
   const fs::path build = placeholders.at("build");
-  const Finished targets = run_tool({.argv = {"ninja", "-C", build, "-t", "targets", "all"}});
-  return std::ranges::any_of(split(targets.output, '\n'), [&](const std::string& line) {
+  return std::ranges::any_of(split(ninja_targets(build), '\n'), [&](const std::string& line) {
     if (line.empty() || line.ends_with(": phony")) return false;
     const fs::path output = (build / line.substr(0, line.rfind(": "))).lexically_normal();
     return lies_within(output, root) && !lies_within(output, build.parent_path());
   });
+}
+
+// Each line is "OUTPUT: RULE", and CMake names a rule LANGUAGE_COMPILER__TARGET.
+std::set<Language> cmake_languages(const fs::path& build) {
+  const std::string targets = ninja_targets(build);
+  std::set<Language> languages;
+  for (const auto& [name, language] :
+       {std::pair("C", Language::c), {"CXX", Language::cxx}, {"CUDA", Language::cuda}}) {
+    if (targets.find(fmt::format(": {}_COMPILER__", name)) != std::string::npos)
+      languages.insert(language);
+  }
+  return languages;
+}
+
+bool is_cmake_build_current(const CMakeRecipe& recipe, const fs::path& build) {
+  const Command dry_run{.argv = {"ninja", "-n", "--"}, .directory = build};
+  return trim(run_tool(dry_run.with(recipe.targets)).output) == "ninja: no work to do.";
 }
 
 bool build_cmake_project(const CMakeRecipe& recipe, const Settings& placeholders,

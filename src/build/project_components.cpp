@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build/checkout.hpp"
+#include "build/git.hpp"
 #include "build/project_folder.hpp"
 #include "build/project_single.hpp"
 #include "model/error.hpp"
@@ -47,6 +48,11 @@ class ComponentBuilds {
       own[name] = fill_placeholders(value, built.placeholders);
     }
     built.environment = add_to_environment(foundation.environment, own);
+    for (const Done& each : done_) {
+      built.reached.insert(each.built.reached.begin(), each.built.reached.end());
+    }
+    leases_.insert(leases_.end(), built.leases.begin(), built.leases.end());
+    built.leases = leases_;
     if (role == ProjectRole::component) done_.push_back({project, built, own});
     return built;
   }
@@ -84,7 +90,32 @@ class ComponentBuilds {
   const Workdir* workdir_;
   const OnBuildOutput* on_output_;
   std::vector<Done> done_;
+  Leases leases_;
 };
+
+// A revision is one of the suite's repository, so it reaches only what shares that source.
+ProjectSettings settings_of_component(const ManifestProject& component, const ManifestSuite& suite,
+                                      ProjectSettings settings) {
+  settings.cmake_defines.clear();
+  if (component.archive || component.git != suite.git || component.rev != suite.rev)
+    settings.rev.clear();
+  return settings;
+}
+
+void pin_own_revisions(const ManifestProject& project, const ProjectSettings& settings,
+                       const Workdir& workdir) {
+  const auto pin = [&](const std::string& url, const std::string& rev) {
+    if (settings.no_rebuild) {
+      pin_revision(fetch_history(url, {rev}, workdir), rev);
+    } else {
+      follow_revision(url, rev, workdir);
+    }
+  };
+  if (!project.git.empty()) pin(project.git, git_revision_of(project, settings.rev));
+  if (project.is_local() && !is_working_tree(settings.rev))
+    pin_revision(project.folder, settings.rev);
+  for (const ExtraCheckout& each : project.checkouts) pin(each.git, each.rev);
+}
 
 }  // namespace
 
@@ -127,16 +158,18 @@ BuiltProject build_project(const ManifestSuite& suite, const ProjectSettings& se
   }
   ComponentBuilds builds(workdir, on_output);
   for (const ManifestProject& component : suite.components) {
-    ProjectSettings own = settings;
-    own.cmake_defines.clear();
-    // A revision is one of the suite's repository, so it reaches only what shares that source.
-    const bool shares_source =
-        !component.archive && component.git == suite.git && component.rev == suite.rev;
-    if (!shares_source) own.rev.clear();
+    const ProjectSettings own = settings_of_component(component, suite, settings);
     BuiltProject built = builds.build(component, ProjectRole::component, own);
     if (!built.error.empty()) return built;
   }
   return builds.build(suite, ProjectRole::suite, settings);
+}
+
+void pin_project_revisions(const ManifestSuite& suite, const ProjectSettings& settings,
+                           const Workdir& workdir) {
+  for (const ManifestProject& component : suite.components)
+    pin_own_revisions(component, settings_of_component(component, suite, settings), workdir);
+  pin_own_revisions(suite, settings, workdir);
 }
 
 std::uintmax_t remove_project_builds(const ManifestSuite& suite, const Workdir& workdir) {

@@ -4,6 +4,8 @@
 
 #include "build/checkout.hpp"
 #include "build/file_state.hpp"
+#include "build/leases.hpp"
+#include "model/secret_syntax.hpp"
 #include "net/download.hpp"
 #include "net/unpack.hpp"
 
@@ -15,8 +17,8 @@ FileLock lock_beside(const fs::path& path) {
 }
 
 fs::path download_place(const Download& file, const Workdir& workdir) {
-  const std::string state = file.url.starts_with('/') ? stat_signature({file.url}) : "";
-  const std::string name = file.sha256.empty() ? file_name_for(state + file.url) : file.sha256;
+  const std::string name =
+      file.sha256.empty() ? file_name_for(without_login(file.url)) : file.sha256;
   return workdir.area(Area::sources) / ("download-" + name);
 }
 
@@ -65,6 +67,27 @@ void place_data_file(const fs::path& file, const fs::path& place) {
   if (has_no_links) fs::copy_file(file, place);
 }
 
+// Empty for a file elsewhere, and for one that has gone but is kept under its SHA-256.
+fs::path local_data_file(const Download& file) {
+  const std::string path = file.url.starts_with("file://") ? file.url.substr(7) : file.url;
+  return path.starts_with('/') && (file.sha256.empty() || fs::exists(path)) ? path : "";
+}
+
+void remove_other_data_folders(const fs::path& folder, const std::string& prefix) {
+  const std::vector<fs::path> entries(fs::directory_iterator(folder.parent_path()), {});
+  for (const fs::path& other : entries) {
+    if (other == folder || other.has_extension() || !other.filename().string().starts_with(prefix))
+      continue;
+    if (const auto unused = lock_unless_leased(other)) {
+      // Renamed first, so that an interruption leaves no folder that passes for complete.
+      const fs::path draft = other.string() + ".part";
+      std::error_code has_gone;
+      fs::rename(other, draft, has_gone);
+      fs::remove_all(draft);
+    }
+  }
+}
+
 void refresh_project(const ManifestProject& project, const Workdir& workdir,
                      const OnBuildOutput& on_output) {
   if (!project.git.empty()) refresh_history(project.git, project.rev, workdir);
@@ -105,24 +128,36 @@ fs::path fetch_archive(const Download& archive, const Workdir& workdir,
 }
 
 fs::path fetch_data(const std::vector<Download>& data, const Workdir& workdir,
-                    const OnBuildOutput& on_output) {
+                    const OnBuildOutput& on_output, Leases& leases) {
+  std::string names;
   std::vector<fs::path> files;
-  files.reserve(data.size());
-  std::string identity;
+  std::string states;
   for (const Download& each : data) {
-    const fs::path& file = files.emplace_back(fetch_download(each, workdir, on_output));
-    identity += fmt::format("{} {} {} {}\n", file.string(), each.name, each.unpack,
-                            fs::last_write_time(file).time_since_epoch().count());
+    names +=
+        shell_line({without_login(each.url), each.sha256, each.name, each.unpack ? "unpack" : ""});
+    const fs::path local = local_data_file(each);
+    const fs::path& file =
+        files.emplace_back(local.empty() ? fetch_download(each, workdir, on_output) : "");
+    // A download's inode changes with each hard link to it.
+    states += local.empty() ? std::to_string(fs::last_write_time(file).time_since_epoch().count())
+                            : stat_signature({local});
   }
-  fs::path folder = workdir.area(Area::sources) / ("data-" + digest(identity));
+  const std::string prefix = "data-" + digest(names) + "-";
+  fs::path folder = workdir.area(Area::sources) / (prefix + digest(states));
+  add_lease(folder, leases);
   make_folder_once(folder, [&](const fs::path& draft) {
+    const fs::path copy = draft / (prefix + "copy");
     for (std::size_t i = 0; i < data.size(); ++i) {
+      if (files[i].empty()) download_to(copy, data[i], on_output);
+      const fs::path& file = files[i].empty() ? copy : files[i];
       if (data[i].unpack) {
-        unpack_archive(files[i], draft / data[i].name, data[i].url);
+        unpack_archive(file, draft / data[i].name, data[i].url);
       } else {
-        place_data_file(files[i], draft / data[i].name);
+        place_data_file(file, draft / data[i].name);
       }
+      fs::remove(copy);
     }
+    remove_other_data_folders(folder, prefix);
   });
   return folder;
 }

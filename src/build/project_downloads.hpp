@@ -15,9 +15,10 @@ std::string learn_sha256(const std::string& url, const Workdir& workdir,
 fs::path fetch_archive(const Download& archive, const Workdir& workdir,
                        const OnBuildOutput& on_output);
 
-// A folder with all of them.
+// A folder with all of them. A local file is copied as it is now, and the folders with its former
+// contents are removed once they have no lease.
 fs::path fetch_data(const std::vector<Download>& data, const Workdir& workdir,
-                    const OnBuildOutput& on_output);
+                    const OnBuildOutput& on_output, Leases& leases);
 
 // For a suite and its components, asks again for all that can change at its origin: branches, tags,
 // and data without a SHA-256.

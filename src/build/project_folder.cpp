@@ -6,6 +6,7 @@
 #include "build/checkout.hpp"
 #include "build/git.hpp"
 #include "build/git_tool.hpp"
+#include "build/leases.hpp"
 #include "build/project_downloads.hpp"
 #include "model/error.hpp"
 
@@ -15,27 +16,30 @@ namespace {
 constexpr const char* finished_mark = "finished";
 constexpr const char* toolchain_mark = "toolchain";
 constexpr const char* snapshot_mark = "snapshot";
+constexpr const char* ticket_mark = "ticket";
+
+bool mark_says(const fs::path& mark, const std::string& text) {
+  return fs::exists(mark) && read_file(mark) == text;
+}
+
+// The marks go first, so that an interruption leaves nothing that passes for a build.
+std::uintmax_t remove_project_folder(const fs::path& folder) {
+  fs::remove(folder / finished_mark);
+  fs::remove(folder / toolchain_mark);
+  return remove_counting(folder);
+}
 
 FileLock lock_project_folder(const fs::path& path, const std::function<void()>& on_wait) {
   fs::create_directories(path.parent_path());
   return FileLock::acquire(path.string() + ".lock", FileLock::Mode::exclusive, on_wait);
 }
 
-bool is_cmake_file(const fs::path& file) {
-  return file.filename() == "CMakeLists.txt" || file.extension() == ".cmake";
-}
-
-// Few makefiles list these among what a target depends on.
-bool is_unlisted_input(const fs::path& file) {
-  constexpr std::array endings{".h",   ".hh",  ".hpp", ".hxx", ".cuh", ".inc", ".inl",
-                               ".ipp", ".tpp", ".def", ".mk",  ".sh",  ".am",  ".ac"};
-  const std::string name = lower_case(file.filename().string());
-  return name.find("makefile") != std::string::npos || name.starts_with("make.") ||
-         name == "configure" || is_cmake_file(file) ||
-         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
-}
-
 }  // namespace
+
+std::string git_revision_of(const ManifestProject& project, const std::string& rev) {
+  if (!is_working_tree(rev)) return rev;
+  return project.rev.empty() ? "HEAD" : project.rev;
+}
 
 ProjectSource locate_project(const ManifestProject& project, const std::string& rev,
                              const Workdir& workdir, const OnBuildOutput& on_output) {
@@ -46,7 +50,7 @@ ProjectSource locate_project(const ManifestProject& project, const std::string& 
   ProjectSource source;
   std::string wanted = rev;
   if (!project.git.empty()) {
-    if (is_working_tree(rev)) wanted = project.rev.empty() ? "HEAD" : project.rev;
+    wanted = git_revision_of(project, rev);
     source.root = fetch_history(project.git, {wanted}, workdir);
   } else {
     const fs::path folder = fs::canonical(project.folder);
@@ -58,8 +62,7 @@ ProjectSource locate_project(const ManifestProject& project, const std::string& 
     return source;
   }
   source.commit = resolve_commit(source.root, wanted).hash;
-  source.revision =
-      require_git(source.root, {"rev-parse", "--short", source.commit}, "name " + rev);
+  source.revision = short_hash(source.root, source.commit);
   return source;
 }
 
@@ -87,6 +90,22 @@ std::optional<std::string> ProjectFolder::finished_revision() const {
   return read_file(path_ / finished_mark);
 }
 
+bool ProjectFolder::was_built_for(const std::string& ticket, const std::string& toolchain) const {
+  return finished_revision() && mark_says(path_ / toolchain_mark, toolchain) &&
+         mark_says(path_ / ticket_mark, ticket);
+}
+
+bool ProjectFolder::has_current_sources(const std::string& toolchain) const {
+  return finished_revision() && mark_says(path_ / toolchain_mark, toolchain) &&
+         (!source_.commit.empty() ||
+          load_snapshot(path_ / snapshot_mark) == take_snapshot(source_.root, workdir_));
+}
+
+fs::path ProjectFolder::mark_of(Language language) const {
+  constexpr std::array names{"compiled-c", "compiled-cxx", "compiled-cuda"};
+  return path_ / names.at(static_cast<std::size_t>(language));
+}
+
 bool ProjectFolder::misleads_build_tool(const std::string& file, const TreeSnapshot& before,
                                         const TreeSnapshot& now) const {
   const fs::path original = source_.root / file;
@@ -105,8 +124,7 @@ bool ProjectFolder::begin(const std::string& toolchain) {
   Strings changed = changed_files(before, now);
 
   // After a failure, make can take a half-written file for a finished one. Ninja does not.
-  const bool afresh = (copies_ && !was_finished) || !fs::exists(path_ / toolchain_mark) ||
-                      read_file(path_ / toolchain_mark) != toolchain ||
+  const bool afresh = (copies_ && !was_finished) || !mark_says(path_ / toolchain_mark, toolchain) ||
                       std::ranges::any_of(changed, [&](const std::string& file) {
                         return misleads_build_tool(file, before, now);
                       });
@@ -137,8 +155,19 @@ void ProjectFolder::add_checkout(const ProjectSource& checkout) const {
   check_out(checkout.root, checkout.commit, target, workdir_);
 }
 
-void ProjectFolder::finish() const {
+void ProjectFolder::finish(const std::string& ticket) const {
+  write_file(path_ / ticket_mark, ticket);
   write_file(path_ / finished_mark, source_.revision);
+}
+
+fs::file_time_type finishing_time(const fs::path& folder) {
+  std::error_code unfinished;
+  return fs::last_write_time(folder / finished_mark, unfinished);
+}
+
+void remove_idle_project_folder(const fs::path& folder) {
+  const auto lock = FileLock::try_acquire(folder.string() + ".lock", FileLock::Mode::exclusive);
+  if (lock && fs::exists(folder) && lock_unless_leased(folder)) remove_project_folder(folder);
 }
 
 std::uintmax_t remove_project_folders(const fs::path& parent) {
@@ -147,9 +176,7 @@ std::uintmax_t remove_project_folders(const fs::path& parent) {
   for (const auto& entry : fs::directory_iterator(parent)) {
     if (!entry.is_directory()) continue;
     const FileLock lock = lock_project_folder(entry.path(), {});
-    fs::remove(entry.path() / finished_mark);
-    fs::remove(entry.path() / toolchain_mark);
-    bytes += remove_counting(entry.path());
+    bytes += remove_project_folder(entry.path());
   }
   return bytes;
 }

@@ -1,6 +1,7 @@
 // One build's folder in the workdir: its lock, its sources, and when it must start afresh.
 #pragma once
 
+#include "build/compiler.hpp"
 #include "build/project.hpp"
 #include "build/project_tree.hpp"
 
@@ -14,6 +15,9 @@ struct ProjectSource {
   fs::path into;  // of a further checkout: its place, relative to {source}
 };
 
+// Of a `git` source: `rev`, or else the manifest's.
+std::string git_revision_of(const ManifestProject& project, const std::string& rev);
+
 // Fetches what is not here yet.
 ProjectSource locate_project(const ManifestProject& project, const std::string& rev,
                              const Workdir& workdir, const OnBuildOutput& on_output);
@@ -25,6 +29,7 @@ class ProjectFolder {
   ProjectFolder(fs::path path, ProjectSource source, bool copies, const Workdir& workdir,
                 const std::function<void()>& on_wait);
 
+  const fs::path& path() const { return path_; }
   const fs::path& top() const { return top_; }  // of the sources that the build reads
   fs::path source() const { return source_.prefix.empty() ? top_ : top_ / source_.prefix; }
   fs::path build() const { return path_ / "build"; }
@@ -33,11 +38,18 @@ class ProjectFolder {
   // The revision of the last build, if it succeeded.
   std::optional<std::string> finished_revision() const;
 
+  // Both are false unless the last build succeeded, and with this toolchain.
+  bool was_built_for(const std::string& ticket, const std::string& toolchain) const;
+  bool has_current_sources(const std::string& toolchain) const;
+
+  // A file that is there if the build has compiled that language.
+  fs::path mark_of(Language language) const;
+
   // Brings the sources up to date, and removes whatever the build tool could wrongly keep.
   // `toolchain` stands for the compilers. Returns whether the build starts from nothing.
   bool begin(const std::string& toolchain);
   void add_checkout(const ProjectSource& checkout) const;  // to a fresh copy
-  void finish() const;
+  void finish(const std::string& ticket) const;
 
  private:
   bool misleads_build_tool(const std::string& file, const TreeSnapshot& before,
@@ -50,6 +62,12 @@ class ProjectFolder {
   FileLock lock_;
   fs::path top_;
 };
+
+// When the last build there succeeded; the earliest time if none did.
+fs::file_time_type finishing_time(const fs::path& folder);
+
+// Unless a command builds or measures there.
+void remove_idle_project_folder(const fs::path& folder);
 
 // Removes the builds in `parent`, each under its lock, and returns their bytes.
 std::uintmax_t remove_project_folders(const fs::path& parent);

@@ -22,7 +22,8 @@ void hold_moving_checkout(const fs::path& folder, const OnBuildOutput& on_output
 
 BuiltProject build_with_command(const fs::path& repository, const std::string& rev,
                                 const std::string& shell_command, const std::string& slot,
-                                const Workdir& workdir, const OnBuildOutput& on_output) {
+                                const Workdir& workdir, const OnBuildOutput& on_output,
+                                const std::function<Descriptor()>& take_turn) {
   const Commit commit = resolve_commit(repository, is_working_tree(rev) ? "HEAD" : rev);
   const std::string name =
       "moving-" + digest(shell_line({git_folder_of(repository), shell_command, slot}));
@@ -30,11 +31,11 @@ BuiltProject build_with_command(const fs::path& repository, const std::string& r
   const fs::path source = folder / "source";
   fs::create_directories(folder / "build");
   hold_moving_checkout(folder, on_output);
+  const Descriptor turn = take_turn ? take_turn() : Descriptor();
   check_out(repository, commit.hash, source, workdir);
 
-  BuiltProject built{
-      .log = workdir.area(Area::logs) / (name + "-" + commit.hash + ".log"),
-      .revision = require_git(repository, {"rev-parse", "--short", commit.hash}, "name " + rev)};
+  BuiltProject built{.log = workdir.area(Area::logs) / (name + "-" + commit.hash + ".log"),
+                     .revision = short_hash(repository, commit.hash)};
   BuildSteps steps(built.log, {}, on_output);
   if (steps.run({"sh", "-c", shell_command}, source)) {
     built.placeholders = {{"source", source},

@@ -5,6 +5,8 @@
 
 #include "build/diagnostics.hpp"
 #include "build/git_tool.hpp"
+#include "model/secrets.hpp"
+#include "process/machine_lock.hpp"
 
 namespace paceline {
 namespace {
@@ -17,13 +19,14 @@ BuildSteps::BuildSteps(const fs::path& log, Settings environment, OnBuildOutput 
     : log_(log), environment_(std::move(environment)), on_output_(std::move(on_output)) {
   // A make that started paceline would pass its own variables on, over ours.
   environment_.emplace("MAKEFLAGS", "");
+  environment_.emplace(held_lock_variable, machine_lock_file());
   environment_.emplace("GIT_OPTIONAL_LOCKS", "0");
   environment_.emplace("GIT_TERMINAL_PROMPT", "0");
 }
 
 void BuildSteps::say(const std::string& line) {
   logged_bytes_ += line.size() + 1;
-  if (logged_bytes_ < most_build_log_bytes) log_ << line << '\n' << std::flush;
+  if (logged_bytes_ < most_build_log_bytes) log_ << masked(line) << '\n' << std::flush;
   if (on_output_) on_output_(line);
 }
 
@@ -32,7 +35,7 @@ bool BuildSteps::run(const Strings& argv, const fs::path& folder,
   Command command{.argv = argv, .environment = more_environment, .directory = folder};
   command.environment.insert(environment_.begin(), environment_.end());
   command.environment["PWD"] = folder;
-  log_ << "$ " << command.line() << '\n' << std::flush;
+  log_ << "$ " << masked(command.line()) << '\n' << std::flush;
   error_.clear();
   try {
     // Ninja and make end their compilers and delete half-written files on SIGTERM.

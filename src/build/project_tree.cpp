@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
+#include <set>
 
 #include "build/git_tool.hpp"
 #include "process/interrupt.hpp"
@@ -16,7 +18,8 @@ constexpr std::uintmax_t largest_compared_file = std::uintmax_t{16} << 20;
 
 class TreeReader {
  public:
-  TreeReader(fs::path root, const Workdir& workdir) : root_(std::move(root)) {
+  TreeReader(fs::path root, const Workdir& workdir, bool reads_files)
+      : root_(std::move(root)), reads_files_(reads_files) {
     // The workdir may be the root itself, or lie above it.
     const fs::path own = fs::canonical(workdir.root());
     if (!lies_within(root_, own)) left_out_.push_back(own);
@@ -70,7 +73,7 @@ class TreeReader {
     } else if (fs::is_regular_file(status)) {
       const std::uintmax_t size = fs::file_size(path);
       const std::string content =
-          size > largest_compared_file
+          !reads_files_ || size > largest_compared_file
               ? std::to_string(fs::last_write_time(path).time_since_epoch().count())
               : digest(read_file(path));
       snapshot_[name] =
@@ -79,6 +82,7 @@ class TreeReader {
   }
 
   fs::path root_;
+  bool reads_files_;
   std::vector<fs::path> left_out_;
   TreeSnapshot snapshot_;
 };
@@ -105,7 +109,42 @@ fs::path tree_root(const fs::path& folder) {
 }
 
 TreeSnapshot take_snapshot(const fs::path& root, const Workdir& workdir) {
-  return TreeReader(root, workdir).snapshot();
+  return TreeReader(root, workdir, true).snapshot();
+}
+
+std::vector<fs::path> source_files_in(const fs::path& root, const Workdir& workdir) {
+  const Strings endings = split(
+      ".c .cc .cpp .cxx .cppm .cu .hip .cl .ispc .s .asm .ll .td .f .f90 .rs .go .zig .java .py "
+      ".pyx .fut .in",
+      ' ');
+  const TreeSnapshot tree = TreeReader(root, workdir, false).snapshot();
+  // A build may write config.h, wherever config.h.in lies.
+  std::set<fs::path> generated;
+  for (const auto& [name, state] : tree) {
+    if (name.ends_with(".in") || name.ends_with(".cmake") || name.ends_with(".cmakein"))
+      generated.insert(fs::path(name).stem());
+  }
+  std::vector<fs::path> files;
+  for (const auto& [name, state] : tree) {
+    const fs::path file = root / name;
+    const bool is_code = std::ranges::count(endings, lower_case(file.extension().string())) > 0;
+    if ((is_code || is_unlisted_input(file)) && !generated.contains(file.filename()))
+      files.push_back(file);
+  }
+  return files;
+}
+
+bool is_cmake_file(const fs::path& file) {
+  return file.filename() == "CMakeLists.txt" || file.extension() == ".cmake";
+}
+
+bool is_unlisted_input(const fs::path& file) {
+  constexpr std::array endings{".h",   ".hh",  ".hpp", ".hxx", ".cuh", ".inc", ".inl",
+                               ".ipp", ".tpp", ".def", ".mk",  ".sh",  ".am",  ".ac"};
+  const std::string name = lower_case(file.filename().string());
+  return name.find("makefile") != std::string::npos || name.starts_with("make.") ||
+         name == "configure" || is_cmake_file(file) ||
+         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
 }
 
 void save_snapshot(const TreeSnapshot& snapshot, const fs::path& file) {

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "build/c_settings.hpp"
 #include "build/flags.hpp"
+#include "build/native_target.hpp"
 #include "build/sanitizers.hpp"
 #include "build/sycl.hpp"
+#include "model/error.hpp"
 #include "process/child.hpp"
 
 namespace paceline {
@@ -27,7 +30,7 @@ bool names_architecture(const std::string& flag) {
 }
 
 bool is_source_file(const fs::path& word) {
-  constexpr std::array extensions{".cpp", ".cc", ".cxx", ".cu"};
+  constexpr std::array extensions{".c", ".cpp", ".cc", ".cxx", ".cu"};
   return word.is_absolute() && std::ranges::count(extensions, word.extension().string()) > 0;
 }
 
@@ -58,6 +61,13 @@ Toolchain::Toolchain(const BuildSettings& settings)
       link_flags_.push_back(word);
     }
   }
+  if (std::ranges::count(linked_sources_, fs::path(".c"), &fs::path::extension) == 0) return;
+  const std::string cc =
+      settings.cc.empty() ? matching_c_compiler(cxx_.path).value_or("").string() : settings.cc;
+  if (cc.empty()) throw UserError("--link: {}", no_c_compiler_message(cxx_.path));
+  cc_ = identify_compiler(cc, Language::c);
+  append_flags(c_flags_, target.flags);
+  append_flags(c_flags_, anchored_flags(c_flags_for(settings.cflags, settings.cxxflags)));
 }
 
 const std::optional<Compiler>& Toolchain::nvcc() {
@@ -94,6 +104,9 @@ Settings Toolchain::summary() const {
   if (!linked.empty()) summary["link"] = shell_line(linked);
   if (settings_.sanitize) summary["sanitize"] = shell_line(host_sanitizer_flags());
   if (nvcc_) summary.insert({{"nvcc", nvcc_->version}, {"cudaflags", shell_line(cuda_flags_)}});
+  if (nvcc_ && !settings_.target && !own_gpu_architectures().empty())
+    summary["gpu_architecture"] = own_gpu_architectures();
+  if (cc_) summary.insert({{"cc", cc_->version}, {"cflags", shell_line(c_flags_)}});
   if (sycl_) {
     summary["sycl"] = sycl_->version + ", " + sycl_->path.string();
     if (const auto adapter = ur_adapter_path(settings_)) summary["ur_adapter"] = *adapter;

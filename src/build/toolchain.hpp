@@ -41,12 +41,14 @@ class Toolchain {
   explicit Toolchain(const BuildSettings& settings);
 
   const Compiler& cxx() const { return cxx_; }
+  const std::optional<Compiler>& cc() const { return cc_; }  // only if --link has a C file
   const std::optional<Compiler>& nvcc();
   const std::optional<Compiler>& sycl();
   const BuildSettings& settings() const { return settings_; }
 
   // The defaults, then the user's with their paths made absolute.
   const Strings& cxx_flags() const { return cxx_flags_; }
+  const Strings& c_flags() const { return c_flags_; }
   const Strings& cuda_flags() const { return cuda_flags_; }
   const Strings& link_flags() const { return link_flags_; }
 
@@ -65,10 +67,12 @@ class Toolchain {
  private:
   BuildSettings settings_;
   Compiler cxx_;
+  std::optional<Compiler> cc_;
   std::optional<Compiler> sycl_;
   std::optional<Compiler> nvcc_;
   bool looked_for_nvcc_ = false;
   Strings cxx_flags_;
+  Strings c_flags_{"-O3"};
   Strings cuda_flags_;
   Strings link_flags_;
   std::vector<fs::path> linked_sources_;

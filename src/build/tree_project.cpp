@@ -6,9 +6,9 @@
 #include "build/backends.hpp"
 #include "build/cmake_text.hpp"
 #include "build/file_state.hpp"
+#include "build/native_target.hpp"
 #include "build/sanitizers.hpp"
 #include "build/sycl.hpp"
-#include "core/host.hpp"
 #include "model/error.hpp"
 #include "model/plan.hpp"
 #include "suite/installation.hpp"
@@ -86,7 +86,8 @@ class ProjectWriter {
   // end, and keeps the user's paths out of CMake's lists.
   std::string add_unit(const fs::path& source, const std::string& backend, bool as_cuda,
                        const std::string& definition) {
-    const std::string library = backend_library(backend);
+    const bool is_c = source.extension() == ".c";
+    const std::string library = is_c ? "" : backend_library(backend);
     std::string name = fmt::format("{}-{}-unit", file_name_for(source), backend);
     if (!written_.insert(name).second) return name;
     if (source.string().find_first_of("\"\n") != std::string::npos) {
@@ -94,7 +95,8 @@ class ProjectWriter {
           "{}: compilers cannot include a path with a quote or a line break in it; rename it",
           source.string());
     }
-    const std::string file = fmt::format("units/{}.{}", name, as_cuda ? "cu" : "cpp");
+    const char* host_extension = is_c ? "c" : "cpp";
+    const std::string file = fmt::format("units/{}.{}", name, as_cuda ? "cu" : host_extension);
     const std::string content =
         fmt::format("#define {}\n#include \"{}\"\n", definition, source.string());
     if (!fs::exists(tree_ / file) || read_file(tree_ / file) != content)
@@ -153,8 +155,8 @@ class ProjectWriter {
 }  // namespace
 
 std::string TreeSettings::key() const {
-  static const std::string machine = host::cpu_name() + search_paths();  // -march=native
-  return digest(preamble + machine);
+  static const std::string machine = own_processor_kind() + search_paths();
+  return digest(preamble + machine + gpu_architectures);
 }
 
 std::string TreeSettings::compiler_signature() const {
@@ -192,6 +194,16 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
     Strings cuda_flags = toolchain.cuda_flags();
     if (sanitize) cuda_flags.emplace_back(cuda_sanitizer_flag);
     after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(cuda_flags));
+  }
+  if ((backend == "cuda" || backend == "omp-target") && !toolchain.settings().target)
+    settings.gpu_architectures = own_gpu_architectures();
+  if (const auto& cc = toolchain.cc()) {
+    settings.compilers.push_back(*cc);
+    Strings c_flags = toolchain.c_flags();
+    if (sanitize && is_sanitized_on_host(backend))
+      std::ranges::copy(host_sanitizer_flags(), std::back_inserter(c_flags));
+    before += cmake_set("CMAKE_C_COMPILER", cc->path);
+    after += "enable_language(C)\n" + cmake_set("CMAKE_C_FLAGS", shell_line(c_flags));
   }
   if (backend == "sycl") {
     after += cmake_set("PACELINE_SYCL_ROOT", sycl_root(toolchain.settings()).value());

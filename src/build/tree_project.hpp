@@ -8,8 +8,9 @@ namespace paceline {
 
 // Recipes that get equal settings share a build tree, and with it the harness's objects.
 struct TreeSettings {
-  std::vector<Compiler> compilers;  // C++, then CUDA if the tree has it
+  std::vector<Compiler> compilers;  // C++, then CUDA and C if the tree has them
   std::string preamble;             // of the CMakeLists.txt: compilers and flags
+  std::string gpu_architectures;    // that it is built for, where its compiler looks for itself
 
   std::string key() const;                 // names the tree
   std::string compiler_signature() const;  // changes when a compiler is rebuilt

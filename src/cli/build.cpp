@@ -20,7 +20,7 @@ int build_command(const Invocation& invocation) {
   if (request.whats.empty()) request.whats = default_whats({"all"});
 
   Context context(workdir, invocation.command_line);
-  const Workload workload = prepare_workload(request, context, Purpose::building);
+  const Workload workload = prepare_workloads({request}, context, Purpose::building).front();
   std::set<std::size_t> printed;
   for (const Task& task : workload.tasks) {
     if (!printed.insert(task.program).second) continue;

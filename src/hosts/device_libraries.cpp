@@ -71,7 +71,7 @@ Strings pack_device_libraries(const SharedLibraries& libraries, const Site& site
   if (files.empty()) return {};
   return {"sh", "-c",
           R"(export LD_LIBRARY_PATH="$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; exec "$@")",
-          pack_library_files(files, site.own_folder() / "device-lib", cargo)};
+          pack_library_files(files, site.own_folder() / site.numbered("device-lib"), cargo)};
 }
 
 }  // namespace paceline

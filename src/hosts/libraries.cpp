@@ -7,6 +7,7 @@
 #include <set>
 
 #include "process/child.hpp"
+#include "process/program_files.hpp"
 
 namespace paceline {
 namespace {
@@ -57,15 +58,10 @@ fs::path folder_for_library(const fs::path& file, const fs::path& top) {
 
 }  // namespace
 
-// ldd's lines are "NAME => PATH (ADDRESS)" or "PATH (ADDRESS)".
 SharedLibraries libraries_of(const fs::path& program, const Settings& environment) {
   SharedLibraries libraries;
-  for (const std::string& line : split(run_tool({{"ldd", program}, environment}).output, '\n')) {
-    const std::size_t arrow = line.find("=> ");
-    const std::size_t start = arrow == std::string::npos ? 0 : arrow + 3;
-    const std::string file(trim(line.substr(start, line.rfind(" (") - start)));
-    if (file.find('/') != std::string::npos) add_shared_file(fs::absolute(file), libraries);
-  }
+  for (const fs::path& file : listed_libraries(run_tool({{"ldd", program}, environment}).output))
+    add_shared_file(fs::absolute(file), libraries);
   return libraries;
 }
 
@@ -101,7 +97,7 @@ std::string pack_library_files(const std::vector<fs::path>& files, const fs::pat
 Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,
                        const fs::path& loader_folder) {
   if (libraries.loader.empty()) return {};
-  const fs::path top = site.own_folder() / "lib";
+  const fs::path top = site.own_folder() / site.numbered("lib");
   const fs::path loader =
       (loader_folder.empty() ? folder_for_library(libraries.loader, top) : loader_folder) /
       libraries.loader.filename();

@@ -2,6 +2,7 @@
 
 #include "drivers/inquiry.hpp"
 #include "formats/worker_protocol.hpp"
+#include "hosts/private_copies.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
 #include "process/private_folder.hpp"
@@ -9,12 +10,13 @@
 namespace paceline {
 namespace {
 
-void run_worker(const Plan& plan, Listener& listener) {
+void run_worker(Plan plan, Listener& listener) {
+  const PrivateCopies copies(plan);
   Child worker({.argv = {own_folder() / "paceline-worker"}}, Link::standard);
   worker.send(plan_to_line(plan) + "\n");
   for (;;) {
     if (const auto line = worker.read_line(after_seconds(0.5))) {
-      read_event(*line, listener);
+      read_event(copies.with_original_paths(*line), listener);
     } else if (worker.has_ended()) {
       break;
     } else {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "drivers/line_search.hpp"
 #include "formats/worker_protocol.hpp"
 #include "process/output_log.hpp"
 
@@ -46,7 +47,7 @@ class Translator : public Forwarder {
       if (line != mark) {
         lines.push_back(line);
       } else if (log != logs_.end()) {
-        write_file(local_name_of(*log++), join(std::exchange(lines, {}), "\n"));
+        write_log(local_name_of(*log++), join(std::exchange(lines, {}), "\n"));
       }
     }
   }
@@ -109,7 +110,8 @@ void relay_events(const Command& program, const std::string& input, const Site& 
                        .is_after_setup = true,
                        .is_watched = true,
                        .on_line = [&](const std::string& line) { read_event(line, translator); },
-                       .on_wait = [&] { listener.on_wait(); }});
+                       .on_wait = [&] { listener.on_wait(); },
+                       .answer = answer_search});
   translator.fetch_logs();
   if (reply.status == 0) return;
   throw std::runtime_error(fmt::format("paceline's own program on {} exited with {}: {}",

@@ -77,7 +77,12 @@ ShellReply Shell::run(const ShellCall& call) const {
       beat = Clock::now();
     }
     if (const auto line = link.read_line(after_seconds(0.5))) {
-      if (!link.was_cut_off()) reader.read(*line);
+      if (link.was_cut_off()) continue;
+      if (const auto answer = call.answer ? call.answer(*line) : std::nullopt) {
+        link.send(*answer + "\n");
+      } else {
+        reader.read(*line);
+      }
     } else if (link.has_ended()) {
       break;
     } else if (call.on_wait) {

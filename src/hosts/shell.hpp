@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 
 #include "hosts/venue.hpp"
@@ -24,6 +25,8 @@ struct ShellCall {
   bool is_watched = false;
   std::function<void(const std::string&)> on_line;  // takes the output, in place of the reply
   std::function<void()> on_wait;
+  // Sees each line first. If it has an answer, that goes to the input, and the line no further.
+  std::function<std::optional<std::string>(const std::string&)> answer;
 };
 
 struct ShellReply {

@@ -80,7 +80,10 @@ Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::st
   if (folder.starts_with("~/")) folder.erase(0, 2);
   const std::string settings =
       fmt::format("folder={}{} compiler={}", start, shell_line({folder}), shell_line({compiler}));
-  return site_by_script(std::move(shell), settings + processor_script + equipment_script);
+  Site site = site_by_script(std::move(shell), settings + processor_script + equipment_script);
+  // By the folder alone, since machines may share it.
+  site.lease = lock_first_free_number(digest(site.root.string()));
+  return site;
 }
 
 std::string this_boot() {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "hosts/shell.hpp"
+#include "process/machine_lock.hpp"
 
 namespace paceline {
 
@@ -20,6 +21,13 @@ struct Site {
   bool has_toolchain = false;
   Strings uncompiled_backends;      // those of a GPU that it has no compiler for
   std::set<std::string> libraries;  // the names that its loader finds, after --setup
+
+  // Commands from this computer that overlap in time have different numbers, and so different
+  // files there. One that follows another finds that one's files, and copies only what differs.
+  LockedNumber lease;
+  std::string numbered(const std::string& name) const {
+    return lease.number == 0 ? name : name + "-" + std::to_string(lease.number);
+  }
 
   // All in it is paceline's. Only programs lie outside, in root/SUITE/NAME.
   fs::path own_folder() const { return root / "paceline-remote"; }

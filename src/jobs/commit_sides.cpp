@@ -2,6 +2,7 @@
 
 #include "build/checkout.hpp"
 #include "build/project.hpp"
+#include "jobs/included_files.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "model/error.hpp"
 
@@ -28,10 +29,12 @@ fs::path repository_of_operands(const BisectRequest& what, const Request& reques
             suite.name);
       }
       if (suite.git.empty()) continue;
+      for (const std::string& rev : {what.good, what.bad})
+        follow_revision(suite.git, rev, context.workdir());
       return fetch_history(suite.git, {what.good, what.bad}, context.workdir());
     }
   }
-  return operand.path.empty() ? fs::current_path() : operand.path.parent_path();
+  return folder_of(operand);
 }
 
 void put_checkout(std::string& text, const std::string& checkout) {
@@ -63,17 +66,17 @@ void CommitSides::narrow_to(const CaseId& id) {
 
 Request CommitSides::with_built_repository(const fs::path& checkout) const {
   Request request = request_;
-  std::string& cxx = request.build.cxx;
+  BuildSettings& build = request.build;
   // A compiler in the user's own checkout means the same file in ours.
-  const fs::path inside = cxx.find('/') == std::string::npos || cxx.starts_with('{')
-                              ? fs::path("..")
-                              : fs::absolute(cxx).lexically_normal().lexically_relative(
-                                    fs::absolute(what_.repository).lexically_normal());
-  if (*inside.begin() != "..") cxx = checkout / inside;
+  for (std::string* compiler : {&build.cxx, &build.cc}) {
+    if (compiler->find('/') == std::string::npos || compiler->starts_with('{')) continue;
+    const fs::path inside = fs::absolute(*compiler).lexically_normal().lexically_relative(
+        fs::absolute(what_.repository).lexically_normal());
+    if (*inside.begin() != "..") *compiler = checkout / inside;
+  }
 
-  for (std::string* text :
-       {&cxx, &request.build.cxxflags, &request.build.cudaflags, &request.build.link,
-        &request.build.sycl, &request.build.ur, &request.prepare}) {
+  for (std::string* text : {&build.cxx, &build.cxxflags, &build.cc, &build.cflags, &build.cudaflags,
+                            &build.link, &build.sycl, &build.ur, &request.prepare}) {
     put_checkout(*text, checkout);
   }
   for (std::string& text : request.whats) put_checkout(text, checkout);
@@ -99,7 +102,8 @@ BuiltSide CommitSides::build(std::size_t index, bool as_base) {
   console.begin("building " + label(index));
   const BuiltProject project = build_with_command(
       what_.repository, hash, what_.build_command, as_base ? "base" : "new", context_->workdir(),
-      [&](const std::string& line) { console.progress(0, 0, line); });
+      [&](const std::string& line) { console.progress(0, 0, line); },
+      [&] { return take_build_turn(request, console); });
   console.clear();
   if (!project.error.empty()) {
     built.workload.failures = {

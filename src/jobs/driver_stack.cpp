@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "build/checkout.hpp"
+#include "jobs/dispatch.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "model/error.hpp"
 #include "suite/installation.hpp"
@@ -33,7 +34,7 @@ void follow_pins(ManifestProject& component, const Settings& pins, const std::st
 
 }  // namespace
 
-BuiltProject build_driver_stack(const DriverStack& stack, Context& context) {
+BuiltProject build_driver_stack(const DriverStack& stack, Context& context, bool no_wait) {
   std::vector<ManifestProject> components =
       read_manifest_components(installed_folder("manifests") / "compute-runtime.toml");
   if (!stack.with_igc) leave_out_igc(components);
@@ -41,16 +42,20 @@ BuiltProject build_driver_stack(const DriverStack& stack, Context& context) {
   if (!stack.tag.empty()) runtime.rev = stack.tag;
 
   Console& console = context.console();
+  const Descriptor turn = take_build_turn({.no_wait = no_wait}, console);
   console.begin("building compute-runtime " + runtime.rev + " and its components");
   if (stack.refetch) refresh_history(runtime.git, runtime.rev, context.workdir());
+  if (!stack.no_rebuild) follow_revision(runtime.git, runtime.rev, context.workdir());
   const Settings pins = read_yaml_values(
       fetch_repository(runtime.git, runtime.rev, context.workdir()) / runtime_pins_file);
   for (ManifestProject& component : components) {
     if (&component != &runtime) follow_pins(component, pins, runtime.rev);
   }
-  BuiltProject built = build_components(components, {.no_rebuild = stack.no_rebuild},
-                                        context.workdir(), build_progress(console));
+  BuiltProject built =
+      build_components(components, {.no_rebuild = stack.no_rebuild, .ticket = new_ticket()},
+                       context.workdir(), build_progress(console));
   console.clear();
+  static const Leases held = built.leases;
   built.revision = runtime.rev;
   built.environment.erase("CMAKE_PREFIX_PATH");
   return built;

@@ -14,7 +14,7 @@ struct DriverStack {
 };
 
 // The result's environment runs a program under it, and its revision is the tag. An unknown tag is
-// a UserError.
-BuiltProject build_driver_stack(const DriverStack& stack, Context& context);
+// a UserError. The builds stay as they are until this process ends.
+BuiltProject build_driver_stack(const DriverStack& stack, Context& context, bool no_wait = false);
 
 }  // namespace paceline

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "build/file_state.hpp"
+#include "jobs/build_identity.hpp"
 #include "jobs/clean_job.hpp"
 #include "jobs/verdict_board.hpp"
 #include "model/error.hpp"
@@ -13,21 +13,6 @@ namespace paceline {
 namespace {
 
 constexpr double probe_seconds_per_case = 0.2;
-
-// An executable that paceline built is named by its content; others are known by their files.
-Settings build_identities(const Workload& workload) {
-  Settings identities;
-  for (const Task& task : workload.tasks) {
-    const Program& program = workload.programs[task.program];
-    if (program.driver == command_driver) continue;
-    std::string& identity =
-        identities[CaseId{task.id.benchmark, {}, task.id.backend, task.id.variant}.name()];
-    const std::string& executable = program.executable();
-    if (identity.empty())
-      identity = program.is_named_by_content ? executable : FileDigests().of(executable);
-  }
-  return identities;
-}
 
 void drop_portable_twins(std::vector<Task>& tasks) {
   const auto work = [](const Task& task) { return task.id.row() + "@" + task.id.backend; };
@@ -51,8 +36,8 @@ void keep_wanted(Plan& plan, const Listener& listener) {
 
 void perform_run(const Errand& errand, Context& context, Listener& listener) {
   const bool only_builds = errand.kind == Errand::Kind::build;
-  Workload workload = prepare_workload(errand.request, context,
-                                       only_builds ? Purpose::building : Purpose::measuring);
+  const Purpose purpose = only_builds ? Purpose::building : Purpose::measuring;
+  Workload workload = std::move(prepare_workloads({errand.request}, context, purpose).front());
   if (workload.tasks.empty() && workload.failures.empty())
     throw UserError("none of the cases can run here; `paceline doctor` says what is missing");
   Agenda agenda{.failures = workload.failures,
@@ -84,13 +69,19 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
 
 void perform_ab(const Errand& errand, Context& context, Listener& listener) {
   const Sides& sides = errand.sides;
-  const Workload base = prepare_workload(sides.base.request, context);
-  const Workload next = prepare_workload(sides.next.request, context);
+  const std::vector<Workload> workloads =
+      prepare_workloads({sides.base.request, sides.next.request}, context);
+  const Workload& base = workloads.front();
+  const Workload& next = workloads.back();
   Matchup matchup = match_sides(sides, base, next, errand.judging.margin, context);
   Plan& plan = matchup.plan;
   if (plan.pairs.empty() && base.failures.empty() && next.failures.empty()) {
     throw UserError("{} and {} have no case in common; `paceline list --cases` shows each side's",
                     sides.base.side.label, sides.next.side.label);
+  }
+  if (const auto warning = identical_programs_warning(sides, plan, context)) {
+    context.console().warn(*warning);
+    matchup.warnings.insert(matchup.warnings.begin(), *warning);
   }
   Comparison header = comparison_header(sides, base, next, matchup, context);
   plan.metric = errand.judging.metric;

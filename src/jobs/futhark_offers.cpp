@@ -18,12 +18,6 @@ void check_futhark_request(const Request& request, const FutharkOptions& options
   if (options.skips_compilation) {
     throw UserError("--skip-compilation after --: leave it out; builds are reused anyway");
   }
-  const BuildSettings& build = request.build;
-  if (!(build.cxx + build.cxxflags + build.cudaflags + build.link).empty()) {
-    console.warn(
-        "--cxx, --cxxflags, --cudaflags and --link do not reach Futhark programs; set CC and "
-        "CFLAGS with --env");
-  }
   if (request.cache == "cold" || request.seed != default_seed || request.no_rebuild) {
     console.warn("--cache, --seed and --no-rebuild do not reach Futhark programs");
   }

@@ -5,36 +5,47 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "build/checkout.hpp"
+#include "build/project_folder.hpp"
 #include "build/sanitizers.hpp"
 #include "build/sycl.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
 #include "jobs/program_offers.hpp"
+#include "model/error.hpp"
 #include "suite/parameters.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {
 namespace {
 
-ProjectSettings project_settings_of(const Request& request) {
+ProjectSettings project_settings_of(const Workshop& workshop) {
+  const Request& request = workshop.request();
   const BuildSettings& build = request.build;
   ProjectSettings settings{.rev = request.rev,
                            .cxx = build.cxx,
                            .cxxflags = build.cxxflags,
+                           .cc = build.cc,
+                           .cflags = build.cflags,
                            .cudaflags = build.cudaflags,
                            .link = build.link,
                            .cmake_defines = request.cmake_defines,
                            .environment = request.environment,
                            .no_rebuild = request.no_rebuild,
-                           .surroundings = sycl_environment(build)};
+                           .surroundings = sycl_environment(build),
+                           .ticket = workshop.ticket()};
   if (build.target && !build.target->cxx.empty()) {
     settings.cxxflags = shell_line(build.target->flags) + " " + settings.cxxflags;
+    if (!build.cflags.empty())
+      settings.cflags = shell_line(build.target->flags) + " " + build.cflags;
+    settings.is_cross = true;
     settings.link += " " + shell_line(build.target->link_flags);
     if (!build.target->cmake_file.empty())
       settings.cmake_defines.emplace("CMAKE_TOOLCHAIN_FILE", build.target->cmake_file);
   }
   if (build.sanitize) {
     settings.cxxflags += " " + shell_line(host_sanitizer_flags());
+    if (!build.cflags.empty()) settings.cflags += " " + shell_line(host_sanitizer_flags());
     settings.cudaflags += fmt::format(" {}", cuda_sanitizer_flag);
     settings.link += " " + host_sanitizer_flags().front();
   }
@@ -81,9 +92,22 @@ void drop_entries_without_options(ManifestSuite& suite, const Operand& operand,
   });
 }
 
+bool has_build(const ManifestSuite& suite) {
+  return suite.cmake || !suite.build.empty() || !suite.patch.empty() || !suite.components.empty();
+}
+
 BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& settings,
-                         Context& context) {
+                         Workshop& workshop) {
+  Context& context = workshop.context();
   Console& console = context.console();
+  try {
+    pin_project_revisions(suite, settings, context.workdir());
+  } catch (const UserError& unavailable) {  // which must not stop other suites
+    if (!is_working_tree(settings.rev)) throw;
+    return {.error = unavailable.what()};
+  }
+  const Descriptor turn =
+      has_build(suite) ? take_build_turn(workshop.request(), console) : Descriptor();
   console.begin("building " + suite.name + (settings.rev.empty() ? "" : " at " + settings.rev));
   BuiltProject built = build_project(suite, settings, context.workdir(), build_progress(console));
   console.clear();
@@ -111,6 +135,7 @@ void offer_reported(const Program& program, Strings names, const Offer& pattern,
   try {
     if (names.empty()) {
       Console& console = workshop.context().console();
+      const Descriptor turn = take_build_turn(workshop.request(), console);  // it runs in full
       console.begin("listing the results of " + pattern.info.name);
       names = workshop.ask(Inquiry::Kind::reported_results, program).get<Strings>();
       console.clear();
@@ -177,15 +202,22 @@ OnBuildOutput build_progress(Console& console) {
 }
 
 void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) {
-  const ProjectSettings settings = project_settings_of(workshop.request());
+  const ProjectSettings settings = project_settings_of(workshop);
   for (ManifestSuite& suite : selected_suites(operand)) {
     drop_entries_without_options(suite, operand, settings.given, offers);
     if (suite.benchmarks.empty()) continue;
-    const BuiltProject built = build_suite(suite, settings, workshop.context());
-    // Whether the sanitizers' flags have reached a program is seen in the program itself.
-    for (const std::string& warning : workshop.request().sanitize ? Strings() : built.warnings)
-      workshop.context().console().warn(warning);
-    offers.revisions.push_back(built.revision);
+    const BuiltProject built = build_suite(suite, settings, workshop);
+    offers.revisions[suite.name] = built.revision;
+    offers.leases.insert(offers.leases.end(), built.leases.begin(), built.leases.end());
+    offers.reached_settings.insert(built.reached.begin(), built.reached.end());
+    if (suite.cmake) offers.reached_settings.insert("cmake.NAME");
+    if (!suite.git.empty() && built.error.empty()) {
+      offers.fetched_revisions["source." + suite.name] = built.revision;
+      const std::string rev = git_revision_of(suite, settings.rev);
+      if (!rev.starts_with(built.revision))
+        workshop.context().console().note(
+            fmt::format("{}: {} is {}", suite.name, rev, built.revision));
+    }
     for (const ManifestBenchmark& entry : suite.benchmarks) {
       const CaseId id = id_of_entry(suite, entry);
       if (!built.error.empty()) {

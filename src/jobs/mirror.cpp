@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "build/backends.hpp"
-#include "build/flags.hpp"
 #include "build/futhark_source.hpp"
 #include "build/git_tool.hpp"
 #include "hosts/libraries.hpp"
+#include "jobs/included_files.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -20,40 +19,11 @@ bool is_file_here(const fs::path& file) {
   return fs::is_regular_file(file, unusable);
 }
 
-// Of #include and of Futhark's import, whatever conditions stand around them.
-Strings included_names(const fs::path& source) {
-  Strings names;
-  for (const std::string& whole : split(read_file(source), '\n')) {
-    const std::string_view line = trim(whole);
-    const bool is_include = line.starts_with('#') && trim(line.substr(1)).starts_with("include");
-    const bool is_import =
-        source.extension() == ".fut" && line.find("import ") != std::string::npos;
-    const std::size_t start = line.find_first_of("\"<");
-    if ((!is_include && !is_import) || start == std::string::npos) continue;
-    const std::string name(
-        line.substr(start + 1, line.find_first_of("\">", start + 1) - start - 1));
-    names.push_back(is_import ? name + ".fut" : name);
-  }
-  return names;
-}
-
-// A folder that is named by an absolute path outside the current one is the other machine's.
-std::vector<fs::path> include_folders(const BuildSettings& build) {
-  const std::string flags = build.cxxflags + " " + build.cudaflags;
-  std::vector<fs::path> folders;
-  for (const std::string& flag : anchored_flags(flags)) {
-    const fs::path folder = flag.starts_with("-I") ? flag.substr(2) : flag;
-    const bool is_ours = *folder.lexically_relative(fs::current_path()).begin() != ".." ||
-                         flags.find(folder.string()) == std::string::npos;
-    if (folder.is_absolute() && is_ours) folders.push_back(folder);
-  }
-  return folders;
-}
-
 }  // namespace
 
 Mirror::Mirror(const Site& site, const std::string& purpose)
-    : folder_(site.own_folder() / "files" / name_for_own(fs::current_path().string() + purpose)) {}
+    : folder_(site.own_folder() / "files" /
+              site.numbered(name_for_own(fs::current_path().string() + purpose))) {}
 
 fs::path Mirror::place_of(const fs::path& file) const {
   const fs::path place = folder_ / fs::absolute(file).lexically_normal().relative_path();
@@ -149,30 +119,9 @@ void Mirror::add_named_files(const std::string& text, const fs::path& directory)
   }
 }
 
-void Mirror::add_with_includes(const fs::path& source,
-                               const std::vector<fs::path>& search_folders) {
-  std::set<fs::path> seen;
-  for (std::vector<fs::path> unread{source}; !unread.empty();) {
-    const fs::path file = unread.back().lexically_normal();
-    unread.pop_back();
-    if (!is_file_here(file) || !seen.insert(fs::canonical(file)).second) continue;
-    add_file(file);
-    for (const std::string& name : included_names(file)) {
-      if (name.starts_with('/')) continue;
-      unread.push_back(file.parent_path() / name);
-      for (const fs::path& folder : search_folders) unread.push_back(folder / name);
-    }
-  }
-}
-
 void Mirror::add_sources_of(const Operand& operand, const Request& request) {
-  if (operand.kind == Operand::Kind::source) {
-    const std::vector<fs::path> folders = include_folders(request.build);
-    add_with_includes(operand.path, folders);
-    for (const VariantFile& variant : variants_beside(operand.path, backend_names()))
-      add_with_includes(variant.file, folders);
-  } else if (operand.kind == Operand::Kind::futhark) {
-    add_with_includes(operand.path, {});
+  for (const fs::path& file : source_files_of(operand, request.build)) add_file(file);
+  if (operand.kind == Operand::Kind::futhark) {
     const FutharkOptions options = read_futhark_options(request.program_arguments);
     const FutharkFiles files(read_futhark_source(operand.path, operand.text, options),
                              options.compiler, options);
@@ -186,7 +135,7 @@ void Mirror::add_request(Request& request, bool with_history) {
   const bool awaits_checkout = join(request.whats).find("{repo}") != std::string::npos;
   Strings texts = request.params;
   for (const Operand& operand : awaits_checkout ? std::vector<Operand>() : read_operands(request)) {
-    const fs::path home = operand.path.empty() ? current : operand.path.parent_path();
+    const fs::path home = folder_of(operand);
     if (operand.kind == Operand::Kind::built_in) continue;
     const bool is_added_suite = home == Workdir::added_suites_in(Workdir::located());
     if ((with_history || operand.kind == Operand::Kind::manifest) && !is_added_suite)
@@ -198,10 +147,11 @@ void Mirror::add_request(Request& request, bool with_history) {
   }
 
   BuildSettings& build = request.build;
-  for (std::string* flags : {&build.cxxflags, &build.cudaflags, &build.link}) {
+  for (std::string* flags : {&build.cxxflags, &build.cflags, &build.cudaflags, &build.link}) {
     if (current != current.root_path()) *flags = replace_all(*flags, current.string() + "/", "./");
     for (const std::string& word : shell_words(*flags)) {
-      if (!word.starts_with('/')) add_with_includes(current / word, folders);
+      if (word.starts_with('/')) continue;
+      for (const fs::path& file : with_included_files(current / word, folders)) add_file(file);
     }
   }
   texts.insert(texts.end(), request.program_arguments.begin(), request.program_arguments.end());

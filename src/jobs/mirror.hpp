@@ -9,7 +9,7 @@ namespace paceline {
 
 class Mirror {
  public:
-  // Commands from one folder with the same `purpose` share their mirror.
+  // Commands from one folder with the same `purpose` use one mirror, each in its turn.
   Mirror(const Site& site, const std::string& purpose);
 
   const fs::path& folder() const { return folder_; }
@@ -30,7 +30,6 @@ class Mirror {
   std::optional<fs::path> place_past_link(const fs::path& place) const;
   void add_entry(const fs::path& entry);
   void add_folder(const fs::path& folder, bool with_hidden);
-  void add_with_includes(const fs::path& source, const std::vector<fs::path>& search_folders);
   void add_sources_of(const Operand& operand, const Request& request);
 
   fs::path folder_;

@@ -4,11 +4,12 @@
 
 #include "build/sanitizers.hpp"
 #include "drivers/inquiry.hpp"
+#include "process/machine_lock.hpp"
 
 namespace paceline {
 
-Workshop::Workshop(Context& context, Request request)
-    : context_(&context), request_(std::move(request)) {
+Workshop::Workshop(Context& context, Request request, std::string ticket)
+    : context_(&context), request_(std::move(request)), ticket_(std::move(ticket)) {
   BuildSettings& build = request_.build;
   build.target = context.target();
   if (build.target && build.cxx.empty()) build.cxx = build.target->cxx;
@@ -36,12 +37,18 @@ std::vector<BuiltProgram> Workshop::build(const std::vector<Recipe>& recipes) {
     const auto on_wait = [&console] {
       console.note("waiting for another paceline command's build");
     };
+    const auto in_turn = [this, &console] { return take_build_turn(request_, console); };
     builder_.emplace(context_->workdir(), toolchain(), request_.no_rebuild,
-                     BuildHooks{on_step, on_wait});
+                     BuildHooks{on_step, on_wait, in_turn});
   }
   std::vector<BuiltProgram> programs = builder_->build(recipes);
   console.clear();
   return programs;
+}
+
+Descriptor take_build_turn(const Request& request, Console& console) {
+  if (request.no_wait) return {};
+  return take_turn(Work::building, [&](const std::string& text) { console.note(text); });
 }
 
 Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log) {

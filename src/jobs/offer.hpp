@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "build/builder.hpp"
+#include "build/project.hpp"
 #include "jobs/request.hpp"
 #include "suite/selector.hpp"
 
@@ -30,6 +31,7 @@ struct Offer {
   Selector selector;    // the parameters and the back end that a case's name gave
   std::optional<double> margin;
   bool is_from_manifest = false;
+  bool is_from_source = false;  // its program is built already
 
   bool declares(const std::string& param) const {
     return info.params.contains(param) || fixed_params.contains(param);
@@ -40,17 +42,21 @@ struct Offers {
   std::vector<Offer> benchmarks;
   std::vector<BenchmarkInfo> swept_entries;  // manifest entries, whose parameters are already fixed
   std::vector<Result> failures;              // what did not build, or could not say what it holds
-  Strings revisions;                         // of the projects that were built
+  Settings revisions;                        // of the projects that were built, by suite
+  Settings fetched_revisions;                // of those with a `git` source, for the record
+  std::set<std::string> reached_settings;    // by those builds
+  Leases leases;
 };
 
 // The compilers and builds of one request. Nothing is looked for until it is needed.
 class Workshop {
  public:
-  // Its request is for the context's target.
-  Workshop(Context& context, Request request);
+  // Its request is for the context's target. `ticket` is as in ProjectSettings.
+  Workshop(Context& context, Request request, std::string ticket = "");
 
   Context& context() const { return *context_; }
   const Request& request() const { return request_; }
+  const std::string& ticket() const { return ticket_; }
   Toolchain& toolchain();
   std::vector<BuiltProgram> build(const std::vector<Recipe>& recipes);
 
@@ -63,9 +69,13 @@ class Workshop {
  private:
   Context* context_;
   Request request_;
+  std::string ticket_;
   std::optional<Toolchain> toolchain_;
   std::optional<Builder> builder_;
 };
+
+// Waits while another command measures, unless the request says not to.
+Descriptor take_build_turn(const Request& request, Console& console);
 
 Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log);
 

@@ -1,7 +1,6 @@
 #include "jobs/pushing_host.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <mutex>
 
 #include "build/cross_worker.hpp"
@@ -12,6 +11,7 @@
 #include "jobs/manifest_offers.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/operands.hpp"
+#include "process/program_files.hpp"
 
 namespace paceline {
 namespace {
@@ -35,12 +35,6 @@ std::string place_of_benchmark(const std::string& benchmark) {
   return folder_name_for(parts[0]) + "/" + folder_name_for(parts[1]);
 }
 
-bool is_elf_file(const fs::path& file) {
-  std::string start(4, '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == "\177ELF";
-}
-
 class EmulationMarker : public Forwarder {
  public:
   using Forwarder::Forwarder;
@@ -61,10 +55,12 @@ class AnswerTaker : public Listener {
 
 class PushingHost : public Host {
  public:
-  PushingHost(const Site& site, CrossSetup setup, std::string place, Context& context)
+  PushingHost(const Site& site, CrossSetup setup, std::string place, Request request,
+              Context& context)
       : site_(&site),
         setup_(std::move(setup)),
         place_(std::move(place)),
+        request_(std::move(request)),
         context_(&context),
         mirror_(site, "programs") {}
 
@@ -102,7 +98,7 @@ class PushingHost : public Host {
   }
 
   Strings pack_executable(const fs::path& file, const fs::path& folder, const Program& program) {
-    const fs::path there = folder / name_for_own(file) / file.filename();
+    const fs::path there = folder / site_->numbered(name_for_own(file)) / file.filename();
     cargo_[there] = fs::canonical(file);
     if (!is_elf_file(file)) return {there};
     const Command emulator{setup_.emulator};
@@ -132,7 +128,8 @@ class PushingHost : public Host {
     const auto chosen = environment.find(ur_adapter_variable);
     if (chosen == environment.end() || !fs::is_regular_file(chosen->second)) return;
     const fs::path file = chosen->second;
-    chosen->second = site_->own_folder() / "adapters" / name_for_own(file) / file.filename();
+    chosen->second =
+        site_->own_folder() / site_->numbered("adapters") / name_for_own(file) / file.filename();
     cargo_[chosen->second] = fs::canonical(file);
   }
 
@@ -191,6 +188,7 @@ class PushingHost : public Host {
   fs::path local_worker() {
     if (!is_foreign()) return own_folder() / "paceline-worker";
     Console& console = context_->console();
+    const Descriptor turn = take_build_turn(request_, console);
     fs::path worker = build_worker_for(
         setup_.target, context_->workdir(), [&](std::size_t done, std::size_t total) {
           if (done == 1) console.begin("building paceline-worker for " + site_->shell->label());
@@ -217,6 +215,7 @@ class PushingHost : public Host {
   const Site* site_;
   CrossSetup setup_;
   std::string place_;
+  Request request_;
   Context* context_;
   Mirror mirror_;
   std::set<fs::path> projects_;
@@ -228,8 +227,9 @@ class PushingHost : public Host {
 }  // namespace
 
 std::unique_ptr<Host> make_pushing_host(const Site& site, const CrossSetup& setup,
-                                        const std::string& place, Context& context) {
-  return std::make_unique<PushingHost>(site, setup, place, context);
+                                        const std::string& place, const Request& request,
+                                        Context& context) {
+  return std::make_unique<PushingHost>(site, setup, place, request, context);
 }
 
 Strings places_of_request(const Request& request, const std::string& place) {

@@ -170,7 +170,8 @@ void perform_at_site(const Errand& errand, const Site& site, const Address& addr
   } else {
     const CrossSetup setup = cross_setup_for(site, here, errand.request.venue.toolchain_file,
                                              address.kind == Address::Kind::adb, context.workdir());
-    context.use_host(make_pushing_host(site, setup, errand.place, context), setup.target);
+    context.use_host(make_pushing_host(site, setup, errand.place, errand.request, context),
+                     setup.target);
     perform_errand(errand, context, listener);
   }
 }

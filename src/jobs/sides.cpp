@@ -13,6 +13,7 @@ namespace {
 struct SideKey {
   std::string key;
   std::function<void(Request&, const std::string& name, const std::string& value)> apply;
+  bool adds_up = false;  // when it is given twice for a side
 };
 
 void add_flags(std::string& flags, const std::string& more) {
@@ -31,10 +32,14 @@ const std::vector<SideKey>& side_keys() {
       {"rev", [](Request& request, Text, Text value) { request.rev = value; }},
       {"cxx", [](Request& request, Text, Text value) { request.build.cxx = value; }},
       {"cxxflags",
-       [](Request& request, Text, Text value) { add_flags(request.build.cxxflags, value); }},
+       [](Request& request, Text, Text value) { add_flags(request.build.cxxflags, value); }, true},
+      {"cc", [](Request& request, Text, Text value) { request.build.cc = value; }},
+      {"cflags", [](Request& request, Text, Text value) { add_flags(request.build.cflags, value); },
+       true},
       {"cudaflags",
-       [](Request& request, Text, Text value) { add_flags(request.build.cudaflags, value); }},
-      {"link", [](Request& request, Text, Text value) { add_flags(request.build.link, value); }},
+       [](Request& request, Text, Text value) { add_flags(request.build.cudaflags, value); }, true},
+      {"link", [](Request& request, Text, Text value) { add_flags(request.build.link, value); },
+       true},
       {"sycl", [](Request& request, Text, Text value) { request.build.sycl = value; }},
       {"ur", [](Request& request, Text, Text value) { request.build.ur = value; }},
       {"adapter", [](Request& request, Text, Text value) { request.build.adapter = value; }},
@@ -51,24 +56,36 @@ const std::vector<SideKey>& side_keys() {
   return keys;
 }
 
-void apply_setting(Request& request, const std::string& key, const std::string& value) {
+const SideKey& side_key_of(const std::string& key) {
   Strings known;
   for (const SideKey& each : side_keys()) {
     const bool takes_name = each.key.ends_with('.');
-    if (takes_name ? key.starts_with(each.key) && key != each.key : key == each.key) {
-      each.apply(request, key.substr(each.key.size()), value);
-      return;
-    }
+    if (takes_name ? key.starts_with(each.key) && key != each.key : key == each.key) return each;
     known.push_back(takes_name ? each.key + "NAME" : each.key);
   }
   throw UserError("a side has no setting \"{}\"; there are {}", key, join(known));
+}
+
+Settings parse_side(const Strings& texts, const std::string& option) {
+  Settings settings;
+  for (const std::string& text : texts) {
+    const auto [key, value] = *parse_settings({text}, option).begin();
+    const auto [known, is_new] = settings.emplace(key, value);
+    if (is_new) continue;
+    if (!side_key_of(key).adds_up)
+      throw UserError("{} has {} twice, and a side can have only one; remove the other", option,
+                      key);
+    add_flags(known->second, value);
+  }
+  return settings;
 }
 
 SideRequest side_with(const Request& request, const Settings& settings, const char* plain_label) {
   SideRequest made{{.settings = settings}, request};
   Strings labels;
   for (const auto& [key, value] : settings) {
-    apply_setting(made.request, key, value);
+    const SideKey& known = side_key_of(key);
+    known.apply(made.request, key.substr(known.key.size()), value);
     labels.push_back(key == "rev" && value != "." ? value : fmt::format("{}={}", key, value));
   }
   made.side.label = labels.empty() ? plain_label : join(labels, " ");
@@ -118,8 +135,8 @@ Sides make_sides(const Request& request, const Strings& base_settings,
     throw UserError(
         "ab needs two things to compare, or settings such as --base rev=main --new rev=HEAD");
   }
-  Sides sides{side_with(request, parse_settings(base_settings, "--base"), "base"),
-              side_with(request, parse_settings(next_settings, "--new"), "new")};
+  Sides sides{side_with(request, parse_side(base_settings, "--base"), "base"),
+              side_with(request, parse_side(next_settings, "--new"), "new")};
   // Opposite a named variant, a side that names none means the portable one.
   if (names_variant(sides.base) != names_variant(sides.next)) {
     Request& plain = (names_variant(sides.base) ? sides.next : sides.base).request;

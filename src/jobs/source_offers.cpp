@@ -110,7 +110,7 @@ void offer_sources(const std::vector<Operand>& operands, Workshop& workshop, Off
         offers.failures.push_back(build_failure(id, built[i].error, built[i].log));
       } else if (id.backend == gbench_driver) {
         const Program program = program_for(gbench_driver, {{built[i].executable}}, request);
-        offer_program(program, {.origin = operand.text}, workshop, offers);
+        offer_program(program, {.origin = operand.text, .is_from_source = true}, workshop, offers);
       } else {
         offer_described(operand, recipes[i], built[i].executable, workshop, offers);
       }

@@ -4,10 +4,16 @@
 
 #include <algorithm>
 
+#include "build/checkout.hpp"
+#include "build/git.hpp"
 #include "build/sanitizers.hpp"
 #include "jobs/devices.hpp"
+#include "jobs/dispatch.hpp"
 #include "jobs/futhark_programs.hpp"
+#include "jobs/included_files.hpp"
+#include "jobs/named_sources.hpp"
 #include "jobs/program_offers.hpp"
+#include "jobs/reached_settings.hpp"
 #include "jobs/sanitizing.hpp"
 #include "jobs/selection.hpp"
 
@@ -174,14 +180,26 @@ void add_futhark_tasks(const Group& group, FutharkPrograms& futhark, Workshop& w
   }
 }
 
-}  // namespace
+// A branch is named by its commit.
+std::string revision_of(const Offers& offers, const Request& request) {
+  if (offers.revisions.size() == 1) return offers.revisions.begin()->second;
+  if (!offers.fetched_revisions.empty() || is_working_tree(request.rev)) return "";
+  for (const Operand& operand : read_operands(request)) {
+    if (operand.kind == Operand::Kind::built_in) continue;
+    const fs::path folder = folder_of(operand);
+    return short_hash(folder, resolve_commit(folder, request.rev).hash);
+  }
+  return "";
+}
 
-Workload prepare_workload(const Request& request, Context& context, Purpose purpose) {
-  Workshop workshop(context, request);
+Workload build_workload(const Request& request, const std::string& ticket, Context& context,
+                        Purpose purpose) {
+  Workshop workshop(context, request, ticket);
   const Selection selection = select_cases(workshop);
-  Workload workload{.failures = selection.offers.failures};
-  if (selection.offers.revisions.size() == 1)
-    workload.revision = selection.offers.revisions.front();
+  Workload workload{.failures = selection.offers.failures,
+                    .revision = revision_of(selection.offers, request),
+                    .reached_settings = settings_reaching(selection, request),
+                    .leases = selection.offers.leases};
   std::vector<Group> groups = groups_of(selection);
   const std::string compute_sanitizer = keep_what_can_run(groups, workshop, purpose, workload);
 
@@ -214,7 +232,35 @@ Workload prepare_workload(const Request& request, Context& context, Purpose purp
   }
   workload.toolchain = workshop.toolchain_summary();
   if (!futhark.version().empty()) workload.toolchain["futhark"] = futhark.version();
+  if (const Settings& fetched = selection.offers.fetched_revisions; workload.revision.empty())
+    workload.toolchain.insert(fetched.begin(), fetched.end());
   return workload;
+}
+
+}  // namespace
+
+Workload prepare_workload(const Request& request, Context& context, Purpose purpose) {
+  return build_workload(request, new_ticket(), context, purpose);
+}
+
+std::vector<Workload> prepare_workloads(const std::vector<Request>& requests, Context& context,
+                                        Purpose purpose) {
+  std::vector<NamedSources> sources;
+  sources.reserve(requests.size());
+  for (const Request& request : requests) sources.emplace_back(request, context);
+  // The jobs of an array share their builds.
+  const std::string ticket = variable_or("SLURM_ARRAY_JOB_ID", new_ticket().c_str());
+  std::vector<Workload> workloads(requests.size());
+  // The working tree first, so that the user may go on editing while a commit is built.
+  for (const bool in_place : {true, false}) {
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      if (is_working_tree(requests[i].rev) != in_place) continue;
+      workloads[i] = build_workload(requests[i], ticket, context, purpose);
+      if (purpose == Purpose::measuring) sources[i].require_unchanged();
+    }
+  }
+  refuse_idle_settings(requests, workloads);
+  return workloads;
 }
 
 Plan empty_plan(const Request& request, Context& context) {

@@ -1,6 +1,7 @@
 // The cases of a request with their programs built: all that measuring needs.
 #pragma once
 
+#include "build/project.hpp"
 #include "jobs/request.hpp"
 
 namespace paceline {
@@ -12,6 +13,8 @@ struct Workload {
   std::vector<Result> failures;                // cases that cannot be measured
   Settings toolchain;
   std::string revision;  // of a manifest's project, if there is just one
+  std::set<std::string> reached_settings;
+  Leases leases;  // keep its programs as they are
 };
 
 enum class Purpose { measuring, building };
@@ -20,6 +23,11 @@ enum class Purpose { measuring, building };
 // its cases are failures. For building, a back end that was asked for needs no device.
 Workload prepare_workload(const Request& request, Context& context,
                           Purpose purpose = Purpose::measuring);
+
+// A workload for each, of the sources as they are at this moment. Throws UserError if those change
+// before they are built, or if a setting reaches no case.
+std::vector<Workload> prepare_workloads(const std::vector<Request>& requests, Context& context,
+                                        Purpose purpose = Purpose::measuring);
 
 // A plan with the request's seed and limits, and nothing to measure yet.
 Plan empty_plan(const Request& request, Context& context);

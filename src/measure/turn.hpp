@@ -1,4 +1,4 @@
-// Two commands that measured on one machine at once would spoil each other's times.
+// A command that measured or built beside a measurement would spoil its times.
 #pragma once
 
 #include "model/listener.hpp"
@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-// The turn lasts while the descriptor is open. Inside a Slurm allocation, Slurm decides who runs.
+// The turn lasts while the descriptor is open. The programs that are started from now on share it.
 Descriptor wait_for_turn(Listener& listener);
 
 }  // namespace paceline

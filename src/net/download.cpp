@@ -10,6 +10,7 @@
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "net/curl_handle.hpp"
+#include "net/disk_space.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {
@@ -45,7 +46,13 @@ bool transfer_to(const std::string& url, const fs::path& draft,
   curl.set(CURLOPT_WRITEDATA, &transfer);
   curl.set(CURLOPT_HEADERFUNCTION, on_transfer_header);
   curl.set(CURLOPT_HEADERDATA, &transfer);
-  const std::string failure = curl.perform(on_progress);
+  curl.set(CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
+  const std::uintmax_t room = usable_space(fs::absolute(draft).parent_path());
+  const std::string failure = curl.perform([&](std::uintmax_t bytes, std::uintmax_t total) {
+    if (std::max(bytes, total) > room)
+      throw UserError("cannot download {}: {}", url, beyond_usable_space(room));
+    if (on_progress) on_progress(bytes, total);
+  });
   transfer.file.close();
   if (!transfer.file) throw UserError("cannot write {}: {}", draft.string(), std::strerror(errno));
   if (!failure.empty()) throw UserError("cannot download {}: {}", url, failure);

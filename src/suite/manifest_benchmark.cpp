@@ -30,7 +30,9 @@ Strings expose_program(const std::string& line, const std::string& driver) {
 Axes read_params(const ManifestField& table, const Settings& reserved) {
   Axes axes;
   for (const ManifestField& entry : table.entries()) {
-    if (entry.key.empty() || reserved.contains(entry.key)) {
+    // A benchmark of compilers may well call a parameter cc. It then hides the placeholder.
+    const bool may_hide = entry.key == "cc" || entry.key == "cflags";
+    if (entry.key.empty() || (reserved.contains(entry.key) && !may_hide)) {
       entry.refuse(fmt::format("a parameter cannot be called \"{}\"; rename it", entry.key));
     }
     axes[entry.key] = read_axis(entry);
@@ -137,7 +139,7 @@ bool run_mentions(const ManifestBenchmark& benchmark, const std::string& placeho
 
 Command benchmark_command(const ManifestBenchmark& benchmark, const Params& params,
                           Settings placeholders) {
-  for (const auto& [name, value] : params) placeholders.emplace(name, to_string(value));
+  for (const auto& [name, value] : params) placeholders[name] = to_string(value);
   Command command{.argv = fill_command(benchmark.run, placeholders)};
   for (const auto& [name, value] : benchmark.env) {
     command.environment[name] = fill_placeholders(value, placeholders);
@@ -153,7 +155,7 @@ Command benchmark_command(const ManifestBenchmark& benchmark, const Params& para
 
 OutputReading benchmark_reading(const ManifestBenchmark& benchmark, const Params& params,
                                 Settings placeholders) {
-  for (const auto& [name, value] : params) placeholders.emplace(name, to_string(value));
+  for (const auto& [name, value] : params) placeholders[name] = to_string(value);
   OutputReading reading = benchmark.reading;
   reading.file = fill_placeholders(reading.file, placeholders);
   reading.check_command = fill_command(reading.check_command, placeholders);

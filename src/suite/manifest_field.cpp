@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include "model/secrets.hpp"
 
 namespace paceline {
 namespace {
@@ -44,7 +45,10 @@ std::string without_controls(std::string text) {
                               const toml::parse_error& error) {
   const Strings lines = split(text, '\n');
   const std::size_t line = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
-  const std::string shown = without_controls(std::string(trim(lines[line - 1]).substr(0, 60)));
+  const std::string_view whole = trim(lines[line - 1]);
+  const std::string tight = replace_all(whole, " = ", "=");  // as masking knows an assignment
+  const std::string safe = masked(tight) == tight ? std::string(whole) : masked(tight);
+  const std::string shown = without_controls(safe.substr(0, 60));
   std::string cause = without_controls(std::string(error.description()));
   if (lower_case(cause).find("utf-8") != std::string::npos) {
     throw UserError("{}:{}: this is not UTF-8, which TOML requires; save it as UTF-8", file, line);
@@ -64,6 +68,8 @@ void fill_field(ManifestField& field, const toml::node& node) {
                         .full_key = std::move(full_key)};
     if (child.full_key.size() > longest_manifest_key) field.refuse("holds a key that is too long");
     fill_field(child, held);
+    if (field.key == "env" || field.key == "defines") learn_variable(key, child.text);
+    learn_secrets(child.text);
     field.children.push_back(std::move(child));
   };
 

@@ -8,7 +8,9 @@
 namespace paceline {
 namespace {
 
-constexpr std::string_view flags_placeholder = "cxxflags";
+bool is_flags_placeholder(const std::string& text) {
+  return text == "{cxxflags}" || text == "{cflags}";
+}
 
 // Literal text, and then a placeholder's name or, at the end, nothing.
 struct TextPiece {
@@ -89,7 +91,7 @@ std::string fill_shell_line(const std::string& text, const Settings& values) {
     const std::string& value = values.at(name);
     const std::string quote = quotes.quote();
     const std::string word = shell_line({value});
-    if (name == flags_placeholder && quote.empty() && literal.ends_with(' ')) {
+    if (is_flags_placeholder("{" + name + "}") && quote.empty() && literal.ends_with(' ')) {
       line += shell_line(blank_separated(value));
     } else {
       line += word == value ? value : fmt::format("{0}{1}{0}", quote, word);
@@ -120,7 +122,7 @@ Strings fill_command(const Strings& words, const Settings& values) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (i == 2 && is_shell_call(words)) {
       filled.push_back(fill_shell_line(words[i], values));
-    } else if (i > 0 && words[i] == fmt::format("{{{}}}", flags_placeholder)) {
+    } else if (i > 0 && is_flags_placeholder(words[i])) {
       const Strings flags = blank_separated(fill_placeholders(words[i], values));
       filled.insert(filled.end(), flags.begin(), flags.end());
     } else {

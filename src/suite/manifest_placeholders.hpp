@@ -12,7 +12,7 @@ namespace paceline {
 std::string fill_placeholders(const std::string& text, const Settings& values);
 
 // Fills each word. In the line of `sh -c`, values are quoted so that each stays one word. Only a
-// {cxxflags} that stands alone becomes as many words as it has flags.
+// {cxxflags} or {cflags} that stands alone becomes as many words as it has flags.
 Strings fill_command(const Strings& words, const Settings& values);
 
 // Whether a word, a variable or the directory has {name}.

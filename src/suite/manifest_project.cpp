@@ -124,8 +124,8 @@ std::vector<Strings> read_steps(const ManifestField* field, const Settings& know
 
 Settings placeholders_known_to(const ManifestProject& project) {
   Settings known;
-  for (const char* name :
-       {"source", "build", "install", "cxx", "cxxflags", "jobs", "sycl", "ur", "adapter"}) {
+  for (const char* name : {"source", "build", "install", "cxx", "cxxflags", "cc", "cflags", "jobs",
+                           "sycl", "ur", "adapter"}) {
     known[name] = "";
   }
   if (!project.data.empty()) known["data"] = "";

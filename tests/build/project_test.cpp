@@ -140,7 +140,7 @@ TEST_F(Project, StartsAfreshWhenTheCompilerChanges) {
   const std::string cxx = temp.script("cxx", "echo old");
   const BuiltProject first = build({.cxx = cxx});
   EXPECT_EQ(made(first), "old");
-  EXPECT_THAT(first.warnings, testing::ElementsAre(HasSubstr("only as $CXX")));
+  EXPECT_TRUE(first.reached.contains("cxx"));
   temp.script("cxx", "echo newer");
   EXPECT_EQ(made(build({.cxx = cxx})), "newer");
 }

@@ -1,0 +1,103 @@
+#include "measure/program_watch.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+namespace paceline {
+namespace {
+
+// A file that a command has written this often is its output, as in `cc p.c && ./a.out`.
+constexpr int changes_of_an_output = 2;
+
+// Without the time of the inode's last change, which a new hard link moves too.
+std::string state_of_file(const fs::path& file) {
+  struct stat status{};
+  stat(file.c_str(), &status);
+  return fmt::format("{} {} {} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+}  // namespace
+
+class ProgramWatch::Guard : public Session {
+ public:
+  Guard(std::unique_ptr<Session> session, ProgramWatch& watch)
+      : session_(std::move(session)), watch_(&watch) {}
+
+  void open(const Task& task, const Opening& opening) override {
+    program_ = &watch_->programs_.at(task.program);
+    guarded([&] { session_->open(task, opening); });
+  }
+
+  Slice sample(double seconds) override {
+    Slice slice;
+    guarded([&] { slice = session_->sample(seconds); });
+    ++program_->slices;
+    return slice;
+  }
+
+  void check_more_calls(double seconds) override { session_->check_more_calls(seconds); }
+  void close() override { session_->close(); }
+  void rest() override { session_->rest(); }
+  std::string take_output() override { return session_->take_output(); }
+  const CaseFacts& facts() const override { return session_->facts(); }
+
+ private:
+  // A half-written program fails in some other way, for which the change is the better reason.
+  void guarded(const std::function<void()>& work) const {
+    try {
+      work();
+    } catch (const CaseEnded&) {
+      require_unchanged(*program_);
+      throw;
+    }
+    require_unchanged(*program_);
+  }
+
+  std::unique_ptr<Session> session_;
+  ProgramWatch* watch_;
+  Watched* program_ = nullptr;
+};
+
+ProgramWatch::ProgramWatch(const Plan& plan) {
+  ProgramFiles search;
+  for (const Program& program : plan.programs) {
+    Watched& watched = programs_.emplace_back();
+    for (const auto& [path, writers] : search.of(program)) {
+      const auto [place, is_new] = files_.try_emplace(path);
+      File& file = place->second;
+      if (is_new) file.state = state_of_file(path);
+      if (file.writers.empty()) file.writers = writers;
+      // Two commands that each build it in their own way.
+      if (!writers.empty() && writers != file.writers) file.own_changes = changes_of_an_output;
+      watched.files.emplace_back(place, !writers.empty());
+    }
+  }
+}
+
+// A command that builds its own program does so from its first call on: once, or every time.
+void ProgramWatch::require_unchanged(const Watched& program) {
+  for (const auto& [place, may_write] : program.files) {
+    auto& [path, file] = *place;
+    if (may_write && file.own_changes >= changes_of_an_output) continue;
+    const std::string state = state_of_file(path);
+    if (state == file.state) continue;
+    if (!may_write || file.own_changes < program.slices) {
+      throw CaseEnded(Status::failed,
+                      fmt::format("{} changed after the command began, so it gets no time; run "
+                                  "the command again, and leave the file alone until it ends",
+                                  path.string()));
+    }
+    file.state = state;
+    ++file.own_changes;
+  }
+}
+
+World ProgramWatch::guard(World world) {
+  world.start = [this, start = world.start](const Program& program) {
+    return std::make_unique<Guard>(start(program), *this);
+  };
+  return world;
+}
+
+}  // namespace paceline

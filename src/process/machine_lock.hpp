@@ -1,0 +1,33 @@
+// Lock files that all paceline commands on this machine share, whoever runs them and wherever.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "process/descriptor.hpp"
+
+namespace paceline {
+
+// Names the lock that an ancestor of a process holds, so that a benchmark or a build may run
+// paceline without waiting for itself.
+inline constexpr const char* held_lock_variable = "PACELINE_HELD_LOCK";
+
+// $PACELINE_LOCK, or a file in /tmp. The names of all others start with it.
+std::string machine_lock_file();
+
+enum class Work { measuring, building };
+
+// A measurement has the machine to itself, and builds share it. The turn lasts while the descriptor
+// is open. Ctrl-C ends the wait. Inside a Slurm allocation, Slurm decides who runs.
+Descriptor take_turn(Work work, const std::function<void(const std::string&)>& on_note);
+
+// The lowest number that no running command holds under a name.
+struct LockedNumber {
+  int number = 0;
+  Descriptor lock;
+};
+
+// Throws UserError.
+LockedNumber lock_first_free_number(const std::string& name);
+
+}  // namespace paceline
