@@ -14,6 +14,7 @@
 #include "jobs/selection.hpp"
 #include "model/error.hpp"
 #include "process/interrupt.hpp"
+#include "store/store.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {
@@ -149,6 +150,7 @@ Ending perform_in_array(const Errand& errand, const Address& address, Context& c
     if (errand.request.detach && !collector->is_over()) return Ending::detached;
     await_array(*collector, array, errand.request.timeout, listener);
     if (errand.kind != Errand::Kind::build) collector->fail_what_is_missing();
+    Store::commit_added_cases();
   } catch (const LinkLost&) {
     throw;  // the jobs go on, for --resume
   } catch (const Interrupted&) {

@@ -99,6 +99,7 @@ void StoreDatabase::read(const std::function<void()>& work) {
 }
 
 void StoreDatabase::glance(const std::function<void()>& work) {
+  const auto turn = queue_.drain();
   if (is_in_transaction()) {
     work();
     return;
@@ -111,6 +112,7 @@ void StoreDatabase::glance(const std::function<void()>& work) {
 }
 
 void StoreDatabase::write(const std::function<void()>& work) {
+  const auto turn = queue_.drain();
   if (is_in_transaction()) {
     work();
     return;
@@ -125,6 +127,7 @@ void StoreDatabase::write(const std::function<void()>& work) {
 }
 
 void StoreDatabase::shrink(const std::function<void()>& work) {
+  const auto turn = queue_.drain();
   explaining_errors([&] {
     prepare_to_write();
     try {

@@ -12,6 +12,7 @@
 
 #include "model/error.hpp"
 #include "model/run_entry.hpp"
+#include "store/write_queue.hpp"
 
 namespace paceline {
 
@@ -27,6 +28,8 @@ class StoreDatabase {
   // No other command writes meanwhile. If `work` throws, nothing has changed. The schema is the
   // newest. A `read` or `write` inside it is part of it.
   void write(const std::function<void()>& work);
+  // As `write`, but perhaps a moment later, and before any other use of this object.
+  void write_soon(std::function<void()> work) { queue_.push(std::move(work)); }
   // As `write`, for work that only deletes. It works on a full disk too, with the schema as it is.
   void shrink(const std::function<void()>& work);
 
@@ -68,6 +71,7 @@ class StoreDatabase {
   std::optional<SQLite::Database> connection_;
   bool is_view_ = false;  // of a store whose write-ahead log could not be given up
   bool is_checked_ = false;
+  WriteQueue queue_{[this](const WriteQueue::Work& work) { write(work); }};
 };
 
 }  // namespace paceline

@@ -55,7 +55,7 @@ void check_kind(StoreDatabase& database, RunId id, bool is_comparison) {
 
 template <typename Case>
 void replace_case(StoreDatabase& database, RunId id, const Case& item) {
-  database.write([&] {
+  database.write_soon([&database, id, item] {
     check_kind(database, id, std::is_same_v<Case, CaseVerdict>);
     auto update = database.query(update_case_sql);
     if (write_case(update, id, item) > 0) return;
@@ -112,6 +112,10 @@ void Store::add(RunId id, const Result& result) {
 
 void Store::add(RunId id, const CaseVerdict& verdict) {
   replace_case(*database_, id, verdict);
+}
+
+void Store::commit_added_cases() {
+  WriteQueue::drain_all();
 }
 
 void Store::update(RunId id, const Record& header) {

@@ -44,9 +44,12 @@ class Store {
   RunId begin(const Record& header, const std::string& request);
   // For --resume. Throws if a live process is writing that run.
   void claim(RunId id);
-  // Committed at once. Replaces an earlier one of the same case and machine, in its place.
+  // Committed at once, or in a long burst within a fifth of a second. Replaces an earlier one of
+  // the same case and machine, in its place.
   void add(RunId id, const Result& result);
   void add(RunId id, const CaseVerdict& verdict);
+  // Of every Store in this process. Call it before deleting the only other copy of a case.
+  static void commit_added_cases();
   // Rewrites all but the cases, `complete` included.
   void update(RunId id, const Record& header);
 
@@ -100,8 +103,8 @@ class Store {
   void note_finish(RunId id, const Provenance& about);
   bool has_run_like(const Provenance& about, const std::string& fingerprint);
 
+  std::map<RunId, FileLock> claims_;  // they outlast the database's last commit
   std::unique_ptr<StoreDatabase> database_;
-  std::map<RunId, FileLock> claims_;
 };
 
 }  // namespace paceline

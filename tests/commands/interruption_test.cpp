@@ -9,7 +9,8 @@ namespace {
 class Interruption : public CommandTest {
  protected:
   Interruption() {
-    folder.script("stall", "[ -e go ] || { sleep 600 & echo $! >pid.new; mv pid.new pid; wait; }");
+    folder.script("stall", R"([ -e go ] || {
+  setsid sh -c 'echo $$ >pid.new; mv pid.new pid; exec sleep 600' & wait; })");
   }
 
   template <typename Condition>
@@ -20,10 +21,11 @@ class Interruption : public CommandTest {
     return condition();
   }
 
-  // Signals paceline while ./stall waits for a child of its own, which must not live on.
-  Exit interrupt(const std::string& arguments, int signal) const {
+  // Signals paceline while ./stall waits for a daemon of its own, which must not live on.
+  Exit interrupt(const std::string& arguments, int signal, const char* ready = "true") const {
     Child child(shell_command("echo $$ >self; exec paceline " + arguments + " >out"), Link::none);
-    EXPECT_TRUE(eventually([&] { return fs::exists(folder.path() / "pid"); }));
+    EXPECT_TRUE(
+        eventually([&] { return fs::exists(folder.path() / "pid") && shell(ready).exit.ok(); }));
     kill(std::stoi(read_file(folder.path() / "self")), signal);
     const Exit exit = child.wait(after_seconds(60));
     EXPECT_TRUE(
@@ -53,8 +55,23 @@ TEST_F(Interruption, CtrlCKeepsTheFinishedCases) {
 }
 
 TEST_F(Interruption, SoDoesAKill) {
-  EXPECT_EQ(interrupt(three_commands, SIGKILL).signal, SIGKILL);
+  EXPECT_EQ(
+      interrupt(three_commands, SIGKILL, "paceline show last --format csv | grep calls").signal,
+      SIGKILL);
   expect_resumes();
+}
+
+// The shell's own opening of the FIFO returns once paceline has opened the other end.
+TEST_F(Interruption, EndsAReadOrAWriteThatIsBlocked) {
+  output_of("mkfifo in.json out; paceline run --driver command \": $(seq 20000 | xargs)\" --once");
+  for (const std::string blocked :
+       {"paceline show in.json & exec 3>in.json",
+        "paceline show last --format json >out & exec 3<out; read x <&3"}) {
+    for (const char* signal : {"INT", "TERM"}) {
+      const Command line = shell_command(blocked + "; kill -" + signal + " $!; wait $!");
+      EXPECT_EQ(run_tool(line, after_seconds(60)).exit.code, 130) << blocked << signal;
+    }
+  }
 }
 
 TEST_F(Interruption, AComparisonPrintsWhatIsKnown) {

@@ -45,6 +45,45 @@ ends_with 3 command paceline ab --resume --fail-on slower -o b.json)sh",
   EXPECT_THAT(column_in("b.json", "node"), ElementsAre("n1"));
 }
 
+TEST_F(Slurm, ADetachedRunOutlastsOtherRunsAndCleaningAndAFailedCollection) {
+  in_slurm(R"sh(
+paceline run --driver command true --once --detach
+for i in $(seq 21); do command paceline run --driver command true --once >/dev/null; done
+await "$is_idle"; command paceline clean
+mv "$PACELINE_WORKDIR"/logs{,.away} || true; touch "$PACELINE_WORKDIR/logs"
+ends_with 2 command paceline run --resume 1
+rm "$PACELINE_WORKDIR/logs"; scontrol update partitionname=debug state=inactive
+command paceline run --resume 1 -o a.json)sh");
+  EXPECT_THAT(column_in("a.json", "status"), ElementsAre("ok"));
+}
+
+TEST_F(Slurm, RemovingADetachedRunCancelsItsJobsWhateverTheUsersFilters) {
+  in_slurm(R"sh(
+paceline run --driver command true --once --detach --slurm-option hold
+SCANCEL_STATE=running SCANCEL_NAME=other command paceline runs rm last
+await "$is_idle"
+SQUEUE_NAMES=other SQUEUE_QOS=other SQUEUE_LICENSES=other SBATCH_WAIT=1 \
+  paceline run --driver command 'sleep 7' --once)sh");
+  EXPECT_FALSE(fs::exists(workdir / "slurm-jobs"));
+}
+
+// --clusters needs Slurm's database, so this one cluster is named "far" on the way, and a command
+// that does not name it reaches nothing.
+TEST_F(Slurm, AsksAndCancelsOnTheClusterThatTookTheJob) {
+  folder.script("bin/sbatch", R"sh(echo "$(PATH=${PATH#*:} sbatch "$@");far")sh");
+  for (const std::string name : {"squeue", "scancel"}) {
+    folder.script("bin/" + name, R"sh([ "$1" = --clusters=far ] || { touch astray; exit 1; }
+shift; echo "CLUSTER: far"; PATH=${PATH#*:} exec "${0##*/}" "$@")sh");
+  }
+  const std::string said = in_slurm(R"sh(
+PATH=$PWD/bin:$PATH paceline run --driver command true --slurm-option hold --timeout 1 --detach
+PATH=$PWD/bin:$PATH ends_with 1 timeout 60 paceline run --resume 1
+await "$is_idle")sh");
+  EXPECT_THAT(said, HasSubstr("on cluster far"));
+  EXPECT_THAT(said, HasSubstr("JobHeldUser"));
+  EXPECT_FALSE(fs::exists(folder.path() / "astray"));
+}
+
 TEST_F(Slurm, FailsOnlyTheCasesOfAJobThatIsCancelledOrRequeued) {
   in_slurm(R"sh(
 for fate in scancel 'scontrol requeue'; do

@@ -94,6 +94,41 @@ TEST_F(StoreTest, OthersSeeEachCaseAtOnceAndARepeatKeepsItsPlace) {
   EXPECT_EQ(load_run(reader, id).results.size(), 3);
 }
 
+TEST_F(StoreTest, ABurstOfCasesIsCommittedInOrderWithoutAnotherCall) {
+  Store reader(file);
+  std::optional<Store> writer(std::in_place, file);
+  const RunId id = writer->begin(dated_run("x"), "");
+  const auto add_burst = [&](double value) {
+    for (int n = 0; n < 100; ++n) writer->add(id, timed_result({"a", {{"n", n}}, "omp"}, value));
+  };
+  add_burst(1);
+  for (int tries = 0; tries < 6000 && load_run(reader, id).results.size() < 100; ++tries) {
+    usleep(10'000);
+  }
+  const auto last = [&] { return load_run(reader, id).results.at(99); };
+  EXPECT_EQ(last().id.name(), (CaseId{"a", {{"n", 99}}, "omp"}).name());
+  add_burst(2);
+  Store::commit_added_cases();
+  EXPECT_EQ(last().metrics.at(0).value, 2);
+  add_burst(3);
+  writer.reset();
+  EXPECT_EQ(last().metrics.at(0).value, 3);
+}
+
+TEST_F(StoreTest, ACaseOfABurstThatCannotBeWrittenIsAnError) {
+  Store store(file);
+  const RunId id = store.begin(dated_run("x"), "");
+  execute(
+      "CREATE TRIGGER refuse BEFORE INSERT ON cases WHEN new.value = 99 "
+      "BEGIN SELECT raise(FAIL, 'no room'); END");
+  const auto fill = [&] {
+    for (int n = 0; n < 100; ++n) store.add(id, timed_result({"a", {{"n", n}}, "omp"}, n));
+    store.finish(id, dated_run("x"));
+  };
+  EXPECT_THAT(user_error_of(fill), HasSubstr("no room"));
+  EXPECT_FALSE(load_run(store, id).about.complete);
+}
+
 TEST_F(StoreTest, ComparisonsAreWrittenCaseByCase) {
   Store store(file);
   const RunId id = store.begin(Comparison{}, "");
