@@ -10,6 +10,7 @@
 #include "hosts/shell.hpp"
 #include "hosts/slurm.hpp"
 #include "jobs/array_collector.hpp"
+#include "jobs/named_sources.hpp"
 #include "jobs/operands.hpp"
 #include "jobs/selection.hpp"
 #include "model/error.hpp"
@@ -73,6 +74,7 @@ void submit_errand(Errand errand, const ArrayFolder& folder, const Address& addr
                    Context& context) {
   errand.jobs = array_size(errand, context);
   fs::create_directories(folder.path);
+  save_named_sources(errand, folder.path, context);
   const SealedErrand sealed = seal_errand(errand);
   write_file(folder.errand(), sealed.bytes);
   // The script holds the secrets, so it is a file in memory only. sbatch takes its own copy.

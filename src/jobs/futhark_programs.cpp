@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "build/c_settings.hpp"
+#include "build/flags.hpp"
 #include "core/host.hpp"
 #include "formats/scan.hpp"
+#include "model/error.hpp"
 #include "process/child.hpp"
+#include "process/shell_calls.hpp"
 
 namespace paceline {
 namespace {
@@ -44,6 +48,25 @@ FutharkProgram on_futhark_device(Program program, const Command& executable, dou
   return {program};
 }
 
+// Futhark generates C. $CFLAGS replaces its own flags, so those come first.
+Settings futhark_build_environment(const Request& request) {
+  const BuildSettings& build = request.build;
+  Settings environment = request.environment;
+  if (!build.cc.empty()) {
+    environment["CC"] = identify_compiler(build.cc, Language::c).path;
+  } else if (!build.cxx.empty()) {
+    const auto cc = matching_c_compiler(identify_compiler(build.cxx).path);
+    if (!cc) throw UserError("{}", no_c_compiler_message(build.cxx));
+    environment["CC"] = *cc;
+  }
+  if (const std::string flags = c_flags_for(build.cflags, build.cxxflags); !flags.empty()) {
+    const std::string before = variable_of({.environment = environment}, "CFLAGS");
+    environment["CFLAGS"] = (before.empty() ? "-O3 -std=c99 -pthread" : before) + " " +
+                            join(anchored_flags(flags), " ");
+  }
+  return environment;
+}
+
 }  // namespace
 
 const FutharkProgram& FutharkPrograms::program_for(const FutharkSource& source,
@@ -60,11 +83,14 @@ FutharkBuild FutharkPrograms::build(const FutharkSource& source, const FutharkBa
     if (version_.ends_with('.')) version_.pop_back();
   }
   Context& context = workshop_->context();
-  FutharkBuilder& builder = builders_
-                                .try_emplace(source.file, source, compiler, options,
-                                             workshop_->request().environment, context.workdir())
-                                .first->second;
+  FutharkBuilder& builder =
+      builders_
+          .try_emplace(source.file, source, compiler, options,
+                       futhark_build_environment(workshop_->request()), context.workdir())
+          .first->second;
+  Descriptor turn;
   FutharkBuild build = builder.build(backend, [&] {
+    turn = take_build_turn(workshop_->request(), context.console());
     context.console().begin(
         fmt::format("building {} for {}", source.file.filename().string(), backend.name));
     context.console().progress(0, 0, "");
