@@ -46,7 +46,8 @@ int ab_command(const Invocation& invocation) {
   }
 
   Errand errand{.kind = Errand::Kind::ab, .request = request, .judging = verdicts.judging};
-  if (!request.whats.empty()) errand.sides = make_sides(request, base_settings, next_settings);
+  if (!request.whats.empty() || !base_settings.empty() || !next_settings.empty())
+    errand.sides = make_sides(request, base_settings, next_settings);
   if (prepares_each) {
     errand.sides.base.request.prepare = prepares[0];
     errand.sides.next.request.prepare = prepares[1];

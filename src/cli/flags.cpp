@@ -134,7 +134,21 @@ bool Flags::parse(const Strings& arguments) {
       throw UserError("`{}` takes no \"{}\"; see its --help", app_->get_name(), word);
     operands_->push_back(word);
   }
+  for (const auto& check : checks_) check(typed());
   return true;
+}
+
+void Flags::after_parsing(std::function<void(const std::vector<Typed>&)> check) {
+  checks_.push_back(std::move(check));
+}
+
+std::vector<Flags::Typed> Flags::typed() const {
+  std::vector<Typed> all;
+  for (const CLI::Option* option : std::as_const(*app_).get_options()) {
+    for (const std::string& value : option->results()) all.push_back({option->get_name(), value});
+  }
+  for (const std::string& word : app_->remaining()) all.push_back({"", word});
+  return all;
 }
 
 std::string Flags::full_help() const {

@@ -41,17 +41,26 @@ class Flags {
   void each(const std::string& names, const std::function<void(const std::string&)>& take,
             const std::string& help);
 
+  // It is called at the end of `parse`, with what was typed.
+  struct Typed {
+    std::string option;  // its long name; empty for an operand
+    std::string value;
+  };
+  void after_parsing(std::function<void(const std::vector<Typed>&)> check);
+
   // False if it printed the help instead. Throws UserError.
   bool parse(const Strings& arguments);
 
  private:
   CLI::Option* add(const std::string& names, const std::function<void(const std::string&)>& take,
                    const std::string& help);
+  std::vector<Typed> typed() const;
   std::string full_help() const;
   std::string brief_help() const;  // fits a screen
   [[noreturn]] void refuse_option(const std::string& unknown) const;
 
   std::unique_ptr<CLI::App> app_;
+  std::vector<std::function<void(const std::vector<Typed>&)>> checks_;
   Strings* operands_ = nullptr;
   std::string group_ = "Options";
 };

@@ -181,6 +181,9 @@ void add_resume_options(Flags& flags, Request& request, std::optional<std::strin
   flags.optional_text("--resume [RUN]", resume, "measure or collect what an unfinished run lacks");
   flags.group("Elsewhere");
   flags.toggle("--detach", request.detach, "leave the jobs to Slurm; --resume collects them");
+  flags.after_parsing([&request](const std::vector<Flags::Typed>& typed) {
+    for (const Flags::Typed& each : typed) request.typed_options.insert(each.option);
+  });
 }
 
 void add_save_option(Flags& flags, std::string& name) {

@@ -5,6 +5,7 @@
 
 #include "figures/choice.hpp"
 #include "figures/gnuplot.hpp"
+#include "jobs/overwriting.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 
@@ -47,6 +48,8 @@ void add_output_options(Flags& flags, Outputs& outputs) {
       "-o,--output FILE",
       [&outputs](const std::string& file) {
         check_output_file(file);
+        announce_output(file);
+        for (const fs::path& figure : earlier_figures_of(file)) announce_output(figure);
         outputs.files.push_back(file);
       },
       "also write .json .csv .md .pts .html .svg .png .pdf or .jgr");
@@ -54,6 +57,13 @@ void add_output_options(Flags& flags, Outputs& outputs) {
       "--format NAME", [&outputs](const std::string& name) { outputs.format = parse_format(name); },
       "of stdout: table, csv-long, gbench, or an extension");
   add_figure_options(flags, outputs.plot);
+  flags.after_parsing([](const std::vector<Flags::Typed>& typed) {
+    const std::set<std::string> naming_no_file{"--output", "--title", "--save", "--filter",
+                                               "--exclude"};
+    for (const auto& [option, value] : typed) {
+      if (!naming_no_file.contains(option)) protect_named_inputs(value);
+    }
+  });
 }
 
 void add_table_or_json_option(Flags& flags, Format& format) {

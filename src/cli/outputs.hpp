@@ -20,7 +20,8 @@ struct Outputs {
   PlotOptions plot;
 };
 
-// A file that cannot be written is refused here, before anything is measured.
+// A file that cannot be written, or that the command line names as an input, is refused here,
+// before anything is measured.
 void add_output_options(Flags& flags, Outputs& outputs);
 
 // For a command that has only these two.

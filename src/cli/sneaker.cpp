@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include "cli/commands.hpp"
+#include "jobs/overwriting.hpp"
 #include "jobs/sneaker_job.hpp"
 #include "model/error.hpp"
 
@@ -66,6 +67,10 @@ int sneaker_command(const Invocation& invocation) {
   if (request.program.empty() && !skips_benchmarks) {
     throw UserError("sneaker needs a .fut file, or --skip-benchmarks to read earlier results");
   }
+
+  announce_output(csv_file);
+  protect_named_inputs(request.program);
+  for (const std::string& word : request.bench_arguments) protect_named_inputs(word);
 
   Console console;
   const bool shows_progress = !quiet && (verbose || isatty(STDOUT_FILENO) != 0);

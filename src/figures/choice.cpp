@@ -98,11 +98,16 @@ std::string without_hyphens(std::string text) {
 
 }  // namespace
 
+Strings figure_kind_names() {
+  Strings names;
+  for (const FigureKind& kind : figure_kinds) names.emplace_back(kind.name);
+  return names;
+}
+
 std::string parse_plot_kind(const std::string& name) {
-  Strings known;
-  for (const FigureKind& kind : figure_kinds) {
-    known.emplace_back(kind.name);
-    if (without_hyphens(lower_case(name)) == without_hyphens(known.back())) return known.back();
+  const Strings known = figure_kind_names();
+  for (const std::string& kind : known) {
+    if (without_hyphens(lower_case(name)) == without_hyphens(kind)) return kind;
   }
   throw UserError("--plot {}: the kinds are {}", name, join(known));
 }

@@ -8,6 +8,8 @@ namespace paceline {
 
 inline constexpr const char* history_kind = "history";
 
+std::vector<std::string> figure_kind_names();
+
 // As the kinds are written, from any letter case and with or without hyphens. Throws UserError.
 std::string parse_plot_kind(const std::string& name);
 

@@ -6,6 +6,7 @@
 #include "build/project_downloads.hpp"
 #include "build/project_folder.hpp"
 #include "jobs/manifest_offers.hpp"
+#include "jobs/suite_secrets.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -127,7 +128,7 @@ fs::path add_suite(const std::string& name, const SuiteChanges& changes, Context
   }
   const FileLock lock = lock_added_suites(context);
   check_new_suite_name(name, context);
-  const SuiteChanges complete = with_archive_digest(changes, context);
+  const SuiteChanges complete = without_secrets(with_archive_digest(changes, context), context);
   fs::path file = added_suite_file(name, context);
 
   SuiteChanges runnable = complete;  // so that the source can be read and fetched
@@ -138,6 +139,7 @@ fs::path add_suite(const std::string& name, const SuiteChanges& changes, Context
     text = change_manifest(recipe_in_source(name, source), name, complete);
     read_drafted_suite(text, file);
   }
+  fetch_private_data(changes, context);
   write_file(file, text);
   return file;
 }
@@ -152,9 +154,11 @@ fs::path update_suite(const std::string& name, const SuiteChanges& changes, Cont
   }
   if (suites.size() > 1) throw UserError("{} has several suites; edit it by hand", file.string());
   const std::string text =
-      change_manifest(read_file(file), suites.front().name, with_archive_digest(changes, context));
+      change_manifest(read_file(file), suites.front().name,
+                      without_secrets(with_archive_digest(changes, context), context));
   const ManifestSuite changed = read_drafted_suite(text, file);
   if (!changes.origin.empty()) fetch_suite_source(changed, context);
+  fetch_private_data(changes, context);
   write_file(file, text);
   return file;
 }

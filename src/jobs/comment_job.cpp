@@ -1,10 +1,12 @@
 #include "jobs/comment_job.hpp"
 
 #include <fstream>
-#include <regex>
 
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 #include "net/github.hpp"
+#include "patterns/pattern.hpp"
+#include "process/file_start.hpp"
 #include "process/files.hpp"
 #include "process/interrupt.hpp"
 #include "report/markdown_limit.hpp"
@@ -15,14 +17,14 @@ namespace {
 // GitHub takes 65,536 characters in a comment, and 1 MiB in a step's summary.
 constexpr std::size_t most_comment_bytes = 65'000;
 constexpr std::size_t most_summary_bytes = 1'000'000;
-constexpr std::uintmax_t largest_report = 256 << 20;
+constexpr std::size_t largest_report = 16 << 20;
 
 std::string variable(const char* name) {
   return std::string(trim(variable_or(name, "")));
 }
 
 bool has_form(const std::string& text, const char* pattern) {
-  return text.size() < 2000 && std::regex_match(text, std::regex(pattern));
+  return text.size() < 2000 && Pattern(pattern).matches(text);
 }
 
 PullRequest pull_request_of(const CommentRequest& request) {
@@ -50,10 +52,11 @@ std::string read_report(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".json" || extension == ".html" || extension == ".csv")
     throw UserError("{} is no Markdown; write the report with -o report.md", file.string());
-  std::error_code no_size;
-  if (const auto size = fs::file_size(file, no_size); !no_size && size > largest_report)
-    throw UserError("{}: a report may hold at most 256 MiB", file.string());
-  std::string text = read_file(file);
+  std::string text = read_start_of_file(file, largest_report + 1);
+  if (text.size() > largest_report) {
+    throw UserError("{}: a report may hold at most {} MiB; write a shorter one with --filter",
+                    file.string(), largest_report >> 20);
+  }
   if (text.starts_with("\ufeff")) text.erase(0, 3);
   if (trim(text).empty())
     throw UserError("{} is empty, so there is nothing to post", file.string());
@@ -64,7 +67,7 @@ std::string read_report(const fs::path& file) {
 
 std::string comment_on_pull_request(const CommentRequest& request, Console& console) {
   const PullRequest pull = pull_request_of(request);
-  const std::string report = without_secret(read_report(request.file), pull.token);
+  const std::string report = masked(without_secret(read_report(request.file), pull.token));
   const Posting posting = post_comment(
       pull, fit_markdown(report, most_comment_bytes), "<!-- paceline " + request.key + " -->",
       [&](const std::string& cause, double seconds) {

@@ -8,6 +8,7 @@
 
 #include "formats/worker_protocol.hpp"
 #include "jobs/array_errand.hpp"
+#include "jobs/overwriting.hpp"
 #include "jobs/remote_errand.hpp"
 #include "model/error.hpp"
 
@@ -150,6 +151,7 @@ void dispatch_errands(std::vector<Assignment>& assignments, Context& context) {
   for (Assignment& each : assignments) {
     if (each.errand.request.detach && std::ranges::none_of(assignments, is_queued))
       throw UserError("--detach has no use without --on slurm://");
+    protect_inputs(each.errand);
     couriers.push_back({&each, reach_site(each.address, each.errand, context)});
   }
   if (couriers.size() == 1) {

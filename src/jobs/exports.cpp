@@ -58,6 +58,12 @@ bool holds_one_figure(Format format) {
   return format == Format::svg || format == Format::png;
 }
 
+fs::path file_of_figure(const fs::path& file, const std::string& kind, int number) {
+  return file.parent_path() / fmt::format("{}-{}{}{}", file.stem().string(), kind,
+                                          number > 1 ? fmt::format("-{}", number) : "",
+                                          file.extension().string());
+}
+
 }  // namespace
 
 bool is_for_readers(Format format) {
@@ -87,16 +93,21 @@ void export_to_file(const Findings& findings, const fs::path& file, const PlotOp
   const Figures figures = figures_to_draw(findings, plot);
   std::map<std::string, int> drawn;
   for (const Figure& figure : figures) {
-    fs::path own = file;
-    if (figures.size() > 1) {
-      const int number = ++drawn[figure.kind];
-      own.replace_filename(fmt::format("{}-{}{}{}", file.stem().string(), figure.kind,
-                                       number > 1 ? fmt::format("-{}", number) : "",
-                                       file.extension().string()));
-    }
+    const fs::path own =
+        figures.size() > 1 ? file_of_figure(file, figure.kind, ++drawn[figure.kind]) : file;
     write_file(own, draw_with_gnuplot({&figure, 1}, format));
     if (own != file) console.note(fmt::format("wrote {}: {}", own.string(), figure.title));
   }
+}
+
+std::vector<fs::path> earlier_figures_of(const fs::path& file) {
+  std::vector<fs::path> files;
+  if (!holds_one_figure(format_of_file(file))) return files;
+  for (const std::string& kind : figure_kind_names()) {
+    for (int number = 1; fs::exists(file_of_figure(file, kind, number)); ++number)
+      files.push_back(file_of_figure(file, kind, number));
+  }
+  return files;
 }
 
 }  // namespace paceline

@@ -27,4 +27,7 @@ std::string export_findings(const Findings& findings, Format format, const PlotO
 void export_to_file(const Findings& findings, const fs::path& file, const PlotOptions& plot,
                     Console& console);
 
+// The files of such names that are there already.
+std::vector<fs::path> earlier_figures_of(const fs::path& file);
+
 }  // namespace paceline

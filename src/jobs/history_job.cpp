@@ -7,6 +7,7 @@
 #include "analysis/probe_readings.hpp"
 #include "build/git.hpp"
 #include "formats/result_file.hpp"
+#include "jobs/overwriting.hpp"
 #include "jobs/records.hpp"
 #include "model/error.hpp"
 #include "report/commits.hpp"
@@ -54,6 +55,7 @@ void add_runs_of_folder(const fs::path& folder, HistoryBuilder& builder, Console
   std::vector<fs::path> files = result_files_in(folder);
   std::ranges::reverse(files);
   for (const fs::path& file : files) {
+    protect_result_in_folder(file);
     try {
       add_runs_of_file(file, folder_name_of(file), builder);
     } catch (const UserError& error) {

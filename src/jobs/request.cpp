@@ -6,6 +6,7 @@
 
 #include "build/git.hpp"
 #include "formats/json.hpp"
+#include "jobs/overwriting.hpp"
 
 namespace paceline {
 
@@ -37,17 +38,19 @@ void from_json(const Json& json, Request& request) {
   request = static_cast<const Request&>(stored);
 }
 
-std::string request_identity(const Request& request) {
+Json request_identity(const Request& request) {
   Json json = request;
   for (const char* key : {"budget", "timeout", "no_rebuild", "no_wait", "detach"}) json.erase(key);
-  for (const char* key : {"sanitize", "shared_gpu"}) {
-    if (json[key] == false) json.erase(key);  // as in a request from before that option
-  }
-  return dump_json(json);
+  return json;
 }
 
 std::string current_time_text() {
   return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+}
+
+Context::Context(const std::string& chosen_workdir, std::string command_line)
+    : root_(Workdir::locate(chosen_workdir)), command_line_(std::move(command_line)) {
+  protect_input(Workdir::store_file_in(root_));
 }
 
 Provenance Context::provenance(const Request& request, const std::string& name) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "build/toolchain.hpp"
 #include "formats/json.hpp"
@@ -53,11 +54,14 @@ struct Request {
 
   Venue venue;
   bool detach = false;
+
+  // Beside --resume, where even a default value means something. It is not stored.
+  std::set<std::string> typed_options;
 };
 
 // Leaves out what may change between a run and its resumption: the limits, --no-rebuild,
 // --no-wait and --detach.
-std::string request_identity(const Request& request);
+Json request_identity(const Request& request);
 
 void to_json(Json& json, const Request& request);
 void from_json(const Json& json, Request& request);
@@ -71,8 +75,7 @@ enum class Ending { finished, detached, broken, interrupted };
 // What every job works with. The workdir is made when it is first needed.
 class Context {
  public:
-  Context(const std::string& chosen_workdir, std::string command_line)
-      : root_(Workdir::locate(chosen_workdir)), command_line_(std::move(command_line)) {}
+  Context(const std::string& chosen_workdir, std::string command_line);
 
   Workdir& workdir() { return workdir_ ? *workdir_ : workdir_.emplace(root_); }
   const fs::path& workdir_root() const { return root_; }

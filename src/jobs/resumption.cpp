@@ -4,24 +4,24 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/result_json.hpp"
+#include "jobs/stored_errand.hpp"
 #include "model/error.hpp"
 #include "store/store.hpp"
 
 namespace paceline {
 namespace {
 
-// A run of this machine alone may have stored only its request.
-Resumption resumption_in(const Json& json) {
-  return {json.contains("errand") ? json.at("errand").get<Errand>()
-                                  : Errand{.request = json.at("request").get<Request>()},
-          json.at("directory"), json.at("builds").get<Settings>(), json.value("done", Strings())};
-}
+// What the store or the workdir holds of an unfinished command.
+struct Candidate {
+  Json stored;
+  std::optional<RunId> id;
+};
 
-Unfinished stored_unfinished(Store& store, RunId id) {
+Candidate stored_candidate(Store& store, RunId id) {
   const std::string text = store.request(id);
   if (text.empty())
     throw UserError("run {} was not measured by `paceline run`, and cannot be resumed", id);
-  return {resumption_in(parse_json(text, "the stored request")), id};
+  return {parse_json(text, "the stored request"), id};
 }
 
 fs::path start_file(const Context& context) {
@@ -29,58 +29,62 @@ fs::path start_file(const Context& context) {
 }
 
 // Another command may remove the file at any moment.
-std::optional<Unfinished> remembered_start(const Context& context) {
+std::optional<Json> remembered_start(const Context& context) {
   try {
-    const Json json = parse_json(read_file(start_file(context)), start_file(context));
-    return Unfinished{resumption_in(json), std::nullopt, record_from_json(json.at("header"))};
+    return parse_json(read_file(start_file(context)), start_file(context));
   } catch (const UserError&) {
     return std::nullopt;
   }
 }
 
-Json resumption_json(const Resumption& resumption) {
-  return {{"errand", resumption.errand},
-          {"directory", resumption.directory},
-          {"builds", resumption.builds},
-          {"done", resumption.done}};
+std::string ticket_in(const Json& start) {
+  return start.at("errand").at("ticket");
 }
 
-std::string errand_identity(Errand errand) {
-  std::string identity;
-  for (const Request* request : errand.requests()) identity += request_identity(*request);
-  return identity;
+Json resumption_json(const Resumption& resumption) {
+  Json json = {{"directory", resumption.directory},
+               {"builds", resumption.builds},
+               {"done", resumption.done}};
+  store_errand(resumption.errand, json);
+  return json;
 }
 
 bool is_same_command(const Errand& one, const Errand& other) {
   return std::string_view(command_of(one)) == command_of(other);
 }
 
-Unfinished newest_unfinished(Store& store, const Errand& given, const Context& context) {
+Candidate newest_unfinished(Store& store, const Errand& given, const Context& context) {
   const bool has_operands = !given.request.whats.empty();
-  const auto fits = [&](const Unfinished& each) {
-    const Errand& errand = each.resumption.errand;
-    return is_same_command(errand, given) &&
-           (!has_operands || errand_identity(errand) == errand_identity(given));
+  const auto fits = [&](const Json& stored) {
+    const ErrandToResume errand(stored, given);
+    return is_same_command(errand.with_gaps(), given) && (!has_operands || errand.is_repeated());
   };
   const std::vector<RunEntry> entries = store.entries();
-  if (auto start = remembered_start(context); start && fits(*start)) {
+  if (const auto start = remembered_start(context); start && fits(*start)) {
     // A command that is killed just as it enters the store is in both.
+    const std::string ticket = ticket_in(*start);
     const auto is_stored = [&](const RunEntry& entry) {
-      return store.request(entry.id).find(start->resumption.errand.ticket) != std::string::npos;
+      return store.request(entry.id).find(ticket) != std::string::npos;
     };
-    if (std::ranges::none_of(entries, is_stored)) return *start;
+    if (std::ranges::none_of(entries, is_stored)) return {*start, std::nullopt};
   }
   for (const RunEntry& entry : entries) {
     if (entry.about.complete || store.request(entry.id).empty()) continue;
-    if (Unfinished stored = stored_unfinished(store, entry.id); fits(stored)) return stored;
+    if (Candidate each = stored_candidate(store, entry.id); fits(each.stored)) return each;
   }
   throw UserError("there is no unfinished run{} to resume; `paceline runs` lists them",
                   has_operands ? " with these operands and options" : "");
 }
 
+// One comparison has one margin and one metric.
+bool keeps_judging(const Judging& given, const Judging& stored) {
+  return (!given.margin || given.margin == stored.margin.value_or(default_margin)) &&
+         (given.metric.empty() || given.metric == stored.metric);
+}
+
 void take_limits(const Request& given, Request& stored) {
-  if (given.budget > 0) stored.budget = given.budget;
-  if (given.timeout != default_timeout_seconds) stored.timeout = given.timeout;
+  if (given.typed_options.contains("--budget")) stored.budget = given.budget;
+  if (given.typed_options.contains("--timeout")) stored.timeout = given.timeout;
   stored.no_rebuild = stored.no_rebuild || given.no_rebuild;
   stored.no_wait = given.no_wait;
   stored.detach = given.detach;
@@ -104,27 +108,30 @@ void remember_start(const Resumption& resumption, const Record& header, Context&
 }
 
 void forget_start(const Resumption& resumption, Context& context) {
-  const std::optional<Unfinished> start = remembered_start(context);
-  if (start && start->resumption.errand.ticket == resumption.errand.ticket)
-    fs::remove(start_file(context));
+  const std::optional<Json> start = remembered_start(context);
+  if (start && ticket_in(*start) == resumption.errand.ticket) fs::remove(start_file(context));
 }
 
 Unfinished find_unfinished(const std::string& reference, const Errand& given, Context& context) {
   Store store(context.workdir().store_file());
-  Unfinished found = reference.empty() ? newest_unfinished(store, given, context)
-                                       : stored_unfinished(store, store.resolve(reference));
-  Errand& errand = found.resumption.errand;
-  const std::string name = found.id ? fmt::format("run {}", *found.id) : "the unfinished run";
-  if (!is_same_command(errand, given)) {
-    throw UserError("{} is resumed by `paceline {} --resume {}`", name, command_of(errand),
-                    reference);
+  const auto [stored, id] = reference.empty() ? newest_unfinished(store, given, context)
+                                              : stored_candidate(store, store.resolve(reference));
+  const ErrandToResume former(stored, given);
+  const std::string name = id ? fmt::format("run {}", *id) : "the unfinished run";
+  if (!is_same_command(former.with_gaps(), given)) {
+    throw UserError("{} is resumed by `paceline {} --resume {}`", name,
+                    command_of(former.with_gaps()), reference);
   }
-  const Request plain{.allows_commands = given.kind == Errand::Kind::ab};
-  if (request_identity(given.request) != request_identity(plain) &&
-      errand_identity(given) != errand_identity(errand)) {
+  if (!(given.request.whats.empty() ? former.agrees() : former.is_repeated()) ||
+      !keeps_judging(given.judging, former.with_gaps().judging)) {
     throw UserError("{} had other operands or options; give --resume alone, or with the same ones",
                     name);
   }
+  Unfinished found{{former.restored(name), stored.at("directory"),
+                    stored.at("builds").get<Settings>(), stored.value("done", Strings())},
+                   id};
+  if (!id) found.record = record_from_json(stored.at("header"));
+  Errand& errand = found.resumption.errand;
   take_limits(given.request, errand.request);
   for (Request* request : errand.requests()) take_limits(given.request, *request);
   return found;

@@ -3,7 +3,9 @@
 #include "build/futhark_source.hpp"
 #include "core/host.hpp"
 #include "formats/scan.hpp"
+#include "jobs/overwriting.hpp"
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
 #include "report/sneaker_table.hpp"
@@ -37,6 +39,7 @@ void report_bench_failure(const std::string& backend, const Exit& exit, const st
 SneakerOutcome run_sneaker_benchmarks(
     const SneakerRequest& request, Console& console,
     const std::function<void(const std::string& backend)>& on_start) {
+  for (const std::string& backend : request.backends) protect_input(bench_file_of(backend));
   const FutharkOptions options = read_futhark_options(request.bench_arguments);
   if (!options.backend.empty()) throw UserError("--backend after --: name back ends with -b");
   const FutharkSource source = read_futhark_source(request.program, request.program, options);
@@ -70,7 +73,7 @@ SneakerOutcome run_sneaker_benchmarks(
     if (fs::is_regular_file(options.json_file)) {
       write_file(options.json_file, as_typed(read_file(options.json_file)));
     }
-    std::fputs(as_typed(finished.errors).c_str(), stderr);
+    std::fputs(masked(as_typed(finished.errors)).c_str(), stderr);
     if (finished.exit.ok()) continue;
     report_bench_failure(backend, finished.exit, as_typed(finished.output), console);
     outcome = SneakerOutcome::some_failed;
@@ -82,6 +85,7 @@ std::string sneaker_csv(const SneakerRequest& request, Console& console) {
   std::vector<SneakerColumn> columns;
   for (const std::string& backend : request.backends) {
     const std::string file = bench_file_of(backend);
+    protect_input(file);
     SneakerColumn& column = columns.emplace_back(SneakerColumn{backend});
     if (fs::exists(file)) column.rows = read_futhark_rows(read_file(file), file);
     if (column.rows.empty()) {

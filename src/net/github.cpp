@@ -20,6 +20,7 @@ constexpr std::size_t shortest_secret = 8;  // a shorter value may be anywhere b
 constexpr int most_tries = 4;
 constexpr double longest_wait_seconds = 300;
 constexpr int most_pages = 300;
+constexpr int most_reply_parts = 50'000;  // 500 for each comment of a page
 
 // Empty where there is no such text.
 std::string text_at(const Json& json, const char* path) {
@@ -29,8 +30,14 @@ std::string text_at(const Json& json, const char* path) {
              : "";
 }
 
+// A tree of tiny values takes many times the memory of its text.
 Json reply_json(const HttpReply& reply) {
-  return Json::parse(reply.body, nullptr, false);
+  int parts = 0;
+  const auto count = [&](int /*depth*/, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (++parts <= most_reply_parts) return true;
+    throw UserError("a reply has over {} keys and values; check GITHUB_API_URL", most_reply_parts);
+  };
+  return Json::parse(reply.body, count, false);
 }
 
 // As GitHub's page on rate limits says. Empty if the reply is no rate limit.
@@ -59,6 +66,13 @@ std::string next_page(const HttpReply& reply) {
   if (rel == std::string::npos || open == std::string::npos) return "";
   return links.substr(open + 1, links.find('>', open) - open - 1);
 }
+
+// Of a fixed size, whatever the server sends.
+struct MarkedComment {
+  std::int64_t id = 0;
+  std::string author;  // the login's digest
+  bool is_by_person = false;
+};
 
 struct Forbidden : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -126,10 +140,10 @@ class Conversation {
                     pull_.repository, pull_.number);
   }
 
-  std::vector<Json> marked_comments(const std::string& marker) {
+  std::vector<MarkedComment> marked_comments(const std::string& marker) {
     const std::string origin =
         pull_.api.substr(0, pull_.api.find('/', pull_.api.find("//") + 2)) + "/";
-    std::vector<Json> marked;
+    std::vector<MarkedComment> marked;
     std::string url = comments() + "?per_page=100";
     for (int page = 0; !url.empty(); ++page) {
       if (!url.starts_with(origin) || page == most_pages)
@@ -141,7 +155,9 @@ class Conversation {
       for (const Json& comment : listed) {
         // A reply that quotes the comment has "> " before its marker.
         const bool is_marked = trim(text_at(comment, "/body")).ends_with("\n" + marker);
-        if (is_marked && comment.value("id", Json()).is_number_integer()) marked.push_back(comment);
+        if (is_marked && comment.value("id", Json()).is_number_integer())
+          marked.push_back({comment.at("id"), digest(text_at(comment, "/user/login")),
+                            text_at(comment, "/user/type") == "User"});
       }
       url = next_page(reply);
     }
@@ -151,16 +167,14 @@ class Conversation {
   // Anyone can write the marker. A person's token has a login; a workflow's is refused the
   // question, and writes as a bot.
   std::optional<std::int64_t> own_comment(const std::string& marker) {
-    std::vector<Json> marked = marked_comments(marker);
+    std::vector<MarkedComment> marked = marked_comments(marker);
     if (marked.empty()) return std::nullopt;
     const HttpReply user = call("GET", pull_.api + "/user");
     const std::string login = user.status == 200 ? text_at(reply_json(user), "/login") : "";
-    std::erase_if(marked, [&](const Json& comment) {
-      return login.empty() ? text_at(comment, "/user/type") == "User"
-                           : text_at(comment, "/user/login") != login;
+    std::erase_if(marked, [&](const MarkedComment& comment) {
+      return login.empty() ? comment.is_by_person : comment.author != digest(login);
     });
-    return marked.empty() ? std::nullopt
-                          : std::optional(marked.back().at("id").get<std::int64_t>());
+    return marked.empty() ? std::nullopt : std::optional(marked.back().id);
   }
 
   PullRequest pull_;

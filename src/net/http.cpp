@@ -1,11 +1,12 @@
 #include "net/http.hpp"
 
+#include "model/error.hpp"
 #include "net/curl_handle.hpp"
 
 namespace paceline {
 namespace {
 
-constexpr std::size_t largest_reply = std::size_t{64} << 20;
+constexpr std::size_t largest_reply = std::size_t{32} << 20;
 
 std::size_t on_reply_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
   std::string& body = static_cast<HttpReply*>(state)->body;
@@ -41,7 +42,12 @@ HttpReply send_request(const HttpRequest& request) {
   curl.set(CURLOPT_WRITEDATA, &reply);
   curl.set(CURLOPT_HEADERFUNCTION, on_reply_header);
   curl.set(CURLOPT_HEADERDATA, &reply);
-  if (const std::string failure = curl.perform({}); !failure.empty()) return {.body = failure};
+  const std::string failure = curl.perform({});
+  if (reply.body.size() > largest_reply) {
+    throw UserError("the reply from {} is over {} MiB; check that address", request.url,
+                    largest_reply >> 20);
+  }
+  if (!failure.empty()) return {.body = failure};
   reply.status = curl.status();
   return reply;
 }

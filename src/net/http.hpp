@@ -23,6 +23,7 @@ struct HttpReply {
   }
 };
 
+// Throws UserError if the reply is too large.
 HttpReply send_request(const HttpRequest& request);
 
 }  // namespace paceline

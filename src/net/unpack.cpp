@@ -6,12 +6,17 @@
 #include <algorithm>
 #include <clocale>
 #include <memory>
+#include <utility>
 
 #include "model/error.hpp"
+#include "net/disk_space.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {
 namespace {
+
+constexpr std::uintmax_t entry_header_bytes = 512;
+constexpr std::uintmax_t disk_block_bytes = 4096;
 
 using ArchiveHandle = std::unique_ptr<archive, int (*)(archive*)>;
 
@@ -46,6 +51,7 @@ class Unpacker {
   }
 
   void unpack(const fs::path& file) {
+    allowed_ = std::max(archive_allowance, most_archive_growth * fs::file_size(file));
     require(archive_read_open_filename(reader_.get(), file.c_str(), std::size_t{1} << 16), reader_);
     for (;;) {
       archive_entry* entry = nullptr;
@@ -53,6 +59,7 @@ class Unpacker {
       if (status == ARCHIVE_EOF) break;
       if (status != ARCHIVE_WARN) require(status, reader_);
       confine(entry);
+      admit(entry);
       require(archive_write_header(writer_.get(), entry), writer_);
       copy_content();
       require(archive_write_finish_entry(writer_.get()), writer_);
@@ -110,7 +117,30 @@ class Unpacker {
     archive_entry_set_perm(entry, (archive_entry_perm(entry) & 0777) | own);
   }
 
-  void copy_content() const {
+  // Before anything of it is written. Even an empty file takes room, and so do folders on its path.
+  void admit(archive_entry* entry) {
+    const fs::path place = archive_entry_pathname(entry);
+    for (fs::path made = place; !fs::exists(fs::symlink_status(made)); made = made.parent_path())
+      disk_overhead_ += disk_block_bytes;
+    if (++entries_ > most_archive_entries)
+      refuse(fmt::format("it has over {} entries; split it", most_archive_entries));
+    bytes_ += entry_header_bytes + std::exchange(entry_bytes_, 0);
+    grow_entry_to(std::max<la_int64_t>(archive_entry_size(entry), 0));
+  }
+
+  // A zip file need not tell an entry's size beforehand, nor truly.
+  void grow_entry_to(std::uintmax_t size) {
+    entry_bytes_ = std::max(entry_bytes_, size);
+    if (bytes_ + entry_bytes_ > allowed_) {
+      refuse(fmt::format(
+          "it grows past the limit of {} MiB ({} times its size, or {} MiB if that is more); "
+          "if you trust it, unpack it in a build step",
+          allowed_ >> 20, most_archive_growth, archive_allowance >> 20));
+    }
+    if (bytes_ + entry_bytes_ + disk_overhead_ > usable_) refuse(beyond_usable_space(usable_));
+  }
+
+  void copy_content() {
     for (;;) {
       throw_if_interrupted();
       const void* block = nullptr;
@@ -119,12 +149,19 @@ class Unpacker {
       const int status = archive_read_data_block(reader_.get(), &block, &size, &offset);
       if (status == ARCHIVE_EOF) return;
       require(status, reader_);
+      grow_entry_to(offset + size);
       if (size > 0) require(archive_write_data_block(writer_.get(), block, size, offset), writer_);
     }
   }
 
   fs::path folder_;
   std::string origin_;
+  std::uintmax_t usable_ = usable_space(folder_);
+  std::uintmax_t allowed_ = 0;
+  std::uintmax_t entries_ = 0;
+  std::uintmax_t bytes_ = 0;  // of the entries before the current one
+  std::uintmax_t entry_bytes_ = 0;
+  std::uintmax_t disk_overhead_ = 0;
   ArchiveHandle reader_{archive_read_new(), archive_read_free};
   ArchiveHandle writer_{archive_write_disk_new(), archive_write_free};
 };

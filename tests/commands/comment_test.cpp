@@ -89,6 +89,30 @@ TEST_F(Comment, SaysWhatIsMissingOrWrong) {
   EXPECT_TRUE(github.comments.empty());
 }
 
+TEST_F(Comment, RefusesAReportPastTheLimitEvenFromAPipe) {
+  const std::string command = github.variables() + "paceline comment --pr 7 /dev/stdin";
+  EXPECT_THAT(refusal_of("yes | " + command), HasSubstr("at most 16 MiB"));
+  EXPECT_TRUE(github.comments.empty());
+}
+
+TEST_F(Comment, RefusesAReplyPastTheLimitsAtOnce) {
+  HttpServer server;
+  const std::string path = "/repos/o/r/issues/7/comments?per_page=100";
+  const std::string command = github.variables() + "GITHUB_API_URL=" + server.url("") +
+                              " paceline comment --pr 7 report.md";
+  server.offer(path, std::string(33 << 20, ' '));
+  EXPECT_THAT(refusal_of(command), HasSubstr("is over 32 MiB"));
+  server.offer(path, std::string(1 << 20, '['));
+  EXPECT_THAT(refusal_of(command), HasSubstr("over 50000 keys and values"));
+  EXPECT_EQ(server.requests(path), 2);
+}
+
+TEST_F(Comment, MasksTheSecretsOfAnOldReport) {
+  folder.write("report.md", "get https://bot:made-up@host/x\n");
+  output_of(post);
+  EXPECT_THAT(github.body_of(0), testing::StartsWith("get https://bot:***@host/x"));
+}
+
 TEST_F(Comment, TokenReachesNoBenchmarkLogOrResult) {
   folder.write("paceline.toml", R"([[suite.spy.benchmark]]
 name = "env"

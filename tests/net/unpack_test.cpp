@@ -43,6 +43,26 @@ class Unpacking : public testing::Test {
     archive_write_free(writer);
   }
 
+  // Sparse files, which cost a test neither time nor room.
+  void pack_zeros(int files, std::uintmax_t size) const {
+    const std::string zeros(1 << 20, '\0');
+    archive* writer = archive_write_new();
+    archive_write_set_format_pax(writer);
+    archive_write_open_filename(writer, packed.c_str());
+    for (int i = 0; i < files; ++i) {
+      archive_entry* entry = archive_entry_new();
+      archive_entry_set_pathname(entry, std::to_string(i).c_str());
+      archive_entry_set_mode(entry, AE_IFREG | 0644);
+      archive_entry_set_size(entry, static_cast<la_int64_t>(size));
+      archive_entry_sparse_add_entry(entry, 0, 512);
+      EXPECT_EQ(archive_write_header(writer, entry), ARCHIVE_OK);
+      for (std::uintmax_t done = 0; done < size; done += zeros.size())
+        archive_write_data(writer, zeros.data(), std::min(zeros.size(), size - done));
+      archive_entry_free(entry);
+    }
+    archive_write_free(writer);
+  }
+
   std::string refusal() const {
     fs::remove_all(into);
     try {
@@ -68,6 +88,32 @@ TEST_F(Unpacking, KeepsFilesProgramsAndInnerLinks) {
   EXPECT_EQ(read_file(into / "p/hard"), "packed");
   EXPECT_TRUE(find_program(into / "p/run"));
   EXPECT_EQ(fs::status(into / "p/run").permissions() & fs::perms::set_uid, fs::perms::none);
+}
+
+TEST_F(Unpacking, RefusesAnEntryPastTheLimitBeforeWritingIt) {
+  pack_zeros(1, archive_allowance + 1);
+  EXPECT_THAT(refusal(), HasSubstr("grows past the limit of 128 MiB"));
+  EXPECT_TRUE(fs::is_empty(into));
+}
+
+TEST_F(Unpacking, CountsAllEntriesTowardsTheLimit) {
+  pack_zeros(3, archive_allowance / 3);
+  EXPECT_THAT(refusal(), HasSubstr("grows past the limit"));
+  EXPECT_FALSE(fs::exists(into / "2"));
+}
+
+TEST_F(Unpacking, TakesSmallDataHoweverWellItIsPacked) {
+  pack_zeros(1, 20 << 20);
+  ASSERT_GT(20 << 20, most_archive_growth * fs::file_size(packed));
+  ASSERT_EQ(refusal(), "accepted");
+  EXPECT_EQ(fs::file_size(into / "0"), 20 << 20);
+}
+
+TEST_F(Unpacking, TakesLargeDataThatGrowsAsUsual) {
+  pack_zeros(1, archive_allowance + 1);
+  fs::resize_file(packed, archive_allowance / 100);
+  ASSERT_EQ(refusal(), "accepted");
+  EXPECT_EQ(fs::file_size(into / "0"), archive_allowance + 1);
 }
 
 TEST_F(Unpacking, ReadsZip) {
