@@ -8,6 +8,7 @@
 #include "formats/worker_protocol.hpp"
 #include "jobs/array_folder.hpp"
 #include "jobs/errand.hpp"
+#include "jobs/named_sources.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "process/interrupt.hpp"
@@ -20,9 +21,11 @@ class JobShare : public Forwarder {
   JobShare(const Errand& errand, ArrayFolder folder, int job, Listener& events)
       : Forwarder(events), errand_(&errand), folder_(std::move(folder)), job_(job) {}
 
+  void begin() { sources_ = adopt_named_sources(folder_.path); }
+
   void on_agenda(const Agenda& own) override {
     Agenda offered = own;
-    offered.builds.clear();  // they differ from node to node
+    offered.builds = {{"the code that was submitted", sources_}};  // builds differ between nodes
     for (Result& failure : offered.failures) failure.node = node_;
     for (CaseVerdict& verdict : offered.comparison.cases) verdict.node = node_;
     folder_.offer_agenda(offered, job_);
@@ -68,13 +71,17 @@ class JobShare : public Forwarder {
   const Errand* errand_;
   ArrayFolder folder_;
   int job_;
+  std::string sources_;
   std::string node_ = variable_or("SLURMD_NODENAME", "");
   std::unordered_set<std::string> share_;
 };
 
-bool serve_errand(const Errand& errand, Context& context, EventWriter& events, Listener& listener) {
+bool serve_errand(
+    const Errand& errand, Context& context, EventWriter& events, Listener& listener,
+    const std::function<void()>& begin = [] {}) {
   context.console().redirect([&events](const std::string& text) { events.on_note(text); });
   try {
+    begin();
     perform_errand(errand, context, listener);
     return true;
   } catch (const Interrupted&) {
@@ -118,7 +125,7 @@ bool serve_array_job(const fs::path& folder, Context& context) {
   }
   const Errand errand = unseal_errand(read_file(files.errand()));
   JobShare share(errand, files, job, events);
-  if (!serve_errand(errand, context, events, share)) return false;
+  if (!serve_errand(errand, context, events, share, [&] { share.begin(); })) return false;
   events.on_answer("done");
   return true;
 }
