@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "model/error.hpp"
@@ -18,6 +19,12 @@ bool write_in_place(const fs::path& file, std::string_view text) {
   stream << text;
   stream.close();
   return stream.good();
+}
+
+// A thread's id alone may also be in use on another node that shares the folder.
+fs::path draft_name_for(const fs::path& file) {
+  static const unsigned this_process = std::random_device()();
+  return fmt::format("{}.{}-{:x}.part", file.string(), gettid(), this_process);
 }
 
 bool is_runnable(const fs::path& file) {
@@ -41,8 +48,7 @@ void write_file(const fs::path& file, std::string_view text) {
   const fs::file_status status = fs::symlink_status(file, error);
   // Renaming would replace a link, a pipe or /dev/stdout instead of writing through it.
   const bool replaceable = !fs::exists(status) || fs::is_regular_file(status);
-  const fs::path draft =
-      replaceable ? fs::path(fmt::format("{}.{}.part", file.string(), gettid())) : file;
+  const fs::path draft = replaceable ? draft_name_for(file) : file;
   if (write_in_place(draft, text)) {
     if (fs::is_regular_file(status)) fs::permissions(draft, status.permissions(), error);
     if (!replaceable || rename(draft.c_str(), file.c_str()) == 0) return;

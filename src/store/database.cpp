@@ -164,6 +164,8 @@ void StoreDatabase::convert_from_log(int patience_ms) {
     check_pages();
     give_up_write_ahead_log(*connection_);
     connect();
+    std::error_code ignored;  // a command that was killed has left the log's index
+    std::filesystem::remove(file_.string() + "-shm", ignored);
   }
   is_view_ = false;
 }
