@@ -165,7 +165,8 @@ std::size_t add_named_slot(std::string_view text, std::size_t at, std::vector<Se
 // USER or USER:PASSWORD, given what follows ://. A password may hold @ and /, though it should not.
 std::string_view login_at_start(std::string_view rest) {
   rest = rest.substr(0, longest_login);
-  rest = rest.substr(0, std::min(rest.find_first_of(" \t\r\n\"<>"), rest.find("://")));
+  rest = rest.substr(0, rest.find("://"));
+  rest = rest.substr(0, rest.find_first_of(" \t\r\n\"<>"));
   if (const std::size_t column = rest.rfind(command_column);
       column != nowhere && rest.find_first_not_of(":,'", column + command_column.size()) == nowhere)
     rest = rest.substr(0, column);
