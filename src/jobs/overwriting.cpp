@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "jobs/included_files.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "jobs/operands.hpp"
 #include "model/error.hpp"
@@ -174,6 +175,7 @@ void protect_request_inputs(const Request& request) {
   if (join(request.whats).find("{repo}") != std::string::npos) return;  // it is not there yet
   for (const Operand& operand : read_operands(request)) {
     inputs.protect(operand.path);
+    for (const fs::path& file : source_files_of(operand, request.build)) protect_input(file);
     if (operand.kind != Operand::Kind::manifest) continue;
     for (const ManifestSuite& suite : selected_suites(operand))
       protect_suite_inputs(suite, request);

@@ -58,6 +58,10 @@ TEST_F(Overwriting, SparesWhatACommandNames) {
     const std::size_t verb_end = line.find(' ');
     expect_kept("data.csv", line.substr(0, verb_end) + " -o data.csv" + line.substr(verb_end));
   }
+  output_of(
+      "mkdir sub && mv k.cpp sub && mkdir inc && cp data.csv inc/table.csv && sed -i s/data/table/ "
+      "sub/k.cpp");
+  expect_kept("inc/table.csv", "run sub/k.cpp --cxxflags -Iinc -o inc/table.csv");
   output_of("cp data.csv 'my data.csv' && cp data.csv f-time.svg");
   expect_kept("my data.csv", R"(run --driver command 'sort my\ data.csv' -o 'my data.csv')");
   expect_kept("f-time.svg", "run --driver command 'wc f-time.svg' -o f.svg");
