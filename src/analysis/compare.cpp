@@ -8,10 +8,13 @@
 
 #include "analysis/circumstances.hpp"
 #include "analysis/matching.hpp"
+#include "analysis/slow_calls.hpp"
 #include "analysis/unpaired_test.hpp"
 #include "model/error.hpp"
+#include "model/metric_choice.hpp"
 #include "model/text.hpp"
 #include "model/units.hpp"
+#include "stats/mean_test.hpp"
 
 namespace paceline {
 namespace {
@@ -92,37 +95,93 @@ std::vector<double> earlier_values(const MatchedCase& matched, const Metric& bas
   return values;
 }
 
+std::int64_t calls_behind(const Repetitions& repetitions, const std::string& name) {
+  std::int64_t calls = 0;
+  for (const Result* result : repetitions) {
+    if (const Metric* metric = result->metric(name))
+      calls += std::max<std::int64_t>(std::ssize(metric->samples), 1) *
+               std::max<std::int64_t>(result->batch, 1);
+  }
+  return calls;
+}
+
+// The mean has no history, and a busy machine makes slow calls too. So it takes a large change.
+void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const SlowCalls& slow,
+                      const TestDesign& design) {
+  const double ratio = judged.ratio * slow.excess;
+  const double least = 1 + std::max(design.margin, least_mean_change);
+  if (judged.verdict == Verdict::slower || !(slow.excess > least) || ratio < 1) return;
+  add_note(judged, slow_calls_note(judged.ratio, ratio));
+  judged.verdict = Verdict::unresolved;
+  const auto was_crowded = [](const Result* result) {
+    return std::ranges::count(result->flags, crowded_flag) > 0;
+  };
+  if (std::min(ratio, slow.excess) < std::max(least, 1 + allowance_for_one_process) ||
+      slow.chance > 1 / design.goal(mean_slower_share) ||
+      std::ranges::any_of(matched.next, was_crowded)) {
+    return;
+  }
+  judged.verdict = Verdict::slower;
+  judged.is_by_mean = true;
+  judged.ratio = ratio;
+  judged.low = judged.high = no_value;
+}
+
+Better direction_of(const Metric& base, const Metric& next, const MetricChoice& choice) {
+  const Better better = choice.better_of(base, next);
+  if (better == Better::unknown && base.better == Better::unknown)
+    throw UserError("{}", unknown_direction_text(next.name));
+  return better;
+}
+
 void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric& base,
-                  const Metric& next, UnpairedTest& test) {
-  if (!conversion_factor(base.unit, next.unit)) {
+                  const Metric& next, const MetricChoice& choice, UnpairedTest& test) {
+  const auto factor = conversion_factor(base.unit, next.unit);
+  if (!factor) {
     judged.verdict = Verdict::failed;
     add_note(judged, fmt::format(R"("{}" cannot be converted to "{}")", base.unit, next.unit));
     return;
   }
-  if (base.better != next.better) {
+  const Better better = direction_of(base, next, choice);
+  if (better == Better::unknown) {
     judged.verdict = Verdict::failed;
     add_note(judged, "the runs disagree on whether higher or lower is better");
     return;
   }
-  const bool is_cost = next.better == Better::lower;
-  const double ratio = is_cost ? judged.next / judged.base : judged.base / judged.next;
+  const double ratio =
+      better == Better::lower ? judged.next / judged.base : judged.base / judged.next;
   if (!is_measurable(judged.base) || !is_measurable(ratio)) {
     add_note(judged, involves_time(next.unit) ? "below the clock's resolution"
                                               : "a ratio needs two values above zero");
     return;
   }
-  const Finding found = test.judge(ratio, sampling_uncertainty(base, next),
-                                   run_to_run_uncertainty(earlier_values(matched, base)));
+  const std::vector<double> earlier = earlier_values(matched, base);
+  const Scatter scatter{sampling_uncertainty(base, next), process_uncertainty(base, next),
+                        run_to_run_uncertainty(earlier), earlier.size()};
+  const Finding found = test.judge(ratio, scatter);
   judged.verdict = found.verdict;
   judged.ratio = found.ratio;
   judged.low = found.low;
   judged.high = found.high;
+  judged.calls =
+      std::min(calls_behind(matched.base, base.name), calls_behind(matched.next, next.name));
+  if (const double allowance = test.allowance(scatter);
+      found.verdict == Verdict::unresolved && std::max(ratio, 1 / ratio) <= 1 + allowance &&
+      allowance > 0) {
+    judged.allowance = allowance;
+  }
+
+  const SlowCalls slow = compare_slow_calls(base, next, better);
+  judge_slow_calls(judged, matched, slow, test.design());
+  if (!judged.is_by_mean) return;
+  judged.base = slow.base_mean * *factor;
+  judged.next = slow.next_mean;
 }
 
-CaseVerdict judge_case(const MatchedCase& matched, const std::string& metric, UnpairedTest& test) {
+CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, UnpairedTest& test) {
   const Result& named = *(matched.next.empty() ? matched.base : matched.next).front();
   CaseVerdict judged{.id = named.id, .machine = named.machine};
-  judged.metric = metric.empty() ? main_metric_name(matched) : metric;
+  judged.metric = choice.name.empty() ? main_metric_name(matched) : choice.name;
   if (!matched.base.empty()) judged.base_command = matched.base.front()->command;
   if (!matched.next.empty()) judged.next_command = matched.next.front()->command;
   note_side(judged, "base", matched.base);
@@ -142,7 +201,7 @@ CaseVerdict judge_case(const MatchedCase& matched, const std::string& metric, Un
   if (const auto verdict = verdict_without_values(matched, base.has_value(), next.has_value())) {
     judged.verdict = *verdict;
   } else {
-    judge_values(judged, matched, *base, *next, test);
+    judge_values(judged, matched, *base, *next, choice, test);
   }
   return judged;
 }
@@ -150,12 +209,13 @@ CaseVerdict judge_case(const MatchedCase& matched, const std::string& metric, Un
 }  // namespace
 
 Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& options) {
-  require_known_metric(base, next, options.metric);
+  const MetricChoice choice(options.metric);
+  require_known_metric(base, next, choice.name);
   const Matching matching = match_cases(base, next, options.history);
 
   Comparison comparison{.about = next.about,
                         .paired = false,
-                        .margin = options.margin,
+                        .margin = options.margin.value_or(default_margin),
                         .base = {options.base_label, matching.base_settings},
                         .next = {options.next_label, matching.next_settings},
                         .warnings = differing_circumstances(base.about, next.about, matching)};
@@ -167,10 +227,11 @@ Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& 
   });
   if (on_both_sides == 0) comparison.warnings.emplace_back("the runs have no case in common");
 
-  UnpairedTest test({.margin = options.margin, .cases = on_both_sides});
+  UnpairedTest test({.margin = comparison.margin, .cases = on_both_sides},
+                    options.margin.has_value());
   comparison.cases.reserve(matching.cases.size());
   for (const MatchedCase& matched : matching.cases) {
-    comparison.cases.push_back(judge_case(matched, options.metric, test));
+    comparison.cases.push_back(judge_case(matched, choice, test));
   }
   return comparison;
 }

@@ -1,6 +1,7 @@
 // Verdicts on two stored runs, which were not measured in pairs; see docs/verdicts.md.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,8 @@
 namespace paceline {
 
 struct CompareOptions {
-  double margin = 0.02;
-  std::string metric;  // empty: each case's main one
+  std::optional<double> margin;  // if the user gave one
+  std::string metric;            // as given to --metric
   std::string base_label;
   std::string next_label;
   // The base and earlier runs under its name, by date in either direction. May be empty.
@@ -18,7 +19,7 @@ struct CompareOptions {
 };
 
 // Lists the new run's cases in its order, then those that only the base has. Values are in the new
-// run's units. Throws UserError if no case has the metric.
+// run's units. Throws UserError if no case has the metric, or its direction is unknown.
 Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& options);
 
 }  // namespace paceline

@@ -94,6 +94,7 @@ std::optional<Metric> pooled_metric(const Repetitions& repetitions, const std::s
     const double factor = conversion_factor(metric->unit, pooled->unit).value_or(no_value);
     if (metric->samples.empty()) pooled->samples.push_back(metric->value * factor);
     for (const double sample : metric->samples) pooled->samples.push_back(sample * factor);
+    std::ranges::copy(metric->processes, std::back_inserter(pooled->processes));
   }
   if (!pooled) return {};
   std::erase_if(pooled->samples, [](double sample) { return !std::isfinite(sample); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "stats/summary.hpp"
@@ -30,6 +31,20 @@ Uncertainty uncertainty_of_median(const Metric& metric) {
   return {width / metric.value * std::sqrt(count) / (2 * ranks_between), ranks_between};
 }
 
+constexpr double allowance_for_processes = 0.25;
+constexpr std::size_t fewest_processes = 3;
+
+// Empty unless there are several, and they account for the samples.
+std::vector<double> process_medians(const Metric& metric) {
+  std::vector<double> medians;
+  std::span rest(metric.samples);
+  for (const std::int64_t count : metric.processes) {
+    if (count < 1 || count > std::ssize(rest)) return {};
+    medians.push_back(median(std::exchange(rest, rest.subspan(count)).first(count)));
+  }
+  return rest.empty() && medians.size() >= fewest_processes ? medians : std::vector<double>();
+}
+
 }  // namespace
 
 std::optional<Uncertainty> sampling_uncertainty(const Metric& base, const Metric& next) {
@@ -43,6 +58,14 @@ std::optional<Uncertainty> sampling_uncertainty(const Metric& base, const Metric
     return std::pow(part.error / error, 4) / part.degrees_of_freedom;
   };
   return Uncertainty{error, 1 / (share(first) + share(second))};
+}
+
+std::optional<Uncertainty> process_uncertainty(const Metric& base, const Metric& next) {
+  Metric first{.value = base.value, .samples = process_medians(base)};
+  Metric second{.value = next.value, .samples = process_medians(next)};
+  if (first.samples.empty()) first = second;
+  if (second.samples.empty()) second = first;
+  return sampling_uncertainty(first, second);
 }
 
 std::optional<Uncertainty> run_to_run_uncertainty(std::span<const double> values) {
@@ -61,31 +84,43 @@ std::optional<Uncertainty> run_to_run_uncertainty(std::span<const double> values
   return Uncertainty{std::sqrt(squares / count), std::max(least_history_freedom, count * 2 / 3)};
 }
 
-Finding UnpairedTest::judge(double ratio, std::optional<Uncertainty> sampling,
-                            std::optional<Uncertainty> run_to_run) {
+double Scatter::allowance() const {
+  if (history >= least_history) return 0;
+  if (!processes) return allowance_for_one_process;
+  return processes->error > 0 ? allowance_for_processes : 0;
+}
+
+Finding UnpairedTest::judge(double ratio, const Scatter& scatter) {
+  // Processes and runs show the same scatter, and samples another. A short history says too little
+  // to set against the allowance.
+  const bool counts_runs = scatter.history >= least_history || allowance(scatter) == 0;
+  const HalfWidths within = half_widths(scatter.samples);
+  const HalfWidths processes = half_widths(scatter.processes);
+  const HalfWidths runs = half_widths(counts_runs ? scatter.runs : std::nullopt);
+  const HalfWidths widths{std::hypot(within.shown, std::max(processes.shown, runs.shown)),
+                          std::hypot(within.strict, std::max(processes.strict, runs.strict))};
+
   Finding found{.ratio = ratio};
-  HalfWidths widths;
-  if (sampling) {
-    const HalfWidths within = half_widths(*sampling);
-    const HalfWidths between = run_to_run ? half_widths(*run_to_run) : HalfWidths{};
-    widths = {std::hypot(within.shown, between.shown), std::hypot(within.strict, between.strict)};
+  const bool is_known = scatter.processes || scatter.history >= least_history;
+  if (is_known || (has_given_margin_ && (scatter.samples || scatter.runs))) {
     found.low = ratio * std::exp(-widths.shown);
     found.high = ratio * std::exp(widths.shown);
   }
 
   const double change = std::abs(std::log(ratio));
   const double margin = std::log1p(design_.margin) + conversion_slack;
-  if (change > margin && change > widths.strict &&
+  if (change > std::max({margin, std::log1p(allowance(scatter)), widths.strict}) &&
       change - widths.shown > std::log1p(design_.margin / 2)) {
     found.verdict = ratio > 1 ? Verdict::slower : Verdict::faster;
-  } else if (change + widths.shown <= margin) {
+  } else if (change + widths.shown <= margin && (is_known || has_given_margin_)) {
     found.verdict = Verdict::same;
   }
   return found;
 }
 
-UnpairedTest::HalfWidths UnpairedTest::half_widths(Uncertainty uncertainty) {
-  const double freedom = std::round(uncertainty.degrees_of_freedom);
+UnpairedTest::HalfWidths UnpairedTest::half_widths(std::optional<Uncertainty> uncertainty) {
+  if (!uncertainty) return {};
+  const double freedom = std::round(uncertainty->degrees_of_freedom);
   const auto [found, is_new] = quantiles_.try_emplace(freedom);
   HalfWidths& errors = found->second;
   if (is_new) {
@@ -94,7 +129,7 @@ UnpairedTest::HalfWidths UnpairedTest::half_widths(Uncertainty uncertainty) {
     errors = {-boost::math::quantile(distribution, design_.alpha),
               -boost::math::quantile(distribution, strict_tail)};
   }
-  return {errors.shown * uncertainty.error, errors.strict * uncertainty.error};
+  return {errors.shown * uncertainty->error, errors.strict * uncertainty->error};
 }
 
 }  // namespace paceline

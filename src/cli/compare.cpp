@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/gate.hpp"
 #include "jobs/records.hpp"
 #include "model/error.hpp"
 
@@ -21,14 +22,15 @@ int compare_command(const Invocation& invocation) {
     throw UserError("compare needs a base and a new run, as in `paceline compare baseline last`");
 
   Context context(workdir, invocation.command_line);
-  const Baseline baseline = load_baseline(references.front(), context, verdicts.judging.metric);
+  const Baseline baseline = load_baseline(references.front(), context);
   std::vector<Record> comparisons;
   for (std::size_t i = 1; i < references.size(); ++i) {
-    comparisons.emplace_back(
-        compare_with(baseline, load_run(references[i], context), references[i], verdicts.judging));
+    const Run run = load_run(references[i], context);
+    comparisons.emplace_back(compare_with(fit_baseline(baseline, run, verdicts.judging, context),
+                                          run, references[i], verdicts.judging));
   }
   write_outputs({comparisons}, outputs);
-  return verdict_status(comparisons, verdicts, context.console());
+  return gate_status(comparisons, verdicts, context.console());
 }
 
 }  // namespace paceline

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/run_judge.hpp"
 #include "jobs/operands.hpp"
-#include "jobs/records.hpp"
 #include "jobs/run_job.hpp"
 
 namespace paceline {
@@ -39,19 +39,6 @@ std::string audit_summary(const Run& run) {
     text += fmt::format("; {} had no array to spoil", counted(without_output, "case"));
   }
   return text;
-}
-
-// A baseline that nobody named may be of quite other cases, which are then left out.
-std::optional<Comparison> compare_unasked(const Baseline& baseline, const Run& run,
-                                          const VerdictOptions& options) {
-  Comparison comparison = compare_with(baseline, run, "this run", options.judging);
-  const auto is_one_sided = [](const CaseVerdict& each) {
-    return each.verdict == Verdict::added || each.verdict == Verdict::removed;
-  };
-  if (!options.fail_on.empty()) return comparison;
-  std::erase_if(comparison.cases, is_one_sided);
-  if (comparison.cases.empty()) return std::nullopt;
-  return comparison;
 }
 
 }  // namespace
@@ -90,35 +77,18 @@ int run_command(const Invocation& invocation) {
   request.once = request.once || request.sanitize;
   if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
 
-  // Before measuring: a wrong name costs nothing then, and this run is not its own baseline.
   Context context(workdir, invocation.command_line);
-  std::vector<Baseline> baselines;
-  for (const std::string& name : compares)
-    baselines.push_back(load_baseline(name, context, verdicts.judging.metric));
-  const auto unasked = compares.empty() && !request.once
-                           ? default_baseline(context, verdicts.judging.metric)
-                           : std::nullopt;
-  if (!verdicts.fail_on.empty() && baselines.empty() && !unasked) {
-    context.console().warn(
-        "--fail-on has nothing to judge: there is no baseline, and no --compare");
-  }
-
-  const Run run = resume ? resume_run(*resume, request, save_name, context)
-                         : measure_run(request, save_name, context);
-  std::vector<Record> comparisons;
-  if (run.about.complete) {
-    for (const Baseline& baseline : baselines)
-      comparisons.emplace_back(compare_with(baseline, run, "this run", verdicts.judging));
-    if (const auto comparison = unasked ? compare_unasked(*unasked, run, verdicts) : std::nullopt)
-      comparisons.emplace_back(*comparison);
-  }
+  RunJudge judge(compares, !request.once, verdicts, context);
+  const Review review = [&](Run& finished) { judge.judge(finished); };
+  const Run run = resume ? resume_run(*resume, request, save_name, context, review)
+                         : measure_run(request, save_name, context, review);
   if (context.ending != Ending::detached || !run.results.empty())
-    write_outputs({{run}, comparisons}, outputs);
+    write_outputs({{run}, judge.comparisons()}, outputs);
 
   if (!run.about.complete) return unfinished_status(context.ending);
   if (request.audit) context.console().note(audit_summary(run));
   if (std::ranges::any_of(run.results, &Result::bad_input)) return exit_status::bad_input;
-  const int status = verdict_status(comparisons, verdicts, context.console());
+  const int status = judge.status();
   const bool failed = std::ranges::any_of(run.results, &Result::is_failure) ||
                       leaves_backend_unmeasured(run, request);
   return failed ? exit_status::case_failed : status;

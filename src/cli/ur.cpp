@@ -69,6 +69,7 @@ std::vector<Record> compare_as_runner(std::vector<Baseline> baselines, const Run
     if (options.compare_type != "latest") {
       pool_baseline(baseline, options.compare_type, options.compare_max);
     }
+    if (baseline.lineage.empty()) take_cases_from_history(baseline, run);
     comparisons.emplace_back(compare_with(baseline, run, label, {.margin = options.epsilon}));
   }
   return comparisons;
@@ -89,7 +90,8 @@ void write_ur_reports(const fs::path& file, const std::vector<Record>& runs,
   write_file(file, ur_markdown(runs, comparisons, options.wants_full_markdown));
   context.console().note("wrote " + file.string());
   if (options.wants_html) {
-    const History history = gather_history({.margin = options.epsilon}, context);
+    const History history =
+        gather_history({.margin = options.epsilon.value_or(default_margin)}, context);
     const fs::path page = fs::path(file).replace_extension(".html");
     export_to_file({runs, comparisons, &history}, page, options.outputs.plot, context.console());
     context.console().note("wrote " + page.string());

@@ -55,14 +55,16 @@ void add_runner_count(Flags& flags, const std::string& names, int& target, const
   flags.each(names, take, fmt::format("{} ({})", help, target));
 }
 
-void add_runner_number(Flags& flags, const std::string& names, double& target, const char* help) {
-  const auto take = [&target, names, usual = target](const std::string& text) {
+template <typename Number>
+void add_runner_number(Flags& flags, const std::string& names, Number& target, double usual,
+                       const char* help) {
+  const auto take = [&target, names, usual](const std::string& text) {
     target = finite_number(trim(text)).value_or(-1);
     if (target >= 0) return;
     throw UserError("{} {}: it must be a number, 0 or more, such as {}", option_in(names), text,
                     usual);
   };
-  flags.each(names, take, fmt::format("{} ({})", help, target));
+  flags.each(names, take, fmt::format("{} ({})", help, usual));
 }
 
 void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pending) {
@@ -78,10 +80,11 @@ void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pend
   flags.list("--filter RE", job.filters, "only the cases whose names match");
   add_runner_count(flags, "--iterations N", job.repetition.calls, "calls of a command in a round");
   add_runner_count(flags, "--iterations-stddev N", job.repetition.most_rounds, "rounds at most");
-  add_runner_number(flags, "--stddev-threshold F", job.repetition.spread,
+  add_runner_number(flags, "--stddev-threshold F", job.repetition.spread, job.repetition.spread,
                     "the deviation over the mean that ends them");
   job.request.timeout = runner_timeout_seconds;
-  add_runner_number(flags, "--timeout SECONDS", job.request.timeout, "limit for one call");
+  add_runner_number(flags, "--timeout SECONDS", job.request.timeout, default_timeout_seconds,
+                    "limit for one call");
   add_shared_gpu_option(flags, job.request);
   flags.toggle("--exit-on-failure", job.stops_at_failure, "stop at the first case that fails");
   flags.toggle("--dry-run", options.is_dry_run, "run and save nothing; report on the saved runs");
@@ -97,7 +100,8 @@ void add_runner_result_flags(Flags& flags, UrOptions& options, PendingUrFlags& p
   flags.choice("--compare-type TYPE", options.compare_type, {"latest", "average", "median"},
                "latest, or each case's average or median");
   add_runner_count(flags, "--compare-max N", options.compare_max, "of so many runs");
-  add_runner_number(flags, "--epsilon F", options.epsilon, "a smaller change counts as none");
+  add_runner_number(flags, "--epsilon F", options.epsilon, default_margin,
+                    "a smaller change counts as none");
   flags.text("--results-dir DIR", options.results_folder,
              "the runner's saved results (WORKDIR/results)");
   flags.text("--output-dir DIR", options.output_folder, "for benchmark_results.md (this folder)");

@@ -14,7 +14,7 @@ struct UrOptions {
   Strings compares;
   std::string compare_type = "latest";
   int compare_max = 10;
-  double epsilon = 0.02;
+  std::optional<double> epsilon;
 
   std::string results_folder;  // empty: WORKDIR/results
   std::string output_folder;

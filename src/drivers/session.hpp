@@ -73,6 +73,7 @@ struct Slice {
   double queued_seconds = 0;   // that the program waited for a core
   bool shared_gpu = false;     // with another process, as --shared-gpu allows
   bool unwatched_gpu = false;  // its driver cannot tell whether it was shared
+  std::int64_t calls = 0;      // behind the samples; 0 if each is a batch of the method's size
 };
 
 // One case is open at a time. After a CaseEnded, a session is good for `take_output` only.

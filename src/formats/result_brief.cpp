@@ -56,9 +56,11 @@ std::string brief_metric(const Metric& metric) {
   BriefObject object;
   object.text("name", metric.name);
   object.text("unit", metric.unit);
-  object.encoded("better", metric.better == Better::lower ? R"("lower")" : R"("higher")");
+  object.text("better", to_string(metric.better));
   object.encoded("value", brief_number(metric.value));
   object.list("samples", metric.samples, brief_number);
+  object.list("processes", metric.processes,
+              [](std::int64_t count) { return fmt::to_string(count); });
   return std::move(object).json();
 }
 

@@ -51,6 +51,7 @@ Provenance read_provenance(const Json& json, const char* format) {
   optional_field(json, "repository", about.repository);
   optional_field(json, "command_line", about.command_line);
   optional_field(json, "seed", about.seed);
+  optional_field(json, "selection", about.selection);
   return about;
 }
 
@@ -95,9 +96,10 @@ void from_json(const Json& json, Metric& metric) {
   metric = {};
   required_field(json, "name", metric.name);
   required_field(json, "unit", metric.unit);
-  metric.better = static_cast<Better>(word_field(json, "better", {"lower", "higher"}));
+  metric.better = enum_field(json, "better", Better::unknown);
   optional_field(json, "value", metric.value);
   optional_field(json, "samples", metric.samples);
+  optional_field(json, "processes", metric.processes);
   if (std::isnan(metric.value)) metric.value = median(metric.samples);
 }
 
@@ -141,6 +143,18 @@ void from_json(const Json& json, Machine& machine) {
   optional_field(json, "environment", machine.environment);
 }
 
+void from_json(const Json& json, PlayedRound& round) {
+  round = {};
+  required_field(json, "base", round.base);
+  required_field(json, "new", round.next);
+  required_field(json, "base_mean", round.base_mean);
+  required_field(json, "new_mean", round.next_mean);
+  required_field(json, "calls", round.calls);
+  required_field(json, "base_first", round.base_first);
+  optional_field(json, "disturbed", round.is_disturbed);
+  required_field(json, "seconds", round.seconds);
+}
+
 void from_json(const Json& json, CaseVerdict& verdict) {
   verdict = {};
   from_json(json, verdict.id);
@@ -160,6 +174,10 @@ void from_json(const Json& json, CaseVerdict& verdict) {
   optional_field(json, "base_command", verdict.base_command);
   optional_field(json, "new_command", verdict.next_command);
   optional_field(json, "node", verdict.node);
+  optional_field(json, "calls", verdict.calls);
+  optional_field(json, "by_mean", verdict.is_by_mean);
+  optional_field(json, "allowance", verdict.allowance);
+  optional_field(json, "played", verdict.played);
 }
 
 void from_json(const Json& json, Run& run) {

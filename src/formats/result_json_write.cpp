@@ -12,18 +12,20 @@ Json number_or_null(double value) {
 }
 
 Json provenance_json(const char* format, const Provenance& about) {
-  return {{"format", format},
-          {"version", format_version},
-          {"name", about.name},
-          {"started", about.started},
-          {"complete", about.complete},
-          {"machines", about.machines},
-          {"toolchain", about.toolchain},
-          {"environment", about.environment},
-          {"revision", about.revision},
-          {"repository", about.repository},
-          {"command_line", about.command_line},
-          {"seed", about.seed}};
+  Json json = {{"format", format},
+               {"version", format_version},
+               {"name", about.name},
+               {"started", about.started},
+               {"complete", about.complete},
+               {"machines", about.machines},
+               {"toolchain", about.toolchain},
+               {"environment", about.environment},
+               {"revision", about.revision},
+               {"repository", about.repository},
+               {"command_line", about.command_line},
+               {"seed", about.seed}};
+  if (!about.selection.empty()) json["selection"] = about.selection;
+  return json;
 }
 
 Json side_json(const Side& side) {
@@ -86,11 +88,12 @@ void to_json(Json& json, const Metric& metric) {
   json = Json::object();
   json["name"] = metric.name;
   json["unit"] = metric.unit;
-  json["better"] = metric.better == Better::lower ? "lower" : "higher";
+  json["better"] = to_string(metric.better);
   json["value"] = number_or_null(metric.value);
   json["spread"] = number_or_null(relative_spread(metric.samples));
   Json& samples = json["samples"] = Json::array();
   for (const double sample : metric.samples) samples.push_back(number_or_null(sample));
+  if (!metric.processes.empty()) json["processes"] = metric.processes;
 }
 
 void to_json(Json& json, const Result& result) {
@@ -136,6 +139,18 @@ void to_json(Json& json, const Machine& machine) {
   if (!machine.environment.empty()) json["environment"] = machine.environment;
 }
 
+void to_json(Json& json, const PlayedRound& round) {
+  json = Json::object();
+  json["base"] = number_or_null(round.base);
+  json["new"] = number_or_null(round.next);
+  json["base_mean"] = number_or_null(round.base_mean);
+  json["new_mean"] = number_or_null(round.next_mean);
+  json["calls"] = round.calls;
+  json["base_first"] = round.base_first;
+  if (round.is_disturbed) json["disturbed"] = true;
+  json["seconds"] = number_or_null(round.seconds);
+}
+
 void to_json(Json& json, const CaseVerdict& verdict) {
   to_json(json, verdict.id);
   json["machine"] = verdict.machine;
@@ -154,6 +169,10 @@ void to_json(Json& json, const CaseVerdict& verdict) {
   json["base_command"] = verdict.base_command;
   json["new_command"] = verdict.next_command;
   if (!verdict.node.empty()) json["node"] = verdict.node;
+  if (verdict.calls > 0) json["calls"] = verdict.calls;
+  if (verdict.is_by_mean) json["by_mean"] = true;
+  if (verdict.allowance > 0) json["allowance"] = verdict.allowance;
+  if (!verdict.played.empty()) json["played"] = verdict.played;
 }
 
 void to_json(Json& json, const Run& run) {

@@ -4,6 +4,7 @@
 
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
+#include "model/secrets.hpp"
 
 namespace paceline {
 
@@ -50,24 +51,35 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputReading, metrics, format, file, check_p
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repetition, calls, most_rounds, spread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, launched, device, reference_prefix,
                                    slow_start, shares_gpu, prepare, warmup, reading, repetition,
-                                   is_named_by_content, compute_sanitizer)
+                                   is_named_by_content, compute_sanitizer, listed_cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name, declares_cache)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin, played)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
                                    threshold, log_folder, waits_its_turn, metric, case_count,
-                                   order_seed, shift, sanitize, reference_folder)
+                                   order_seed, shift, sanitize, reference_folder, announces_overrun,
+                                   repetition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inquiry, kind, program, timeout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agenda, cases, budget, failures, toolchain, revision, builds,
                                    comparison, conclusion)
 // NOLINTEND
 
 std::string plan_to_line(const Plan& plan) {
-  return dump_json(plan);
+  // The worker masks its logs. It is told only of the secrets that its programs get anyway.
+  std::string given;
+  for (const Program& program : plan.programs) {
+    given += fmt::format("{}\n{}\n{}\n", program.command.line(), program.prepare,
+                         shell_line(program.reading.check_command));
+  }
+  Json json = plan;
+  json["secrets"] = secrets_to_text(secrets_in(given));
+  return dump_json(json);
 }
 
 Plan plan_from_line(const std::string& line) {
-  return parse_json(line, "the plan").get<Plan>();
+  const Json json = parse_json(line, "the plan");
+  adopt_secrets(secrets_from_text(json.value("secrets", "")));
+  return json.get<Plan>();
 }
 
 std::string inquiry_to_line(const Inquiry& inquiry) {

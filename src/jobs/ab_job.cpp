@@ -11,9 +11,15 @@
 namespace paceline {
 namespace {
 
-// A case that both have is the part's.
-void merge_comparison(const Comparison& part, Comparison& whole) {
+// A case that both have is the part's, unless the part was interrupted before it came to it.
+void merge_comparison(Comparison part, Comparison& whole) {
+  std::set<std::pair<std::string, std::string>> played;
   std::set<std::pair<std::string, std::string>> replaced;
+  for (const CaseVerdict& each : whole.cases) played.emplace(each.id.name(), each.machine);
+  std::erase_if(part.cases, [&](const CaseVerdict& each) {
+    return each.verdict == Verdict::unresolved && each.rounds == 0 && each.note.empty() &&
+           played.contains({each.id.name(), each.machine});
+  });
   for (const CaseVerdict& each : part.cases) replaced.emplace(each.id.name(), each.machine);
   std::erase_if(whole.cases, [&](const CaseVerdict& each) {
     return replaced.contains({each.id.name(), each.machine});
@@ -44,8 +50,14 @@ class VerdictRecorder : public VerdictBoard {
   }
 
  private:
-  void on_final(const CaseVerdict& verdict) override { recording_->add(verdict); }
+  // An open case is stored now and then, so that a command that is killed keeps most rounds.
+  void on_change(const CaseVerdict& verdict, bool final) override {
+    if (!final && verdict.rounds < 2 * stored_rounds_[verdict.id.name()] + 8) return;
+    stored_rounds_[verdict.id.name()] = verdict.rounds;
+    recording_->add(verdict);
+  }
 
+  std::map<std::string, std::int64_t> stored_rounds_;  // by case
   Recording* recording_;
   Console* console_;
 };

@@ -36,7 +36,8 @@ class Bisector {
     if (slower == nullptr) return {why_not_slower(whole), whole};
 
     case_ = slower->id;
-    shift_ = {std::log(slower->ratio), last_};
+    // Steps look at the typical call. Rare slow calls need a whole verdict at each commit.
+    shift_ = {std::log(slower->ratio), slower->is_by_mean ? 0 : last_};
     sides_.narrow_to(*case_);
     context_->console().note(fmt::format("{} is slower by {}; searching {}", case_->name(),
                                          format_change(slower->ratio), counted(last_, "commit")));
@@ -81,7 +82,8 @@ class Bisector {
     };
     const std::string change = format_change(verdict.ratio);
     if (verdict.verdict == Verdict::slower) return say(Judgement::bad, "bad, " + change);
-    if (verdict.verdict == Verdict::same) return say(Judgement::good, "good, " + change);
+    if (verdict.verdict == Verdict::same || verdict.verdict == Verdict::faster)
+      return say(Judgement::good, "good, " + change);
     if (verdict.verdict == Verdict::unresolved)
       return say(Judgement::unresolved, "unresolved, " + change);
     // A commit that ran has a note with its whole message and its command. A compiler's is cut.

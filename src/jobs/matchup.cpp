@@ -104,6 +104,7 @@ Failures settle_failures(const Workload& base, const Workload& next, const Match
   std::unordered_map<std::string, std::size_t> place;
   for (const Workload* side : {&next, &base}) {
     for (const Result& failure : side->failures) {
+      if (!failure.is_failure()) continue;
       const auto [known, is_new] = place.emplace(key(failure.id), settled.size());
       if (is_new) settled.push_back(failed_verdict(side == &base ? "base" : "new", failure));
       if (!is_new && side == &base) settled[known->second].note.insert(0, "base and ");
@@ -112,6 +113,25 @@ Failures settle_failures(const Workload& base, const Workload& next, const Match
     }
   }
   return failures;
+}
+
+// An entry that a side cannot run, for want of an option, is there as a whole and has no cases.
+void settle_skipped(const Workload& base, const Workload& next, std::vector<CaseVerdict>& settled) {
+  for (const Result& entry : next.failures) {
+    const auto is_same_entry = [&](const Result& other) {
+      return other.id == entry.id && !other.is_failure();
+    };
+    if (!entry.is_failure() && std::ranges::any_of(base.failures, is_same_entry))
+      settled.push_back({.id = entry.id, .note = "skipped on both sides: " + entry.message});
+  }
+}
+
+std::string why_skipped(const char* side, const Workload& workload, const CaseId& id) {
+  for (const Result& entry : workload.failures) {
+    if (!entry.is_failure() && entry.id.benchmark == id.benchmark)
+      return fmt::format("skipped on the {} side: {}", side, entry.message);
+  }
+  return "";
 }
 
 std::unordered_map<std::string, const Task*> tasks_by_key(const Workload& workload,
@@ -170,11 +190,16 @@ Matchup match_sides(const Sides& sides, const Workload& base, const Workload& ne
 
   const MatchKey key(sides, NameParts(base), NameParts(next));
   const Failures failures = settle_failures(base, next, key, matchup.settled);
+  settle_skipped(base, next, matchup.settled);
   const auto base_tasks = tasks_by_key(base, key);
   std::unordered_set<std::string> taken = failures.keys;
   const auto settle_alone = [&](const Task& task, Verdict verdict) {
-    if (!failures.hides_cases && !taken.contains(key(task.id)))
-      matchup.settled.push_back({.id = task.id, .verdict = verdict});
+    if (failures.hides_cases || taken.contains(key(task.id))) return;
+    matchup.settled.push_back({.id = task.id,
+                               .verdict = verdict,
+                               .note = verdict == Verdict::added
+                                           ? why_skipped("base", base, task.id)
+                                           : why_skipped("new", next, task.id)});
   };
   for (std::size_t i = 0; i < next.tasks.size(); ++i) {
     Task task = next.tasks[i];

@@ -6,8 +6,6 @@
 
 namespace paceline {
 
-inline constexpr double default_margin = 0.02;
-
 struct Judging {
   std::optional<double> margin;  // a fraction
   std::string metric;

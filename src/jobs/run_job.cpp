@@ -1,10 +1,13 @@
 #include "jobs/run_job.hpp"
 
+#include <cmath>
 #include <list>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "analysis/ceilings.hpp"
 #include "jobs/recording.hpp"
+#include "model/secrets.hpp"
 
 namespace paceline {
 namespace {
@@ -40,24 +43,25 @@ class RunRecorder : public Listener {
   }
   void on_start(std::size_t index) override {
     current_ = cases_.at(index).name();
+    ++visits_;
     on_wait();
   }
-  void on_result(std::size_t /*index*/, const Result& result) override {
-    keep(result);
-    ++measured_;
-  }
+  void on_result(std::size_t /*index*/, const Result& result) override { keep(result); }
   void on_warning(const std::string& text) override { console_->warn(text); }
   void on_note(const std::string& text) override { console_->note(text); }
   void on_wait() override {
     if (!recording_->has_one_machine() || cases_.empty()) return;
-    console_->progress(static_cast<double>(measured_), static_cast<double>(cases_.size()),
-                       current_);
+    // The first pass, which checks, counts for half. Later ones come closer and closer to the end.
+    const double passes = static_cast<double>(visits_) / static_cast<double>(cases_.size());
+    console_->progress(passes < 1 ? passes / 2 : 1 - std::pow(0.7, passes - 1) / 2, 1, current_);
   }
 
  private:
   void keep(const Result& measured) {
-    if (!known_.insert(measured.id.name()).second) return;
-    Result& result = run_->results.emplace_back(measured);
+    if (known_.contains(measured.id.name())) return;
+    const auto [place, is_new] = places_.try_emplace(measured.id.name(), run_->results.size());
+    if (is_new) run_->results.emplace_back();
+    Result& result = run_->results[place->second] = measured;
     result.machine = label_;
     result.ceiling = ceilings_.of(result);
     recording_->add(result);
@@ -68,36 +72,51 @@ class RunRecorder : public Listener {
   Run* run_;
   Console* console_;
   Ceilings ceilings_;
-  std::unordered_set<std::string> known_;
+  std::unordered_set<std::string> known_;  // before --resume
+  std::unordered_map<std::string, std::size_t> places_;
   std::vector<CaseId> cases_;
-  std::size_t measured_ = 0;
+  std::size_t visits_ = 0;
   std::string current_;
 };
 
-Run complete_run(Recording recording, Context& context) {
+Run complete_run(Recording recording, Context& context, const Review& review) {
   std::list<RunRecorder> recorders;
   recording.measure([&](const std::string& label) -> Listener& {
     return recorders.emplace_back(label, recording, context.console());
   });
+  auto& run = std::get<Run>(recording.record());
+  if (review && run.about.complete) review(run);
   recording.finish();
-  return std::get<Run>(std::move(recording.record()));
+  return std::move(run);
+}
+
+std::string selection_of(const Request& request) {
+  Strings parts{request.size, request.threads, request.cache};
+  for (const Strings* words :
+       {&request.whats, &request.backends, &request.params, &request.filters, &request.excludes})
+    parts.push_back(shell_line(*words));
+  return digest(masked(shell_line(parts)));
 }
 
 }  // namespace
 
-Run measure_run(const Request& request, const std::string& save_name, Context& context) {
-  return measure_errand({.request = request}, save_name, context);
+Run measure_run(const Request& request, const std::string& save_name, Context& context,
+                const Review& review) {
+  return measure_errand({.request = request}, save_name, context, review);
 }
 
-Run measure_errand(const Errand& errand, const std::string& save_name, Context& context) {
-  return complete_run({errand, Run{context.provenance(errand.request, save_name)}, context},
-                      context);
+Run measure_errand(const Errand& errand, const std::string& save_name, Context& context,
+                   const Review& review) {
+  Run header{context.provenance(errand.request, save_name)};
+  header.about.selection = selection_of(errand.request);
+  return complete_run({errand, header, context}, context, review);
 }
 
 Run resume_run(const std::string& reference, const Request& request, const std::string& save_name,
-               Context& context) {
+               Context& context, const Review& review) {
   return complete_run(
-      {find_unfinished(reference, {.request = request}, context), save_name, context}, context);
+      {find_unfinished(reference, {.request = request}, context), save_name, context}, context,
+      review);
 }
 
 Strings tour_whats() {

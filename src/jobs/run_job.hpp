@@ -5,14 +5,19 @@
 
 namespace paceline {
 
+// Sees a run that is complete before it is stored as such, and may change its header.
+using Review = std::function<void(Run&)>;
+
 // If measuring ends early, these return what is known as a run that is not complete. The context's
 // `ending` says why.
-Run measure_run(const Request& request, const std::string& save_name, Context& context);
-Run measure_errand(const Errand& errand, const std::string& save_name, Context& context);
+Run measure_run(const Request& request, const std::string& save_name, Context& context,
+                const Review& review = {});
+Run measure_errand(const Errand& errand, const std::string& save_name, Context& context,
+                   const Review& review = {});
 
 // Measures what a stored run lacks; `find_unfinished` says which.
 Run resume_run(const std::string& reference, const Request& request, const std::string& save_name,
-               Context& context);
+               Context& context, const Review& review);
 
 // What `run` does without operands: about a minute, builds included.
 Strings tour_whats();

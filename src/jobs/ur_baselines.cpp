@@ -139,7 +139,7 @@ std::optional<Baseline> find_ur_baseline(const std::string& name, std::size_t ne
   Store store(context.workdir().store_file());
   std::vector<Run> runs = store.history(name, std::max(newest, least_ur_history));
   const bool is_other_reference = runs.empty() && (store.find(name) || fs::is_regular_file(name));
-  if (is_other_reference) return load_baseline(name, context);
+  if (is_other_reference) return fit_baseline(load_baseline(name, context), {}, {}, context);
   std::erase_if(runs, [](const Run& run) { return !run.about.complete; });
   if (runs.empty()) return std::nullopt;
   return Baseline{name, runs.front(), runs};
@@ -172,6 +172,7 @@ void pool_baseline(Baseline& baseline, const std::string& how, std::size_t newes
   for (const auto& [name, results] : by_case) {
     for (Metric& metric : baseline.run.results.emplace_back(*results.front()).metrics) {
       metric.samples = values_in(results, metric);
+      metric.processes.assign(metric.samples.size(), 1);
       const double sum = std::accumulate(metric.samples.begin(), metric.samples.end(), 0.0);
       metric.value = how == "median" ? median(metric.samples)
                                      : sum / static_cast<double>(metric.samples.size());

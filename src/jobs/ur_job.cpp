@@ -17,9 +17,6 @@ namespace {
 
 constexpr const char* built_in_sycl_suite = "overhead";
 
-// A case gets one slice of samples whatever the budget, and a repetition makes that slice complete.
-constexpr double one_slice_budget = 1e-9;
-
 struct StoppedAtFailure : std::exception {};
 
 class UrRecorder : public Listener {
@@ -51,8 +48,10 @@ class UrRecorder : public Listener {
   }
   void on_result(std::size_t /*index*/, const Result& result) override {
     store_.add(id_, result);
-    run_->results.push_back(result);
-    if (ur_->is_verbose) {
+    const auto [place, is_new] = places_.try_emplace(result.id.name(), run_->results.size());
+    if (is_new) run_->results.emplace_back();
+    run_->results[place->second] = result;
+    if (ur_->is_verbose && (is_new || result.is_failure())) {
       console_->note(
           fmt::format("{} {}: {}", result.id.name(), to_string(result.status), result.command));
     }
@@ -71,11 +70,12 @@ class UrRecorder : public Listener {
   RunId id_;
   const Plan* plan_ = nullptr;
   std::size_t current_ = 0;
+  std::map<std::string, std::size_t> places_;  // of the results, by name
 };
 
 // Returns the tag.
 std::string run_under_stack(const DriverStack& stack, Request& request, Context& context) {
-  const BuiltProject built = build_driver_stack(stack, context);
+  const BuiltProject built = build_driver_stack(stack, context, request.no_wait);
   // Going on under the system's driver would give its numbers the name of this one.
   if (!built.error.empty()) {
     throw std::runtime_error(
@@ -139,17 +139,11 @@ void filter_ur_workloads(std::vector<Workload>& workloads, const Strings& filter
 // Commands are repeated by the runner's rule, and other programs until their median is steady.
 void measure_ur_workload(const Workload& workload, const UrRequest& ur, UrRecorder& recorder,
                          Context& context) {
-  Plan others = empty_plan(ur.request, context);
-  others.programs = workload.programs;
-  Plan commands = others;
-  commands.budget = one_slice_budget;
-  for (Program& program : commands.programs) program.repetition = ur.repetition;
-  for (const Task& task : workload.tasks) {
-    const bool is_command = workload.programs.at(task.program).driver == command_driver;
-    (is_command ? commands : others).tasks.push_back(task);
-  }
-  recorder.measure(commands);
-  recorder.measure(others);
+  Plan plan = empty_plan(ur.request, context);
+  plan.programs = workload.programs;
+  plan.tasks = workload.tasks;
+  plan.repetition = ur.repetition;
+  recorder.measure(plan);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/masking.hpp"
 #include "report/live_intervals.hpp"
 
 namespace paceline {
@@ -27,11 +28,17 @@ void VerdictBoard::on_start(std::size_t index) {
 }
 
 void VerdictBoard::on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) {
-  cases_.at(index) = verdict;
+  std::vector<PlayedRound> played = std::move(cases_.at(index).played);
+  cases_[index] = verdict;
+  if (!final) {
+    played.resize(verdict.rounds - verdict.played.size());
+    played.insert(played.end(), verdict.played.begin(), verdict.played.end());
+    cases_[index].played = std::move(played);
+  }
   cases_[index].machine = machine_;
   if (verdict.rounds > 0) checking_.clear();
   is_final_[index] = final;
-  if (final) on_final(cases_[index]);
+  on_change(cases_[index], final);
   on_wait();
 }
 
@@ -80,9 +87,10 @@ Comparison play_matchup(const Matchup& matchup, Comparison header, const std::st
                         Context& context) {
   header.about.complete = true;
   VerdictBoard board(local_machine, context.console(), true);
-  board.on_agenda(agenda_of(matchup, std::move(header)));
+  MaskingListener listener(board);
+  listener.on_agenda(agenda_of(matchup, std::move(header)));
   context.console().begin(activity);
-  context.host().measure(matchup.plan, board);
+  context.host().measure(matchup.plan, listener);
   context.console().clear();
   return board.comparison();
 }

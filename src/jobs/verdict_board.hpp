@@ -24,7 +24,7 @@ class VerdictBoard : public Listener {
   Comparison comparison() const;
 
  protected:
-  virtual void on_final(const CaseVerdict& /*verdict*/) {}
+  virtual void on_change(const CaseVerdict& /*verdict*/, bool /*final*/) {}
 
   const std::string& machine() const { return machine_; }
 

@@ -2,7 +2,9 @@
 
 #include "formats/sanitizer_reports.hpp"
 #include "model/error.hpp"
+#include "model/masking.hpp"
 #include "process/files.hpp"
+#include "process/output_log.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
@@ -96,10 +98,10 @@ Measured CaseRunner::run(const Task& task, const Opening& opening, const Samplin
 std::string keep_output(const Plan& plan, const Task& task, const std::string& output) {
   if (output.empty() || plan.log_folder.empty()) return "";
   // The two sides of a pair share their name.
-  const std::string name =
-      fmt::format("{}-{}-{}.log", file_name_for(task.id.name()), getpid(), task.program);
+  const std::string name = fmt::format(
+      "{}-{}-{}.log", file_name_for(with_secrets_masked(task.id).name()), getpid(), task.program);
   const fs::path file = fs::path(plan.log_folder) / name;
-  write_file(file, output);
+  write_log(file, output);
   return file;
 }
 

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "model/metric_choice.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
@@ -30,12 +31,19 @@ Strings metric_names(const Result& result) {
   return names;
 }
 
+double median_of(std::span<const PlayedRound> rounds, double PlayedRound::* side) {
+  std::vector<double> values;
+  values.reserve(rounds.size());
+  for (const PlayedRound& round : rounds) values.push_back(round.*side);
+  return median(values);
+}
+
 }  // namespace
 
 Contest::Contest(const Plan& plan, const Pair& pair)
     : plan_(&plan),
       pair_(&pair),
-      test_({.margin = pair.margin, .cases = plan.case_count}),
+      test_({}, Better::lower, false),
       verdict_{.id = pair.next.id, .seconds = 0} {
   if (plan.shift.commits > 0)
     shift_test_.emplace(ShiftDesign{plan.shift.log_ratio, plan.shift.commits});
@@ -69,7 +77,7 @@ void Contest::agree_on_state() {
   const CallState state = std::max(base_method_.state, next_method_.state);
   if (state == CallState::batch) return;
   const auto impose = [&](const Task& task, Method& method) {
-    if (plan_->programs.at(task.program).driver != native_driver) return;
+    if (!is_native(task)) return;
     method.state = state;
     method.batch = 1;
   };
@@ -78,7 +86,8 @@ void Contest::agree_on_state() {
 }
 
 bool Contest::choose_metric(const Result& base, const Result& next) {
-  verdict_.metric = plan_->metric.empty() ? next.metrics.front().name : plan_->metric;
+  const MetricChoice choice(plan_->metric);
+  verdict_.metric = choice.name.empty() ? next.metrics.front().name : choice.name;
   const Metric* old_metric = base.metric(verdict_.metric);
   const Metric* new_metric = next.metric(verdict_.metric);
   if (old_metric == nullptr || new_metric == nullptr) {
@@ -89,7 +98,8 @@ bool Contest::choose_metric(const Result& base, const Result& next) {
         fmt::format("{} cannot be compared with {}", old_metric->unit, new_metric->unit));
   } else {
     verdict_.unit = new_metric->unit;
-    better_ = new_metric->better;
+    better_ = choice.better_of(*old_metric, *new_metric);
+    if (better_ == Better::unknown) end(Verdict::failed, unknown_direction_text(verdict_.metric));
   }
   return !ended_;
 }
@@ -125,24 +135,54 @@ void Contest::take_checks(const Measured& base, const Measured& next) {
   next_method_ = next.method;
   agree_on_method(base_method_, next_method_, base.result.device == next.result.device);
   agree_on_state();
+
+  const bool has_long_rounds = driver(pair_->next) == driver(pair_->base) &&
+                               (is_native(pair_->next) || driver(pair_->next) == gbench_driver);
+  test_ = {{.margin = pair_->margin, .cases = plan_->case_count}, better_, has_long_rounds};
+  for (const PlayedRound& round : pair_->played) add_round(round);
 }
 
-void Contest::add_round(double base, double next, bool base_first, double seconds) {
-  base_values_.push_back(base);
-  next_values_.push_back(next);
-  verdict_.seconds += seconds;
-  const double log_ratio = std::log(better_ == Better::lower ? next / base : base / next);
-  if (base <= 0 || !std::isfinite(log_ratio)) {
+void Contest::plan_round(double seconds) {
+  calls_wanted_ = 1;
+  if (shift_test_ || !test_.wants_long_round()) return;
+  const double affordable = seconds / verdict_.seconds * static_cast<double>(verdict_.calls);
+  calls_wanted_ = std::llround(std::clamp<double>(affordable, 1, calls_in_a_long_round));
+}
+
+// paceline's own benchmarks take more turns in a long round. Others start anew for each turn.
+Method Contest::method(bool base) const {
+  Method method = base ? base_method_ : next_method_;
+  if (is_native(base ? pair_->base : pair_->next) || method.batch >= calls_wanted_ ||
+      calls_wanted_ == 1)
+    return method;
+  method.sample_seconds *= static_cast<double>(calls_wanted_) /
+                           static_cast<double>(std::max<std::int64_t>(method.batch, 1));
+  method.batch = calls_wanted_;
+  method.can_step = false;
+  return method;
+}
+
+void Contest::add_round(const PlayedRound& round) {
+  played_.push_back(round);
+  verdict_.seconds += round.seconds;
+  verdict_.calls += round.calls;
+  const auto is_usable = [](double value) { return value > 0 && std::isfinite(value); };
+  if (!is_usable(round.base) || !is_usable(round.next)) {
     end(Verdict::unresolved,
-        verdict_.unit == "s" ? "below the clock's resolution" : "a value is not above zero");
+        is_of_time() ? "below the clock's resolution" : "a value is not above zero");
     return;
   }
-  test_.add({log_ratio, base_first});
-  if (shift_test_) shift_test_->add({log_ratio, base_first});
+  PlayedRound counted = round;
+  counted.is_disturbed =
+      round.is_disturbed || !is_usable(round.base_mean) || !is_usable(round.next_mean);
+  test_.add(counted);
+  const double log_ratio = std::log(round.next / round.base);
+  if (shift_test_)
+    shift_test_->add({better_ == Better::lower ? log_ratio : -log_ratio, round.base_first});
 }
 
 bool Contest::is_open() const {
-  return !ended_ && !(shift_test_ ? shift_test_->decided() : test_.decided());
+  return !ended_ && !is_out_of_time_ && !(shift_test_ ? shift_test_->decided() : test_.decided());
 }
 
 int Contest::fewest_rounds() const {
@@ -152,31 +192,46 @@ int Contest::fewest_rounds() const {
       {.margin = pair_->margin, .cases = std::max(plan_->case_count, steps)});
 }
 
-CaseVerdict Contest::verdict() const {
+void Contest::take_finding(CaseVerdict& verdict, Strings& notes) const {
+  const Finding finding = test_.finding();
+  verdict.verdict = is_open() ? Verdict::unresolved : finding.verdict;
+  verdict.ratio = finding.ratio;
+  verdict.low = finding.low;
+  verdict.high = finding.high;
+  if (verdict.verdict == Verdict::unresolved && rounds() > 0)
+    verdict.seconds_needed =
+        test_.rounds_needed() * verdict.seconds / static_cast<double>(rounds());
+  if (shift_test_) {
+    verdict.verdict = Verdict::unresolved;
+    if (shift_test_->judgement() == Judgement::bad) verdict.verdict = Verdict::slower;
+    if (shift_test_->judgement() == Judgement::good) verdict.verdict = Verdict::same;
+    verdict.ratio = test_.typical_ratio();
+    return;
+  }
+  if (finding.uneven) notes.insert(notes.begin(), "uneven");
+  if (test_.is_by_mean() || test_.is_doubted_by_mean())
+    notes.insert(notes.begin(), slow_calls_note(test_.typical_ratio(), test_.mean_ratio()));
+  if (!test_.is_by_mean()) return;
+  verdict.is_by_mean = true;
+  verdict.base = test_.base_mean();
+  verdict.next = test_.next_mean();
+}
+
+CaseVerdict Contest::next_report() {
   CaseVerdict verdict = verdict_;
   Strings notes = notes_;
   verdict.rounds = rounds();
   if (verdict.verdict != Verdict::failed) {
-    verdict.base = median(base_values_);
-    verdict.next = median(next_values_);
+    const auto typical = std::span(played_).first(ended_ ? rounds() : test_.typical_rounds());
+    verdict.base = median_of(typical, &PlayedRound::base);
+    verdict.next = median_of(typical, &PlayedRound::next);
   }
-  if (!ended_) {
-    const Finding finding = test_.finding();
-    verdict.verdict = finding.verdict;
-    verdict.ratio = finding.ratio;
-    verdict.low = finding.low;
-    verdict.high = finding.high;
-    if (finding.uneven) notes.insert(notes.begin(), "uneven");
-    if (is_open() && rounds() > 0) {
-      verdict.seconds_needed =
-          test_.rounds_needed() * verdict.seconds / static_cast<double>(rounds());
-    }
+  if (!ended_) take_finding(verdict, notes);
+  if (!ended_ && verdict.verdict == Verdict::unresolved) {
+    const auto news = std::span(played_).subspan(is_open() ? reported_ : 0);
+    verdict.played.assign(news.begin(), news.end());
   }
-  if (!ended_ && shift_test_) {
-    verdict.verdict = Verdict::unresolved;
-    if (shift_test_->judgement() == Judgement::bad) verdict.verdict = Verdict::slower;
-    if (shift_test_->judgement() == Judgement::good) verdict.verdict = Verdict::same;
-  }
+  reported_ = played_.size();
   const auto has_lines = [](const std::string& note) {
     return note.find('\n') != std::string::npos;
   };

@@ -3,28 +3,38 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <mutex>
 
 #include "drivers/inquiry.hpp"
 #include "formats/worker_protocol.hpp"
 #include "measure/paired.hpp"
+#include "measure/program_watch.hpp"
 #include "measure/reference_cache.hpp"
 #include "measure/solo.hpp"
 #include "measure/turn.hpp"
+#include "model/secrets.hpp"
 #include "process/interrupt.hpp"
+#include "process/parent.hpp"
 
 int main(int argc, char** argv) try {
   using namespace paceline;
   std::ios::sync_with_stdio(false);
   const std::string mode = argc > 1 ? argv[1] : "";
   const bool is_over_link = mode == "measure" || mode == "ask";
+  prepare_keepers();
   std::string line;
   if ((argc > 1 && !is_over_link) || isatty(STDIN_FILENO) != 0 || !std::getline(std::cin, line)) {
     std::cerr << "paceline starts paceline-worker by itself; see `paceline --help`\n";
     return 2;
   }
   end_with_input(is_over_link);
+  learn_environment();
 
-  EventWriter events([](const std::string& event) { std::cout << event << '\n' << std::flush; });
+  std::mutex writing;
+  EventWriter events([&](const std::string& event) {
+    const std::lock_guard lock(writing);
+    std::cout << event << '\n' << std::flush;
+  });
   if (mode == "ask") {
     events.on_answer(answer_inquiry(inquiry_from_line(line)));
     return 0;
@@ -33,9 +43,10 @@ int main(int argc, char** argv) try {
   line = std::string();
   events.on_machine(this_machine());
   const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
+  ProgramWatch watch(plan);
   const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
   const std::optional<PrivateFolder> references = place_references(plan);
-  const World world = real_world(plan);
+  const World world = watch.guard(real_world(plan));
   measure_tasks(plan, world, events);
   measure_pairs(plan, world, events);
   return 0;

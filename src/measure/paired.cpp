@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "measure/budget_watch.hpp"
+#include "measure/memory_mover.hpp"
 #include "measure/round.hpp"
 
 namespace paceline {
@@ -13,12 +15,14 @@ namespace {
 // more.
 constexpr int spare_rounds = 4;
 
-constexpr double most_moving_share = 0.2;  // of the measuring time
-
 class Tournament {
  public:
   Tournament(const Plan& plan, const World& world, Listener& listener)
-      : plan_(&plan), world_(&world), listener_(&listener), chance_(plan.order_seed) {
+      : plan_(&plan),
+        world_(&world),
+        listener_(&listener),
+        chance_(plan.order_seed),
+        watch_(plan, world, listener) {
     contests_.reserve(plan.pairs.size());
     for (const Pair& pair : plan.pairs) contests_.emplace_back(plan, pair);
   }
@@ -26,11 +30,16 @@ class Tournament {
   void run() {
     warn_of_short_budget(check_all());
     const double start = world_->now();
-    for (int round = 0; !open_.empty() && has_time(round, start); ++round) {
-      play_round(round, start);
+    // The checks may take the place of half of the rounds' time, and no more.
+    end_ = start + (plan_->budget > 0
+                        ? std::max(plan_->budget - watch_.spent(), plan_->budget / 2)
+                        : default_seconds_per_pair * static_cast<double>(contests_.size()));
+    was_kept_by_checks_ = watch_.has_room_for(end_ - start);
+    MemoryMover mover(*world_);
+    for (int round = 0; !open_.empty(); ++round) {
+      play_round(round, mover);
       if (round == 0) warn_of_short_budget(world_->now() - start);
     }
-    for (const Contest* contest : open_) report(*contest, true);
   }
 
  private:
@@ -57,8 +66,10 @@ class Tournament {
       listener_->on_start(index);
       const Measured base = base_runner.run(contest.pair().base, opening, sampling);
       contest.take_checks(base, next_runner.run(contest.pair().next, opening, sampling));
-      report(contest, !contest.is_open());
+      report(contest);
       if (contest.is_open()) open_.push_back(&contest);
+      const double share = static_cast<double>(index + 1) / static_cast<double>(contests_.size());
+      watch_.expect(watch_.spent() / share + plan_->budget / 2);
     }
     return seconds;
   }
@@ -74,40 +85,41 @@ class Tournament {
                     plan_->budget, rounds, round_seconds * rounds));
   }
 
-  bool has_time(int round, double start) const {
-    const double spent = world_->now() - start;
-    if (plan_->budget > 0) return spent < plan_->budget;
-    return spent < default_seconds_per_pair * static_cast<double>(contests_.size()) ||
-           round < contests_.front().fewest_rounds() + spare_rounds;
+  bool has_time(int round, const Contest& contest) const {
+    if (plan_->budget <= 0)
+      return world_->now() < end_ || round < contest.fewest_rounds() + spare_rounds;
+    return world_->now() < end_ &&
+           (!was_kept_by_checks_ || watch_.has_room_for(contest.last_round_seconds()));
   }
 
-  // Where each side's code lies in memory must not be the same in every round. Large files are
-  // moved less often.
-  void move_executables(const Pair& pair, double start) {
+  void move_executables(const Pair& pair, MemoryMover& mover) const {
     const Strings files{plan_->programs.at(pair.base.program).executable(),
                         plan_->programs.at(pair.next.program).executable()};
-    const double before = world_->now();
-    if (files[0] == files[1] || moving_seconds_ > most_moving_share * (before - start)) return;
-    world_->move_in_memory(files);
-    moving_seconds_ += world_->now() - before;
+    if (files[0] != files[1]) mover.move(files);
   }
 
   // Its processes end with it.
-  void play_round(int number, double start) {
+  void play_round(int number, MemoryMover& mover) {
+    const double share = (end_ - world_->now()) / static_cast<double>(open_.size());
+    for (Contest* contest : open_) contest->plan_round(share);
     for (const std::vector<Contest*>& group : group_for_rounds(open_)) {
-      move_executables(group.front()->pair(), start);
+      if (has_time(number, *group.front())) move_executables(group.front()->pair(), mover);
       PairedRound round(*plan_, *world_, chance_);
-      for (std::span to_come(group); !to_come.empty() && has_time(number, start);
-           to_come = to_come.subspan(1)) {
-        round.play(to_come);
-        report(*to_come.front(), !to_come.front()->is_open());
+      for (std::span to_come(group); !to_come.empty(); to_come = to_come.subspan(1)) {
+        Contest& contest = *to_come.front();
+        if (has_time(number, contest)) {
+          round.play(to_come);
+        } else {
+          contest.run_out_of_time();
+        }
+        report(contest);
       }
     }
     std::erase_if(open_, [](const Contest* contest) { return !contest->is_open(); });
   }
 
-  void report(const Contest& contest, bool final) {
-    listener_->on_verdict(&contest - contests_.data(), contest.verdict(), final);
+  void report(Contest& contest) {
+    listener_->on_verdict(&contest - contests_.data(), contest.next_report(), !contest.is_open());
   }
 
   const Plan* plan_;
@@ -116,14 +128,16 @@ class Tournament {
   std::mt19937_64 chance_;
   std::vector<Contest> contests_;
   std::vector<Contest*> open_;
+  BudgetWatch watch_;
+  double end_ = 0;  // of the rounds
+  bool was_kept_by_checks_ = true;
   bool warned_ = false;
-  double moving_seconds_ = 0;
 };
 
 }  // namespace
 
 void measure_pairs(const Plan& plan, const World& world, Listener& listener) {
-  Tournament(plan, world, listener).run();
+  if (!plan.pairs.empty()) Tournament(plan, world, listener).run();
 }
 
 }  // namespace paceline

@@ -84,6 +84,8 @@ void PairedRound::open(Player& player, std::span<Contest* const> to_come) {
     opening.to_come.push_back(task_of(*each, player.is_base).own_name);
   }
   player.samples.clear();
+  player.calls = 0;
+  player.seconds = player.queued_seconds = 0;
   player.is_cut_short = false;
   player.session->open(task_of(contest, player.is_base), opening);
   player.session->rest();
@@ -91,7 +93,10 @@ void PairedRound::open(Player& player, std::span<Contest* const> to_come) {
 
 void PairedRound::sample(Player& player, Contest& contest) {
   const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
+  const double start = world_->now();
   const Slice slice = player.session->sample(turns.seconds);
+  player.seconds += world_->now() - start;
+  player.queued_seconds += slice.queued_seconds;
   player.session->rest();
   player.is_cut_short = player.is_cut_short || slice.is_cut_short;
   if (slice.throttled) contest.add_note(throttled_flag);
@@ -101,6 +106,8 @@ void PairedRound::sample(Player& player, Contest& contest) {
     throw CaseEnded(Status::failed, contest.metric() + " is not measured in rounds");
   }
   player.samples.insert(player.samples.end(), metric->samples.begin(), metric->samples.end());
+  const std::int64_t batch = std::max<std::int64_t>(contest.method(player.is_base).batch, 1);
+  player.calls += slice.calls > 0 ? slice.calls : batch * std::ssize(metric->samples);
 }
 
 // Every step follows the one coin toss, so that exchanging the sides only changes the sign.
@@ -113,7 +120,11 @@ void PairedRound::take_turns(const Order& order, std::span<Contest* const> to_co
   each([&](Player& player) { open(player, to_come); });
   const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
   const double end = world_->now() + 8 * turns.count * turns.seconds;  // long calls take one turn
-  for (int turn = 0; turn < turns.count && (turn == 0 || world_->now() < end); ++turn) {
+  const auto goes_on = [&](int turn) {
+    return std::min(base_.calls, next_.calls) < contest.calls_wanted() ||
+           (turn < turns.count && world_->now() < end);
+  };
+  for (int turn = 0; goes_on(turn) && !base_.is_cut_short && !next_.is_cut_short; ++turn) {
     each([&](Player& player) { sample(player, contest); });
   }
   each([&](Player& player) {
@@ -121,6 +132,23 @@ void PairedRound::take_turns(const Order& order, std::span<Contest* const> to_co
     if (!plan_->programs.at(player.program).slow_start && !contest.method(player.is_base).can_step)
       player.session.reset();
   });
+}
+
+PlayedRound PairedRound::outcome(const Contest& contest) const {
+  PlayedRound round{.base = median(base_.samples),
+                    .next = median(next_.samples),
+                    .base_mean = mean_call(base_.samples, contest.better()),
+                    .next_mean = mean_call(next_.samples, contest.better()),
+                    .calls = std::min(base_.calls, next_.calls)};
+  const auto [lower, higher] = std::minmax(round.base_mean, round.next_mean);
+  const bool is_new_slower =
+      (round.next_mean > round.base_mean) == (contest.better() == Better::lower);
+  const Player& slower = is_new_slower ? next_ : base_;
+  const double seconds =
+      contest.is_of_time() ? higher * static_cast<double>(slower.calls) : slower.seconds;
+  const double lost_share = 1 - lower / higher;
+  round.is_disturbed = lost_share > 0.1 && slower.queued_seconds > lost_share * seconds / 2;
+  return round;
 }
 
 void PairedRound::play(std::span<Contest* const> to_come) {
@@ -133,8 +161,10 @@ void PairedRound::play(std::span<Contest* const> to_come) {
   try {
     take_turns(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, to_come);
     if (base_.is_cut_short || next_.is_cut_short) return;
-    contest.add_round(median(base_.samples), median(next_.samples), base_first,
-                      world_->now() - start);
+    PlayedRound round = outcome(contest);
+    round.base_first = base_first;
+    round.seconds = world_->now() - start;
+    contest.add_round(round);
     return;
   } catch (const CaseEnded& ended) {
     failure = {.status = ended.status, .message = ended.what()};

@@ -28,6 +28,9 @@ class PairedRound {
     std::size_t program = 0;
     std::unique_ptr<Session> session;
     std::vector<double> samples;
+    std::int64_t calls = 0;
+    double seconds = 0;         // in slices
+    double queued_seconds = 0;  // of those, waiting for a core
     bool is_cut_short = false;
   };
 
@@ -37,6 +40,7 @@ class PairedRound {
   void open(Player& player, std::span<Contest* const> to_come);
   void sample(Player& player, Contest& contest);
   void take_turns(const Order& order, std::span<Contest* const> to_come);
+  PlayedRound outcome(const Contest& contest) const;
 
   const Plan* plan_;
   const World* world_;

@@ -1,116 +1,124 @@
 #include "measure/solo.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "measure/case_runner.hpp"
-#include "stats/summary.hpp"
+#include "measure/budget_watch.hpp"
+#include "measure/memory_mover.hpp"
+#include "measure/sampled_case.hpp"
 
 namespace paceline {
 namespace {
 
 constexpr double default_seconds_per_task = 1;
 constexpr double default_seconds_in_all = 30;
-constexpr double solo_slice_seconds = 0.025;
-constexpr double least_sampling_seconds = 0.1;  // a shorter calm says little
-constexpr std::size_t most_samples = 2000;
-constexpr int throttled_retries = 5;
-constexpr double most_queued_share = 0.25;
+constexpr double least_default_seconds = 0.1;
+constexpr double most_default_seconds = 3;
 
-struct Allowance {
-  double seconds;
-  std::size_t least_samples;
-  double least_seconds = least_sampling_seconds;
+double share_of_each(const Plan& plan) {
+  const auto tasks = static_cast<double>(plan.tasks.size());
+  if (plan.budget > 0) return plan.budget / tasks;
+  return std::clamp(default_seconds_in_all / tasks, least_default_seconds,
+                    default_seconds_per_task);
+}
 
-  // Checking may take the place of half of the sampling, and no more.
-  Allowance after_checking(double spent) const {
-    const auto rest_of = [&](double whole) { return std::max(whole - spent, whole / 2); };
-    return {rest_of(seconds), least_samples, rest_of(least_seconds)};
+// Each pass visits every open case once, so that a case's samples are spread over the whole run.
+class Passes {
+ public:
+  Passes(const Plan& plan, const World& world, Listener& listener)
+      : plan_(&plan),
+        world_(&world),
+        listener_(&listener),
+        share_(share_of_each(plan)),
+        left_(share_ * static_cast<double>(plan.tasks.size())),
+        watch_(plan, world, listener),
+        mover_(world) {}
+
+  void run() {
+    pass_first();
+    while (!open_.empty()) pass_again();
   }
-};
 
-Slice sample_until_steady(Session& session, const World& world, Allowance allowance,
-                          Result& result) {
-  double start = world.now();
-  Slice all;
-  int retries = throttled_retries;
-  for (;;) {
-    const CallState state = session.facts().method.state;
-    const Slice slice = session.sample(std::min(solo_slice_seconds, allowance.seconds));
-    if (session.facts().method.state != state) {  // a cache has filled
-      all = {};
-      start = world.now();
+ private:
+  void pass_first() {
+    CaseRunner runner(*plan_, *world_);
+    const auto tasks = static_cast<double>(plan_->tasks.size());
+    double owed = 0;
+    for (const Task& task : plan_->tasks) {
+      SampledCase each(*plan_, *world_, task, share_);
+      visit(each, runner);
+      owed += each.owed_time();
+      watch_.expect((watch_.spent() + owed) * tasks / static_cast<double>(index_of(each) + 1));
+      if (each.wants_visit()) {
+        open_.push_back(std::move(each));
+      } else {
+        left_ -= each.spent();
+      }
     }
-    const double spent = world.now() - start;
-    if (slice.throttled && spent < allowance.seconds && retries-- > 0) continue;
-    all.throttled = all.throttled || slice.throttled;
-    all.shared_gpu = all.shared_gpu || slice.shared_gpu;
-    all.unwatched_gpu = all.unwatched_gpu || slice.unwatched_gpu;
-    all.queued_seconds += slice.queued_seconds;
-    pool_samples(all.metrics, slice.metrics);
-
-    const std::vector<double>& samples = all.metrics.front().samples;
-    result.steady = median_is_steady(samples);
-    const bool settled = *result.steady && spent >= allowance.least_seconds;
-    const bool out_of_time =
-        spent >= allowance.seconds && samples.size() >= allowance.least_samples;
-    if (settled || out_of_time || samples.size() >= most_samples) return all;
   }
-}
 
-Slice check_and_sample(Session& session, const World& world, double checking_seconds,
-                       Allowance allowance, Result& result) {
-  const double opened = world.now();
-  session.check_more_calls(checking_seconds);
-  const double checked = world.now();
-  Slice slice =
-      sample_until_steady(session, world, allowance.after_checking(checked - opened), result);
-  if (slice.queued_seconds > most_queued_share * (world.now() - checked))
-    result.flags.emplace_back(crowded_flag);
-  return slice;
-}
+  void pass_again() {
+    CaseRunner runner(*plan_, *world_);
+    std::set<std::size_t> moved;
+    std::vector<SampledCase> still_open;
+    std::size_t sharing = open_.size();
+    for (SampledCase& each : open_) {
+      if (each.wants_visit() && has_time_for(each, sharing)) {
+        if (moved.insert(each.task().program).second) move_executable(each.task());
+        visit(each, runner);
+        still_open.push_back(std::move(each));
+        continue;
+      }
+      if (!is_reported(each)) listener_->on_result(index_of(each), each.result());
+      left_ -= each.spent();
+      --sharing;
+    }
+    open_ = std::move(still_open);
+  }
 
-Slice sample_once(Session& session, bool is_sanitized, Result& result) {
-  std::string flag = is_sanitized ? "called once under a sanitizer, so its time means nothing"
-                                  : "called once (--once), so start-up costs may be in it";
-  if (session.facts().result.checked_calls) flag += ", and it had the first-call check only";
-  result.flags.push_back(flag);
-  return session.sample(0);
-}
+  // What a closed case has left over goes to the open ones in equal parts.
+  bool has_time_for(const SampledCase& each, std::size_t sharing) const {
+    if (each.is_owed_visit()) return true;
+    const double cost = each.next_visit_cost();
+    const double part = left_ / static_cast<double>(sharing);
+    if (plan_->budget <= 0)
+      return each.spent() + cost <= std::clamp(part, share_, most_default_seconds);
+    return each.spent() + cost <= part && watch_.spent() + cost <= plan_->budget;
+  }
+
+  void move_executable(const Task& task) {
+    const Program& program = plan_->programs.at(task.program);
+    if (program.driver != command_driver) mover_.move({program.executable()});
+  }
+
+  void visit(SampledCase& each, CaseRunner& runner) {
+    listener_->on_start(index_of(each));
+    each.visit(runner);
+    if (is_reported(each)) listener_->on_result(index_of(each), each.result());
+  }
+
+  // A run that is interrupted keeps what has been reported.
+  static bool is_reported(const SampledCase& each) {
+    const int visits = each.visits();
+    return visits == 1 || visits == fewest_visits || visits == wanted_visits || !each.wants_visit();
+  }
+
+  std::size_t index_of(const SampledCase& each) const { return &each.task() - plan_->tasks.data(); }
+
+  const Plan* plan_;
+  const World* world_;
+  Listener* listener_;
+  double share_;  // seconds
+  double left_;   // seconds, for the open cases together, with what they have spent
+  BudgetWatch watch_;
+  MemoryMover mover_;
+  std::vector<SampledCase> open_;
+};
 
 }  // namespace
 
 void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
-  const bool has_budget = plan.budget > 0;
-  const auto tasks = static_cast<double>(plan.tasks.size());
-  const double default_share =
-      std::clamp(default_seconds_in_all / tasks, least_sampling_seconds, default_seconds_per_task);
-  double left = has_budget ? plan.budget : default_share * tasks;
-  CaseRunner runner(plan, world);
-  for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
-    // What a case leaves over goes to the later ones. Only a budget that the user set can be
-    // overdrawn at their cost. That costs them samples but no checks, and without a budget a case
-    // is checked alike whatever ran before it.
-    const double share = std::max(left, 0.0) / static_cast<double>(plan.tasks.size() - index);
-    const double checking_seconds =
-        has_budget ? std::max(share, plan.budget / tasks) : default_share;
-    const Allowance allowance =
-        has_budget ? Allowance{share, 1}
-                   : Allowance{std::clamp(share, default_share, 3 * default_seconds_per_task), 3};
-    const auto sampling = [&](Session& session, Result& result) {
-      if (plan.once) return sample_once(session, plan.sanitize, result);
-      const double start = world.now();
-      Slice slice = check_and_sample(session, world, checking_seconds, allowance, result);
-      left -= world.now() - start;
-      return slice;
-    };
-    listener.on_start(index);
-    const Opening opening{.once = plan.once,
-                          .audit = plan.audit,
-                          .sanitize = plan.sanitize,
-                          .threshold = plan.threshold,
-                          .seed = plan.seed};
-    listener.on_result(index, runner.run(plan.tasks[index], opening, sampling).result);
-  }
+  if (!plan.tasks.empty()) Passes(plan, world, listener).run();
 }
 
 }  // namespace paceline

@@ -26,10 +26,9 @@ class WatchedSession : public Session {
     gpus_ = &known->second;
     if (is_new && is_native_ && !opening.once) *gpus_ = gpus_used_under_mps();
     has_unknown_gpus_ = is_new && !is_native_ && !opening.once;
-    is_in_round_ = !opening.check;
+    is_in_round_ = opening.brief && !opening.check;
     kept_state_ = GpuState::idle;
-    own_slices_ = 0;
-    kept_slices_ = is_in_round_ ? &knowledge_->slices_in_rounds[task.program] : &own_slices_;
+    kept_slices_ = &knowledge_->kept_slices[{task.program, is_in_round_ ? "" : task.id.name()}];
   }
 
   Slice sample(double seconds) override {
@@ -103,7 +102,6 @@ class WatchedSession : public Session {
   bool has_unknown_gpus_ = false;
   bool is_in_round_ = false;
   GpuState kept_state_ = GpuState::idle;  // the worst that a kept slice has met
-  std::size_t own_slices_ = 0;
   std::size_t* kept_slices_ = nullptr;
 };
 

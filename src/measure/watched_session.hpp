@@ -13,7 +13,8 @@ namespace paceline {
 // What the sessions of one plan share.
 struct GpuKnowledge {
   std::map<std::pair<std::size_t, std::string>, Gpus> to_watch;  // by program and case
-  std::map<std::size_t, std::size_t> slices_in_rounds;           // by program
+  // The same, but rounds count them for a whole program.
+  std::map<std::pair<std::size_t, std::string>, std::size_t> kept_slices;
   GpuLookout lookout;
 };
 

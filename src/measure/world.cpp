@@ -3,6 +3,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <condition_variable>
+#include <thread>
+
 #include "core/host.hpp"
 #include "measure/watched_session.hpp"
 #include "process/cores.hpp"
@@ -24,6 +27,18 @@ Settings performance_settings() {
   return settings;
 }
 
+Alarm set_real_alarm(double seconds, std::function<void()> ring) {
+  return std::make_shared<std::jthread>(
+      [end = after_seconds(seconds), ring = std::move(ring)](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        if (!std::condition_variable_any().wait_until(lock, stop, end,
+                                                      [&] { return stop.stop_requested(); })) {
+          ring();
+        }
+      });
+}
+
 }  // namespace
 
 World real_world(const Plan& plan) {
@@ -37,7 +52,8 @@ World real_world(const Plan& plan) {
       keep_to_one_core,
       [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
         move_to_new_pages(files, chance);
-      }};
+      },
+      set_real_alarm};
 }
 
 Machine this_machine() {

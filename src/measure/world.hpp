@@ -7,11 +7,17 @@
 
 namespace paceline {
 
+// It is called off when the last copy ends.
+using Alarm = std::shared_ptr<void>;
+
 struct World {
   std::function<std::unique_ptr<Session>(const Program&)> start;
   std::function<double()> now;                               // in seconds
   std::function<void(bool)> keep_to_one_core = [](bool) {};  // for what is started next
   std::function<void(const Strings&)> move_in_memory = [](const Strings&) {};  // executables
+  // Calls the function after so many seconds, from another thread.
+  std::function<Alarm(double, std::function<void()>)> set_alarm =
+      [](double, const std::function<void()>&) { return Alarm(); };
 };
 
 World real_world(const Plan& plan);

@@ -1,5 +1,7 @@
 #include "model/comparison.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -19,6 +21,11 @@ double Comparison::geomean() const {
 
 std::size_t Comparison::count(Verdict verdict) const {
   return std::ranges::count(cases, verdict, &CaseVerdict::verdict);
+}
+
+std::string slow_calls_note(double median_ratio, double mean_ratio) {
+  return fmt::format("rare slow calls: the typical call changed by {:+.1f}%, the mean by {:+.0f}%",
+                     100 * (median_ratio - 1), 100 * (mean_ratio - 1));
 }
 
 const char* to_string(Verdict verdict) {

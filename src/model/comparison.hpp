@@ -6,9 +6,12 @@
 #include <variant>
 #include <vector>
 
+#include "model/played_round.hpp"
 #include "model/run.hpp"
 
 namespace paceline {
+
+inline constexpr double default_margin = 0.02;
 
 enum class Verdict { slower, faster, same, unresolved, added, removed, failed };
 
@@ -29,7 +32,13 @@ struct CaseVerdict {
   double seconds_needed = no_value;  // when unresolved: how much more would probably decide it
   std::string base_command;          // shell lines that repeat each side
   std::string next_command;
-  std::string node;  // of a cluster
+  std::string node;         // of a cluster
+  std::int64_t calls = 0;   // that the verdict rests on, on the side with fewer; 0 if unknown
+  bool is_by_mean = false;  // `base`, `next` and `ratio` are of means: rare slow calls decided it
+  // Of stored runs whose scatter is not known well: the change that was too small to be called.
+  double allowance = 0;
+  // Of an unresolved case, for --resume. A verdict that is not final has only the last of them.
+  std::vector<PlayedRound> played;
 };
 
 struct Side {
@@ -40,7 +49,7 @@ struct Side {
 struct Comparison {
   Provenance about;
   bool paired = false;
-  double margin = 0.02;
+  double margin = default_margin;
   Side base;
   Side next;  // "new" in files
   std::vector<CaseVerdict> cases;
@@ -59,5 +68,8 @@ inline Provenance& provenance_of(Record& record) {
 }
 
 const char* to_string(Verdict verdict);
+
+// For a case whose mean has changed in another way than its median.
+std::string slow_calls_note(double median_ratio, double mean_ratio);
 
 }  // namespace paceline

@@ -34,6 +34,7 @@ class Listener {
 
   virtual void on_machine(const Machine& /*machine*/) {}
   virtual void on_start(std::size_t /*index*/) {}
+  // A later result for the same index takes the place of the earlier one.
   virtual void on_result(std::size_t /*index*/, const Result& /*result*/) {}
   virtual void on_verdict(std::size_t /*index*/, const CaseVerdict& /*verdict*/, bool /*final*/) {}
   virtual void on_warning(const std::string& /*text*/) {}  // belongs in the record

@@ -7,6 +7,7 @@
 
 #include "model/command.hpp"
 #include "model/metric_pattern.hpp"
+#include "model/played_round.hpp"
 
 namespace paceline {
 
@@ -18,10 +19,10 @@ inline constexpr const char* command_driver = "command";
 inline constexpr double default_timeout_seconds = 120;
 inline constexpr double default_seconds_per_pair = 5;
 
-// A slice of samples as rounds of `calls` calls, until their standard deviation is at most `spread`
-// of their mean.
+// Rounds of `calls` calls of a command, until their standard deviation is at most `spread` of their
+// mean.
 struct Repetition {
-  int calls = 0;  // 0: as many as fit in the slice's time
+  int calls = 0;  // 0: no such rule
   int most_rounds = 1;
   double spread = 0;
 
@@ -39,6 +40,9 @@ struct Program {
   std::string reference_prefix;
   bool slow_start = false;  // one process should serve many cases
   bool shares_gpu = false;  // its times may include other processes' work
+
+  // gbench
+  std::int64_t listed_cases = 0;  // all that it has, selected or not
 
   // command
   std::string prepare;  // a shell command to run before each call
@@ -77,6 +81,7 @@ struct Pair {
   Task base;
   Task next;
   double margin = 0.02;
+  std::vector<PlayedRound> played;  // before --resume
 };
 
 // A step of a bisection, in place of a verdict: on which side of half this log ratio is the pair?
@@ -93,6 +98,8 @@ struct Plan {
 
   std::uint64_t seed = default_seed;  // of the inputs
   double budget = 0;                  // seconds for all cases; 0 for the default
+  bool announces_overrun = true;      // false if the budget is not the user's
+  Repetition repetition;              // for commands, in place of the budget
   double timeout = default_timeout_seconds;
   bool once = false;
   bool audit = false;
@@ -100,7 +107,7 @@ struct Plan {
   double threshold = 0;
   std::string log_folder;
 
-  std::string metric;            // that pairs are judged by; empty for the main one
+  std::string metric;            // that pairs are judged by, as given to --metric
   std::int64_t case_count = 1;   // of the whole command, which the error rate is shared among
   std::uint64_t order_seed = 0;  // of the coin tosses
   Shift shift;

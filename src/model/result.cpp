@@ -32,4 +32,9 @@ const char* to_string(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
+const char* to_string(Better better) {
+  constexpr std::array names{"lower", "higher", "unknown"};
+  return names.at(static_cast<std::size_t>(better));
+}
+
 }  // namespace paceline

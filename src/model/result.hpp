@@ -16,6 +16,7 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr const char* local_machine = "local";
 inline constexpr const char* throttled_flag = "the GPU was throttled";
+inline constexpr const char* crowded_flag = "it often waited for a core: the machine was busy";
 inline constexpr const char* shared_gpu_flag =
     "another process used the GPU, and its work may be in the time";
 inline constexpr const char* old_harness_flag =
@@ -25,7 +26,7 @@ inline constexpr const char* old_harness_flag =
 inline constexpr const char* repeat_label = "repeat: ";
 
 enum class Status { ok, wrong, failed, timeout, skipped };
-enum class Better { lower, higher };
+enum class Better { lower, higher, unknown };
 
 struct Metric {
   std::string name = "time";
@@ -33,6 +34,8 @@ struct Metric {
   Better better = Better::lower;
   double value = no_value;  // the median of the samples
   std::vector<double> samples;
+  // How many of the samples each process took, where `run` has spread several over its time.
+  std::vector<std::int64_t> processes;
 };
 
 // An element passes if |got - expected| <= absolute + relative * |expected|.
@@ -96,5 +99,6 @@ struct Result {
 };
 
 const char* to_string(Status status);
+const char* to_string(Better better);
 
 }  // namespace paceline

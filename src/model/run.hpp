@@ -38,6 +38,7 @@ struct Provenance {
   std::string command_line;
   std::uint64_t seed = default_seed;
   std::string repository;  // the web address at which `revision` can be seen; often empty
+  std::string selection;   // equal in runs that asked for the same cases; empty if unknown
 };
 
 struct Run {

@@ -90,9 +90,13 @@ void add_comparison(PageContent& content, const Comparison& comparison) {
   Json rows = Json::array();
   for (std::size_t i = 0; i < texts.size(); ++i) {
     const CaseVerdict& each = *verdicts[i];
-    Json& row = rows.emplace_back(row_json(
-        texts[i], each.id.name(),
-        {{2, each.base}, {3, each.next}, {4, each.ratio}, {5, each.low}, {6, each.rounds}}));
+    Json& row = rows.emplace_back(row_json(texts[i], each.id.name(),
+                                           {{2, each.base},
+                                            {3, each.next},
+                                            {4, each.ratio},
+                                            {5, each.low},
+                                            {6, each.rounds},
+                                            {7, each.calls}}));
     const std::string commands =
         join_present({each.base_command.empty() ? "" : "# base\n" + each.base_command,
                       each.next_command.empty() ? "" : "# new\n" + each.next_command},

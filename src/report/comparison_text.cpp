@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 #include <tuple>
 
+#include "analysis/unpaired_test.hpp"
 #include "report/numbers.hpp"
 #include "report/run_grid.hpp"
 #include "report/run_notes.hpp"
@@ -32,6 +34,13 @@ std::string interval_text(const CaseVerdict& each) {
   return has_high ? "below " + format_change(each.high) : "";
 }
 
+std::string calls_text(std::int64_t calls) {
+  const auto count = static_cast<double>(calls);
+  if (count >= 1e10) return fmt::format("{:.0f}G", count / 1e9);
+  if (count >= 1e7) return fmt::format("{:.0f}M", count / 1e6);
+  return count >= 1e4 ? fmt::format("{:.0f}k", count / 1e3) : std::to_string(calls);
+}
+
 std::string verdict_note(const CaseVerdict& each) {
   const bool is_zero = each.unit == "s" && (each.base == 0 || each.next == 0);
   const bool needs_time = each.verdict == Verdict::unresolved && each.seconds_needed > 0 &&
@@ -49,7 +58,8 @@ TextRow verdict_row(const CaseVerdict& each, const CaseNamer& namer) {
   const bool failed = each.verdict == Verdict::failed;
   return {{printable(namer(each)), failed ? "FAILED" : to_string(each.verdict), quantity(each.base),
            quantity(each.next), std::isfinite(each.ratio) ? format_change(each.ratio) : "",
-           interval_text(each), each.rounds > 0 ? std::to_string(each.rounds) : ""},
+           interval_text(each), each.rounds > 0 ? std::to_string(each.rounds) : "",
+           each.calls > 0 ? calls_text(each.calls) : ""},
           verdict_colour(each.verdict),
           verdict_note(each)};
 }
@@ -62,6 +72,19 @@ std::string verdict_counts(const Comparison& comparison, bool with_same) {
     parts.push_back(fmt::format("{} {}", count, to_string(verdict)));
   }
   return join(parts);
+}
+
+// Once for all the cases, since every case of a first comparison has it.
+std::string allowance_text(const Comparison& comparison) {
+  std::set<double> allowances;
+  for (const CaseVerdict& each : comparison.cases) {
+    if (each.allowance > 0) allowances.insert(100 * each.allowance);
+  }
+  if (allowances.empty()) return "";
+  return fmt::format(
+      " It is not known how much these cases vary from run to run, so a change of under {:g}% is "
+      "unresolved. To decide, use paceline ab, save {} runs under one name, or give --margin.",
+      fmt::join(allowances, "% or "), least_history);
 }
 
 }  // namespace
@@ -94,7 +117,8 @@ std::vector<TextColumn> verdict_columns() {
           {"new", true},
           {"change", true},
           {"interval", true},
-          {"rounds", true}};
+          {"rounds", true},
+          {"calls", true}};
 }
 
 std::vector<const CaseVerdict*> verdicts_in_order(const Comparison& comparison) {
@@ -139,12 +163,13 @@ std::string comparison_totals(const Comparison& comparison) {
 std::string comparison_method(const Comparison& comparison) {
   const bool all_times = std::ranges::all_of(
       comparison.cases, [](const CaseVerdict& each) { return each.unit == "s"; });
-  return fmt::format("{} The margin is {:g}%.{}",
+  return fmt::format("{} The margin is {:g}%.{}{}",
                      comparison.paired
                          ? "Measured in pairs, with 90% intervals."
                          : "Unpaired: the sides ran at different times, so a change in the machine "
                            "looks like a change in the code. paceline ab pairs them.",
-                     100 * comparison.margin, all_times ? "" : " A change is in cost: + is worse.");
+                     100 * comparison.margin, all_times ? "" : " A change is in cost: + is worse.",
+                     allowance_text(comparison));
 }
 
 Strings comparison_warnings(const Comparison& comparison) {

@@ -93,16 +93,17 @@ bool holds_comparisons(const std::vector<Record>& records) {
 
 std::string comparisons_csv(const std::vector<Record>& records) {
   CsvSheet sheet(records, {"backend", "variant", "machine", "metric", "unit", "base", "new",
-                           "verdict", "ratio", "low", "high", "rounds", "paired", "note"});
+                           "verdict", "ratio", "low", "high", "rounds", "paired", "note", "calls"});
   for (std::size_t i = 0; i < records.size(); ++i) {
     const auto& comparison = std::get<Comparison>(records[i]);
     for (const CaseVerdict& each : comparison.cases) {
-      sheet.add(i, each.id,
-                {csv_text(each.id.backend), csv_text(each.id.variant), csv_text(each.machine),
-                 csv_text(each.metric), csv_text(each.unit), csv_number(each.base),
-                 csv_number(each.next), to_string(each.verdict), csv_number(each.ratio),
-                 csv_number(each.low), csv_number(each.high), std::to_string(each.rounds),
-                 csv_flag(comparison.paired), csv_text(each.note)});
+      sheet.add(
+          i, each.id,
+          {csv_text(each.id.backend), csv_text(each.id.variant), csv_text(each.machine),
+           csv_text(each.metric), csv_text(each.unit), csv_number(each.base), csv_number(each.next),
+           to_string(each.verdict), csv_number(each.ratio), csv_number(each.low),
+           csv_number(each.high), std::to_string(each.rounds), csv_flag(comparison.paired),
+           csv_text(each.note), each.calls > 0 ? std::to_string(each.calls) : ""});
     }
   }
   return sheet.take();
@@ -145,7 +146,7 @@ Strings long_fields(const Result& result, const Metric* metric) {
   if (metric) {
     measured = {csv_text(metric->name),
                 csv_text(metric->unit),
-                metric->better == Better::lower ? "lower" : "higher",
+                to_string(metric->better),
                 csv_number(metric->value),
                 csv_number(relative_spread(metric->samples)),
                 std::to_string(metric->samples.size())};

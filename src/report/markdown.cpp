@@ -134,6 +134,7 @@ std::string markdown_report(const Run& run) {
 std::string markdown_report(const Comparison& comparison) {
   std::string text = fmt::format("**{}**: {}\n", comparison_headline(comparison),
                                  markdown_text(comparison_sides(comparison)));
+  for (const std::string& each : comparison_warnings(comparison)) text += markdown_paragraph(each);
   const std::vector<TextRow> rows = verdict_rows(comparison);
   std::span<const TextRow> rest = rows;
   const auto take_table = [&](std::size_t count) {
@@ -149,7 +150,6 @@ std::string markdown_report(const Comparison& comparison) {
     if (count > 0) text += markdown_fold(counted(count, kind + " case"), take_table(count));
   }
   text += markdown_paragraph(comparison_totals(comparison) + ". " + comparison_method(comparison));
-  for (const std::string& each : comparison_warnings(comparison)) text += markdown_paragraph(each);
   return text;
 }
 

@@ -9,11 +9,6 @@ namespace {
 // Enough to meet a slow-down that hits only some rounds.
 constexpr std::int64_t fewest_rounds_for_same = 30;
 
-// Bonferroni's bound over the cases and the two directions.
-double goal_for_change(TestDesign design) {
-  return 2 * static_cast<double>(std::max<std::int64_t>(design.cases, 1)) / design.alpha;
-}
-
 // Whether the claim says at least that the log ratio lies `distance` from zero in its direction.
 bool is_beyond(Claim claim, double distance) {
   return claim.direction * claim.shift > distance;
@@ -28,7 +23,7 @@ double ratio_at_end(double log_ratio) {
 PairedTest::PairedTest(TestDesign design)
     : margin_(std::log1p(design.margin)),
       half_margin_(std::log1p(design.margin / 2)),
-      change_goal_(goal_for_change(design)),
+      change_goal_(design.goal(typical_share)),
       bound_goal_(1 / design.alpha),
       rounds_(half_margin_),
       above_{rounds_.boldest_claim(1, bound_goal_)},
@@ -126,7 +121,7 @@ double PairedTest::rounds_to_bound(const Evidence& evidence, double distance) co
 
 int fewest_rounds(TestDesign design) {
   int rounds = 0;
-  for (Wealth wealth; wealth.value() < goal_for_change(design); wealth.bet(1)) ++rounds;
+  for (Wealth wealth; wealth.value() < design.goal(typical_share); wealth.bet(1)) ++rounds;
   return rounds;
 }
 

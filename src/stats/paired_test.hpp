@@ -2,6 +2,7 @@
 // It may be looked at after every round, and stopped at any, without changing its error rates.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "model/comparison.hpp"
@@ -13,7 +14,18 @@ struct TestDesign {
   double margin = 0.02;    // the same in both directions: from 1 / (1 + margin) to 1 + margin
   std::int64_t cases = 1;  // of the whole command, fixed beforehand
   double alpha = 0.05;     // the chance that any of them is wrongly called changed
+
+  // The wealth that proves a change, for a test that has this share of `alpha`. It is Bonferroni's
+  // bound over the cases.
+  double goal(double share) const {
+    return static_cast<double>(std::max<std::int64_t>(cases, 1)) / alpha / share;
+  }
 };
+
+// How the ways to call a case changed share `alpha`.
+inline constexpr double typical_share = 0.28;  // in each direction
+inline constexpr double mean_slower_share = 0.4;
+inline constexpr double mean_faster_share = 0.04;
 
 // Ratios, not logs, with low <= ratio <= high.
 struct Finding {

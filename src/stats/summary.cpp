@@ -4,12 +4,18 @@
 #include <cmath>
 #include <vector>
 
-#include "model/result.hpp"
-
 namespace paceline {
 
 double median(std::span<const double> samples) {
   return quantile(samples, 0.5);
+}
+
+double mean_call(std::span<const double> samples, Better better) {
+  const bool is_rate = better == Better::higher;
+  double sum = 0;
+  for (const double sample : samples) sum += is_rate ? 1 / sample : sample;
+  const double mean = sum / static_cast<double>(samples.size());
+  return is_rate ? 1 / mean : mean;
 }
 
 double quantile(std::span<const double> samples, double q) {

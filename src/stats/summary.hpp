@@ -3,10 +3,15 @@
 
 #include <span>
 
+#include "model/result.hpp"
+
 namespace paceline {
 
 // NaN if there are no samples.
 double median(std::span<const double> samples);
+
+// The value of a call that costs the average: the mean, or the harmonic mean if higher is better.
+double mean_call(std::span<const double> samples, Better better);
 
 // For q from 0 to 1, interpolating between neighbours. NaN if there are no samples.
 double quantile(std::span<const double> samples, double q);

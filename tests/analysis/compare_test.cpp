@@ -41,12 +41,13 @@ Run run_of(std::vector<Result> results) {
   return {.results = std::move(results)};
 }
 
-CaseVerdict compared(const Result& base, const Result& next, const CompareOptions& options = {}) {
+CaseVerdict compared(const Result& base, const Result& next,
+                     const CompareOptions& options = {.margin = 0.02}) {
   return compare_runs(run_of({base}), run_of({next}), options).cases.at(0);
 }
 
 CompareOptions with_history(const std::vector<double>& values) {
-  CompareOptions options;
+  CompareOptions options{.margin = 0.02};
   for (const double value : values) options.history.push_back(run_of({around("a", value)}));
   return options;
 }
@@ -87,13 +88,71 @@ TEST(Compare, ARateThatDropsIsSlower) {
   EXPECT_DOUBLE_EQ(found.ratio, 1.25);
 }
 
-TEST(Compare, SingleValuesGetTheMarginAndNoInterval) {
+TEST(Compare, SingleValuesGetAGivenMarginAndNoInterval) {
   EXPECT_EQ(compared(valued("a", 1), valued("a", 1.019)).verdict, Verdict::same);
   EXPECT_EQ(compared(valued("a", 1), valued("a", 0.97)).verdict, Verdict::faster);
   const CaseVerdict found = compared(around("a", 1), valued("a", 1.021));
   EXPECT_EQ(found.verdict, Verdict::slower);
   EXPECT_THAT(found.low, IsNan());
   EXPECT_THAT(found.high, IsNan());
+}
+
+TEST(Compare, WithNothingKnownOfTheScatterOnlyAChangeBeyondTheAllowanceIsCalled) {
+  for (const double ratio : {1.0, 1.2, 1.49, 0.7}) {
+    const CaseVerdict found = compared(around("a", 1), around("a", ratio), {});
+    EXPECT_EQ(found.verdict, Verdict::unresolved);
+    EXPECT_DOUBLE_EQ(found.ratio, ratio);
+    EXPECT_THAT(found.low, IsNan());
+    EXPECT_EQ(found.allowance, 0.5);
+  }
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 1.51), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 0.66), {}).verdict, Verdict::faster);
+}
+
+TEST(Compare, AHistoryDecidesSingleValuesToo) {
+  CompareOptions options = with_history({1, 1.002, 0.999, 1.001, 1});
+  options.margin.reset();
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 1.05), options).verdict, Verdict::slower);
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 1.001), options).verdict, Verdict::same);
+  options = with_history({1, 1.2, 0.9, 1.1, 1});
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 1.15), options).verdict, Verdict::unresolved);
+}
+
+TEST(Compare, AnUnknownDirectionIsAskedForUnlessTheOtherSideKnowsIt) {
+  const Result base = valued("a", 2000, "", Better::unknown);
+  const Result halved = valued("a", 1000, "", Better::unknown);
+  EXPECT_THAT([&] { compared(base, halved); },
+              testing::ThrowsMessage<UserError>(HasSubstr("--metric time:higher")));
+  EXPECT_EQ(compared(base, halved, {.metric = "time:higher"}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(base, halved, {.metric = "time:lower"}).verdict, Verdict::faster);
+  EXPECT_EQ(compared(base, valued("a", 1000, "", Better::higher)).verdict, Verdict::slower);
+}
+
+// 500 calls, of which `count` take 51 times as long, at this distance from each other.
+Result with_slow_calls(std::size_t count, std::size_t distance) {
+  std::vector<double> samples(500, 1);
+  for (std::size_t i = 0; i < count; ++i) samples[i * distance] = 51;
+  return sampled("a", samples);
+}
+
+TEST(Compare, RareSlowCallsThatDoubleTheMeanAreSlower) {
+  const CaseVerdict found = compared(with_slow_calls(0, 1), with_slow_calls(10, 50), {});
+  EXPECT_EQ(found.verdict, Verdict::slower);
+  EXPECT_TRUE(found.is_by_mean);
+  EXPECT_DOUBLE_EQ(found.ratio, 2);
+  EXPECT_DOUBLE_EQ(found.next, 2);
+  EXPECT_EQ(found.calls, 500);
+}
+
+TEST(Compare, SlowCallsThatMayBeChanceOrTheMachinesAreNeitherSlowerNorSame) {
+  Result crowded = with_slow_calls(10, 50);
+  crowded.flags = {crowded_flag};
+  for (const Result& next : {with_slow_calls(10, 1), with_slow_calls(2, 200), crowded}) {
+    const CaseVerdict found = compared(with_slow_calls(0, 1), next);
+    EXPECT_EQ(found.verdict, Verdict::unresolved);
+    EXPECT_THAT(found.note, HasSubstr("rare slow calls"));
+  }
+  EXPECT_EQ(compared(with_slow_calls(10, 50), with_slow_calls(10, 49)).verdict, Verdict::same);
 }
 
 TEST(Compare, SamplesGiveAnIntervalThatDecides) {
@@ -111,12 +170,12 @@ TEST(Compare, SamplesGiveAnIntervalThatDecides) {
 TEST(Compare, MoreCasesNeedStrongerEvidenceButShowTheSameInterval) {
   auto base = run_of({around("a", 1, 0.03)});
   auto next = run_of({around("a", 1.05, 0.03)});
-  const CaseVerdict alone = compare_runs(base, next, {}).cases[0];
+  const CaseVerdict alone = compare_runs(base, next, {.margin = 0.02}).cases[0];
   for (int other = 0; other < 100; ++other) {
     base.results.push_back(around(std::to_string(other), 1));
     next.results.push_back(base.results.back());
   }
-  const CaseVerdict among_many = compare_runs(base, next, {}).cases[0];
+  const CaseVerdict among_many = compare_runs(base, next, {.margin = 0.02}).cases[0];
   EXPECT_EQ(alone.verdict, Verdict::slower);
   EXPECT_EQ(among_many.verdict, Verdict::unresolved);
   EXPECT_EQ(among_many.low, alone.low);
@@ -196,8 +255,9 @@ TEST(Compare, FlagsAreCarriedIntoTheNote) {
 TEST(Compare, RepetitionsUnderOneNameArePooled) {
   Result next = sampled("a", {2.001, 2.002, 2.003});
   next.metrics[0].samples.push_back(no_value);
-  const Comparison found = compare_runs(
-      run_of({valued("a", 1), valued("a", 1002, "ms"), valued("a", 1.001)}), run_of({next}), {});
+  const Comparison found =
+      compare_runs(run_of({valued("a", 1), valued("a", 1002, "ms"), valued("a", 1.001)}),
+                   run_of({next}), {.margin = 0.02});
   ASSERT_EQ(found.cases.size(), 1);
   EXPECT_DOUBLE_EQ(found.cases[0].ratio, 2);
   EXPECT_NEAR(found.cases[0].low, 1.995, 0.004);

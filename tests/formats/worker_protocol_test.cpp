@@ -18,6 +18,7 @@ Plan full_plan() {
       "/references",
       true,
       true,
+      1000,
       "sync",
       3,
       {{{"rate", "(.*)\\s", "GB/s", Better::higher}}, "gbench", "out.log", "^ok", {"cmp", "a"}},
@@ -26,12 +27,10 @@ Plan full_plan() {
       true,
       "/compute-sanitizer"};
   const Task task{1, test::full_run().results[0].id, "triad", true};
-  return {{{}, program}, {task},    {{{}, task, 0.01}},
-          ~0ULL,         0.1,       7,
-          true,          true,      0.005,
-          "/logs",       "rate",    40,
-          ~1ULL,         {0.25, 9}, false,
-          true,          "/cache"};
+  const Pair pair{{}, task, 0.01, test::full_comparison().cases[0].played};
+  return {{{}, program}, {task}, {pair},  ~0ULL,   0.1,    false, {3, 5, 0.02}, 7,
+          true,          true,   0.005,   "/logs", "rate", 40,    ~1ULL,        {0.25, 9},
+          false,         true,   "/cache"};
 }
 
 TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
@@ -45,7 +44,8 @@ TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
                     pair.next.program, pair.margin, plan.seed, plan.budget, plan.timeout, plan.once,
                     plan.audit, plan.threshold, plan.log_folder, plan.metric, plan.case_count,
                     plan.order_seed, plan.shift.log_ratio, plan.shift.commits, plan.sanitize,
-                    plan.reference_folder, plan.tasks.at(0).declares_cache);
+                    plan.reference_folder, plan.tasks.at(0).declares_cache, plan.announces_overrun,
+                    plan.repetition, pair.played.at(0).next_mean);
   };
   EXPECT_TRUE(got.programs == sent.programs);
   EXPECT_TRUE(got.tasks.at(0).id == sent.tasks.at(0).id);

@@ -33,7 +33,7 @@ TEST_F(SoloChecks, CheckingCountsTowardTheAllowanceAndTheBudget) {
   plan.budget = 2;
   measure();
   EXPECT_EQ(visits.at(0).checking_offered, 1);
-  EXPECT_NEAR(visits.at(0).seconds, 0.7, 0.03);
+  EXPECT_NEAR(seconds_of("a"), 0.7, 0.03);
   EXPECT_NEAR(visits.at(1).checking_offered, 1, 0.03);
 }
 
@@ -43,16 +43,16 @@ TEST_F(SoloChecks, WithNoBudgetACaseIsCheckedAlikeWhateverRanBeforeIt) {
   measure();
   EXPECT_EQ(visits.at(0).checking_offered, 1);
   EXPECT_EQ(visits.at(1).checking_offered, 1);
-  EXPECT_GT(visits.at(1).seconds, 1.8);
+  EXPECT_GT(seconds_of("restless"), 1.8);
 }
 
 TEST_F(SoloChecks, SamplingKeepsHalfOfItsTime) {
   add_restless("restless").checking_seconds = 0.9;
-  add("steady").checking_seconds = 0.2;
+  add_restless("other").checking_seconds = 0.9;
   plan.budget = 2;
   measure();
-  EXPECT_NEAR(visits.at(0).seconds, 0.5, 0.03);
-  EXPECT_THAT(visits.at(1).seconds, testing::AllOf(testing::Gt(0.049), testing::Lt(0.08)));
+  EXPECT_NEAR(seconds_of("restless"), 0.5, 0.03);
+  EXPECT_NEAR(seconds_of("other"), 0.5, 0.03);
 }
 
 TEST_F(SoloChecks, ACaseFoundWrongOnClosingGetsNoTime) {
@@ -120,7 +120,7 @@ TEST_F(PairedChecks, SidesThatShareABatchKeepTheirOwnCarry) {
   EXPECT_EQ(visits.back().opening.method.carry, "of " + visits.back().program);
 }
 
-TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingOutsideTheBudget) {
+TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingThoughThatOverrunsTheBudget) {
   add_pair("a", 2);
   add_pair("b", 2);
   base("a").checking_seconds = next("a").checking_seconds = 1;
@@ -129,7 +129,8 @@ TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingOutsideTheBudget) {
   measure();
   for (const Visit& visit : visits) EXPECT_EQ(visit.checking_offered, visit.opening.check ? 1 : 0);
   EXPECT_EQ(verdicts.at(1).verdict, Verdict::slower);
-  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("--budget 4 cannot be kept")));
+  EXPECT_EQ(visits_before_warning, 2);
 }
 
 TEST_F(PairedChecks, EveryRoundIsClosed) {

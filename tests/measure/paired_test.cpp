@@ -348,7 +348,7 @@ TEST_F(Paired, AShortBudgetIsAnnouncedBeforeAnyRound) {
   base("a").seconds_per_sample = next("a").seconds_per_sample = 1;
   plan.budget = 5;
   measure();
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a budget of 5 s cannot cover the 8 rounds")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a budget of 5 s cannot cover the 9 rounds")));
   EXPECT_EQ(visits_before_warning, 2);
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::unresolved);
   EXPECT_GT(verdicts.at(0).seconds_needed, 0);
@@ -360,6 +360,112 @@ TEST_F(Paired, ABudgetThatStartingUsesUpIsAnnouncedToo) {
   plan.budget = 4;
   measure();
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("cannot cover")));
+}
+
+TEST_F(Paired, TheChecksCountTowardABudgetAndAnOverrunIsAnnouncedFirst) {
+  for (const char* name : {"a", "b", "c", "d"}) add_endless_pair(name);
+  seconds_per_start = 5;
+  plan.budget = 8;
+  measure();
+  ASSERT_THAT(warnings, testing::Not(IsEmpty()));
+  EXPECT_THAT(warnings[0], HasSubstr("--budget 8 cannot be kept"));
+  EXPECT_LT(now, 51);
+}
+
+TEST_F(Paired, ARoundThatWouldOverrunTheBudgetIsNotBegun) {
+  add_endless_pair("a");
+  base("a").seconds_per_sample = next("a").seconds_per_sample = 20;
+  plan.budget = 170;
+  measure();
+  EXPECT_EQ(verdicts.at(0).rounds, 3);
+  EXPECT_LE(now, 170);
+}
+
+TEST_F(Paired, AResumedCaseGoesOnFromItsRounds) {
+  add_pair("a", 2);
+  plan.pairs[0].played.assign(6, {1e-3, 2e-3, 1e-3, 2e-3, 400, true, false, 1});
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_EQ(verdicts.at(0).rounds, 9);
+  EXPECT_EQ(round_visits("a").size(), 2 * 3);
+  EXPECT_THAT(verdicts.at(0).played, IsEmpty());
+}
+
+TEST_F(Paired, AnUnresolvedCaseKeepsEveryRoundAndReportsEachOnce) {
+  add_endless_pair("a");
+  plan.budget = 1;
+  measure();
+  std::int64_t reported = 0;
+  for (const CaseVerdict& each : interim) reported += std::ssize(each.played);
+  EXPECT_GT(reported, 100);
+  EXPECT_EQ(reported, verdicts.at(0).rounds);
+  EXPECT_EQ(std::ssize(verdicts.at(0).played), reported);
+}
+
+TEST_F(Paired, ASlowCallThatNoShortProcessReachesIsFound) {
+  add_pair("a");
+  base("a").facts.method.batch = next("a").facts.method.batch = 1;
+  next("a").value = [](const test::Visit& visit) {
+    return visit.samples % 50 == 49 ? 51e-3 : 1e-3;
+  };
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_TRUE(verdicts.at(0).is_by_mean);
+  EXPECT_GT(verdicts.at(0).next, 1.7e-3);
+  EXPECT_THAT(verdicts.at(0).note, HasSubstr("the typical call changed by +0.0%, the mean by +8"));
+}
+
+TEST_F(Paired, SlowCallsThatWaitedForACoreAreNotTheProgramsFault) {
+  add_pair("a");
+  for (Script* side : {&base("a"), &next("a")}) side->facts.method.batch = 1;
+  next("a").value = [step = 0](const test::Visit&) mutable {
+    return ++step % 10 == 0 ? 8e-3 : 1e-3;
+  };
+  next("a").queued_share = 1;
+  measure();
+  EXPECT_NE(verdicts.at(0).verdict, Verdict::slower);
+}
+
+TEST_F(Paired, SameWaitsForEnoughCallsAndSaysHowMany) {
+  for (Program& program : plan.programs) program.driver = command_driver;
+  add_pair("quick");
+  add_pair("long");
+  for (const char* name : {"quick", "long"}) {
+    for (Script* side : {&base(name), &next(name)}) {
+      side->facts.method.batch = 1;
+      side->seconds_per_sample = name == std::string("quick") ? 3e-3 : 0.01;
+    }
+  }
+  plan.budget = 100;
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::same);
+  EXPECT_EQ(verdicts.at(0).calls, 200);
+  EXPECT_EQ(verdicts.at(1).calls, 200);
+}
+
+TEST_F(Paired, WhereTheBudgetEndsFirstSameRestsOnFewerCalls) {
+  for (Program& program : plan.programs) program.driver = command_driver;
+  add_pair("a");
+  for (Script* side : {&base("a"), &next("a")}) {
+    side->facts.method.batch = 1;
+    side->seconds_per_sample = 1;
+  }
+  plan.budget = 102;
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::same);
+  EXPECT_EQ(verdicts.at(0).calls, 50);
+}
+
+TEST_F(Paired, AnUnknownDirectionIsAskedFor) {
+  add_pair("a", 0.5);
+  base("a").metric = next("a").metric = {.name = "QPS", .unit = "", .better = Better::unknown};
+  measure();
+  expect_failed(0, "--metric QPS:higher");
+  verdicts.clear();
+  plan.metric = "QPS:Higher";
+  measure();
+  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
+  EXPECT_NEAR(verdicts.at(0).ratio, 2, 1e-9);
 }
 
 TEST_F(Paired, TheDefaultBudgetStretchesToDecideALongCase) {

@@ -21,6 +21,7 @@ struct Visit {
   std::size_t padding = 0;  // bytes in the environment
   bool on_one_core = false;
   int slices = 0;
+  int samples = 0;
   double seconds = 0;           // of sampling
   double checking_offered = 0;  // seconds, for more checked calls
   bool was_closed = false;
@@ -80,7 +81,17 @@ class ScriptedWorld : public Listener {
     measure_pairs(plan, world, *this);
   }
 
-  void on_result(std::size_t index, const Result& result) override { results[index] = result; }
+  // Of sampling, in all of its visits.
+  double seconds_of(const std::string& benchmark) const {
+    double seconds = 0;
+    for (const Visit& visit : visits) seconds += visit.benchmark == benchmark ? visit.seconds : 0;
+    return seconds;
+  }
+
+  void on_result(std::size_t index, const Result& result) override {
+    results[index] = result;
+    reports.push_back(result);
+  }
   void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override {
     late_verdicts += static_cast<int>(verdicts.contains(index));
     if (final) {
@@ -106,6 +117,7 @@ class ScriptedWorld : public Listener {
   std::deque<Visit> visits;
   std::vector<Strings> moves;
   std::map<std::size_t, Result> results;
+  std::vector<Result> reports;                  // every result, also those that were replaced
   std::map<std::size_t, CaseVerdict> verdicts;  // the final ones
   std::vector<CaseVerdict> interim;
   int late_verdicts = 0;  // after a case's final one
@@ -152,6 +164,7 @@ class ScriptedWorld : public Listener {
       const int count = std::max(1, static_cast<int>(seconds / script_->seconds_per_sample));
       for (int i = 0; i < count; ++i) {
         slice.metrics[0].samples.push_back(script_->value(*visit_) * (slice.throttled ? 10 : 1));
+        ++visit_->samples;
       }
       slice.queued_seconds = script_->queued_share * count * script_->seconds_per_sample;
       ++visit_->slices;

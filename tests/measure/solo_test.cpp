@@ -62,16 +62,16 @@ TEST_F(Solo, RestlessCasesShareTheBudgetAndSayThatTheyAreNotSteady) {
   for (std::size_t i = 0; i < 3; ++i) {
     EXPECT_EQ(results.at(i).status, Status::ok);
     EXPECT_EQ(results.at(i).steady, false);
-    EXPECT_NEAR(visits.at(i).seconds, 1, 0.1);
+    EXPECT_NEAR(seconds_of(results.at(i).id.benchmark), 1, 0.1);
   }
 }
 
-TEST_F(Solo, WhatASteadyCaseLeavesGoesToLaterOnes) {
+TEST_F(Solo, WhatASteadyCaseLeavesGoesToTheOthers) {
   add("steady");
   add_restless("restless");
   plan.budget = 4;
   measure();
-  EXPECT_GT(visits.at(1).seconds, 3);
+  EXPECT_GT(seconds_of("restless"), 3);
   EXPECT_NEAR(now, 4, 0.1);
 }
 
@@ -82,15 +82,82 @@ TEST_F(Solo, ACaseIsStillCheckedAndMeasuredWhenAnotherHasOverdrawnTheBudget) {
   measure();
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
   EXPECT_EQ(results.at(1).metrics.at(0).value, 1e-3);
-  EXPECT_EQ(results.at(1).steady, false);
+  EXPECT_EQ(results.at(1).steady, true);
   EXPECT_EQ(visits.at(1).checking_offered, 0.5);
+}
+
+TEST_F(Solo, EachCaseIsSampledInFreshProcessesThatAreSpreadOverTheRun) {
+  for (const char* name : {"a", "b"}) {
+    add(name).value = [](const test::Visit& visit) { return 1 + 1e-4 * visit.process; };
+    script(0, name).facts.method.carry = name;
+  }
+  measure();
+  ASSERT_EQ(visits.size(), 12);
+  for (std::size_t i = 0; i < visits.size(); ++i) {
+    EXPECT_EQ(visits[i].benchmark, i % 2 == 0 ? "a" : "b");
+    EXPECT_EQ(visits[i].process, i);
+    EXPECT_EQ(visits[i].opening.check, i < 2);
+    EXPECT_EQ(visits[i].opening.method.carry, i < 2 ? "" : visits[i].benchmark);
+    EXPECT_TRUE(visits[i].was_closed);
+  }
+  const Metric& time = results.at(0).metrics.at(0);
+  EXPECT_THAT(time.processes, ElementsAre(20, 20, 20, 20, 20, 20));
+  EXPECT_DOUBLE_EQ(time.value, 1.0005);
+  EXPECT_EQ(reports.at(0).metrics.at(0).samples.size(), 20);
+}
+
+TEST_F(Solo, ACaseThatGoesWrongInALaterProcessLosesItsTime) {
+  Script& late = add("a");
+  late.ending = Status::wrong;
+  late.last_visit = 4;
+  measure();
+  EXPECT_EQ(results.at(0).status, Status::wrong);
+  EXPECT_THAT(results.at(0).metrics, IsEmpty());
+  EXPECT_EQ(visits.size(), 5);
+}
+
+TEST_F(Solo, SingleCallsAreSampledUntilRareSlowOnesWouldShow) {
+  add("a").facts.method.batch = 1;
+  measure();
+  EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 500);
+}
+
+TEST_F(Solo, TheRunnersRuleCountsACommandsCallsWhateverTheyCost) {
+  plan.programs[0].driver = command_driver;
+  plan.repetition = {.calls = 3, .most_rounds = 4, .spread = 0.02};
+  add("steady").seconds_per_sample = 100;
+  add_restless("restless");
+  measure();
+  EXPECT_THAT(results.at(0).metrics.at(0).processes, ElementsAre(1, 1, 1));
+  EXPECT_EQ(results.at(1).metrics.at(0).samples.size(), 12);
+}
+
+TEST_F(Solo, StartingProcessesCountsTowardABudget) {
+  for (const char* name : {"a", "b", "c", "d"}) add_restless(name);
+  seconds_per_start = 0.3;
+  plan.budget = 10;
+  measure();
+  EXPECT_GT(now, 8);
+  EXPECT_LE(now, 10);
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Solo, ABudgetThatCannotBeKeptIsAnnouncedAfterTheFirstCase) {
+  for (int i = 0; i < 100; ++i) add(std::to_string(i));
+  seconds_per_start = 0.5;
+  plan.budget = 2;
+  measure();
+  EXPECT_THAT(warnings, ElementsAre(testing::AllOf(HasSubstr("--budget 2 cannot be kept"),
+                                                   HasSubstr("about 51 s"))));
+  EXPECT_EQ(visits_before_warning, 1);
+  EXPECT_NEAR(now, 51, 0.5);
 }
 
 TEST_F(Solo, WithNoBudgetManyRestlessCasesShareHalfAMinute) {
   for (int i = 0; i < 100; ++i) add_restless(std::to_string(i));
   measure();
   EXPECT_NEAR(now, 30, 3);
-  EXPECT_GE(visits.at(99).seconds, 0.3);
+  EXPECT_NEAR(seconds_of("99"), 0.3, 0.02);
 }
 
 TEST_F(Solo, WithNoBudgetALongCaseGetsThreeSamplesAtNoOthersCost) {
@@ -98,7 +165,7 @@ TEST_F(Solo, WithNoBudgetALongCaseGetsThreeSamplesAtNoOthersCost) {
   add_restless("restless");
   measure();
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 3);
-  EXPECT_NEAR(visits.at(1).seconds, 1, 0.1);
+  EXPECT_NEAR(seconds_of("restless"), 1, 0.1);
 }
 
 TEST_F(Solo, OnceTakesOneSampleAndSaysSo) {
@@ -187,7 +254,7 @@ TEST_F(Solo, OnlyASlowStarterServesSeveralCases) {
   plan.programs[slow].slow_start = true;
   plan.tasks = {task(0, "a"), task(0, "b"), task(slow, "a"), task(slow, "b"), task(0, "c")};
   measure();
-  EXPECT_EQ(started, 4);
+  EXPECT_EQ(started, 4 * 6);
   EXPECT_EQ(visits.at(2).process, visits.at(3).process);
   EXPECT_EQ(visits.at(4).program, "program");
 }

@@ -70,7 +70,8 @@ TEST(Csv, LongHasARowPerCaseAndMetric) {
 TEST(Csv, ComparisonsHaveARowPerCase) {
   EXPECT_THAT(
       render({test::full_comparison()}, Format::csv, {}),
-      HasSubstr("\nparse,4,gbench,tuned,node,rate,GB/s,4,2,unresolved,2,0.5,3,9,true,uneven\n"));
+      HasSubstr(
+          "\nparse,4,gbench,tuned,node,rate,GB/s,4,2,unresolved,2,0.5,3,9,true,uneven,450\n"));
   EXPECT_THROW(render({test::full_run(), test::full_comparison()}, Format::csv, {}), UserError);
 }
 

@@ -229,10 +229,13 @@ TEST(ComparisonTable, ListsChangedCasesFirstAndWorstOnTop) {
   comparison.cases.push_back(judged_case("bad", Verdict::slower, 1.031));
   comparison.cases.push_back(judged_case("worst", Verdict::slower, 2));
   const std::string text = render({comparison}, Format::table, {});
-  expect_in_order(text, {"HEAD against main", "worst", "bad", "1.03 ms", "+3.1%", "+2.1% to +4.1%",
-                         "37", "better", "FAILED", "uneven; probably needs 12.0 s more", "still",
-                         "6 cases: 2 slower, 1 faster", "geometric mean +15.6%", "budget ended"});
+  expect_in_order(text,
+                  {"HEAD against main", "budget ended", "worst", "bad", "1.03 ms", "+3.1%",
+                   "+2.1% to +4.1%", "37", "better", "FAILED", "uneven; probably needs 12.0 s more",
+                   "still", "6 cases: 2 slower, 1 faster", "geometric mean +15.6%"});
   EXPECT_THAT(text, Not(HasSubstr("npaired")));
+  comparison.cases[2].calls = 123'456;
+  expect_in_order(render({comparison}, Format::table, {}), {"calls", "still", "same", "123k"});
   comparison.paired = false;
   EXPECT_THAT(render({comparison}, Format::table, {}), HasSubstr("main, unpaired"));
   for (const int width : {30, 60, 80, 100}) {

@@ -38,8 +38,8 @@ TEST(PairedTest, HasARatioAtOnceAndAnIntervalFromTheSeventhRound) {
 }
 
 TEST(PairedTest, AClearChangeTakesExactlyTheFewestRounds) {
-  EXPECT_EQ(fewest_rounds({.cases = 1}), 8);
-  EXPECT_EQ(fewest_rounds({.cases = 1000}), 20);
+  EXPECT_EQ(fewest_rounds({.cases = 1}), 9);
+  EXPECT_EQ(fewest_rounds({.cases = 1000}), 21);
   for (const TestDesign design : {TestDesign{0.02, 1}, {0.02, 1000}, {0, 10}}) {
     const int fewest = fewest_rounds(design);
     EXPECT_EQ(after_exact(design, 1.5, fewest - 1).verdict, Verdict::unresolved);
@@ -62,7 +62,7 @@ TEST(PairedTest, ACertainChangeInsideTheMarginIsSame) {
 
 TEST(PairedTest, WithNoMarginNothingIsSameAndAnyChangeCounts) {
   EXPECT_EQ(after_exact({.margin = 0}, 1, 200).verdict, Verdict::unresolved);
-  EXPECT_EQ(after_exact({.margin = 0}, 1.001, 8).verdict, Verdict::slower);
+  EXPECT_EQ(after_exact({.margin = 0}, 1.001, 9).verdict, Verdict::slower);
 }
 
 TEST(PairedTest, AZeroOrInfiniteTimeEndsTheCaseWithNoVerdict) {
@@ -115,7 +115,7 @@ TEST(PairedTest, SwappingTheSidesInvertsTheFinding) {
 TEST(PairedTest, CountsTheRoundsThatExactTimesStillNeed) {
   PairedTest changed({.cases = 1000});
   add_exact(changed, 2, 5);
-  EXPECT_EQ(changed.rounds_needed(), 15);
+  EXPECT_EQ(changed.rounds_needed(), 16);
   PairedTest unchanged({});
   add_exact(unchanged, 1, 12);
   EXPECT_EQ(unchanged.rounds_needed(), 18);

@@ -58,7 +58,7 @@ inline Run full_run() {
       .machine = "node",
       .device = "Xeon",
       .verified = true,
-      .metrics = {{"time", "s", Better::lower, 0.1, {0.05, 0.1, 0.3}},
+      .metrics = {{"time", "s", Better::lower, 0.1, {0.05, 0.1, 0.3}, {2, 1}},
                   {"rate", "items/s", Better::higher, 7, {7}}},
       .bytes = 24e6,
       .flops = 2e6,
@@ -101,7 +101,11 @@ inline Comparison full_comparison() {
                          .seconds_needed = 12,
                          .base_command = "./old",
                          .next_command = "./new",
-                         .node = "n1"};
+                         .node = "n1",
+                         .calls = 450,
+                         .is_by_mean = true,
+                         .allowance = 0.5,
+                         .played = {{4, 2, 3, 1, 50, true, true, 0.25}}};
   const CaseVerdict crashed{.id = {"crash", {}, "gbench"}, .verdict = Verdict::failed};
   return {.about = full_provenance(),
           .paired = true,

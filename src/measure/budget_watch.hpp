@@ -1,0 +1,36 @@
+// Says so, once, as soon as it is clear that measuring will outlast --budget.
+#pragma once
+
+#include <atomic>
+
+#include "measure/world.hpp"
+#include "model/listener.hpp"
+
+namespace paceline {
+
+class BudgetWatch {
+ public:
+  // The time counts from here.
+  BudgetWatch(const Plan& plan, const World& world, Listener& listener);
+
+  double spent() const { return world_->now() - start_; }
+
+  // Whether so much more keeps the budget, give or take a tenth or a second.
+  bool has_room_for(double seconds) const { return spent() + seconds <= limit_; }
+
+  // The work that cannot be left out will take about this long in all.
+  void expect(double seconds);
+
+ private:
+  void announce(const std::string& forecast);
+
+  const Plan* plan_;
+  const World* world_;
+  Listener* listener_;
+  double start_;
+  double limit_;
+  std::atomic<bool> is_silent_;
+  Alarm alarm_;  // for a single call that outlasts the limit; last, so that it ends first
+};
+
+}  // namespace paceline

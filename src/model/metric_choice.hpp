@@ -1,0 +1,24 @@
+// What --metric says: which metric is judged, and perhaps which way is better.
+#pragma once
+
+#include <string>
+
+#include "model/result.hpp"
+
+namespace paceline {
+
+struct MetricChoice {
+  // NAME, NAME:higher or NAME:lower.
+  explicit MetricChoice(const std::string& text);
+
+  // The user's word, or else what the sides know and agree on.
+  Better better_of(const Metric& base, const Metric& next) const;
+
+  std::string name;  // empty for each case's main metric
+  Better better = Better::unknown;
+};
+
+// Says how to give a direction.
+std::string unknown_direction_text(const std::string& name);
+
+}  // namespace paceline

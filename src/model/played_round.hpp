@@ -1,0 +1,19 @@
+// What one round of a paired comparison measured of one case.
+#pragma once
+
+#include <cstdint>
+
+namespace paceline {
+
+struct PlayedRound {
+  double base = 0;  // the median of that side's samples
+  double next = 0;
+  double base_mean = 0;  // of a rate, the harmonic mean
+  double next_mean = 0;
+  std::int64_t calls = 1;  // of the side that made fewer
+  bool base_first = false;
+  bool is_disturbed = false;  // waiting for a core explains the difference between the means
+  double seconds = 0;         // that the round took
+};
+
+}  // namespace paceline

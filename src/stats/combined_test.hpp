@@ -1,0 +1,58 @@
+// One case's verdict from its rounds: by the typical call, unless the mean says otherwise.
+#pragma once
+
+#include "model/played_round.hpp"
+#include "stats/mean_test.hpp"
+
+namespace paceline {
+
+// A slow call in 50 stays out of this many with a chance of 2%.
+inline constexpr std::int64_t enough_calls = 200;
+
+// A process that has made this many calls has met one that comes at regular intervals.
+inline constexpr std::int64_t calls_in_a_long_round = 100;
+
+class CombinedTest {
+ public:
+  // `has_long_rounds` if one process can make several calls.
+  CombinedTest(TestDesign design, Better better, bool has_long_rounds);
+
+  // Its values must be finite and above zero.
+  void add(const PlayedRound& round);
+
+  // What there is to say if no more rounds come.
+  Finding finding() const;
+
+  bool decided() const;
+
+  // The typical call has its verdict, and further rounds only look for rare slow calls.
+  bool awaits_slow_calls() const { return typical_.decided() && !decided(); }
+  bool wants_long_round() const;
+
+  // Whether the finding's ratio is that of the means.
+  bool is_by_mean() const;
+  double base_mean() const { return cost_of(means_.base_mean()); }
+  double next_mean() const { return cost_of(means_.next_mean()); }
+  double mean_ratio() const { return means_.ratio(); }
+  bool is_doubted_by_mean() const;
+
+  double typical_ratio() const { return typical_.finding().ratio; }
+  std::int64_t typical_rounds() const { return typical_.finding().rounds; }
+
+  // The further rounds that a verdict would probably take; no_value if none is in sight.
+  double rounds_needed() const;
+
+ private:
+  // Its own inverse.
+  double cost_of(double value) const { return better_ == Better::higher ? 1 / value : value; }
+
+  Better better_;
+  bool has_long_rounds_;
+  PairedTest typical_;
+  MeanTest means_;
+  MeanTest short_rounds_;
+  bool had_long_round_ = false;
+  std::int64_t rounds_ = 0;
+};
+
+}  // namespace paceline
