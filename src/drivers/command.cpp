@@ -1,34 +1,12 @@
 #include "drivers/command.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "drivers/printed_metrics.hpp"
 #include "drivers/reported_results.hpp"
-#include "stats/summary.hpp"
 
 namespace paceline {
 namespace {
-
-// Leaves out values whose modified z-score (Iglewicz and Hoaglin) is beyond 3.5.
-std::vector<double> without_far_values(std::vector<double> values) {
-  const double centre = median(values);
-  std::vector<double> distances = values;
-  for (double& value : distances) value = std::abs(value - centre);
-  const double reach = 3.5 / 0.6745 * median(distances);
-  std::erase_if(values,
-                [&](double value) { return reach > 0 && std::abs(value - centre) > reach; });
-  return values;
-}
-
-double deviation_over_mean(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return squares == 0 ? 0 : std::sqrt(squares / (count - 1)) / std::abs(mean);
-}
 
 class CommandSession : public Session {
  public:
@@ -49,13 +27,9 @@ class CommandSession : public Session {
     queued_seconds_ = 0;
     Slice slice{call()};
     if (!std::exchange(shell_is_weighed_, true)) weigh_shell(slice.metrics.front());
-    if (program_.repetition.calls > 0) {
-      repeat_in_rounds(slice.metrics);
-    } else {
-      // Stops when the next call would end further past the time than it is now short of it.
-      for (int calls = 1; seconds_since(start) * (calls + 0.5) / calls < seconds; ++calls) {
-        pool_samples(slice.metrics, call());
-      }
+    // Stops when the next call would end further past the time than it is now short of it.
+    for (int calls = 1; seconds_since(start) * (calls + 0.5) / calls < seconds; ++calls) {
+      pool_samples(slice.metrics, call());
     }
     slice.queued_seconds = queued_seconds_;
     return slice;
@@ -64,17 +38,6 @@ class CommandSession : public Session {
   std::string take_output() override { return std::exchange(output_, {}); }
 
  private:
-  void repeat_in_rounds(std::vector<Metric>& metrics) {
-    const Repetition& rule = program_.repetition;
-    for (int round = 1; round <= rule.most_rounds; ++round) {
-      for (int i = round == 1 ? 1 : 0; i < rule.calls; ++i) pool_samples(metrics, call());
-      const std::vector<double>& values = metrics.front().samples;
-      if (deviation_over_mean(round == 1 ? values : without_far_values(values)) <= rule.spread) {
-        return;
-      }
-    }
-  }
-
   std::vector<Metric> call() {
     call_prepare(program_, timeout_, output_);
     std::vector<Metric> metrics;
