@@ -211,7 +211,8 @@ void add_margin_option(Flags& flags, std::optional<double>& margin) {
 void add_verdict_options(Flags& flags, VerdictOptions& options) {
   flags.group("Verdicts");
   add_margin_option(flags, options.judging.margin);
-  flags.text("--metric NAME", options.judging.metric, "what is judged (each case's main metric)");
+  flags.text("--metric NAME", options.judging.metric,
+             "what is judged (the main one); NAME:higher or NAME:lower sets its direction");
   flags.each(
       "--fail-on LIST",
       [&options](const std::string& text) {

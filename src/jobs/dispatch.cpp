@@ -5,6 +5,7 @@
 #include <list>
 #include <mutex>
 #include <random>
+#include <set>
 
 #include "formats/worker_protocol.hpp"
 #include "jobs/array_errand.hpp"
@@ -74,7 +75,7 @@ class Meeting {
 
   void show_progress() {
     const std::lock_guard lock(mutex_);
-    if (cases_ > 0) console_->progress(done_, cases_, "all machines");
+    if (cases_ > 0) console_->progress(static_cast<double>(done_.size()), cases_, "all machines");
   }
 
  private:
@@ -88,11 +89,11 @@ class Meeting {
       Forwarder::on_agenda(agenda);
     }
     void on_result(std::size_t index, const Result& result) override {
-      ++meeting_->done_;
+      meeting_->done_.emplace(label_, index);  // a later result replaces an earlier one
       Forwarder::on_result(index, result);
     }
     void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override {
-      if (final) ++meeting_->done_;
+      if (final) meeting_->done_.emplace(label_, index);
       Forwarder::on_verdict(index, verdict, final);
     }
     void on_note(const std::string& text) override { Forwarder::on_note(*label_ + ": " + text); }
@@ -105,7 +106,7 @@ class Meeting {
   Console* console_;
   std::mutex mutex_;
   double cases_ = 0;
-  double done_ = 0;
+  std::set<std::pair<const std::string*, std::size_t>> done_;  // by machine and index
 };
 
 void send_together(std::list<Courier>& couriers, Context& context) {

@@ -22,6 +22,8 @@ struct Errand {
   int machines = 1;    // that share the error rate
   int jobs = 1;        // of an array
 
+  std::map<std::string, std::vector<PlayedRound>> played;  // the rounds of open cases, by name
+
   // Those that it builds: both sides', or the one.
   std::vector<Request*> requests();
 };

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "formats/result_json.hpp"
 #include "jobs/errand.hpp"
 #include "jobs/sealing.hpp"
 
@@ -24,7 +25,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BisectRequest, good, bad, repository, build_c
 namespace {
 struct StoredErrand : Errand {};
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredErrand, kind, request, sides, judging, bisect,
-                                                threshold, place, finished, ticket, machines, jobs)
+                                                threshold, place, finished, ticket, machines, jobs,
+                                                played)
 }  // namespace
 // NOLINTEND
 

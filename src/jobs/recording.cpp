@@ -99,8 +99,10 @@ void Recording::measure(const Enlist& enlist) {
     Assignment& assignment =
         assignments.emplace_back(Assignment{address, state_.errand, &enlist(address.label)});
     assignment.errand.finished = finished_on(address.label);
+    assignment.errand.played = played_on(address.label);
     assignment.errand.machines = static_cast<int>(addresses_.size());
-    has_cases_ = has_cases_ || !assignment.errand.finished.empty();
+    has_cases_ =
+        has_cases_ || !assignment.errand.finished.empty() || !assignment.errand.played.empty();
   }
   const InDirectory in_directory(state_.directory);
   const bool was_stored = id_.has_value();
@@ -131,7 +133,6 @@ void Recording::finish() {
   store().finish(id_.value(), header());
 }
 
-// A case of a comparison that was left unresolved starts afresh.
 Strings Recording::finished_on(const std::string& label) const {
   Strings names;
   if (const auto* run = std::get_if<Run>(&record_)) {
@@ -145,6 +146,18 @@ Strings Recording::finished_on(const std::string& label) const {
       names.push_back(each.id.name());
   }
   return names;
+}
+
+std::map<std::string, std::vector<PlayedRound>> Recording::played_on(
+    const std::string& label) const {
+  std::map<std::string, std::vector<PlayedRound>> played;
+  const auto* comparison = std::get_if<Comparison>(&record_);
+  if (comparison == nullptr) return played;
+  for (const CaseVerdict& each : comparison->cases) {
+    if (each.machine == label && each.verdict == Verdict::unresolved && !each.played.empty())
+      played[each.id.name()] = each.played;
+  }
+  return played;
 }
 
 Record Recording::header() const {

@@ -38,6 +38,7 @@ class Recording {
 
  private:
   Strings finished_on(const std::string& label) const;
+  std::map<std::string, std::vector<PlayedRound>> played_on(const std::string& label) const;
   Record header() const;
   void say_how_to_go_on() const;
 
