@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,21 @@ def output_of(*words: Word) -> str:
 
 def paceline(*words: Word) -> Any:
     return json.loads(output_of(PACELINE, *words, "--format", "json"))
+
+
+def build(source: str, program: Path, *flags: str) -> Path:
+    output_of("c++", "-std=c++20", "-O2", WORK / source, "-o", program, "-pthread", *flags)
+    return program
+
+
+def each_load(loads: list[str], folder: Path) -> Iterator[str]:
+    """Those of "idle" and "loaded" that are wanted. During the latter, a noisy neighbour runs."""
+    if "idle" in loads:
+        yield "idle"
+    if "loaded" in loads:
+        neighbour = build("neighbour.cpp", folder / "neighbour")
+        with subprocess.Popen([neighbour], stdin=subprocess.PIPE):
+            yield "loaded"
 
 
 def rates(amount: str, *words: Word) -> list[float]:

@@ -2,7 +2,6 @@
 """How often paceline, compare.py and hyperfine are right, idle and beside a noisy neighbour."""
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -10,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import WORK, Report, output_of
+from common import Report, build, each_load
 from judges import PEERS, Outcome, Trial, by_paceline, timed
 
 
@@ -81,11 +80,6 @@ EXPERIMENTS = [
 ]
 
 
-def build(source: str, program: Path, *flags: str) -> Path:
-    output_of("c++", "-std=c++20", "-O2", WORK / source, "-o", program, "-pthread", *flags)
-    return program
-
-
 def conduct(experiment: Experiment, trial: Trial, peer_share: float) -> dict[str, Tally]:
     """The tools take turns, and the peers' suites are spread evenly among paceline's."""
     outcomes: dict[str, list[Outcome]] = {"paceline": []}
@@ -130,12 +124,8 @@ def main() -> int:
         folder = Path(scratch)
         for name in ("old0", "new0", "new2", "new5"):
             build("cases.cpp", folder / name, f"-DEXTRA={name[3:]}", "-lbenchmark")
-        neighbour = build("neighbour.cpp", folder / "neighbour")
-        if "idle" in options.load:
-            conduct_all(folder, "idle", options, report)
-        if "loaded" in options.load:
-            with subprocess.Popen([neighbour], stdin=subprocess.PIPE):
-                conduct_all(folder, "loaded", options, report)
+        for load in each_load(options.load, folder):
+            conduct_all(folder, load, options, report)
     return report.exit_status
 
 
