@@ -25,8 +25,10 @@ metrics = [{ name = "time", pattern = 'took ([0-9.]+) us', unit = "us" }]
 
 def compare(folder: Path, every: int, budget: float, *options: str) -> Any:
     sides = "--base", "p.every=0", "--new", f"p.every={every}" if every else "env.SIDE=new"
-    words = *sides, "--budget", budget, "--workdir", folder / "work", *options
-    return paceline("ab", folder, *words)["cases"][0]
+    comparison = paceline(
+        "ab", folder, *sides, "--budget", budget, "--workdir", folder / "work", *options
+    )
+    return comparison["cases"][0]
 
 
 def budget_for_calls(folder: Path, every: int) -> float:
