@@ -141,8 +141,9 @@ Figures value_bar_figures(const PlottedCases& cases, const PlotOptions& /*option
       Figure& figure = figures.emplace_back(is_log ? bar_figure(page, Shape::dots, no_value)
                                                    : bar_figure(page, Shape::bar, 0));
       const Metric& metric = page.front().of->metric();
-      const char* better = metric.better == Better::lower ? "lower" : "higher";
-      figure.title = printable(fmt::format("Median {}; {} is better", metric.name, better));
+      figure.title = printable("Median " + metric.name);
+      if (metric.better != Better::unknown)
+        figure.title += fmt::format("; {} is better", to_string(metric.better));
       const Extent extent = with_room_for_captions(extent_along_x(figure), is_log);
       figure.x = (is_log ? log_axis : linear_axis)(metric.name, unit, extent);
     }

@@ -26,11 +26,12 @@ Series levels_of(const History& history, const HistoryLine& line) {
 }  // namespace
 
 Figure history_figure(const History& history, const CaseHistory& each) {
-  const char* better = each.metric.better == Better::lower ? "lower is better" : "higher is better";
-  Figure figure{.kind = history_kind,
-                .title = printable(each.id.name()),
-                .subtitle = better,
-                .cases = {each.id.name()}};
+  const Better better = each.metric.better;
+  Figure figure{
+      .kind = history_kind,
+      .title = printable(each.id.name()),
+      .subtitle = better == Better::unknown ? "" : fmt::format("{} is better", to_string(better)),
+      .cases = {each.id.name()}};
   for (const HistoryLine& line : each.lines) {
     Series& series = figure.series.emplace_back(
         Series{printable(history.tracks[line.track].label()),

@@ -92,7 +92,7 @@ std::string PlottedCase::note() const {
 double PlottedCase::speed_up_over(const PlottedCase& other) const {
   const double factor = conversion_factor(metric().unit, other.metric().unit).value_or(no_value);
   const double ratio = factor * metric().value / other.metric().value;
-  if (!std::isfinite(ratio) || ratio <= 0) return no_value;
+  if (!std::isfinite(ratio) || ratio <= 0 || metric().better == Better::unknown) return no_value;
   return metric().better == Better::lower ? 1 / ratio : ratio;
 }
 

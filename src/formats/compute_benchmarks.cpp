@@ -33,6 +33,10 @@ bool is_compute_header(std::string_view line) {
   return has_text(line, "TestCase") && has_text(line, "Median") && has_text(line, "StdDev");
 }
 
+bool has_compute_type(std::string_view line) {
+  return has_text(line, "%") && (has_text(line, "[CPU]") || has_text(line, "[GPU]"));
+}
+
 // Without a header, as --noColumnNames prints it.
 bool is_compute_csv_row(std::string_view line) {
   return has_text(line, "(api=") && (has_text(line, ",[CPU],") || has_text(line, ",[GPU],"));
@@ -154,7 +158,8 @@ Run run_from_compute_benchmarks(std::string_view text) {
       marks.unify(row->cells, separator, *line);
       add_compute_row(cases[known->second], *line, row->cells);
       name_above = row->name;
-    } else if (has_text(line->text, "(api=") || (line->unended && !has_text(line->text, " "))) {
+    } else if (has_text(line->text, "(api=") || has_compute_type(line->text) ||
+               (line->unended && !has_text(line->text, " "))) {
       throw line->error("the row is cut off or damaged");
     }
   }

@@ -64,6 +64,8 @@ bool CsvRows::take_header(std::string_view line) {
       if (!std::ranges::all_of(columns_, is_there)) continue;
       separator_ = separator;
       header_ = std::move(names);
+      has_spaced_header_ = has_text(line, std::string{separator, ' '});
+      totals_ = {};
       return true;
     }
   }
@@ -85,23 +87,50 @@ std::string CsvRows::whole_record() {
   return record;
 }
 
+void CsvRows::refuse_unreadable_row() const {
+  if (fields_.size() > header_.size() && !fields_.back().empty()) {
+    throw line_.error(
+        fmt::format("it has {} fields under {} column names; a name with \"{}\" needs quotes, and "
+                    "a note needs # in front",
+                    fields_.size(), header_.size(), separator_));
+  }
+  const auto error = std::ranges::find_if(fields_, is_spreadsheet_error);
+  if (error != fields_.end()) {
+    throw line_.error(
+        fmt::format("{} is a spreadsheet's error; correct the cell, or delete the row", *error));
+  }
+  // Such as "Measured on May 5, 2024".
+  const std::string first = fields_.front() + separator_ + ' ';
+  if (!has_spaced_header_ && has_text(fields_.front(), " ") && line_.text.starts_with(first)) {
+    throw line_.error("it reads as a note, and not as a row; put # in front of it");
+  }
+}
+
 bool CsvRows::next() {
+  follows_header_ = false;
   while (const auto line = lines_.next()) {
-    if (take_header(line->raw) || line->text.starts_with('#')) continue;
+    if (take_header(line->raw)) {
+      follows_header_ = true;
+      continue;
+    }
+    const std::string_view start = line->text.substr(0, line->text.find(separator_));
+    const bool is_error_cell = start != line->text && is_spreadsheet_error(start);
+    if (line->text.starts_with('#') && !is_error_cell) continue;
     line_ = *line;
     fields_ = csv_fields(whole_record(), separator_);
     const auto filled = std::ranges::count_if(fields_, [](auto& field) { return !field.empty(); });
     const bool may_be_row = line->text.starts_with('"') || line->unended;
     if (filled == 0 || (filled == 1 && !may_be_row)) continue;
     marks_.unify(fields_, separator_, line_);
-    if (fields_.size() > header_.size() && !fields_.back().empty()) {
-      throw line_.error(
-          fmt::format("it has {} fields under {} column names; a name with \"{}\" needs quotes",
-                      fields_.size(), header_.size(), separator_));
-    }
-    return true;
+    refuse_unreadable_row();
+    if (!totals_.is_total(fields_, line_)) return true;
   }
   return false;
+}
+
+std::string_view CsvRows::label(std::string_view column) const {
+  if (field(column).empty()) throw line_.error(fmt::format("its {} is missing", column));
+  return field(column);
 }
 
 std::string_view CsvRows::field(std::string_view column) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "formats/column_totals.hpp"
 #include "formats/scan.hpp"
 #include "model/text.hpp"
 
@@ -27,14 +28,18 @@ class CsvRows {
   // They are given in lower case. A header that has them in another is read in lower case.
   static std::optional<CsvRows> find(std::string_view text, const Words& columns);
 
-  // False at the end. Passes over lines of free text, and takes up a header that comes again.
+  // False at the end. Passes over lines of free text and rows of totals, and takes up a header
+  // that comes again. Throws at a spreadsheet's error cell.
   bool next();
+
+  bool follows_header() const { return follows_header_; }
 
   const Strings& header() const { return header_; }
   const TextLine& line() const { return line_; }
 
   // Empty if the table has no such column. Throws if the row ends before it.
   std::string_view field(std::string_view column) const;
+  std::string_view label(std::string_view column) const;  // throws if the cell is empty
   double number(std::string_view column) const { return line_.number_from(field(column)); }
 
  private:
@@ -42,6 +47,7 @@ class CsvRows {
 
   bool take_header(std::string_view line);
   std::string whole_record();
+  void refuse_unreadable_row() const;
 
   LineScanner lines_;
   Words columns_;
@@ -50,6 +56,9 @@ class CsvRows {
   Strings fields_;
   TextLine line_;
   DecimalMarks marks_;
+  ColumnTotals totals_;
+  bool has_spaced_header_ = false;
+  bool follows_header_ = false;
 };
 
 // Empty if a quote is not closed.

@@ -26,7 +26,12 @@ Metric metric_in(std::string_view unit, double value) {
     const bool time_per_item = conversion_factor(unit.substr(0, unit.find('/')), "s").has_value();
     if (!time_per_item) return {"rate", kept, Better::higher, value};
   }
-  return {unit == "instr" ? "instructions" : "value", kept, Better::lower, value};
+  constexpr auto costs =
+      std::to_array<std::string_view>({"instr", "clk", "cycles", "uJ", "mJ", "J"});
+  const bool is_cost =
+      involves_time(unit) || conversion_factor(unit, "B") || std::ranges::count(costs, unit) > 0;
+  return {unit == "instr" ? "instructions" : "value", kept,
+          is_cost ? Better::lower : Better::unknown, value};
 }
 
 Metric metric_in(std::string_view unit, double value, const std::string& name) {

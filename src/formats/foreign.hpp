@@ -14,7 +14,8 @@ namespace paceline {
 inline constexpr const char* occurrence_param = "occurrence";
 
 // A metric without samples. Its unit gives its name (time, bandwidth, rate, instructions or value)
-// and its direction: only for a rate is higher better. A time is converted to seconds.
+// and its direction: higher for a rate, lower for a time, a size, instructions, cycles or energy,
+// and otherwise unknown. A time is converted to seconds.
 Metric metric_in(std::string_view unit, double value);
 
 // The same, under another name.

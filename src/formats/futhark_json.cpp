@@ -16,8 +16,14 @@ void read_futhark_outcome(const Json& outcome, Result& result) {
     return;
   }
   std::vector<double> times;
-  required_field(outcome, "runtimes", times);
-  if (times.empty()) throw FieldError("it is empty", "runtimes");
+  optional_field(outcome, "runtimes", times);
+  if (times.empty()) {
+    std::string errors;
+    optional_field(outcome, "stderr", errors);
+    result.status = Status::failed;
+    result.message = trim(errors).empty() ? "the file has no runtimes for it" : trim(errors);
+    return;
+  }
   for (double& time : times) time /= 1e6;
   result.metrics.push_back(metric_of_samples({}, std::move(times)));
   std::map<std::string, double> memory;

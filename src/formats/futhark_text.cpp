@@ -60,7 +60,8 @@ class FutharkRowReader {
     } else if (in_error_) {
       std::string& error = rows_.back().error;
       error += fmt::format("{}{}", error.empty() ? "" : "\n", line.text);
-    } else if (heading_ && (has_text(line.text, ":  ") || has_text(line.text, " (\""))) {
+    } else if (heading_ && (has_text(line.text, ":  ") || has_text(line.text, " (\"") ||
+                            stands_for_no_number(words_of(line.text).back()))) {
       throw line.error("the row is cut off or damaged; run the benchmark again");
     }
   }

@@ -4,74 +4,58 @@
 #include <array>
 
 #include "formats/foreign.hpp"
+#include "formats/gbench_twins.hpp"
 #include "formats/scan.hpp"
 #include "model/plan.hpp"
 
 namespace paceline {
 
 void GbenchCases::add(GbenchRow row) {
-  if (row.aggregate && waiting_.empty()) {
+  if (row.aggregate && row.twin && waiting_.empty()) {
     pool(std::move(row));
-    return;
+  } else {
+    waiting_.push_back(std::move(row));
   }
-  if (row.name.ends_with("_stddev") || row.name.ends_with("_mean")) {
-    iterations_of_[row.name] = row.iterations;
-  }
-  waiting_.push_back(std::move(row));
-}
-
-// Where a file ends before the stddev, an aggregate's iterations still count the repetitions.
-bool GbenchCases::sums_up(const std::string& base, const std::string& suffix,
-                          double iterations) const {
-  const auto known = index_of_.find(base);
-  if (known == index_of_.end() || (suffix != "mean" && suffix != "median")) return false;
-  const Metric* time = results_[known->second].metric("time");
-  return time != nullptr && iterations > 1 &&
-         iterations == static_cast<double>(time->samples.size());
-}
-
-// A benchmark may itself be called rolling_mean. Aggregates come as a set that includes stddev,
-// and agree in their iterations.
-void GbenchCases::split_aggregate(GbenchRow& row) const {
-  row.aggregate = "";
-  const auto joint = row.name.rfind('_');
-  if (joint == std::string::npos || row.status != Status::ok) return;
-  const std::string base = row.name.substr(0, joint);
-  const std::string suffix = row.name.substr(joint + 1);
-  const bool is_stddev = suffix == "stddev";
-  const auto partner = iterations_of_.find(base + (is_stddev ? "_mean" : "_stddev"));
-  const bool is_aggregate = partner == iterations_of_.end()
-                                ? is_stddev || sums_up(base, suffix, row.iterations)
-                                : partner->second == row.iterations;
-  if (!is_aggregate) return;
-  row.name = base;
-  row.aggregate = suffix;
 }
 
 void GbenchCases::pool(GbenchRow row) {
-  if (!row.aggregate) split_aggregate(row);
-  const auto [known, is_new] = index_of_.try_emplace(row.name, results_.size());
+  const std::string aggregate = row.aggregate.value_or("");
+  const auto [known, is_new] =
+      index_of_.try_emplace({row.name, row.twin.value_or(GbenchTwin())}, results_.size());
   if (is_new) results_.push_back({.id = {.benchmark = row.name, .backend = gbench_driver}});
   const std::size_t index = known->second;
   Result& result = results_[index];
-  const bool is_centre = row.aggregate->empty() || row.aggregate == "median";
+  const bool is_centre = aggregate.empty() || aggregate == "median";
   if (row.coarse && is_centre) result.flags = {"the table rounds its time by more than 1%"};
   if (row.status != Status::ok) {
     if (result.status == Status::failed) return;
     result.status = row.status;
     result.message = row.message;
-  } else if (row.aggregate->empty()) {
+  } else if (aggregate.empty()) {
     for (const Metric& number : row.numbers) pool_sample(result, number);
     result.batch =
         static_cast<std::int64_t>(row.iterations > 0 ? std::min(row.iterations, 1e18) : 0);
-  } else if (result.metrics.empty() && (row.aggregate == "median" ||
-                                        (row.aggregate == "mean" && !stand_ins_.contains(index)))) {
+  } else if (result.metrics.empty() &&
+             (aggregate == "median" || (aggregate == "mean" && !stand_ins_.contains(index)))) {
     stand_ins_[index] = std::move(row.numbers);
   }
 }
 
+// Not in the order of the rows, which --benchmark_enable_random_interleaving shuffles.
+void GbenchCases::number_twins() {
+  const std::string* above = nullptr;
+  std::int64_t number = 0;
+  for (const auto& [key, index] : index_of_) {
+    number = above != nullptr && *above == key.first ? number + 1 : 1;
+    if (number > 1) results_[index].id.params[occurrence_param] = number;
+    above = &key.first;
+  }
+}
+
 std::vector<Result> GbenchCases::finish(Untimed untimed) {
+  explain_gbench_rows(waiting_);
   for (; !waiting_.empty(); waiting_.pop_front()) pool(std::move(waiting_.front()));
+  number_twins();
   for (const auto& [index, numbers] : stand_ins_) {
     if (!results_[index].metrics.empty()) continue;
     for (const Metric& number : numbers) pool_sample(results_[index], number);
@@ -118,17 +102,21 @@ std::optional<Metric> gbench_time(const std::string& name, double value, std::st
   return time;
 }
 
-// The file does not say which counters are rates, so the name has to.
+// FLOPS is a rate, whereas FLOPs may be a count.
 Metric gbench_counter(const std::string& name, double value) {
   if (name == "bytes_per_second") return {name, "B/s", Better::higher, value};
   if (name == "items_per_second") return {name, "items/s", Better::higher, value};
+  constexpr auto memory_counters = std::to_array<std::string_view>(
+      {"allocs_per_iter", "max_bytes_used", "total_allocated_bytes", "net_heap_growth"});
+  if (std::ranges::count(memory_counters, name) > 0) return {name, "", Better::lower, value};
   const std::string lowered = lower_case(name);
   constexpr auto rate_endings = std::to_array<std::string_view>(
-      {"per_second", "per_sec", "persecond", "/s", "/sec", "flops", "throughput", "bandwidth"});
+      {"per_second", "per_sec", "persecond", "/s", "/sec", "throughput", "bandwidth"});
   const bool is_rate =
+      name.ends_with("FLOPS") ||
       std::ranges::any_of(rate_endings, [&](auto ending) { return lowered.ends_with(ending); });
   const bool taken = name == "time" || name == "cpu_time";
-  return {taken ? name + "_counter" : name, "", is_rate ? Better::higher : Better::lower, value};
+  return {taken ? name + "_counter" : name, "", is_rate ? Better::higher : Better::unknown, value};
 }
 
 }  // namespace paceline

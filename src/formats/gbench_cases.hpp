@@ -2,43 +2,33 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "formats/gbench_row.hpp"
 #include "model/run.hpp"
 
 namespace paceline {
-
-struct GbenchRow {
-  std::string name;
-  // Empty text for a repetition. Not set where only the end of `name` can tell.
-  std::optional<std::string> aggregate;
-  double iterations = 0;
-  Status status = Status::ok;
-  std::string message;
-  std::vector<Metric> numbers;
-  bool coarse = false;  // its time is printed with too few digits to judge a change by
-};
 
 class GbenchCases {
  public:
   void add(GbenchRow row);
 
+  // Later benchmarks of one name get the parameter `occurrence`.
   // A name with neither repetitions, median nor mean is left out, or listed as skipped.
   enum class Untimed { left_out, skipped };
   std::vector<Result> finish(Untimed untimed);
 
  private:
-  bool sums_up(const std::string& base, const std::string& suffix, double iterations) const;
-  void split_aggregate(GbenchRow& row) const;
   void pool(GbenchRow row);
+  void number_twins();
 
   std::deque<GbenchRow> waiting_;  // from the first row that later ones must explain
-  std::unordered_map<std::string, double> iterations_of_;
-  std::unordered_map<std::string, std::size_t> index_of_;
+  std::map<std::pair<std::string, GbenchTwin>, std::size_t> index_of_;
   std::vector<Result> results_;
   std::unordered_map<std::size_t, std::vector<Metric>> stand_ins_;
 };
@@ -51,6 +41,8 @@ bool is_gbench_fit(std::string_view name);
 
 // Empty if `unit` is no unit of time.
 std::optional<Metric> gbench_time(const std::string& name, double value, std::string_view unit);
+
+// Its direction is unknown, unless the name says that it is a rate or is one of the library's.
 Metric gbench_counter(const std::string& name, double value);
 
 }  // namespace paceline

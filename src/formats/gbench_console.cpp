@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "formats/gbench_cases.hpp"
 #include "formats/scan.hpp"
@@ -77,6 +78,14 @@ bool is_console_row_start(const Words& words) {
   return words.size() <= 2 || std::ranges::any_of(words, is_console_unit);
 }
 
+// Such as "sort n/a n/a 100", or "sort 12 ns n/a 100".
+bool has_lost_its_times(const Words& words) {
+  if (words.size() < 3) return false;
+  const bool follows_time =
+      words.size() > 3 && finite_number(words[1]) && is_console_unit(words[2]);
+  return stands_for_no_number(words[follows_time ? 3 : 1]);
+}
+
 // A name may hold blanks, so the row is found by its two units.
 std::optional<GbenchRow> console_row(const TextLine& line, const Words& words,
                                      const Words& columns) {
@@ -109,14 +118,21 @@ bool is_gbench_console(std::string_view text) {
 Run run_from_gbench_console(std::string_view text) {
   GbenchCases cases;
   std::optional<Words> columns;
+  Words first_header;
+  bool follows_header = false;
   LineScanner lines(text);
   while (const auto line = lines.next()) {
     const Words words = words_of(line->text);
     if (is_console_header(words)) {
+      if (first_header.empty()) first_header = words;
+      follows_header = words == first_header;
       columns.emplace(words.begin() + 4, words.end());
       std::erase(*columns, "UserCounters...");
     } else if (auto row = columns ? console_row(*line, words, *columns) : std::nullopt) {
+      row->follows_header = std::exchange(follows_header, false);
       if (!is_gbench_fit(row->name)) cases.add(std::move(*row));
+    } else if (columns && has_lost_its_times(words)) {
+      throw line->error("expected a name, two times with their units, and the iterations");
     } else if (line->unended && is_console_row_start(words)) {
       throw line->error("the row ends early; the file may be cut off");
     }

@@ -24,8 +24,12 @@ std::vector<Metric> gbench_csv_numbers(const CsvRows& rows) {
   std::vector<Metric> numbers{*time, *gbench_time("cpu_time", rows.number("cpu_time"), unit)};
   for (const std::string& column : rows.header()) {
     if (std::ranges::count(no_counters, column) > 0) continue;
-    const auto value = finite_number(rows.field(column));
-    if (value) numbers.push_back(gbench_counter(column, *value));
+    // Other text is the library's nan, or a column of remarks.
+    const std::string_view cell = rows.field(column);
+    const bool is_meant_as_number =
+        finite_number(cell) || stands_for_no_number(cell) ||
+        (!cell.empty() && cell.find_first_not_of("0123456789.,' ") == std::string_view::npos);
+    if (is_meant_as_number) numbers.push_back(gbench_counter(column, rows.number(column)));
   }
   return numbers;
 }
@@ -40,7 +44,7 @@ Run run_from_gbench_csv(std::string_view text) {
   CsvRows rows = *gbench_csv_rows(text);
   GbenchCases cases;
   while (rows.next()) {
-    GbenchRow row{std::string(rows.field("name"))};
+    GbenchRow row{.name = std::string(rows.label("name")), .follows_header = rows.follows_header()};
     if (is_gbench_fit(row.name)) continue;
     const std::string error = lower_case(rows.field("error_occurred"));
     if (error == "true" || (error == "false" && rows.field("real_time").empty())) {

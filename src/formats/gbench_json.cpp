@@ -7,6 +7,7 @@
 #include "formats/json_fields.hpp"
 #include "formats/json_list.hpp"
 #include "formats/scan.hpp"
+#include "model/thread_scaling.hpp"
 
 namespace paceline {
 namespace {
@@ -58,7 +59,38 @@ bool has_gbench_mark(const Json& row, const char* key) {
   return found != row.end() && found->is_boolean() && found->get<bool>();
 }
 
-void add_gbench_json_row(GbenchCases& cases, const Json& json) {
+class GbenchJsonRows {
+ public:
+  void add(const Json& json);
+
+  // `file` needs no more than its context.
+  Run finish(const Json& file, GbenchCases::Untimed untimed);
+
+ private:
+  std::optional<GbenchTwin> twin_of(const GbenchRow& row, const Json& json);
+
+  GbenchCases cases_;
+  std::unordered_map<std::string, std::int64_t> sightings_;
+};
+
+// From version 1.5.5 on, a row says whose it is. From 1.5.0, another benchmark shows by a
+// repetition's number, or an aggregate, that comes again.
+std::optional<GbenchTwin> GbenchJsonRows::twin_of(const GbenchRow& row, const Json& json) {
+  if (!json.contains("run_type")) return {};
+  GbenchTwin twin(1, 0);
+  if (json.contains("family_index")) {
+    optional_field(json, "family_index", twin.first);
+    optional_field(json, "per_family_instance_index", twin.second);
+    return twin;
+  }
+  std::optional<std::int64_t> repetition;
+  optional_field(json, "repetition_index", repetition);
+  const std::string role = repetition ? std::to_string(*repetition) : row.aggregate.value_or("");
+  if (!role.empty()) twin.first = ++sightings_[row.name + '\n' + role];
+  return twin;
+}
+
+void GbenchJsonRows::add(const Json& json) {
   GbenchRow row = gbench_json_heading(json);
   if (!json.contains("real_time") && (json.contains("big_o") || json.contains("rms"))) return;
   if (row.aggregate ? row.aggregate == "BigO" || row.aggregate == "RMS" : is_gbench_fit(row.name)) {
@@ -71,7 +103,8 @@ void add_gbench_json_row(GbenchCases& cases, const Json& json) {
   } else {
     row.numbers = gbench_json_numbers(json);
   }
-  cases.add(std::move(row));
+  row.twin = twin_of(row, json);
+  cases_.add(std::move(row));
 }
 
 // Without a zone, as strftime's %x has it in the C locale: 12/31/19 23:59:59.
@@ -99,14 +132,34 @@ Provenance gbench_provenance(const Json& file) {
   return about;
 }
 
+// Every version says how it was built, unlike a script that writes this format.
+std::string gbench_version(const Json& file) {
+  if (!file.contains("context")) return "";
+  const Json& context = file.at("context");
+  Value version = context.contains("library_build_type") ? before_gbench_versions : "";
+  reading("context", [&] { optional_field(context, "library_version", version); });
+  return to_string(version);
+}
+
+Run GbenchJsonRows::finish(const Json& file, GbenchCases::Untimed untimed) {
+  Run run{gbench_provenance(file), cases_.finish(untimed)};
+  const std::string version = gbench_version(file);
+  for (Result& result : run.results) {
+    if (!version.empty() && gbench_threads(result.id.benchmark) > 1) {
+      result.facts[gbench_version_fact] = version;
+    }
+  }
+  return run;
+}
+
 Run gbench_run_by_rows(std::string_view text, const std::string& origin,
                        GbenchCases::Untimed untimed) {
-  GbenchCases cases;
-  const Json file = parse_json_list(text, origin, "benchmarks",
-                                    [&](const Json& json) { add_gbench_json_row(cases, json); });
+  GbenchJsonRows rows;
+  const Json file =
+      parse_json_list(text, origin, "benchmarks", [&](const Json& json) { rows.add(json); });
   return reading(origin, [&] {
     field_of_kind(file, "benchmarks", Json::value_t::array);
-    return Run{gbench_provenance(file), cases.finish(untimed)};
+    return rows.finish(file, untimed);
   });
 }
 
@@ -136,10 +189,9 @@ bool has_gbench_rows(const Json& file) {
 }
 
 Run run_from_gbench_json(const Json& file) {
-  GbenchCases cases;
-  for_each_in_field(file, "benchmarks",
-                    [&](const Json& json) { add_gbench_json_row(cases, json); });
-  return {gbench_provenance(file), cases.finish(GbenchCases::Untimed::skipped)};
+  GbenchJsonRows rows;
+  for_each_in_field(file, "benchmarks", [&](const Json& json) { rows.add(json); });
+  return rows.finish(file, GbenchCases::Untimed::skipped);
 }
 
 bool opens_as_gbench_json(std::string_view text) {

@@ -9,7 +9,7 @@
 
 namespace paceline {
 
-// A result for each name, with its repetitions pooled as samples. The metrics are `time` (wall
+// A result for each benchmark, with its repetitions pooled as samples. The metrics are `time` (wall
 // clock), `cpu_time` and the counters; `batch` is the iterations of a repetition. Aggregates are no
 // samples: a median or mean stands in only where there is nothing else.
 std::vector<Result> read_gbench_json(const std::string& text, const std::string& origin);

@@ -22,13 +22,12 @@ Run run_from_hyperfine_csv(std::string_view text) {
   Run run;
   CsvRows rows = *hyperfine_csv_rows(text);
   while (rows.next()) {
-    Result result{{.benchmark = std::string(rows.field("command")), .backend = command_driver}};
-    if (result.id.benchmark.empty()) throw rows.line().error("the command is missing");
+    Result result{{.benchmark = std::string(rows.label("command")), .backend = command_driver}};
     const char* centre = "mean";  // the oldest versions have no median
     for (const std::string& column : rows.header()) {
       const std::string_view field = rows.field(column);
       if (column == "median") centre = "median";
-      if (column.starts_with(parameter) && !field.empty()) {
+      if (replace_all(column, " ", "_").starts_with(parameter) && !field.empty()) {
         result.id.params[column.substr(parameter.size())] = value_of_text(field);
       }
     }

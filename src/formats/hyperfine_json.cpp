@@ -47,6 +47,22 @@ Result hyperfine_result(const Json& json) {
   return result;
 }
 
+// hyperfine 1.20 reports the peak of all that it has started so far: earlier commands, --setup,
+// --prepare, and the copy of itself that each starts as. Such figures never fall.
+void drop_cumulative_memory(std::vector<Result>& results) {
+  std::vector<double> peaks;
+  for (const Result& result : results) {
+    const Metric* memory = result.metric("peak_memory");
+    if (memory != nullptr)
+      peaks.insert(peaks.end(), memory->samples.begin(), memory->samples.end());
+  }
+  if (!std::ranges::is_sorted(peaks)) return;
+  for (Result& result : results) {
+    std::erase_if(result.metrics,
+                  [](const Metric& metric) { return metric.name == "peak_memory"; });
+  }
+}
+
 }  // namespace
 
 bool is_hyperfine_json(const Json& file) {
@@ -60,6 +76,7 @@ Run run_from_hyperfine_json(const Json& file) {
   Run run;
   for_each_in_field(file, "results",
                     [&](const Json& json) { run.results.push_back(hyperfine_result(json)); });
+  drop_cumulative_memory(run.results);
   return run;
 }
 

@@ -87,6 +87,7 @@ constexpr std::array known_formats{
     json_format<run_from_lit_json>("lit", is_lit_json),
     text_format<run_from_compute_benchmarks>("compute-benchmarks", is_compute_benchmarks),
     text_format<run_from_babelstream>("babelstream", is_babelstream),
+    text_format<run_from_babelstream_csv>("babelstream", is_babelstream_csv),
     text_format<run_from_unibench>("unibench", is_unibench),
     text_format<run_from_brook_points>("brook", is_brook_points),
     text_format<run_from_velocity_bench>("velocity-bench", is_velocity_bench),

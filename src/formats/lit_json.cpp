@@ -41,10 +41,10 @@ void note_lit_parent(const Json& test, LitParents& parents) {
 
 void add_lit_metrics(Result& result, const Json& metrics, bool is_child) {
   for (const auto& [name, value] : metrics.get_ref<const Json::object_t&>()) {
-    const auto number = llvm_number(value);
+    const auto number = llvm_number(name, value);
     if (!number || name == lit_children_key || name.starts_with("hash")) continue;
     if (is_child && name == "exec_time") {
-      pool_sample(result, metric_in("", *number, name));
+      pool_sample(result, {name, "", Better::lower, *number});
       result.flags.emplace_back("lit does not record the unit of a microbenchmark's time");
     } else {
       pool_sample(result, llvm_metric(name, *number));

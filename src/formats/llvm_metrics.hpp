@@ -10,7 +10,7 @@
 namespace paceline {
 
 // A finite number, which may be written as text.
-std::optional<double> llvm_number(const Json& json);
+std::optional<double> llvm_number(const std::string& name, const Json& json);
 
 // With the unit and direction that the name implies. The time of execution is named `time`.
 Metric llvm_metric(const std::string& name, double value);

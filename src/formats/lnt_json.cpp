@@ -26,7 +26,7 @@ class LntTests {
 
  private:
   static void add_value(Result& result, const std::string& field, const Json& json) {
-    const auto value = llvm_number(json);
+    const auto value = llvm_number(field, json);
     if (!value) return;
     if (!field.ends_with("_status")) {
       pool_sample(result, llvm_metric(field, *value));

@@ -63,7 +63,10 @@ double nvbench_summary_value(const Json& summary) {
   const Json* typed = summary.contains("value") ? &summary.at("value")
                                                 : nvbench_list(summary, "data", "name")["value"];
   if (typed == nullptr) throw FieldError("a summary has no value");
-  return finite_number(to_string(nvbench_value(*typed))).value_or(no_value);
+  const std::string text = to_string(nvbench_value(*typed));
+  const auto number = finite_number(text);
+  if (number || text.ends_with("nan") || text.ends_with("inf")) return number.value_or(no_value);
+  throw FieldError(fmt::format(R"(expected a number as a summary's value, found "{:.40}")", text));
 }
 
 std::vector<Metric> nvbench_metrics(const Json& state) {

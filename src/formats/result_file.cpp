@@ -9,6 +9,7 @@
 #include "formats/known_formats.hpp"
 #include "formats/scan.hpp"
 #include "model/error.hpp"
+#include "model/masking.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -62,7 +63,9 @@ std::string date_in_name(std::string_view name) {
 }  // namespace
 
 std::vector<Record> read_result_file(const std::filesystem::path& file) {
-  return read_results(read_result_text(file), file.string());
+  std::vector<Record> records = read_results(read_result_text(file), file.string());
+  for (Record& record : records) mask_secrets(record);
+  return records;
 }
 
 std::vector<Record> read_dated_records(const std::filesystem::path& file) {

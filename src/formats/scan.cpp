@@ -71,6 +71,46 @@ std::optional<double> finite_number(std::string_view word) {
   return value;
 }
 
+// The word after # is in the user's language.
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.starts_with("Err:")) return is_digits(cell.substr(4));
+  if (!cell.starts_with('#') || cell.size() < 3 || has_text(cell, " ")) return false;
+  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  if (std::ranges::any_of(cell, is_lower)) return false;
+  return cell.ends_with('!') || cell.ends_with('?') || cell.starts_with("#N") ||
+         cell.find_first_not_of('#') == std::string_view::npos;
+}
+
+bool stands_for_no_number(std::string_view cell) {
+  return is_spreadsheet_error(cell) || lower_case(cell) == "n/a";
+}
+
+// Such as "Validation failed on a[]", "FAILED validation of sum" or "Result's are incorrect", but
+// not "failed to load the validation layer" or "verification: 0 failures".
+bool reports_failed_check(std::string_view line) {
+  const std::string lowered = lower_case(line);
+  const auto has_any = [](std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](auto part) { return has_text(text, part); });
+  };
+  if (has_any(lowered, {"are incorrect", "result is incorrect", "failed validat", "failed verif",
+                        "failed to validate", "failed to verify"})) {
+    return true;
+  }
+  const std::size_t check = std::min(lowered.find("validation"), lowered.find("verification"));
+  if (check == std::string::npos) return false;
+  const std::string_view rest = std::string_view(lowered).substr(check);
+  const bool counts_none = has_any(rest, {" 0 fail", "no fail"}) || rest.ends_with("failures: 0");
+  return !counts_none && has_any(rest, {"fail", "unsuccessful", "not pass"});
+}
+
+std::optional<std::string_view> failed_check_in(std::string_view text) {
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (reports_failed_check(line->text)) return line->text;
+  }
+  return std::nullopt;
+}
+
 std::string without_markup(std::string text) {
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (!has_text(text, "\x1b[")) return text;

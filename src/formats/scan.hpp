@@ -50,6 +50,16 @@ Words words_of(std::string_view text);
 // Empty unless all of `word` is a finite number.
 std::optional<double> finite_number(std::string_view word);
 
+// Such as #DIV/0!, #N/A, Err:502, or the #### of a column that is too narrow.
+bool is_spreadsheet_error(std::string_view cell);
+
+// That, or n/a.
+bool stands_for_no_number(std::string_view cell);
+
+// Whether a program says in this line that its answer is wrong.
+bool reports_failed_check(std::string_view line);
+std::optional<std::string_view> failed_check_in(std::string_view text);  // the first such line
+
 // Without a byte order mark or a terminal's colour codes.
 std::string without_markup(std::string text);
 

@@ -70,7 +70,7 @@ Run run_from_sneaker_csv(std::string_view text) {
     for (const std::string& column : rows.header()) {
       if (column == "n" || column == "entry" || rows.field(column).empty()) continue;
       run.results.push_back({.id = {entry.empty() ? "sneaker" : entry,
-                                    {{"n", sneaker_n_value(rows.field("n"))}},
+                                    {{"n", sneaker_n_value(rows.label("n"))}},
                                     column},
                              .metrics = {{.value = sneaker_seconds(rows, column)}}});
     }

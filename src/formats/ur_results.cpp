@@ -21,7 +21,7 @@ auto read_decoded(const Json& json, Read read) {
 Metric ur_metric(const Json& saved) {
   std::string unit;
   double value = no_value;
-  bool lower_is_better = true;
+  std::optional<bool> lower_is_better;
   required_field(saved, "value", value);
   optional_field(saved, "unit", unit);
   optional_field(saved, "lower_is_better", lower_is_better);
@@ -29,7 +29,8 @@ Metric ur_metric(const Json& saved) {
     if (unit.starts_with(label)) unit.erase(0, label.size());
   }
   Metric metric = metric_in(unit, value);
-  if (!lower_is_better && metric.unit != "s") metric.better = Better::higher;
+  if (lower_is_better == false && metric.unit != "s") metric.better = Better::higher;
+  if (lower_is_better == true && metric.better == Better::unknown) metric.better = Better::lower;
   return metric;
 }
 

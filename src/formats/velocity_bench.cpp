@@ -47,12 +47,6 @@ double velocity_figure(const VelocityProgram& program, const TextLine& line) {
       fmt::format("expected a number before \"{}\"; the file may be cut off", program.after));
 }
 
-bool reports_failed_check(std::string_view line) {
-  const std::string lowered = lower_case(line);
-  return (has_text(lowered, "verification") && has_text(lowered, "fail")) ||
-         has_text(lowered, "are incorrect");
-}
-
 Result velocity_case(const VelocityProgram& program) {
   return {
       {.benchmark = fmt::format("Velocity-Bench {}", program.name), .backend = "velocity-bench"}};

@@ -44,9 +44,9 @@ TEST(GbenchJson, TellsOldAggregatesFromBenchmarksThatEndLikeThem) {
 
 TEST(GbenchJson, GivesNoTimeToErrorsAndSkips) {
   const std::string text = gbench_file(R"(
-    {"name": "a", "real_time": 4},
-    {"name": "a", "real_time": 0, "error_occurred": true, "error_message": "no device"},
-    {"name": "a", "real_time": 0, "skipped": true},
+    {"name": "a", "run_type": "iteration", "real_time": 4},
+    {"name": "a", "run_type": "iteration", "real_time": 0, "error_occurred": true, "error_message": "no device"},
+    {"name": "a", "run_type": "iteration", "real_time": 0, "skipped": true},
     {"name": "b", "real_time": 0, "skipped": true})");
   EXPECT_THAT(cases_in(text), ElementsAre("a@gbench failed", "b@gbench skipped"));
   EXPECT_EQ(run_in(text).results[0].message, "no device");
@@ -55,8 +55,8 @@ TEST(GbenchJson, GivesNoTimeToErrorsAndSkips) {
 TEST(GbenchJson, CountersNeverStandInForItsOwnFields) {
   EXPECT_THAT(metrics_in(gbench_file(R"({"name": "a", "real_time": 4, "bytes_per_second": 8,
                 "name": 1, "real_time": 99, "rms": 2, "skipped": 3, "time": 5})")),
-              ElementsAre("time=4e-09 s", "bytes_per_second=8 B/s higher", "rms=2", "skipped=3",
-                          "time_counter=5"));
+              ElementsAre("time=4e-09 s", "bytes_per_second=8 B/s higher", "rms=2 unknown",
+                          "skipped=3 unknown", "time_counter=5 unknown"));
 }
 
 TEST(GbenchJson, ReadsEachSpellingOfTheDate) {
@@ -100,7 +100,8 @@ TEST(GbenchCsv, ReadsRowsBelowTheContext) {
       gbench_csv_text;
   EXPECT_THAT(cases_in(text), ElementsAre("f<int,char>/8@gbench time=2.5e-06 s",
                                           "bad@gbench failed", "off@gbench skipped"));
-  EXPECT_THAT(metrics_in(text), ElementsAre("time=2.5e-06 s", "cpu_time=2e-06 s", "Hits=7"));
+  EXPECT_THAT(metrics_in(text),
+              ElementsAre("time=2.5e-06 s", "cpu_time=2e-06 s", "Hits=7 unknown"));
   EXPECT_EQ(run_in(text).results[1].message, R"(said "no")");
   EXPECT_EQ(run_in(text).about.started, "2026-01-02T03:04:05Z");
   expect_no_cut_misreads(text);
@@ -138,7 +139,7 @@ TEST(GbenchConsole, ReadsTimesCountersAndErrors) {
                                                   "tiny@gbench time=2e-09 s", "bad@gbench failed"));
   EXPECT_THAT(metrics_in(gbench_table),
               ElementsAre("time=2.63e-08 s", "cpu_time=2.61e-08 s",
-                          "bytes_per_second=2048 B/s higher", "hits=1500"));
+                          "bytes_per_second=2048 B/s higher", "hits=1500 unknown"));
   EXPECT_THAT(
       metrics_in("Benchmark Time CPU Iterations Ops\n\x1b[32ma \x1b[m 70 ms 60 ms 9 3M/s\n"),
       ElementsAre("time=0.07 s", "cpu_time=0.06 s", "Ops=3000000 higher"));
@@ -152,6 +153,108 @@ TEST(GbenchConsole, FlagsTimesWithTooFewDigits) {
 
 TEST(GbenchConsole, RefusesARowThatIsCutOff) {
   for (const char* row : {"sor", "sort 26.", "sort 26.3 ns 26", "sort 26.3 ns 26.3 ns"}) {
+    EXPECT_THAT(error_in(std::string(gbench_table) + row), StartsWith("f: line 11: ")) << row;
+  }
+}
+
+TEST(GbenchCounters, HaveADirectionOnlyIfTheirNameOrUnitStatesIt) {
+  EXPECT_THAT(metrics_in(gbench_file(R"({"name": "a", "real_time": 4, "QPS": 1, "FLOPs": 2,
+                "GFLOPS": 3, "rows_per_sec": 4, "max_bytes_used": 5})")),
+              testing::UnorderedElementsAre("time=4e-09 s", "QPS=1 unknown", "FLOPs=2 unknown",
+                                            "GFLOPS=3 higher", "rows_per_sec=4 higher",
+                                            "max_bytes_used=5"));
+}
+
+// Such as "a=1,2 a/occurrence=2=30", in nanoseconds.
+std::string samples_in(const std::string& text) {
+  Strings cases;
+  for (const Result& result : run_in(text).results) {
+    Strings times;
+    for (const double time :
+         result.metrics.empty() ? std::vector<double>() : result.metrics[0].samples) {
+      times.push_back(fmt::format("{:.0f}", time * 1e9));
+    }
+    cases.push_back(result.id.row() + "=" + join(times, ","));
+  }
+  return join(cases, " ");
+}
+
+TEST(GbenchTwins, AreToldApartByTheirIndicesWhateverTheirOrder) {
+  const auto row = [](int family, int instance, int time) {
+    return fmt::format(R"({{"name": "a", "run_type": "iteration", "family_index": {},
+      "per_family_instance_index": {}, "real_time": {}}})",
+                       family, instance, time);
+  };
+  EXPECT_EQ(
+      samples_in(gbench_file(join({row(1, 0, 30), row(0, 0, 1), row(1, 1, 7), row(0, 0, 2)}))),
+      "a/occurrence=2=30 a=1,2 a/occurrence=3=7");
+}
+
+TEST(GbenchTwins, ShowInOlderJsonByARepetitionThatComesAgain) {
+  const auto row = [](int repetition, int time) {
+    return fmt::format(
+        R"({{"name": "a", "run_type": "iteration", "repetition_index": {}, "real_time": {}}})",
+        repetition, time);
+  };
+  EXPECT_EQ(samples_in(gbench_file(join({row(0, 1), row(1, 2), row(0, 30), row(1, 40)}))),
+            "a=1,2 a/occurrence=2=30,40");
+}
+
+class GbenchTwinsInText : public testing::TestWithParam<bool> {
+ protected:
+  // A row is "NAME TIME ITERATIONS", and "-" is the header.
+  static std::string samples_of(const Strings& rows) {
+    std::string text;
+    for (const std::string& row : rows) {
+      const Strings cells = split(row, ' ');
+      if (row == "-") {
+        text +=
+            GetParam() ? "name,iterations,real_time,cpu_time\n" : "Benchmark Time CPU Iterations\n";
+      } else {
+        text += GetParam() ? fmt::format("\"{}\",{},{},1\n", cells[0], cells[2], cells[1])
+                           : fmt::format("{} {} ns 1 ns {}\n", cells[0], cells[1], cells[2]);
+      }
+    }
+    return samples_in(text);
+  }
+};
+
+TEST_P(GbenchTwinsInText, AreRowsThatNoAggregateSumsUp) {
+  EXPECT_EQ(samples_of({"-", "a 1 9", "a 30 9", "b 5 9"}), "a=1 a/occurrence=2=30 b=5");
+}
+
+TEST_P(GbenchTwinsInText, KeepTheirOwnRepetitionsOrAggregates) {
+  EXPECT_EQ(samples_of({"-", "a 1 9", "a 3 9", "a_mean 2 2", "a_stddev 1 2", "a 30 7", "a 50 7",
+                        "a_mean 40 2", "a_stddev 9 2"}),
+            "a=1,3 a/occurrence=2=30,50");
+  EXPECT_EQ(samples_of({"-", "a_mean 2 2", "a_stddev 1 2", "a_mean 40 2", "a_stddev 9 2"}),
+            "a=2 a/occurrence=2=40");
+}
+
+TEST_P(GbenchTwinsInText, AreNotRepetitionsThatWereSortedOrCameFromAnotherCall) {
+  EXPECT_EQ(samples_of({"-", "a_stddev 1 2", "a_mean 2 2", "a 3 9", "a 1 9"}), "a=3,1");
+  EXPECT_EQ(samples_of({"-", "a/repeats:2 3 9", "a/repeats:2 1 9"}), "a/repeats:2=3,1");
+  EXPECT_EQ(samples_of({"-", "a 1 9", "a 30 9", "-", "a 2 8", "a 40 8"}),
+            "a=1,2 a/occurrence=2=30,40");
+}
+
+INSTANTIATE_TEST_SUITE_P(IsCsv, GbenchTwinsInText, testing::Bool());
+
+TEST(GbenchJson, KeepsTheVersionWhereThreadsMakeItMatter) {
+  const auto facts = [](const std::string& name, const std::string& context) {
+    const std::string row = fmt::format(R"({{"name": "{}", "real_time": 4}})", name);
+    return run_in(gbench_file(row, context)).results.at(0).facts;
+  };
+  EXPECT_EQ(facts("a/threads:4", R"("library_version": "v1.9.1")"),
+            (Params{{"library_version", "v1.9.1"}}));
+  EXPECT_EQ(facts("a/threads:4", R"("library_build_type": "release")"),
+            (Params{{"library_version", "before 1.8.4"}}));
+  EXPECT_EQ(facts("a/threads:4", ""), Params());
+  EXPECT_EQ(facts("a/threads:1", R"("library_version": "v1.9.1")"), Params());
+}
+
+TEST(GbenchConsole, RefusesARowWithoutItsTimes) {
+  for (const char* row : {"sort n/a n/a 100\n", "sort 12 ns #DIV/0! 100\n"}) {
     EXPECT_THAT(error_in(std::string(gbench_table) + row), StartsWith("f: line 11: ")) << row;
   }
 }

@@ -1,3 +1,4 @@
+#include "formats/guessed_directions.hpp"
 #include "formats/reading.hpp"
 
 namespace paceline::test {
@@ -36,13 +37,58 @@ TEST(AnyJson, MustStandAloneInItsFile) {
 TEST(Hyperfine, JsonGivesSamplesParametersAndFailures) {
   const std::string text = R"({"results": [
     {"command": "a", "mean": 4, "stddev": null, "user": 0.5, "system": 0.25, "times": [1, 9, 2],
-     "exit_codes": [0, 0, 0], "memory_usage_byte": [8, 8, 8], "parameters": {"n": "16"}},
+     "exit_codes": [0, 0, 0], "memory_usage_byte": [9, 8, 8], "parameters": {"n": "16"}},
     {"command": "b", "mean": 1, "times": [1], "exit_codes": [null]},
     {"command": "b", "mean": 0, "times": [0]}]})";
   EXPECT_THAT(cases_in(text), ElementsAre("a/n=16@command time=2 s", "b@command failed",
                                           "b/occurrence=2@command time=0 s"));
   EXPECT_THAT(metrics_in(text),
               ElementsAre("time=2 s", "user=0.5 s", "system=0.25 s", "peak_memory=8 B"));
+}
+
+TEST(Hyperfine, APeakOfAllCommandsSoFarIsNoCommandsOwn) {
+  const paceline::Run run = run_in(R"({"results": [
+    {"command": "large", "mean": 1, "memory_usage_byte": [900, 901]},
+    {"command": "small", "mean": 1, "memory_usage_byte": [901, 901]}]})");
+  for (const Result& result : run.results) EXPECT_EQ(result.metric("peak_memory"), nullptr);
+}
+
+TEST(Directions, AreUnknownWhereNeitherUnitNorFileGivesOne) {
+  EXPECT_THAT(cases_in(R"({"results": [{"label": "a", "value": 1, "unit": "points"},
+    {"label": "b", "value": 1, "unit": "points", "lower_is_better": true},
+    {"label": "c", "value": 1, "unit": "points", "lower_is_better": false},
+    {"label": "d", "value": 1, "unit": "MB"}]})"),
+              ElementsAre("a@ur value=1 points unknown", "b@ur value=1 points",
+                          "c@ur value=1 points higher", "d@ur value=1 MB"));
+  EXPECT_THAT(metrics_in(R"({"tests": [
+    {"name": "a", "code": "PASS", "metrics": {"size": 8, "loops_vectorized": 3}}]})"),
+              testing::UnorderedElementsAre("size=8 B", "loops_vectorized=3 unknown"));
+}
+
+TEST(Directions, ThatAnOlderReleaseGuessedAreForgotten) {
+  const auto stored = [](const char* backend, const char* name, const char* unit) {
+    Result result{.id = {"a", {}, backend}, .metrics = {{name, unit, Better::lower, 1}}};
+    forget_guessed_directions(result);
+    return result.metrics[0].better;
+  };
+  EXPECT_EQ(stored("gbench", "QPS", ""), Better::unknown);
+  EXPECT_EQ(stored("lnt", "loops", ""), Better::unknown);
+  EXPECT_EQ(stored("compute-benchmarks", "value", "%"), Better::unknown);
+  EXPECT_EQ(stored("gbench", "time", "s"), Better::lower);
+  EXPECT_EQ(stored("lit", "exec_time", ""), Better::lower);
+  EXPECT_EQ(stored("command", "misses", ""), Better::lower);
+}
+
+TEST(Lit, RefusesATimeThatIsNoNumber) {
+  EXPECT_THAT(error_in(R"({"tests": [
+    {"name": "a", "code": "PASS", "metrics": {"compile_time": 9, "exec_time": "n/a"}}]})"),
+              StartsWith("f: tests[0].exec_time: expected a number"));
+}
+
+TEST(FutharkJson, ADataSetWithoutRuntimesFailsAlone) {
+  EXPECT_THAT(cases_in(R"({"a.fut": {"datasets": {"big": {"stderr": "it broke"},
+                                                  "small": {"runtimes": [10, 12, 14]}}}})"),
+              ElementsAre(testing::EndsWith(" failed"), testing::EndsWith(" time=1.2e-05 s")));
 }
 
 TEST(Hyperfine, CsvGivesTheMedian) {

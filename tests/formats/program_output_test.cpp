@@ -1,6 +1,7 @@
 #include "formats/program_output.hpp"
 
 #include "formats/reading.hpp"
+#include "formats/scan.hpp"
 
 namespace paceline::test {
 namespace {
@@ -99,6 +100,53 @@ TEST(BabelStream, ReadsBandwidthFirstAndObeysItsCheck) {
               ElementsAre("Triad/array=8.0MB/precision=float@babelstream wrong"));
   for (const char* row : {"Do", "Dot 2500.1", "Dot 2500.125 0.00100 0.00300 0.001"}) {
     EXPECT_THAT(error_in(table + row), StartsWith("f: line 3: ")) << row;
+  }
+}
+
+constexpr const char* babelstream_head = "BabelStream\nPrecision: double\nArray size: 268.4 MB\n";
+constexpr const char* babelstream_table =
+    "Function    MB/s        Min (sec)   Max         Average\n"
+    "Copy        123456789.1250.00021     0.00030     0.00025\n";
+
+TEST(BabelStream, AFailedValidationCountsInAnyWordingForItsOwnCallOnly) {
+  const std::string failure = "FAILED validation of a[0]: 1 (is) != 2 (should), diff=1\n";
+  const std::string right = std::string(babelstream_head) + babelstream_table;
+  for (const std::string& wrong : {babelstream_head + failure + babelstream_table, failure + right,
+                                   right + failure, babelstream_head + failure}) {
+    EXPECT_THAT(cases_in(wrong + right),
+                ElementsAre(testing::EndsWith(" wrong"), HasSubstr("bandwidth=123456789 MB/s")))
+        << wrong;
+  }
+}
+
+TEST(BabelStream, ACaseHasOneNameInMebibytesInCsvAndAlone) {
+  const std::string name = "Triad/array=268.4MB/precision=double@babelstream ";
+  const std::string head =
+      "BabelStream\nRunning triad 10 times\nPrecision: double\n"
+      "Array size: 256.0 MiB (=0.2 GiB)\nFunction MiBytes/sec Min (sec) Max\n";
+  EXPECT_THAT(cases_in(head + "Triad 5.000 0.10000 0.10000 0.10000\n"),
+              ElementsAre(name + "bandwidth=5 MiB/s higher"));
+  const std::string alone = head + "----\nRuntime (seconds): 0.01200\nBandwidth (GiB/s):  20.000\n";
+  EXPECT_THAT(metrics_in(alone), ElementsAre("bandwidth=20 GiB/s higher", "time=0.0012 s"));
+  expect_no_cut_misreads(alone);
+  const std::string csv =
+      "phase,n_elements,sizeof,max_mbytes_per_sec,runtime\nInit,33554432,8,9,1\n"
+      "function,num_times,n_elements,sizeof,max_mbytes_per_sec,min_runtime,max_runtime,avg_"
+      "runtime\n"
+      "Triad,10,33554432,8,16000,0.001,0.0012,0.0011\n";
+  EXPECT_THAT(cases_in(csv), ElementsAre(name + "bandwidth=16000 MB/s higher"));
+  EXPECT_THAT(metrics_in(csv + csv), testing::Contains("time=0.0011 s"));
+  EXPECT_THAT(cases_in("Validation failed on sum\n" + csv), ElementsAre(name + "wrong"));
+}
+
+TEST(FailedCheck, IsNotEveryLineWithItsWords) {
+  for (const char* line : {"Data verification FAILED.", "Validation failed on a[]",
+                           "FAILED validation of sum", "validation did not pass"}) {
+    EXPECT_TRUE(reports_failed_check(line)) << line;
+  }
+  for (const char* line : {"Data verification is SUCCESSFUL.", "verification: 0 failures",
+                           "failed to load the validation layer"}) {
+    EXPECT_FALSE(reports_failed_check(line)) << line;
   }
 }
 

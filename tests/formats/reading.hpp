@@ -20,10 +20,12 @@ inline std::string error_in(const std::string& text) {
   return user_error_of([&] { read_results(text, "f"); });
 }
 
-// Such as "time=2e-09 s" or "rate=3 GB/s higher".
+// Such as "time=2e-09 s", "rate=3 GB/s higher" or "hits=7 unknown".
 inline std::string metric_line(const Metric& metric) {
-  return fmt::format("{}={:.9g}{}{}{}", metric.name, metric.value, metric.unit.empty() ? "" : " ",
-                     metric.unit, metric.better == Better::higher ? " higher" : "");
+  std::string line = fmt::format("{}={:.9g}", metric.name, metric.value);
+  if (!metric.unit.empty()) line += " " + metric.unit;
+  if (metric.better != Better::lower) line += fmt::format(" {}", to_string(metric.better));
+  return line;
 }
 
 // The name, and then the main metric or the status.
