@@ -19,12 +19,6 @@ double in_powers_of_four(double value, double unit) {
   return unit * std::pow(4, std::max(0.0, std::round(std::log2(value / unit) / 2)));
 }
 
-std::string filter_for_all(const Strings& names) {
-  Strings filters(names.size());
-  std::ranges::transform(names, filters.begin(), gbench_filter_for);
-  return "--benchmark_filter=" + join(filters, "|");
-}
-
 }  // namespace
 
 Strings stepping_flags(const Method& method) {
@@ -38,12 +32,13 @@ Strings stepping_flags(const Method& method) {
   return gbench_flags(repetitions, length);
 }
 
-SteppedGbench::SteppedGbench(const Command& command, Strings names, const Strings& flags,
+SteppedGbench::SteppedGbench(const Command& command, const Strings& names, const Strings& flags,
                              double timeout) try
-    : names_(std::move(names)), timeout_(timeout), process_([&](const std::string& file) {
-        return command.with(flags).with({filter_for_all(names_), "--benchmark_out=" + file});
+    : names_(names.begin(), names.end()), timeout_(timeout), process_([&](const std::string& file) {
+        return command.with(flags).with(
+            {"--benchmark_filter=" + gbench_filter_for(names), "--benchmark_out=" + file});
       }) {
-  read_through(end_of_context);
+  opening_ = read_through(end_of_context);
 } catch (const StartError& error) {
   throw CaseEnded(Status::failed, error.what());
 }
@@ -64,16 +59,20 @@ Result SteppedGbench::run_case(const std::string& name) {
   while (!early_.contains(name)) {
     std::string rows = read_through(end_of_row);
     if (rows.starts_with(',')) rows.erase(0, 1);
-    const std::string report = R"({"context": {}, "benchmarks": [)" + rows + "]}";
+    const std::string report = opening_ + rows + "]}";
     for (Result& result : read_gbench_json(report, "the benchmark's report")) {
       // A report may spell a name otherwise than the list does.
-      const bool is_listed = std::ranges::count(names_, result.id.benchmark) > 0;
+      const bool is_listed = names_.contains(result.id.benchmark);
       const std::string key = is_listed ? result.id.benchmark : name;
       early_.emplace(key, std::move(result));
     }
   }
   ++taken_;
   return early_.extract(name).mapped();
+}
+
+CoreUse SteppedGbench::core_use() {
+  return process_.child().core_use();
 }
 
 void SteppedGbench::finish() {

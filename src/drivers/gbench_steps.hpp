@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "drivers/session.hpp"
 #include "process/stepped_child.hpp"
@@ -17,20 +18,22 @@ Strings stepping_flags(const Method& method);
 class SteppedGbench {
  public:
   // Returns when the process stands before its first case. All of these throw CaseEnded.
-  SteppedGbench(const Command& command, Strings names, const Strings& flags, double timeout);
+  SteppedGbench(const Command& command, const Strings& names, const Strings& flags, double timeout);
 
   Result run_case(const std::string& name);
   bool has_run_all() const { return taken_ == names_.size(); }
   void finish();
 
+  CoreUse core_use();
   std::string output() { return process_.child().log().text(); }
 
  private:
   std::string read_through(std::string_view ending);
 
-  Strings names_;
+  std::set<std::string> names_;
   double timeout_;
   SteppedChild process_;
+  std::string opening_;                  // of the report, up to its first row
   std::map<std::string, Result> early_;  // of cases that the program has in another order
   std::size_t taken_ = 0;
 };

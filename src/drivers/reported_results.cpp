@@ -7,6 +7,7 @@
 
 #include "drivers/line_search.hpp"
 #include "formats/program_output.hpp"
+#include "formats/scan.hpp"
 #include "formats/velocity_bench.hpp"
 #include "model/error.hpp"
 #include "process/files.hpp"
@@ -70,6 +71,15 @@ std::vector<Result> results_in(const Program& program, const ReadCall& call) {
   }
 }
 
+// BabelStream, for one, reports a failed validation on stderr, and then exits with 0.
+void check_by_own_words(const Program& program, const ReadCall& call) {
+  const std::string& format = program.reading.format;
+  if (format != "babelstream" && !format.starts_with("velocity-")) return;
+  auto failure = failed_check_in(call.errors);
+  if (!failure && !program.reading.file.empty()) failure = failed_check_in(call.printed);
+  if (failure) throw CaseEnded(Status::wrong, std::string(*failure));
+}
+
 // As short as tells them apart.
 Strings names_of_results(const std::vector<Result>& results) {
   Strings names(results.size());
@@ -106,6 +116,7 @@ ReadCall call_and_read(const Program& program, double timeout, std::string& log)
     complete_log();
     throw;
   }
+  call.errors = log;
   complete_log();
   if (call.printed.size() > most_reported_bytes) {
     throw CaseEnded(Status::failed, "the command printed over 64 MiB, which is too much to read");
@@ -132,7 +143,7 @@ void check_by_command(const Program& program, const ReadCall& call, double timeo
   Command command = program.command;
   command.argv = program.reading.check_command;
   command.environment["PACELINE_STDOUT"] = path;
-  const Finished check = run_tool(command, after_seconds(timeout));
+  const Finished check = run_kept(command, after_seconds(timeout));
   if (check.exit.ok()) return;
   const CaseEnded ended = bad_end("the check", check.exit, check.output + "\n" + check.errors);
   // 126 and 127: it could not be started.
@@ -142,6 +153,7 @@ void check_by_command(const Program& program, const ReadCall& call, double timeo
 }
 
 Result reported_result(const Program& program, const ReadCall& call, const std::string& name) {
+  check_by_own_words(program, call);
   std::vector<Result> results = results_in(program, call);
   const Strings names = names_of_results(results);
   const auto found =

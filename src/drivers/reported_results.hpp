@@ -8,6 +8,7 @@ namespace paceline {
 struct ReadCall {
   Exit exit;
   std::string printed;   // stdout
+  std::string errors;    // the head and the tail of stderr
   std::string reported;  // the file with the metrics, or else stdout again
 };
 

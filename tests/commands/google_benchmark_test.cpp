@@ -50,6 +50,70 @@ TEST_F(RealGoogleBenchmark, TwoExecutablesAreComparedCaseByCase) {
   EXPECT_NEAR(comparison["geomean"], std::sqrt(1.1), 1e-6);
 }
 
+TEST_F(RealGoogleBenchmark, TwoOfOneNameStayTwoCases) {
+  folder.write("twins.cpp", R"source(#include <benchmark/benchmark.h>
+#include <cstdlib>
+void scripted(benchmark::State& state, double seconds) {
+  for (auto _ : state) state.SetIterationTime(seconds);
+}
+BENCHMARK_CAPTURE(scripted, twin, 1e-4)->UseManualTime();
+BENCHMARK_CAPTURE(scripted, twin, getenv("SLOW") ? 1e-2 : 1e-3)->UseManualTime();
+BENCHMARK_MAIN();)source");
+  output_of("g++ twins.cpp -lbenchmark -o twins");
+  const Json cases = json_of("paceline ab ./twins --new env.SLOW=1 --budget 600")["cases"];
+  ASSERT_EQ(cases.size(), 2);
+  EXPECT_EQ(cases[0]["verdict"], "same");
+  EXPECT_EQ(cases[1]["params"]["occurrence"], 2);
+  EXPECT_NEAR(cases[1]["ratio"], 10, 1e-6);
+
+  for (const char* format : {"json", "csv", "console"}) {
+    output_of(
+        fmt::format("./twins --benchmark_min_time=0.01 --benchmark_repetitions=3 "
+                    "--benchmark_out=file --benchmark_out_format={} 2>&1",
+                    format));
+    const Json results = json_of("paceline show ./file")["results"];
+    ASSERT_EQ(results.size(), 2) << format;
+    EXPECT_EQ(results[1]["metrics"].at(0)["samples"].size(), 3) << format;
+    EXPECT_NEAR(results[1]["metrics"].at(0)["value"], 1e-3, 1e-9) << format;
+  }
+}
+
+TEST_F(CommandTest, GoogleBenchmarkFilesOfTwoVersionsAreComparedOnOneScale) {
+  const auto write = [&](const char* file, const char* version, int time) {
+    folder.write(file, fmt::format(R"({{"context": {{"library_version": "{}"}}, "benchmarks": [
+      {{"name": "f/threads:4", "real_time": {}, "cpu_time": 50}}]}})",
+                                   version, time));
+  };
+  write("old.json", "v1.8.4", 100);
+  write("new.json", "v1.9.1", 400);
+  const Json judged = json_of("paceline compare old.json new.json --margin 5")["cases"].at(0);
+  EXPECT_EQ(judged["verdict"], "same");
+  EXPECT_NEAR(judged["ratio"], 1, 1e-9);
+}
+
+TEST_F(RealGoogleBenchmark, ManyCasesShareAStartAndOneThatCrashesFailsAlone) {
+  folder.write("many.cpp", R"source(#include <benchmark/benchmark.h>
+#include <cstdlib>
+#include <fstream>
+void scripted(benchmark::State& state) {
+  if (state.range(0) == 150) std::_Exit(9);
+  for (auto _ : state) state.SetIterationTime(1e-6 * state.range(0));
+}
+BENCHMARK(scripted)->DenseRange(1, 300)->UseManualTime();
+const bool is_counted = (std::ofstream("starts", std::ios::app) << "\n").good();
+BENCHMARK_MAIN();)source");
+  output_of("g++ many.cpp -lbenchmark -o many");
+  const Json results = json_of("paceline run ./many --once", 1)["results"];
+  ASSERT_EQ(results.size(), 300);
+  for (int i = 1; i <= 300; ++i) {
+    const Json& result = results[i - 1];
+    ASSERT_EQ(result["status"], i == 150 ? "failed" : "ok") << result;
+    if (i == 150) continue;
+    EXPECT_NEAR(result["metrics"].at(0)["value"], 1e-6 * i, 1e-12);
+  }
+  EXPECT_LT(read_file(folder.path() / "starts").size(), 15);
+}
+
 class SteppedGoogleBenchmark : public CommandTest {
  protected:
   // Each start and each change of case is a line in `log`. Case 2 costs a tenth more on the new

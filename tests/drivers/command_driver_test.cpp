@@ -134,6 +134,14 @@ TEST_F(CommandDriver, GroupedDigitsAreReadWhereTheyCanMeanNothingElse) {
   }
 }
 
+TEST_F(CommandDriver, AFailedValidationOnStderrMakesTheCaseWrong) {
+  program.reading.format = "babelstream";
+  const std::string table = "echo Function MBytes/sec Min; echo Copy 1.000 0.10000 0.10000 0.10000";
+  EXPECT_EQ(ending_of(table), "ok");
+  EXPECT_EQ(ending_of("echo Validation failed on sum >&2; " + table),
+            "wrong: Validation failed on sum");
+}
+
 TEST(LineSearch, AnswersAWorkerThatHasNoEngine) {
   // The pattern "(\d)$", and the texts "\xff\n42" and "x".
   EXPECT_EQ(answer_search("search,285c642924,ff0a3432"), "2,32,3432");

@@ -2,7 +2,8 @@
 
 #include <regex>
 
-#include "drivers/gbench.hpp"
+#include "drivers/gbench_names.hpp"
+#include "drivers/session.hpp"
 #include "process/files.hpp"
 #include "stats/summary.hpp"
 #include "support/temp_dir.hpp"
@@ -83,9 +84,9 @@ class GbenchVersion : public testing::TestWithParam<int> {
   std::unique_ptr<Session> session;
 };
 
-TEST_P(GbenchVersion, ListsEachNameOnceWithoutTheProgramsOwnTalk) {
+TEST_P(GbenchVersion, ListsEachBenchmarkWithoutTheProgramsOwnTalk) {
   EXPECT_EQ(list_gbench_cases(program.command, 60),
-            (Strings{"f/1", "f/16", "twice", "error", "skip", "crash", "hang"}));
+            (Strings{"f/1", "f/16", "twice\n1", "twice\n2", "error", "skip", "crash", "hang"}));
 }
 
 TEST_P(GbenchVersion, RepetitionsAreSamplesInSecondsAndCountersAreMetrics) {
@@ -133,16 +134,25 @@ TEST_P(GbenchVersion, WhatGoesWrongIsNoResultEvenWithExitCodeZero) {
 INSTANTIATE_TEST_SUITE_P(Minor, GbenchVersion, testing::Values(5, 7, 9),
                          testing::PrintToStringParamName());
 
-TEST(GbenchFilter, EachNameSelectsExactlyItself) {
+TEST(GbenchFilter, SelectsExactlyItsNames) {
   const Strings names{"f/1", "f/16", "f/128", "af/1",    "f<int, 2>/1", "a+b", "aab", "g(x)", "gx",
                       "a.b", "a|b",  "a",     "v[3]{2}", "p*?",         "^$",  "-f",  "a\\b"};
   for (const std::string& name : names) {
-    const std::regex filter(gbench_filter_for(name), std::regex::extended);
+    const std::regex filter(gbench_filter_for({name}), std::regex::extended);
     for (const std::string& other : names) {
       EXPECT_EQ(std::regex_search(other, filter), other == name) << name << " on " << other;
     }
   }
-  EXPECT_EQ(gbench_filter_for("f<a+b>/1"), R"(^f<a\+b>/1$)");
+  for (std::size_t left_out = 0; left_out < names.size(); ++left_out) {
+    Strings others = names;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(left_out));
+    const std::regex filter(gbench_filter_for(others), std::regex::extended);
+    for (const std::string& name : names) {
+      EXPECT_EQ(std::regex_search(name, filter), name != names[left_out]) << name;
+    }
+  }
+  EXPECT_EQ(gbench_filter_for({"w/2", "w/10", "w/1"}), "^w/(1(0)?|2)$");
+  EXPECT_EQ(gbench_filter_for({"f<a+b>/1"}), R"(^f<a\+b>/1$)");
 }
 
 }  // namespace

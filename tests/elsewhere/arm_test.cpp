@@ -28,7 +28,11 @@ TEST_F(Arm, WorkerHarnessAndSuitesVerifyUnderEmulationWithTheirNeonVariants) {
 
 TEST_F(Arm, AManifestsPatternsMeanTheSameAsHere) {
   write_toolchain_file();
+  write_file(folder.path() / "CMakeLists.txt",
+             "cmake_minimum_required(VERSION 3.25)\nproject(nothing NONE)\n");
   write_file(folder.path() / "paceline.toml", R"toml(
+[suite.s]
+cmake = true
 [[suite.s.benchmark]]
 name = "whole"
 run = ["printf", '\377 %0300000d TOOK 50 ms\nok\n']
