@@ -75,6 +75,10 @@ std::string cpu_name() {
   return std::string(system.machine) + " CPU";
 }
 
+std::string name_with_threads(int threads) {
+  return cpu_name() + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+}
+
 const std::vector<int>& processors() {
   static const std::vector<int> found = find_processors();
   return found;

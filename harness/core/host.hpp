@@ -7,6 +7,7 @@
 namespace paceline::host {
 
 std::string cpu_name();
+std::string name_with_threads(int threads);  // "NAME, 2 threads"
 
 // The processors that the process was started with: one of each core first, then their siblings.
 const std::vector<int>& processors();

@@ -18,8 +18,7 @@ class HostDevice : public Device {
   explicit HostDevice(int threads) {
     // No core does more than 128 operations or moves more than 192 bytes in a cycle, at 6 GHz.
     const double cycles = 6e9 * static_cast<double>(host::processors().size());
-    const std::string count = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-    facts_ = {.name = host::cpu_name() + ", " + count,
+    facts_ = {.name = host::name_with_threads(threads),
               .is_host = true,
               .is_cpu = true,
               .uses_host_memory = true,

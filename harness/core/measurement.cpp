@@ -5,6 +5,7 @@
 
 #include "check/audit.hpp"
 #include "check/judge.hpp"
+#include "core/host.hpp"
 #include "core/outcome.hpp"
 #include "core/registry.hpp"
 
@@ -78,7 +79,12 @@ void Measurement::operator()() const {
     work_(1);
     device().finish();
   }
-  if (!std::exchange(has_called_, true)) require_work_as_labelled();
+  if (std::exchange(has_called_, true)) return;
+  require_work_as_labelled();
+  // A portable kernel has run on all of them.
+  if (!launched_portable && reported_threads > 0 && reported_threads < device().facts().threads)
+    channel_->send("device",
+                   JsonObject().text("device", host::name_with_threads(reported_threads)));
 }
 
 // With `usual`, as NumPy's allclose counts them after a call on zeroed memory, for

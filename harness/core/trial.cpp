@@ -57,6 +57,7 @@ void Trial::call_benchmark() {
   channel_->send("device",
                  JsonObject().text("device", opened.facts().name).number("checks", checks_version));
   launched_portable = launched_replacement = false;
+  reported_threads = 0;
   Case c(*this);
   instance.function(c);
   if (!measured_) throw std::runtime_error("the benchmark never calls c.run");

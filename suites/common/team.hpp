@@ -1,6 +1,8 @@
 // Lets one CPU variant serve both `serial` and `omp`.
 #pragma once
 
+#include <paceline/variant.hpp>
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -16,6 +18,7 @@ struct Member {
 template <typename Work>
 void on_team(Work work) {
 #ifdef _OPENMP
+  report_threads(threads());
 #pragma omp parallel
   work(Member{omp_get_thread_num(), omp_get_num_threads()});
 #else
@@ -27,6 +30,7 @@ void on_team(Work work) {
 template <typename Work>
 double sum_on_team(Work work) {
 #ifdef _OPENMP
+  report_threads(threads());
   double total = 0;
 #pragma omp parallel reduction(+ : total)
   total += work(Member{omp_get_thread_num(), omp_get_num_threads()});

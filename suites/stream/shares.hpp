@@ -19,6 +19,7 @@ Share lines_of(long n, Member member) {
 template <typename Real, typename Work>
 void for_shares(long n, Work work) {
   if (n * long{sizeof(Real)} <= most_unshared_bytes) {
+    report_threads(1);
     work(0, n);
     return;
   }
@@ -30,7 +31,10 @@ void for_shares(long n, Work work) {
 
 template <typename Real, typename Work>
 Real sum_of_shares(long n, Work work) {
-  if (n * long{sizeof(Real)} <= most_unshared_bytes) return static_cast<Real>(work(0, n));
+  if (n * long{sizeof(Real)} <= most_unshared_bytes) {
+    report_threads(1);
+    return static_cast<Real>(work(0, n));
+  }
   return static_cast<Real>(sum_on_team([=](Member member) {
     const Share share = lines_of<Real>(n, member);
     return work(share.begin, share.end - share.begin);

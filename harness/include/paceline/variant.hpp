@@ -41,6 +41,18 @@ CUstream_st* stream();
 
 namespace detail {
 
+inline int reported_threads = 0;
+
+}  // namespace detail
+
+// For work that runs on fewer threads than it may, as on one for small arrays. The result is
+// labelled with the most that a call reports.
+inline void report_threads(int count) {
+  if (count > detail::reported_threads) detail::reported_threads = count;
+}
+
+namespace detail {
+
 // Whether the case really ran where its label says.
 inline bool launched_portable = false;
 inline bool launched_replacement = false;

@@ -47,6 +47,7 @@ template <typename Real>
 void multiply_on_team(const Product<Real>& whole, Steps a_steps) {
   constexpr long most_unshared_work = 1L << 17;  // about as long as waking the team takes
   if (whole.rows * whole.columns * whole.depth <= most_unshared_work) {
+    report_threads(1);
     multiply_rectangle(whole, a_steps, Member{});
   } else {
     on_team([&](Member member) { multiply_rectangle(whole, a_steps, member); });

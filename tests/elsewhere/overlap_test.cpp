@@ -1,0 +1,40 @@
+// What a command has named stays as it is on another machine, and in a queue.
+#include "elsewhere/ssh_testbed.hpp"
+
+namespace paceline::test {
+namespace {
+
+TEST_F(Ssh, ASecondCommandLeavesTheFirstOnesFilesAlone) {
+  over_ssh(R"sh(echo old >data
+marks=$(dirname "$PACELINE_LOCK")
+paceline run --once --driver command -o a.json \
+  "touch '$marks/started'; until [ -e '$marks/go' ]; do sleep 0.1; done; grep old data" & first=$!
+await '[ -e "$marks/started" ]'
+echo new >data; paceline run --once --driver command 'grep new data'
+touch "$marks/go"; wait $first
+paceline run --once --driver command 'grep new data')sh");
+  EXPECT_THAT(column_in("a.json", "status"), testing::ElementsAre("ok"));
+  const fs::directory_iterator mirrors(remote / "paceline-remote/files");
+  EXPECT_EQ(std::distance(mirrors, {}), 2);
+}
+
+using SlurmQueue = Testbed;
+
+TEST_F(SlurmQueue, KeepsTheCommitAndRefusesAChangedProgram) {
+  write_history();
+  const std::string said =
+      script_under({source_file("tests/testbed/with-slurm")}, "--on slurm://debug", R"sh(
+held=(--once --detach --slurm-option=--hold)
+paceline run ./work "${held[@]}"
+paceline run ./work --rev HEAD "${held[@]}"
+echo 'exit 1' >>work; git commit -qam broken
+scontrol release $(squeue -h -o %F)
+await '[ -z "$(squeue -h)" ]'
+if command paceline run --resume 1; then exit 1; fi
+command paceline run --resume 2 -o a.json)sh");
+  EXPECT_THAT(said, HasSubstr("work changed while the job was queued"));
+  EXPECT_THAT(column_in("a.json", "status"), testing::ElementsAre("ok"));
+}
+
+}  // namespace
+}  // namespace paceline::test
