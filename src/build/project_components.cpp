@@ -148,9 +148,11 @@ BuiltProject build_components(const std::vector<ManifestProject>& components,
 
 BuiltProject build_project(const ManifestSuite& suite, const ProjectSettings& settings,
                            const Workdir& workdir, const OnBuildOutput& on_output) {
-  if (!suite.cmake && !settings.cmake_defines.empty()) {
+  Settings named = settings.cmake_defines;
+  if (settings.is_cross) named.erase("CMAKE_TOOLCHAIN_FILE");  // which --toolchain has set
+  if (!suite.cmake && !named.empty()) {
     throw UserError("cmake.{}: the suite {} is not built with CMake; leave the setting out",
-                    settings.cmake_defines.begin()->first, suite.name);
+                    named.begin()->first, suite.name);
   }
   if (suite.archive && !is_working_tree(settings.rev)) {
     throw UserError("{} comes from an archive, which has no revision {}; give it a git source",

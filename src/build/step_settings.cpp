@@ -54,7 +54,7 @@ struct StandIn {
   std::string flags;
   std::string link;
 
-  std::string write(const fs::path& file, const std::string& compiler) const {
+  void write(const fs::path& file, const std::string& compiler) const {
     const Strings link_words = shell_words(link);
     fs::create_directories(file.parent_path());
     const std::string script = fmt::format(
@@ -65,7 +65,16 @@ struct StandIn {
     // A makefile may have the compiler among what its objects depend on.
     if (!fs::exists(file) || read_file(file) != script) write_file(file, script);
     fs::permissions(file, fs::perms::owner_exec | fs::perms::group_exec, fs::perm_options::add);
-    return file;
+  }
+
+  // Returns what to call it by. That ends in the compiler's own name, which makefiles look at, and
+  // is one word for make, which splits a path at its blanks.
+  std::string write_chosen(const std::string& setting, const std::string& compiler) const {
+    const std::string name = fs::path(compiler).filename();
+    const bool is_one_word = shell_line({folder}) == folder;
+    const fs::path file = folder / (setting + (is_one_word ? "-chosen/" : "-chosen-") + name);
+    write(file, compiler);
+    return is_one_word ? file : file.filename();
   }
 };
 
@@ -103,10 +112,8 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
     const auto usual = placeholders.find(each.compiler_name);
     if (usual != placeholders.end() && find_program(usual->second)) {
       const bool adds_nothing = is_named && stand_in.flags.empty() && link.empty();
-      const fs::path file =
-          on_path / "chosen" / each.compiler_name / fs::path(usual->second).filename();
       std::string& compiler = steps.placeholders[each.compiler_name];
-      if (!adds_nothing) compiler = stand_in.write(file, compiler);
+      if (!adds_nothing) compiler = stand_in.write_chosen(each.compiler_name, compiler);
       if (!chosen.empty() || !variable_of(build, each.compiler_variable).empty())
         steps.environment[each.compiler_variable] = compiler;
     }

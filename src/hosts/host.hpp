@@ -16,6 +16,9 @@ class Host {
   // Throws if the worker itself dies; a failing case is only an event.
   virtual void measure(const Plan& plan, Listener& listener) = 0;
 
+  // For an Agenda: the programs behind commands that are the other machine's own.
+  virtual Settings identify_own_programs(const std::vector<Program>& /*programs*/) { return {}; }
+
   // Only puts the programs in place.
   virtual void stock(const Plan& /*plan*/) {}
 };

@@ -3,6 +3,7 @@
 #include "drivers/inquiry.hpp"
 #include "formats/worker_protocol.hpp"
 #include "hosts/private_copies.hpp"
+#include "model/error.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
 #include "process/private_folder.hpp"
@@ -25,6 +26,8 @@ void run_worker(Plan plan, Listener& listener) {
   }
   const Exit exit = worker.wait(no_deadline);
   if (exit.ok()) return;
+  // Slurm signals a job's processes one by one, and may reach the worker first.
+  if (exit.signal == SIGTERM) throw Interrupted();
   throw std::runtime_error("paceline-worker " + exit.describe() + ": " +
                            last_line(worker.log().text()));
 }

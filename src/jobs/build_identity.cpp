@@ -92,8 +92,7 @@ Settings build_identities(const Workload& workload) {
     const Program& program = workload.programs[task.program];
     const std::string name = CaseId{task.id.benchmark, {}, task.id.backend, task.id.variant}.name();
     const std::string& executable = program.executable();
-    // These two have all that they were built from in their paths.
-    if (program.is_named_by_content || program.driver == futhark_driver) {
+    if (program.driver != command_driver && !identities.contains(name)) {
       identities[name] = program.is_named_by_content ? executable : FileDigests().of(executable);
       files.insert(executable);
     }

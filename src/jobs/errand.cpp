@@ -58,6 +58,7 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
     plan.budget = probe_seconds_per_case * static_cast<double>(plan.tasks.size());
 
   for (const Task& task : plan.tasks) agenda.cases.push_back(task.id);
+  agenda.builds.merge(context.host().identify_own_programs(plan.programs));
   listener.on_agenda(agenda);
   keep_wanted(plan, listener);
   if (only_builds) {
@@ -95,6 +96,7 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
   agenda.builds = build_identities(next);
   for (const auto& [name, identity] : build_identities(base))
     agenda.builds["the base side's " + name] = identity;
+  agenda.builds.merge(context.host().identify_own_programs(plan.programs));
   listener.on_agenda(agenda);
   keep_wanted(plan, listener);
   context.host().measure(plan, listener);

@@ -8,6 +8,7 @@
 #include "formats/worker_protocol.hpp"
 #include "hosts/device_libraries.hpp"
 #include "hosts/relay.hpp"
+#include "hosts/site_programs.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/operands.hpp"
@@ -79,6 +80,10 @@ class PushingHost : public Host {
     if (is_emulated && !plan.pairs.empty()) listener.on_warning(emulated_flag);
     EmulationMarker marker(listener);
     call_worker("measure", line, is_emulated ? marker : listener);
+  }
+
+  Settings identify_own_programs(const std::vector<Program>& programs) override {
+    return identify_site_programs(programs, *site_);
   }
 
   void stock(const Plan& plan) override {

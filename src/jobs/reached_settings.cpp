@@ -103,7 +103,9 @@ std::set<std::string> settings_reaching(const Selection& selection, const Reques
 void refuse_idle_settings(const std::vector<Request>& requests,
                           const std::vector<Workload>& workloads) {
   // What failed to build may be what a setting was meant for.
-  const auto has_failure = [](const Workload& workload) { return !workload.failures.empty(); };
+  const auto has_failure = [](const Workload& workload) {
+    return std::ranges::count(workload.failures, Status::failed, &Result::status) > 0;
+  };
   if (std::ranges::any_of(workloads, has_failure)) return;
   std::set<std::string> reached;
   for (std::size_t i = 0; i < requests.size(); ++i) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "process/child.hpp"
+#include "process/imported_files.hpp"
 #include "process/shell_calls.hpp"
 
 namespace paceline {
@@ -28,7 +29,8 @@ constexpr std::string_view launcher_names =
     " env exec nice ionice chrt taskset numactl setarch time timeout stdbuf nohup setsid sudo"
     " xargs mpirun mpiexec srun perf valgrind likwid-pin prlimit ";
 constexpr std::string_view reader_names =
-    " [ test true false echo printf sleep sync cat touch mkdir seq tee date ";
+    " [ test true false echo printf sleep sync cat touch mkdir seq tee date dirname basename "
+    "readlink realpath pwd uname nproc grep ";
 
 std::string start_of_file(const fs::path& file, std::size_t bytes) {
   std::string start(bytes, '\0');
@@ -73,6 +75,20 @@ fs::path program_named(const std::string& name, const Command& call) {
   return {};
 }
 
+// Scripts find their own folder in ways that only a shell can follow: "$(dirname "$0")/bench". So a
+// path that leads nowhere is tried from there.
+Command with_paths_from(const fs::path& home, Command call) {
+  std::error_code unusable;
+  if (!fs::is_directory(call.directory, unusable)) call.directory = home;
+  for (std::string& word : call.argv) {
+    const std::size_t slash = word.find('/');
+    if (slash == std::string::npos || !file_named(word, call).empty()) continue;
+    const fs::path beside = file_named(home.string() + word.substr(slash), call);
+    if (!beside.empty()) word = beside;
+  }
+  return call;
+}
+
 }  // namespace
 
 class ProgramFiles::Search {
@@ -83,7 +99,7 @@ class ProgramFiles::Search {
 
   // Of --prepare, which is not measured.
   void add_earlier_calls(const std::string& line, const Command& start) {
-    for (const Command& call : shell_calls(line, start)) earlier_.push_back(call.argv);
+    for (const Command& call : shell_calls(line, start)) add_earlier(call);
   }
 
   void add_call(Command call, int depth = 0) {
@@ -92,7 +108,9 @@ class ProgramFiles::Search {
     const bool is_sourced = name == "." || name == "source";
     const bool is_shell = is_sourced || is_among(name, shell_names);
     const fs::path program = program_named(name, call);
+    const std::size_t calls_before = earlier_.size();
     if (!is_shell || !is_system_file(program)) add_program(program, call, depth);
+    earlier_.resize(calls_before);  // what a wrapper such as pyenv's runs is part of this call
     const Strings words = std::exchange(call.argv, {});
     const bool is_launcher = is_among(name, launcher_names);
     const bool is_interpreter = is_shell || is_among(name, interpreter_names);
@@ -105,12 +123,14 @@ class ProgramFiles::Search {
         add_call(call.with({word, words.end()}), depth + 1);
         return;
       }
-      if (const fs::path script = is_interpreter ? file_named(*word, call) : ""; !script.empty()) {
-        if (add_file(script) && is_shell) add_script_file(script, call, depth);
-        break;
-      }
+      if (!is_interpreter) continue;
+      const fs::path script =
+          word[-1] == "-m" ? python_module_file(*word, call) : file_named(*word, call);
+      if (script.empty()) continue;
+      if (add_file(script)) add_script_file(script, is_shell, call, depth);
+      break;
     }
-    earlier_.push_back(words);
+    add_earlier(call.with(words));
   }
 
   void add_program(const fs::path& program, const Command& call, int depth) {
@@ -118,8 +138,8 @@ class ProgramFiles::Search {
     const std::string start = start_of_file(program, 128);
     if (start.starts_with("#!")) {
       const auto is_shell = [](const std::string& word) { return is_among(word, shell_names); };
-      if (std::ranges::any_of(split(start.substr(0, start.find('\n')), ' '), is_shell))
-        add_script_file(program, call, depth);
+      const Strings words = split(start.substr(0, start.find('\n')), ' ');
+      add_script_file(program, std::ranges::any_of(words, is_shell), call, depth);
       return;
     }
     const Strings key{program, call.directory, variable_of(call, "LD_LIBRARY_PATH"),
@@ -130,22 +150,45 @@ class ProgramFiles::Search {
   }
 
  private:
-  void add_script(const std::string& text, const Command& start, int depth) {
-    for (const Command& call : shell_calls(text, start)) add_call(call, depth + 1);
+  struct EarlierCall {
+    Strings words;
+    bool may_write_anything = false;
+  };
+
+  void add_earlier(const Command& call) {
+    const std::string& name = call.argv.front();
+    earlier_.push_back(
+        {call.argv, !is_among(name, reader_names) && !program_named(name, call).empty()});
   }
 
-  void add_script_file(const fs::path& file, const Command& start, int depth) {
-    if (!is_system_file(file)) add_script(start_of_file(file, largest_read_script), start, depth);
+  // `home` is the folder of the script's file, if it has one.
+  void add_script(const std::string& text, const Command& start, int depth,
+                  const fs::path& home = {}) {
+    for (const Command& call : shell_calls(text, start))
+      add_call(home.empty() ? call : with_paths_from(home, call), depth + 1);
+  }
+
+  void add_script_file(const fs::path& file, bool is_shell, const Command& start, int depth) {
+    if (is_system_file(file)) return;
+    if (is_shell) {
+      add_script(start_of_file(file, largest_read_script), start, depth, file.parent_path());
+      return;
+    }
+    const auto [imports, is_new] =
+        known_->imports_.try_emplace(Command{{file}, start.environment, start.directory}.line());
+    if (is_new) imports->second = imported_files(file, start);
+    for (const fs::path& imported : imports->second) add_file(imported);
   }
 
   bool add_file(const fs::path& file) {
     if (!seen_.insert(file).second) return false;
     ProgramFile& added = files.emplace_back(ProgramFile{file});
-    for (const Strings& words : is_system_file(file) ? std::vector<Strings>() : earlier_) {
+    if (is_system_file(file)) return true;
+    for (const auto& [words, may_write_anything] : earlier_) {
       const auto names_it = [&](const fs::path& word) {
         return word.filename() == file.filename();
       };
-      if (!is_among(words.front(), reader_names) || std::ranges::any_of(words, names_it))
+      if (may_write_anything || std::ranges::any_of(words, names_it))
         added.writers += shell_line(words) + "\n";
     }
     return true;
@@ -153,7 +196,7 @@ class ProgramFiles::Search {
 
   ProgramFiles* known_;
   std::set<fs::path> seen_;
-  std::vector<Strings> earlier_;
+  std::vector<EarlierCall> earlier_;
 };
 
 std::vector<ProgramFile> ProgramFiles::of(const Program& program) {

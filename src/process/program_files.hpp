@@ -27,6 +27,7 @@ class ProgramFiles {
   class Search;
 
   std::map<std::string, std::vector<fs::path>> libraries_;  // by the loader's command
+  std::map<std::string, std::vector<fs::path>> imports_;    // by the script's
 };
 
 // That an executable loads when it starts like that; none for any other file.

@@ -166,6 +166,7 @@ TEST_F(Project, BadUsageIsAnErrorAndAMissingFolderAFailure) {
   EXPECT_THROW(build({.rev = "nonsense"}), UserError);
   EXPECT_THROW(build({.cxx = "/no/such/compiler"}), UserError);
   EXPECT_THROW(build({.cmake_defines = {{"A", "1"}}}), UserError);
+  EXPECT_EQ(build({.cmake_defines = {{"CMAKE_TOOLCHAIN_FILE", "a"}}, .is_cross = true}).error, "");
   sh("mkdir later");
   suite.folder = repo / "later";
   EXPECT_THAT(build({.rev = "HEAD"}).error, HasSubstr("has no folder later"));

@@ -30,11 +30,10 @@ TEST_F(AddedSuite, RunsByItsNameFromAnyFolderAndOutlastsCleaning) {
   EXPECT_THAT(output_of("paceline suite list --workdir w"), HasSubstr("1 benchmark"));
 }
 
-TEST_F(AddedSuite, FollowsItsBranchOnlyWhenUpdated) {
+TEST_F(AddedSuite, FollowsItsBranchUnlessNothingIsRebuilt) {
   add();
   commit_in("theirs", "git tag v1 && echo took 20 > in");
-  EXPECT_EQ(value(), 10);
-  output_of("paceline suite update hash");
+  EXPECT_EQ(main_value(results_of("hash --no-rebuild").at(0)), 10);
   EXPECT_EQ(value(), 20);
   output_of("paceline suite update hash --rev v1");
   EXPECT_EQ(value(), 10);

@@ -38,7 +38,7 @@ TEST_F(ManifestSources, AnArchiveAndItsDataAreFetchedOnce) {
                   "', { url = 'p.tar.gz', unpack = true, name = 'more' }]",
               "expr $(cat out) + $(cat {data}/n.txt) + $(cat {data}/more/p-1.0/in)");
   EXPECT_EQ(value(), 30);
-  EXPECT_EQ(value("--cxxflags -O1"), 30);
+  EXPECT_EQ(value("--env ANOTHER_BUILD=1"), 30);
   EXPECT_EQ(server.requests("/p.tar.gz"), 1);
   EXPECT_EQ(server.requests("/n.txt?v=1"), 1);
   EXPECT_THAT(refusal_of("paceline run s --rev main"), HasSubstr("comes from an archive"));

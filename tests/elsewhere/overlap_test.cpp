@@ -18,6 +18,18 @@ paceline run --once --driver command 'grep new data')sh");
   EXPECT_EQ(std::distance(mirrors, {}), 2);
 }
 
+TEST_F(Ssh, ResumingRefusesWhenTheHostsOwnProgramHasChanged) {
+  fs::create_directory(outside.path() / "tools");
+  outside.script("tools/only-there", "touch \"$0.started\"; sleep 100");
+  const std::string said = over_ssh(R"sh(tools=$(dirname "$PACELINE_LOCK")/tools
+(exec paceline run "${on[@]}" --once --driver command only-there --setup "PATH='$tools':\$PATH") & first=$!
+await '[ -e "$tools/only-there.started" ]'
+kill $first; ends_with 130 wait $first
+printf '#!/bin/sh\n' >"$tools/only-there"
+ends_with 2 command paceline run --resume)sh");
+  EXPECT_THAT(said, HasSubstr("only-there on box has changed"));
+}
+
 using SlurmQueue = Testbed;
 
 TEST_F(SlurmQueue, KeepsTheCommitAndRefusesAChangedProgram) {
