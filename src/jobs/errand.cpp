@@ -54,8 +54,10 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
   std::erase_if(plan.tasks, [&](const Task& task) {
     return finished.contains(with_secrets_masked(task.id).name());
   });
-  if (errand.kind == Errand::Kind::probe && plan.budget == 0)
+  if (errand.kind == Errand::Kind::probe && plan.budget == 0) {
     plan.budget = probe_seconds_per_case * static_cast<double>(plan.tasks.size());
+    plan.announces_overrun = false;
+  }
 
   for (const Task& task : plan.tasks) agenda.cases.push_back(task.id);
   agenda.builds.merge(context.host().identify_own_programs(plan.programs));
@@ -91,6 +93,10 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
   std::erase_if(plan.pairs, [&](const Pair& pair) {
     return finished.contains(with_secrets_masked(pair.next.id).name());
   });
+  for (Pair& pair : plan.pairs) {
+    const auto played = errand.played.find(with_secrets_masked(pair.next.id).name());
+    if (played != errand.played.end()) pair.played = played->second;
+  }
 
   Agenda agenda = agenda_of(matchup, std::move(header));
   agenda.builds = build_identities(next);
