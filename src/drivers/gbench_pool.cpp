@@ -73,6 +73,7 @@ GbenchPool::Process GbenchPool::start(std::size_t program, const Command& comman
 
 GbenchPool::Step GbenchPool::step(Process& process) {
   Case& next = programs_.at(process.program).in_order[process.to_come.back()];
+  process.last = process.to_come.back();
   process.to_come.pop_back();
   const CoreUse before = process.stepped->core_use();
   const Clock::time_point start = Clock::now();
@@ -98,7 +99,11 @@ std::optional<GbenchPool::Step> GbenchPool::run_case(std::size_t program, const 
       process = std::move(*ready);
       waiting_.erase(ready);
     } else {
-      if (waiting_.size() == most_waiting_processes) waiting_.pop_back();
+      if (waiting_.size() == most_waiting_processes) {
+        // If this case has used them all, the next one will want them too.
+        if (waiting_.back().program == program && waiting_.back().last == place) return {};
+        waiting_.pop_back();
+      }
       process = start(program, command, place, flags, timeout);
     }
     while (process.to_come.back() != place) step(process);

@@ -58,6 +58,7 @@ class GbenchPool {
     std::size_t program = 0;
     Strings flags;
     std::vector<std::size_t> to_come;  // places among the cases, the next one last
+    std::size_t last = 0;              // the place of the case that it has just run
     std::unique_ptr<SteppedGbench> stepped;
   };
 
