@@ -13,6 +13,7 @@
 #include "model/error.hpp"
 #include "model/metric_choice.hpp"
 #include "model/text.hpp"
+#include "model/thread_scaling.hpp"
 #include "model/units.hpp"
 #include "stats/mean_test.hpp"
 
@@ -200,9 +201,15 @@ CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, U
 
   if (const auto verdict = verdict_without_values(matched, base.has_value(), next.has_value())) {
     judged.verdict = *verdict;
-  } else {
-    judge_values(judged, matched, *base, *next, choice, test);
+    return judged;
   }
+  const ThreadScaling scaling =
+      thread_scaling(*matched.base.front(), *matched.next.front(), judged.metric);
+  if (!scaling.note.empty()) add_note(judged, scaling.note);
+  if (!scaling.factor) return judged;
+  judged.base *= *scaling.factor;
+  judge_values(judged, matched, *base, *next, choice, test);
+  if (judged.is_by_mean) judged.base *= *scaling.factor;
   return judged;
 }
 

@@ -66,7 +66,7 @@ std::string what_sets_apart(const MachineParts& machine, const std::set<MachineP
 }  // namespace
 
 double HistoryStep::ratio() const {
-  if (step.before < 0 || step.after < 0) return no_value;
+  if (step.before < 0 || step.after < 0 || of->metric.better == Better::unknown) return no_value;
   return of->metric.better == Better::lower ? step.after / step.before : step.before / step.after;
 }
 

@@ -7,7 +7,6 @@
 #include "drivers/futhark.hpp"
 #include "drivers/gbench.hpp"
 #include "drivers/native.hpp"
-#include "drivers/program_call.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -30,7 +29,6 @@ constexpr std::array driver_table{
 std::unique_ptr<Session> start_session(const Program& program, double timeout) {
   const auto* row = std::ranges::find(driver_table, program.driver, &DriverRow::name);
   if (row == driver_table.end()) throw UserError("there is no driver \"{}\"", program.driver);
-  if (program.driver != command_driver) end_prepared();
   return row->start(program, timeout);
 }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "formats/guessed_directions.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/result_json.hpp"
 #include "model/text.hpp"
@@ -113,6 +114,7 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "bad_input", result.bad_input);
   optional_field(json, "verified", result.verified);
   optional_field(json, "metrics", result.metrics);
+  forget_guessed_directions(result);
   optional_field(json, "bytes", result.bytes);
   optional_field(json, "flops", result.flops);
   optional_field(json, "footprint", result.footprint);

@@ -50,7 +50,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputReading, metrics, format, file, check_p
                                    check_command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repetition, calls, most_rounds, spread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, launched, device, reference_prefix,
-                                   slow_start, shares_gpu, prepare, warmup, reading, repetition,
+                                   slow_start, shares_gpu, prepare, warmup, reading,
                                    is_named_by_content, compute_sanitizer, listed_cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name, declares_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin, played)

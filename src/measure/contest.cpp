@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "model/metric_choice.hpp"
+#include "model/thread_scaling.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
@@ -100,6 +101,10 @@ bool Contest::choose_metric(const Result& base, const Result& next) {
     verdict_.unit = new_metric->unit;
     better_ = choice.better_of(*old_metric, *new_metric);
     if (better_ == Better::unknown) end(Verdict::failed, unknown_direction_text(verdict_.metric));
+    const ThreadScaling scaling = thread_scaling(base, next, verdict_.metric);
+    base_factor_ = scaling.factor.value_or(1);
+    if (!scaling.note.empty()) add_note(scaling.note);
+    if (!scaling.factor) end(Verdict::unresolved, scaling.note);
   }
   return !ended_;
 }

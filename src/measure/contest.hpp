@@ -27,10 +27,12 @@ class Contest {
   bool is_open() const;
   const Pair& pair() const { return *pair_; }
   const std::string& metric() const { return verdict_.metric; }
+  double base_factor() const { return base_factor_; }  // brings its samples to the new side's scale
   Better better() const { return better_; }
   bool is_of_time() const { return verdict_.unit == "s"; }
   Method method(bool base) const;
   std::int64_t calls_wanted() const { return is_native(pair_->next) ? calls_wanted_ : 1; }
+  std::int64_t listed_cases() const { return plan_->programs.at(pair_->next.program).listed_cases; }
   bool fits_one_core() const { return fits_one_core_; }
   std::int64_t rounds() const { return std::ssize(played_); }
   double last_round_seconds() const { return played_.empty() ? 0 : played_.back().seconds; }
@@ -59,6 +61,7 @@ class Contest {
   bool is_out_of_time_ = false;
   bool fits_one_core_ = false;
   Better better_ = Better::lower;
+  double base_factor_ = 1;
   Method base_method_;
   Method next_method_;
   std::int64_t calls_wanted_ = 1;  // of each side's process in the next round

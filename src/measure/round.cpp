@@ -38,8 +38,12 @@ const Task& task_of(const Contest& contest, bool base) {
   return base ? contest.pair().base : contest.pair().next;
 }
 
-// All of their names go into one regular expression.
-constexpr std::size_t most_stepped_cases = 32;
+// A start takes the longer the more cases a program has, so more of them share it. All of their
+// names go into one regular expression.
+std::size_t most_stepped_cases(const Contest& contest) {
+  const std::size_t fitting = 30'000 / (contest.pair().next.own_name.size() + 4);
+  return std::max<std::size_t>(32, std::min<std::size_t>(contest.listed_cases() / 32, fitting));
+}
 
 using SharingKey = std::tuple<std::size_t, std::size_t, bool, Strings, Strings>;
 
@@ -59,7 +63,7 @@ std::vector<std::vector<Contest*>> group_for_rounds(const std::vector<Contest*>&
   for (Contest* contest : contests) {
     std::size_t& place = places.try_emplace(sharing_key(*contest), groups.size()).first->second;
     const bool is_full = place < groups.size() && contest->method(true).can_step &&
-                         groups[place].size() == most_stepped_cases;
+                         groups[place].size() >= most_stepped_cases(*contest);
     if (is_full) place = groups.size();
     if (place == groups.size()) groups.emplace_back();
     groups[place].push_back(contest);
@@ -105,7 +109,8 @@ void PairedRound::sample(Player& player, Contest& contest) {
   if (metric == slice.metrics.end()) {
     throw CaseEnded(Status::failed, contest.metric() + " is not measured in rounds");
   }
-  player.samples.insert(player.samples.end(), metric->samples.begin(), metric->samples.end());
+  const double factor = player.is_base ? contest.base_factor() : 1;
+  for (const double value : metric->samples) player.samples.push_back(factor * value);
   const std::int64_t batch = std::max<std::int64_t>(contest.method(player.is_base).batch, 1);
   player.calls += slice.calls > 0 ? slice.calls : batch * std::ssize(metric->samples);
 }

@@ -7,6 +7,9 @@
 #include <thread>
 
 #include "core/host.hpp"
+#include "drivers/gbench.hpp"
+#include "drivers/gbench_pool.hpp"
+#include "drivers/program_call.hpp"
 #include "measure/watched_session.hpp"
 #include "process/cores.hpp"
 #include "process/page_cache.hpp"
@@ -44,8 +47,13 @@ Alarm set_real_alarm(double seconds, std::function<void()> ring) {
 World real_world(const Plan& plan) {
   const auto gpus = std::make_shared<GpuKnowledge>();
   return {
-      [timeout = plan.timeout, gpus](const Program& program) {
-        return with_gpu_watch(start_session(program, timeout), program, gpus);
+      [timeout = plan.timeout, gpus,
+       pool = std::make_shared<GbenchPool>(plan)](const Program& program) {
+        if (program.driver != command_driver) end_prepared();
+        auto session = program.driver == gbench_driver
+                           ? start_pooled_gbench_session(program, timeout, pool)
+                           : start_session(program, timeout);
+        return with_gpu_watch(std::move(session), program, gpus);
       },
       // Pauses for a look at the GPU take no samples away.
       [start = Clock::now(), gpus] { return seconds_since(start) - gpus->lookout.spent_seconds(); },

@@ -48,7 +48,6 @@ struct Program {
   std::string prepare;  // a shell command to run before each call
   int warmup = 0;
   OutputReading reading;
-  Repetition repetition;
 
   std::string launched;  // the executable, where the command starts with a loader or an emulator
   bool is_named_by_content = false;  // as the executables are that paceline builds for its harness

@@ -22,7 +22,6 @@ Plan full_plan() {
       "sync",
       3,
       {{{"rate", "(.*)\\s", "GB/s", Better::higher}}, "gbench", "out.log", "^ok", {"cmp", "a"}},
-      {3, 5, 0.02},
       "/launched",
       true,
       "/compute-sanitizer"};
