@@ -6,9 +6,11 @@
 #include "build/backends.hpp"
 #include "build/checkout.hpp"
 #include "build/sycl.hpp"
+#include "drivers/gbench_names.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
 #include "formats/description_json.hpp"
+#include "formats/foreign.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -18,7 +20,7 @@ void add_offer(Offer offer, const BenchmarkInfo& info, const Way& way, Offers& o
   const std::string prefix = offer.info.name.empty() ? "" : offer.info.name + "/";
   offer.info = info;
   offer.info.name = prefix + info.name;
-  offer.own_name = info.name;
+  if (offer.own_name.empty()) offer.own_name = info.name;
   offer.ways = {way};
   if (offer.selector.selects(offer.info.name)) offers.benchmarks.push_back(std::move(offer));
 }
@@ -35,12 +37,17 @@ void offer_native(Program program, const Offer& pattern, const Workshop& worksho
   }
 }
 
-void offer_gbench(const Program& program, const Offer& pattern, const Workshop& workshop,
-                  Offers& offers) {
+void offer_gbench(Program program, const Offer& pattern, const Workshop& workshop, Offers& offers) {
   const Strings names = workshop.ask(Inquiry::Kind::gbench_cases, program);
   if (names.empty()) throw CaseEnded(Status::failed, "the program lists no benchmark");
-  for (const std::string& name : names) {
-    add_offer(pattern, {.name = name}, {{gbench_driver, portable_variant}, program}, offers);
+  program.listed_cases = std::ssize(names);
+  for (const std::string& own_name : names) {
+    const GbenchName name = GbenchName::of(own_name);
+    Offer offer = pattern;
+    offer.own_name = own_name;
+    if (name.twin > 1) offer.fixed_params[occurrence_param] = name.twin;
+    add_offer(std::move(offer), {.name = name.text}, {{gbench_driver, portable_variant}, program},
+              offers);
   }
 }
 
