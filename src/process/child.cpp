@@ -182,6 +182,9 @@ Exit Child::wait(Clock::time_point deadline) {
   if (!exit_) {
     end_group();
     exit_->timed_out = true;
+  } else if (exit_->signal == SIGTERM && std::getenv("SLURM_JOB_ID") != nullptr) {
+    // Slurm ends a job's processes one by one. If ours is next, the program has not failed.
+    sleep_unless_interrupted(2);
   }
   return *exit_;
 }
