@@ -3,113 +3,20 @@
 
 #include "build/c_settings.hpp"
 #include "build/checkout.hpp"
-#include "build/compiler.hpp"
-#include "build/file_state.hpp"
 #include "build/leases.hpp"
-#include "build/native_target.hpp"
+#include "build/numbered_folders.hpp"
 #include "build/project_cmake.hpp"
 #include "build/project_downloads.hpp"
-#include "build/project_folder.hpp"
-#include "build/project_single.hpp"
+#include "build/project_job.hpp"
 #include "build/step_settings.hpp"
 #include "model/error.hpp"
 #include "process/interrupt.hpp"
-#include "process/shell_calls.hpp"
 
 namespace paceline {
 namespace {
 
 // In a suite's folder, once its CMake build has been seen to write among its sources.
 constexpr const char* builds_in_source_mark = "builds-in-source";
-
-struct ProjectJob {
-  const ManifestProject& project;
-  const ProjectSettings& settings;
-  const Foundation& foundation;
-  const Workdir& workdir;
-  const OnBuildOutput& on_output;
-  ProjectSource source;
-  std::vector<ProjectSource> checkouts;
-  Settings inputs;  // the placeholders that do not depend on the build's folder
-  std::string cxx;
-  std::string cc;
-  ProjectSettings chosen;  // `settings`, with the compilers' paths and what follows for C
-  std::string toolchain;   // changes when a compiler or the surroundings do
-  std::string machine;     // that a project's own -march=native would build for
-  Leases leases;
-};
-
-Settings build_environment(const ProjectJob& job) {
-  return layer_environment(job.foundation.environment, job.settings.environment);
-}
-
-std::string build_variable(const ProjectJob& job, const std::string& name) {
-  return variable_of({.environment = build_environment(job)}, name);
-}
-
-std::string default_project_compiler(const ProjectJob& job) {
-  const Settings none;
-  for (const Settings* defines :
-       {&job.settings.cmake_defines, job.project.cmake ? &job.project.cmake->defines : &none}) {
-    const auto found = defines->find("CMAKE_CXX_COMPILER");
-    if (found == defines->end()) continue;
-    if (defines == &job.settings.cmake_defines) return found->second;
-    try {
-      return fill_placeholders(found->second, job.inputs);
-    } catch (const UserError&) {
-      break;  // {cxx}, or a compiler among the project's own files
-    }
-  }
-  const std::string from_environment = build_variable(job, "CXX");
-  return from_environment.empty() ? "c++" : from_environment;
-}
-
-// Returns its files.
-std::vector<fs::path> identify_c_compiler(ProjectJob& job) {
-  const ProjectSettings& given = job.settings;
-  std::string name = given.cc;
-  if (name.empty() && !given.cxx.empty() && !given.cmake_defines.contains("CMAKE_C_COMPILER"))
-    name = matching_c_compiler(job.cxx).value_or("");
-  if (!name.empty()) {
-    const Compiler compiler = identify_compiler(name, Language::c);
-    job.cc = job.chosen.cc = compiler.path;
-    return compiler.own_files;
-  }
-  job.cc = build_variable(job, "CC");
-  if (job.cc.empty()) job.cc = "cc";
-  job.cc = find_program(job.cc).value_or(job.cc);
-  return {job.cc};
-}
-
-void identify_toolchain(ProjectJob& job) {
-  job.chosen = job.settings;
-  job.chosen.cflags = c_flags_for(job.settings.cflags, job.settings.cxxflags);
-  job.machine = own_processor_kind();
-  job.cxx = job.settings.cxx.empty() ? default_project_compiler(job) : job.settings.cxx;
-  std::vector<fs::path> files;
-  // A project may need no C++ compiler, unless the user has named one.
-  if (!job.settings.cxx.empty() || find_program(job.cxx)) {
-    const Compiler compiler = identify_compiler(job.cxx);
-    job.cxx = compiler.path;
-    if (!job.settings.cxx.empty()) job.chosen.cxx = job.cxx;
-    files = compiler.own_files;
-  }
-  if (const auto nvcc = find_nvcc()) {
-    files.insert(files.end(), nvcc->own_files.begin(), nvcc->own_files.end());
-    job.machine += own_gpu_architectures();
-  }
-  if (!job.settings.sycl_cxx.empty()) {
-    const Compiler sycl = identify_compiler(job.settings.sycl_cxx);
-    files.insert(files.end(), sycl.own_files.begin(), sycl.own_files.end());
-  }
-  std::ranges::copy(identify_c_compiler(job), std::back_inserter(files));
-
-  job.toolchain = stat_signature(files) + job.foundation.stamps;
-  for (const char* name : {"CXX", "CC", "CXXFLAGS", "CFLAGS", "CPPFLAGS", "CUDAFLAGS", "LDFLAGS",
-                           "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"}) {
-    job.toolchain += fmt::format("\n{}={}", name, build_variable(job, name));
-  }
-}
 
 // Always of one length: a path that is built into a program moves its code and its stack.
 std::string project_build_key(const ProjectJob& job, bool copies) {
@@ -180,30 +87,6 @@ BuildEnd run_project_build(const ProjectJob& job, const ProjectFolder& folder, b
   }
   return run_project_steps(job.project.build, job, folder, placeholders, steps) ? BuildEnd::built
                                                                                 : BuildEnd::failed;
-}
-
-// A build has a further folder for each command that wants it while others measure theirs.
-fs::path numbered_build_folder(const fs::path& parent, const std::string& key, int number) {
-  return parent / (number == 0 ? key : digest(key + std::to_string(number)));
-}
-
-int number_of_last_build(const fs::path& parent, const std::string& key) {
-  int last = 0;
-  for (int number = 1; fs::exists(numbered_build_folder(parent, key, number)); ++number) {
-    if (finishing_time(numbered_build_folder(parent, key, number)) >
-        finishing_time(numbered_build_folder(parent, key, last))) {
-      last = number;
-    }
-  }
-  return last;
-}
-
-// The second folder stays, so that it too is rebuilt incrementally.
-void remove_spare_build_folders(const fs::path& parent, const std::string& key, int used) {
-  int number = std::max(used, 1);
-  while (fs::exists(numbered_build_folder(parent, key, number + 1))) ++number;
-  for (; number > std::max(used, 1); --number)
-    remove_idle_project_folder(numbered_build_folder(parent, key, number));
 }
 
 enum class FolderUse { build, take_as_it_is, pass_over };

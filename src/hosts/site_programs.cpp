@@ -1,5 +1,7 @@
 #include "hosts/site_programs.hpp"
 
+#include <algorithm>
+
 #include "process/shell_calls.hpp"
 
 namespace paceline {
@@ -44,10 +46,8 @@ Settings identify_site_programs(const std::vector<Program>& programs, const Site
       {.script = identifying_script, .input = join(asked, "\n") + "\n", .is_after_setup = true},
       "look at the commands' programs");
   Settings identities;
-  // --setup may print lines of its own first.
-  auto line = lines.rbegin();
-  for (auto name = asked.rbegin(); name != asked.rend() && line != lines.rend(); ++name, ++line) {
-    if (!line->empty()) identities[*name] = digest(*line);
+  for (std::size_t i = 0; i < std::min(asked.size(), lines.size()); ++i) {
+    if (!lines[i].empty()) identities[asked[i]] = digest(lines[i]);
   }
   return identities;
 }

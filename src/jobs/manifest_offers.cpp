@@ -13,6 +13,7 @@
 #include "drivers/session.hpp"
 #include "jobs/program_offers.hpp"
 #include "model/error.hpp"
+#include "process/machine_lock.hpp"
 #include "suite/parameters.hpp"
 #include "suite/sweep.hpp"
 
@@ -137,7 +138,9 @@ void offer_reported(const Program& program, Strings names, const Offer& pattern,
       Console& console = workshop.context().console();
       const Descriptor turn = take_build_turn(workshop.request(), console);  // it runs in full
       console.begin("listing the results of " + pattern.info.name);
-      names = workshop.ask(Inquiry::Kind::reported_results, program).get<Strings>();
+      Program asked = program;
+      asked.command.environment[held_lock_variable] = machine_lock_file();
+      names = workshop.ask(Inquiry::Kind::reported_results, asked).get<Strings>();
       console.clear();
     }
   } catch (const CaseEnded& ended) {

@@ -4,6 +4,7 @@
 
 #include "build/checkout.hpp"
 #include "build/file_state.hpp"
+#include "build/flags.hpp"
 #include "build/git.hpp"
 #include "build/git_tool.hpp"
 #include "build/project_tree.hpp"
@@ -63,6 +64,9 @@ std::vector<fs::path> pin_and_list_sources(const Request& request, Context& cont
       std::ranges::copy(source_files_in(tree, context.workdir()), std::back_inserter(files));
       trees.push_back(tree);
     }
+  }
+  for (const std::string& word : anchored_flags(request.build.link)) {
+    if (word.starts_with('/') && !is_system_file(word)) files.emplace_back(word);
   }
   return files;
 }

@@ -187,7 +187,8 @@ TEST_F(NamedCode, ABenchmarkAndABuildMayRunPaceline) {
 build = "paceline run --once --driver command true"
 [[suite.s.benchmark]]
 name = "nested"
-run = "paceline run --once --driver command true")");
+run = "paceline run --once --driver command true --format json"
+format = "paceline-run")");
   EXPECT_EQ(json_of("timeout 300 paceline run --once")["results"][0]["status"], "ok");
 }
 
