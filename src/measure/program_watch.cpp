@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include "measure/forwarding_session.hpp"
+
 namespace paceline {
 namespace {
 
@@ -19,10 +21,10 @@ std::string state_of_file(const fs::path& file) {
 
 }  // namespace
 
-class ProgramWatch::Guard : public Session {
+class ProgramWatch::Guard : public ForwardingSession {
  public:
   Guard(std::unique_ptr<Session> session, ProgramWatch& watch)
-      : session_(std::move(session)), watch_(&watch) {}
+      : ForwardingSession(std::move(session)), watch_(&watch) {}
 
   void open(const Task& task, const Opening& opening) override {
     program_ = &watch_->programs_.at(task.program);
@@ -36,12 +38,6 @@ class ProgramWatch::Guard : public Session {
     return slice;
   }
 
-  void check_more_calls(double seconds) override { session_->check_more_calls(seconds); }
-  void close() override { session_->close(); }
-  void rest() override { session_->rest(); }
-  std::string take_output() override { return session_->take_output(); }
-  const CaseFacts& facts() const override { return session_->facts(); }
-
  private:
   // A half-written program fails in some other way, for which the change is the better reason.
   void guarded(const std::function<void()>& work) const {
@@ -54,7 +50,6 @@ class ProgramWatch::Guard : public Session {
     require_unchanged(*program_);
   }
 
-  std::unique_ptr<Session> session_;
   ProgramWatch* watch_;
   Watched* program_ = nullptr;
 };
