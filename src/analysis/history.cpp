@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/text.hpp"
+#include "model/thread_scaling.hpp"
 
 namespace paceline {
 namespace {
@@ -103,6 +104,11 @@ void HistoryBuilder::add(const std::string& name, const std::string& machine, do
     const Metric& main = result.metrics.at(0);
     history_.cases.push_back({result.id, {main.name, main.unit, main.better}, result.command});
     sightings_.emplace_back();
+    if (gbench_threads(result.id.benchmark) > 1) first_of_threaded_.emplace(number->second, result);
+  } else if (const auto first = first_of_threaded_.find(number->second);
+             first != first_of_threaded_.end()) {
+    value *=
+        thread_scaling(load(), first->second, first->second.metrics[0].name).factor.value_or(1);
   }
   std::vector<Sighting>& seen = sightings_[number->second];
   if (seen.empty() || seen.back().place != place->second) seen.push_back({place->second, value});

@@ -64,7 +64,8 @@ class HistoryBuilder {
   // Its date must be known.
   void begin_run(const Provenance& about);
 
-  // `load` gives the whole result, and is called once for each case.
+  // `load` gives the whole result, and is called once for each case, and each time for a Google
+  // Benchmark with several threads. Those values are brought to the scale of the first.
   void add(const std::string& name, const std::string& machine, double value,
            const std::string& unit, const std::function<Result()>& load);
 
@@ -87,7 +88,8 @@ class HistoryBuilder {
   std::vector<Place> places_;
   std::map<std::string, std::uint32_t> places_of_run_;
   std::unordered_map<std::string, std::size_t> case_numbers_;
-  std::vector<std::vector<Sighting>> sightings_;  // of each case
+  std::vector<std::vector<Sighting>> sightings_;     // of each case
+  std::map<std::size_t, Result> first_of_threaded_;  // by case
 };
 
 void find_history_steps(History& history, double margin);

@@ -71,7 +71,7 @@ void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pend
   UrRequest& job = options.job;
   add_toolchain_options(flags, job.request);
   flags.toggle("--no-rebuild", job.request.no_rebuild, "take finished builds as they are");
-  flags.toggle("--redownload", job.refetch, "fetch branches, tags and unpinned data again");
+  flags.toggle("--redownload", job.refetch, "fetch tags and unpinned data again");
   flags.optional_text("--compute-runtime [TAG]", pending.tag,
                       "build Intel's GPU driver from source, and run under it");
   flags.toggle("--build-igc", pending.builds_igc, "with its graphics compiler");

@@ -10,7 +10,7 @@ namespace paceline {
 
 struct MetricPattern {
   std::string name;
-  std::string pattern;  // ECMAScript, tried line by line; the first match's first group counts
+  std::string pattern;  // in RE2's syntax, tried line by line; the first match's first group counts
   std::string unit;
   Better better = Better::lower;
 

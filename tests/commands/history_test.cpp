@@ -33,6 +33,18 @@ TEST_F(HistoryCommand, ListsAStepWithItsCommitsAndTheBisectCommand) {
   EXPECT_THAT(output_of("paceline history nights --filter print"), Not(HasSubstr("parse")));
 }
 
+TEST_F(HistoryCommand, ANewerGoogleBenchmarksWayOfCountingThreadsIsNoStep) {
+  for (int night = 1; night <= 24; ++night) {
+    folder.write(fmt::format("2026-11-{:02}.json", night),
+                 fmt::format(R"({{"context": {{"library_version": "{}"}}, "benchmarks": [
+                     {{"name": "f/threads:4", "real_time": {}, "cpu_time": 50}}]}})",
+                             night > 12 ? "v1.9.1" : "v1.8.4", night > 12 ? 400 : 100));
+  }
+  const std::string report = output_of("paceline history 2026-*.json");
+  EXPECT_THAT(report, HasSubstr("400 ns"));
+  EXPECT_THAT(report, Not(HasSubstr("+300%")));
+}
+
 TEST_F(HistoryCommand, IsTheSameFromTheStoreAndFromAFolder) {
   output_of("paceline import nights --save baseline");
   EXPECT_EQ(output_of("paceline history"), output_of("paceline history nights"));

@@ -29,7 +29,8 @@ class Reading : public CommandTest {
 };
 
 TEST_F(Reading, ComparesAcrossUnitsAndLeavesOneSidedCasesOutOfTheMean) {
-  const Json comparison = json_of("paceline compare old.json new.json --fail-on slower", 3);
+  const Json comparison =
+      json_of("paceline compare old.json new.json --margin 2 --fail-on slower", 3);
   std::map<std::string, Json> cases;
   for (const Json& each : comparison["cases"]) cases[each["benchmark"]] = each;
   ASSERT_EQ(cases.size(), 4);
