@@ -92,6 +92,20 @@ void HistoryBuilder::begin_run(const Provenance& about) {
   places_of_run_.clear();
 }
 
+double HistoryBuilder::on_newest_scale(std::size_t number, const Result& result, double value) {
+  Scale& scale = scales_.at(number);
+  const std::string& metric = history_.cases[number].metric.name;
+  const double seconds = history_.runs.back().seconds;
+  if (seconds <= scale.seconds)
+    return value * thread_scaling(result, scale.newest, metric).factor.value_or(1);
+  if (const double factor = thread_scaling(scale.newest, result, metric).factor.value_or(1);
+      factor != 1) {
+    for (Sighting& seen : sightings_[number]) seen.value *= factor;
+  }
+  scale = {result, seconds};
+  return value;
+}
+
 void HistoryBuilder::add(const std::string& name, const std::string& machine, double value,
                          const std::string& unit, const std::function<Result()>& load) {
   if (!std::isfinite(value)) return;
@@ -104,11 +118,10 @@ void HistoryBuilder::add(const std::string& name, const std::string& machine, do
     const Metric& main = result.metrics.at(0);
     history_.cases.push_back({result.id, {main.name, main.unit, main.better}, result.command});
     sightings_.emplace_back();
-    if (gbench_threads(result.id.benchmark) > 1) first_of_threaded_.emplace(number->second, result);
-  } else if (const auto first = first_of_threaded_.find(number->second);
-             first != first_of_threaded_.end()) {
-    value *=
-        thread_scaling(load(), first->second, first->second.metrics[0].name).factor.value_or(1);
+    if (gbench_threads(result.id.benchmark) > 1)
+      scales_.emplace(number->second, Scale{result, history_.runs.back().seconds});
+  } else if (scales_.contains(number->second)) {
+    value = on_newest_scale(number->second, load(), value);
   }
   std::vector<Sighting>& seen = sightings_[number->second];
   if (seen.empty() || seen.back().place != place->second) seen.push_back({place->second, value});

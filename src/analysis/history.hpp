@@ -65,7 +65,7 @@ class HistoryBuilder {
   void begin_run(const Provenance& about);
 
   // `load` gives the whole result, and is called once for each case, and each time for a Google
-  // Benchmark with several threads. Those values are brought to the scale of the first.
+  // Benchmark with several threads. Those values are brought to the scale of the newest.
   void add(const std::string& name, const std::string& machine, double value,
            const std::string& unit, const std::function<Result()>& load);
 
@@ -81,15 +81,20 @@ class HistoryBuilder {
     std::uint32_t run;
     std::string machine;
   };
+  struct Scale {
+    Result newest;
+    double seconds;  // its date
+  };
 
+  double on_newest_scale(std::size_t number, const Result& result, double value);
   std::vector<std::size_t> make_tracks();
 
   History history_;
   std::vector<Place> places_;
   std::map<std::string, std::uint32_t> places_of_run_;
   std::unordered_map<std::string, std::size_t> case_numbers_;
-  std::vector<std::vector<Sighting>> sightings_;     // of each case
-  std::map<std::size_t, Result> first_of_threaded_;  // by case
+  std::vector<std::vector<Sighting>> sightings_;  // of each case
+  std::map<std::size_t, Scale> scales_;           // of the cases with several threads
 };
 
 void find_history_steps(History& history, double margin);

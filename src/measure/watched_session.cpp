@@ -4,16 +4,17 @@
 #include <bit>
 
 #include "core/busy_gpu.hpp"
+#include "measure/forwarding_session.hpp"
 #include "measure/used_gpus.hpp"
 
 namespace paceline {
 namespace {
 
-class WatchedSession : public Session {
+class WatchedSession : public ForwardingSession {
  public:
   WatchedSession(std::unique_ptr<Session> session, const Program& program,
                  std::shared_ptr<GpuKnowledge> knowledge)
-      : session_(std::move(session)),
+      : ForwardingSession(std::move(session)),
         knowledge_(std::move(knowledge)),
         is_native_(program.driver == native_driver),
         may_share_(program.shares_gpu) {}
@@ -49,12 +50,6 @@ class WatchedSession : public Session {
       if (is_in_round_) return slice;
     }
   }
-
-  void check_more_calls(double seconds) override { session_->check_more_calls(seconds); }
-  void close() override { session_->close(); }
-  void rest() override { session_->rest(); }
-  std::string take_output() override { return session_->take_output(); }
-  const CaseFacts& facts() const override { return session_->facts(); }
 
  private:
   // No look can come before a case's first slice, which shows the GPUs to look at. So that slice
@@ -92,7 +87,6 @@ class WatchedSession : public Session {
     throw CaseEnded(Status::failed, detail::busy_gpu_message);
   }
 
-  std::unique_ptr<Session> session_;
   std::shared_ptr<GpuKnowledge> knowledge_;
   bool is_native_;
   bool may_share_;

@@ -72,7 +72,7 @@ TEST_F(PairedSides, AShortBudgetIsSaidAndLeavesTheCaseUnresolved) {
   const Finished finished =
       shell("paceline ab 'sleep 0.2' 'sleep 0.21' --budget 0.5 --fail-on unresolved");
   EXPECT_EQ(finished.exit.code, 3);
-  EXPECT_THAT(finished.errors, HasSubstr("cannot cover the 8 rounds"));
+  EXPECT_THAT(finished.errors, HasSubstr("cannot cover the 9 rounds"));
   EXPECT_THAT(finished.errors, HasSubstr("1 case stayed unresolved"));
 }
 
