@@ -17,14 +17,17 @@ constexpr double call_per_checking = 50;
 }  // namespace
 
 CheckedSampler::CheckedSampler(Verifier& verifier, UnseenInputs& unseen, const Method& method,
-                               bool is_disturbed_anyway, Take take)
+                               const Timing& timing, Take take)
     : verifier_(&verifier), unseen_(&unseen), method_(method), take_(take) {
   const double digesting = host_seconds([&] { verifier.arrays().output_digest(); });
   checking_seconds_ = verifier.call_seconds() + 4 * digesting;
+  // Where the caches are flushed anyway, a check before a sample changes nothing.
   checks_each_sample_ =
-      method.batch == 1 && (method.state != State::batch || is_disturbed_anyway ||
+      method.batch == 1 && (method.state != State::batch || timing.is_cold ||
                             verifier.call_seconds() > call_per_checking * 2 * digesting);
-  if (method.state != State::batch && !method.device_clock) clock_seconds_ = clock_step_seconds();
+  // A round trip stays the sum of its parts.
+  if (method.state != State::batch && !method.device_clock && !timing.includes_transfers)
+    clock_seconds_ = clock_step_seconds();
 }
 
 double CheckedSampler::sample_from_fresh_state(Answer& answer) {

@@ -7,6 +7,7 @@
 
 #include "check/unseen_inputs.hpp"
 #include "core/sampler.hpp"
+#include "core/timing.hpp"
 
 namespace paceline::detail {
 
@@ -15,10 +16,9 @@ class CheckedSampler {
   // `take(prepare, seconds)` calls `prepare`, and sets the seconds per call of one sample.
   using Take = FunctionRef<FunctionRef<>, double&>;
 
-  // A call on the declared inputs has just been checked. If `is_disturbed_anyway`, as by a flush of
-  // the caches, a check before a sample changes nothing.
+  // A call on the declared inputs has just been checked.
   CheckedSampler(Verifier& verifier, UnseenInputs& unseen, const Method& method,
-                 bool is_disturbed_anyway, Take take);
+                 const Timing& timing, Take take);
 
   double sample();
 

@@ -132,8 +132,7 @@ void TimedCalls::send_samples(double seconds) {
 }
 
 void TimedCalls::start_sampling() {
-  checked_ =
-      std::make_unique<CheckedSampler>(*verifier_, unseen_, method_, timing_->is_cold, take_);
+  checked_ = std::make_unique<CheckedSampler>(*verifier_, unseen_, method_, *timing_, take_);
 }
 
 void TimedCalls::renew_inputs() {

@@ -5,20 +5,10 @@
 
 #include "check/checked_sampler.hpp"
 #include "check/state_choice.hpp"
-#include "core/host_timer.hpp"
 #include "core/round_trips.hpp"
+#include "core/timing.hpp"
 
 namespace paceline::detail {
-
-// As the benchmark declares it.
-struct Timing {
-  long calls = 1;
-  std::optional<HostTimer> host_timer;  // in place of the sampler
-  bool includes_transfers = false;
-  bool is_cold = false;
-
-  double per_call(double seconds) const { return seconds / static_cast<double>(calls); }
-};
 
 // Of an `open` request.
 State state_of(const Request& request);

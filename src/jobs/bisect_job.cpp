@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "jobs/commit_sides.hpp"
+#include "jobs/reached_settings.hpp"
 #include "jobs/verdict_board.hpp"
 #include "model/error.hpp"
 #include "report/numbers.hpp"
@@ -31,7 +32,7 @@ class Bisector {
 
   BisectOutcome run() {
     good_ = sides_.build(0, true);
-    const Comparison whole = play(good_, sides_.build(last_, false), {});
+    const Comparison whole = play_ends();
     const CaseVerdict* slower = worst_slower(whole);
     if (slower == nullptr) return {why_not_slower(whole), whole};
 
@@ -50,6 +51,12 @@ class Bisector {
   }
 
  private:
+  Comparison play_ends() {
+    const BuiltSide bad = sides_.build(last_, false);
+    refuse_idle_settings({good_.side.request, bad.side.request}, {good_.workload, bad.workload});
+    return play(good_, bad, {});
+  }
+
   Comparison play(const BuiltSide& base, const BuiltSide& next, const Shift& shift) {
     const Sides both{base.side, next.side};
     Matchup matchup = match_sides(both, base.workload, next.workload, judging_.margin, *context_);

@@ -114,6 +114,27 @@ TEST_F(Revisions, BisectReportsAWrongCommitAndDoesNotJudgeItsTime) {
   EXPECT_THAT(output, Not(HasSubstr("first slow commit")));
 }
 
+TEST_F(Revisions, BisectFindsTheCommitThatBroughtRareSlowCalls) {
+  const std::string calls = shell_line({outside.path() / "calls"});
+  folder.write("paceline.toml", R"([[suite.mine.benchmark]]
+name = "cost"
+run = "sh stall"
+metrics = [{ name = "cost", pattern = '(\d+) ms', unit = "ms" }])");
+  folder.write("stall", fmt::format(R"(read cost unit <cost
+if [ $cost -gt 100 ]; then echo >>{0}; [ $(($(wc -l <{0}) % 20)) = 0 ] || cost=100; fi
+echo $cost ms)",
+                                    calls));
+  commit_costs({100, 100, 3000, 3000, 3000});
+  EXPECT_THAT(output_of("paceline bisect c0 c4 --budget 200"),
+              HasSubstr(hash_of("c2") + " is the first slow commit"));
+}
+
+TEST_F(Revisions, BisectRefusesASettingThatReachesNothing) {
+  commit_costs({100, 110});
+  EXPECT_THAT(refusal_of("paceline bisect c0 c1 --threads 2"),
+              HasSubstr("`threads` has no effect"));
+}
+
 TEST_F(Revisions, BisectBlamesNobodyWithoutASlowDown) {
   commit_costs({100, 120, 100});
   EXPECT_THAT(output_of("paceline bisect c0 c2"), HasSubstr("Nothing was bisected"));
