@@ -85,13 +85,17 @@ std::optional<Verdict> verdict_without_values(const MatchedCase& matched, bool b
   return next_has_metric || matched.base.empty() ? Verdict::added : Verdict::unresolved;
 }
 
-std::vector<double> earlier_values(const MatchedCase& matched, const Metric& base) {
+// With a direction, they are those of the best processes.
+std::vector<double> earlier_values(const MatchedCase& matched, const Metric& base,
+                                   std::optional<Better> better) {
   std::vector<double> values;
   for (const Repetitions& earlier : matched.history) {
     const auto metric = pooled_metric(earlier, base.name);
     if (!metric) continue;
-    const auto factor = conversion_factor(metric->unit, base.unit);
-    if (factor && is_measurable(metric->value * *factor)) values.push_back(metric->value * *factor);
+    const double value =
+        (better ? best_process(*metric, *better).value_or(no_value) : metric->value) *
+        conversion_factor(metric->unit, base.unit).value_or(no_value);
+    if (is_measurable(value)) values.push_back(value);
   }
   return values;
 }
@@ -108,22 +112,22 @@ std::int64_t calls_behind(const Repetitions& repetitions, const std::string& nam
 
 // The mean has no history, and a busy machine makes slow calls too. So it takes a large change.
 void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const SlowCalls& slow,
-                      const TestDesign& design) {
-  const double ratio = judged.ratio * slow.excess;
+                      double median_ratio, const TestDesign& design) {
+  const double ratio = median_ratio * slow.excess;
   const double least = 1 + std::max(design.margin, least_mean_change);
   if (judged.verdict == Verdict::slower || !(slow.excess > least) || ratio < 1) return;
-  add_note(judged, slow_calls_note(judged.ratio, ratio));
+  add_note(judged, slow_calls_note(median_ratio, ratio));
   judged.verdict = Verdict::unresolved;
   const auto was_crowded = [](const Result* result) {
     return std::ranges::count(result->flags, crowded_flag) > 0;
   };
-  if (std::min(ratio, slow.excess) < std::max(least, 1 + allowance_for_one_process) ||
+  if (std::min(ratio, slow.excess) < std::max(least, 1.5) ||
       slow.chance > 1 / design.goal(mean_slower_share) ||
       std::ranges::any_of(matched.next, was_crowded)) {
     return;
   }
   judged.verdict = Verdict::slower;
-  judged.is_by_mean = true;
+  judged.statistic = Statistic::mean;
   judged.ratio = ratio;
   judged.low = judged.high = no_value;
 }
@@ -135,10 +139,42 @@ Better direction_of(const Metric& base, const Metric& next, const MetricChoice& 
   return better;
 }
 
+void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const Metric& base,
+                        const Metric& next, Better better, UnpairedTest& test) {
+  const double scale = judged.base / base.value;
+  UnpairedFinding found;
+  if (const auto processes = compare_processes(base, next, better, scale)) {
+    const auto has_device_clock = [](const Repetitions& side) {
+      return side.front()->clock == "device";
+    };
+    found = test.judge_processes(*processes,
+                                 has_device_clock(matched.base) && has_device_clock(matched.next),
+                                 RunScatter(earlier_values(matched, base, better)));
+    judged.statistic = Statistic::best_process;
+    judged.base = best_process(base, better).value_or(no_value) * scale;
+    judged.next = best_process(next, better).value_or(no_value);
+    if (found.verdict == Verdict::unresolved && processes->disturbance > 1 + least_mean_change) {
+      add_note(judged, fmt::format("the processes of a run differ by {:.0f}%",
+                                   100 * (processes->disturbance - 1)));
+    }
+  } else {
+    const double ratio =
+        better == Better::lower ? judged.next / judged.base : judged.base / judged.next;
+    found = test.judge_medians(ratio, sampling_uncertainty(base, next),
+                               RunScatter(earlier_values(matched, base, std::nullopt)));
+  }
+  judged.verdict = found.verdict;
+  judged.ratio = found.ratio;
+  judged.low = found.low;
+  judged.high = found.high;
+  if (found.verdict == Verdict::unresolved &&
+      std::max(found.ratio, 1 / found.ratio) < 1 + found.allowance)
+    judged.allowance = found.allowance;
+}
+
 void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric& base,
                   const Metric& next, const MetricChoice& choice, UnpairedTest& test) {
-  const auto factor = conversion_factor(base.unit, next.unit);
-  if (!factor) {
+  if (!conversion_factor(base.unit, next.unit)) {
     judged.verdict = Verdict::failed;
     add_note(judged, fmt::format(R"("{}" cannot be converted to "{}")", base.unit, next.unit));
     return;
@@ -156,26 +192,15 @@ void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric&
                                               : "a ratio needs two values above zero");
     return;
   }
-  const std::vector<double> earlier = earlier_values(matched, base);
-  const Scatter scatter{sampling_uncertainty(base, next), process_uncertainty(base, next),
-                        run_to_run_uncertainty(earlier), earlier.size()};
-  const Finding found = test.judge(ratio, scatter);
-  judged.verdict = found.verdict;
-  judged.ratio = found.ratio;
-  judged.low = found.low;
-  judged.high = found.high;
+  const double scale = judged.base / base.value;  // of units, and of counting threads
+  judge_typical_call(judged, matched, base, next, better, test);
   judged.calls =
       std::min(calls_behind(matched.base, base.name), calls_behind(matched.next, next.name));
-  if (const double allowance = test.allowance(scatter);
-      found.verdict == Verdict::unresolved && std::max(ratio, 1 / ratio) <= 1 + allowance &&
-      allowance > 0) {
-    judged.allowance = allowance;
-  }
 
   const SlowCalls slow = compare_slow_calls(base, next, better);
-  judge_slow_calls(judged, matched, slow, test.design());
-  if (!judged.is_by_mean) return;
-  judged.base = slow.base_mean * *factor;
+  judge_slow_calls(judged, matched, slow, ratio, test.design());
+  if (judged.statistic != Statistic::mean) return;
+  judged.base = slow.base_mean * scale;
   judged.next = slow.next_mean;
 }
 
@@ -209,7 +234,6 @@ CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, U
   if (!scaling.factor) return judged;
   judged.base *= *scaling.factor;
   judge_values(judged, matched, *base, *next, choice, test);
-  if (judged.is_by_mean) judged.base *= *scaling.factor;
   return judged;
 }
 

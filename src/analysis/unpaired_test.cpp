@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include "stats/summary.hpp"
@@ -20,6 +19,14 @@ constexpr double largest_noise_step = 5;
 // With fewer, Student's t is so wide that saving a second run would hide even a doubled time.
 constexpr double least_history_freedom = 4;
 
+// On a core whose twin another guest uses, the median of unchanged code moves by up to a factor of
+// two from run to run, and the best of many processes by a tenth.
+constexpr double allowance_for_few_processes = 0.9;
+constexpr double allowance_for_many_processes = 0.2;
+
+// The best process of a disturbed run may be disturbed too, but twice the work must still show.
+constexpr double most_disturbance = 1.7;
+
 // The ranks √n either side of the middle are about two standard errors from the median, whatever
 // the distribution: k ranks span 2k/√n of them.
 Uncertainty uncertainty_of_median(const Metric& metric) {
@@ -29,20 +36,6 @@ Uncertainty uncertainty_of_median(const Metric& metric) {
   const double tail = (rank - 1) / (count - 1);
   const double width = quantile(metric.samples, 1 - tail) - quantile(metric.samples, tail);
   return {width / metric.value * std::sqrt(count) / (2 * ranks_between), ranks_between};
-}
-
-constexpr double allowance_for_processes = 0.25;
-constexpr std::size_t fewest_processes = 3;
-
-// Empty unless there are several, and they account for the samples.
-std::vector<double> process_medians(const Metric& metric) {
-  std::vector<double> medians;
-  std::span rest(metric.samples);
-  for (const std::int64_t count : metric.processes) {
-    if (count < 1 || count > std::ssize(rest)) return {};
-    medians.push_back(median(std::exchange(rest, rest.subspan(count)).first(count)));
-  }
-  return rest.empty() && medians.size() >= fewest_processes ? medians : std::vector<double>();
 }
 
 }  // namespace
@@ -60,62 +53,86 @@ std::optional<Uncertainty> sampling_uncertainty(const Metric& base, const Metric
   return Uncertainty{error, 1 / (share(first) + share(second))};
 }
 
-std::optional<Uncertainty> process_uncertainty(const Metric& base, const Metric& next) {
-  Metric first{.value = base.value, .samples = process_medians(base)};
-  Metric second{.value = next.value, .samples = process_medians(next)};
-  if (first.samples.empty()) first = second;
-  if (second.samples.empty()) second = first;
-  return sampling_uncertainty(first, second);
-}
-
-std::optional<Uncertainty> run_to_run_uncertainty(std::span<const double> values) {
-  if (values.size() < 2) return {};
+RunScatter::RunScatter(std::span<const double> values) : is_known(values.size() >= least_history) {
+  if (values.size() < 2) return;
   std::vector<double> steps;
   for (std::size_t i = 1; i < values.size(); ++i) {
     steps.push_back(std::abs(std::log(values[i]) - std::log(values[i - 1])));
+    if (i > 1 && (values[i] > values[i - 1]) != (values[i - 1] > values[i - 2]))
+      largest_spike = std::max(largest_spike, std::min(steps[i - 1], steps[i - 2]));
   }
   const double limit = largest_noise_step * median(steps);
-  std::erase_if(steps, [&](double step) { return step > limit; });
+  std::erase_if(steps, [&](double each) { return each > limit; });
 
   double squares = 0;
-  for (const double step : steps) squares += step * step;
+  for (const double each : steps) squares += each * each;
   const auto count = static_cast<double>(steps.size());
   // Neighbouring steps share a run, so each is worth two thirds of an independent one.
-  return Uncertainty{std::sqrt(squares / count), std::max(least_history_freedom, count * 2 / 3)};
+  step = {std::sqrt(squares / count), std::max(least_history_freedom, count * 2 / 3)};
 }
 
-double Scatter::allowance() const {
-  if (history >= least_history) return 0;
-  if (!processes) return allowance_for_one_process;
-  return processes->error > 0 ? allowance_for_processes : 0;
+UnpairedFinding UnpairedTest::judge_medians(double ratio, std::optional<Uncertainty> sampling,
+                                            const RunScatter& runs) {
+  const HalfWidths within = half_widths(sampling);
+  const HalfWidths between = half_widths(runs);
+  const double shown = std::hypot(within.shown, between.shown);
+  UnpairedFinding found{
+      {.ratio = ratio, .low = ratio * std::exp(-shown), .high = ratio * std::exp(shown)}};
+  if (has_allowance(runs)) found.allowance = allowance_for_few_processes;
+
+  const double noise =
+      std::max(std::log1p(found.allowance), std::hypot(within.strict, between.strict));
+  if (is_changed(found, std::abs(std::log(ratio)), noise)) {
+    found.verdict = ratio > 1 ? Verdict::slower : Verdict::faster;
+  } else if (!has_allowance(runs) && is_within_margin(found.low) && is_within_margin(found.high)) {
+    found.verdict = Verdict::same;
+  }
+  if (has_allowance(runs) || (!sampling && !runs.step)) found.low = found.high = no_value;
+  return found;
 }
 
-Finding UnpairedTest::judge(double ratio, const Scatter& scatter) {
-  // Processes and runs show the same scatter, and samples another. A short history says too little
-  // to set against the allowance.
-  const bool counts_runs = scatter.history >= least_history || allowance(scatter) == 0;
-  const HalfWidths within = half_widths(scatter.samples);
-  const HalfWidths processes = half_widths(scatter.processes);
-  const HalfWidths runs = half_widths(counts_runs ? scatter.runs : std::nullopt);
-  const HalfWidths widths{std::hypot(within.shown, std::max(processes.shown, runs.shown)),
-                          std::hypot(within.strict, std::max(processes.strict, runs.strict))};
-
-  Finding found{.ratio = ratio};
-  const bool is_known = scatter.processes || scatter.history >= least_history;
-  if (is_known || (has_given_margin_ && (scatter.samples || scatter.runs))) {
-    found.low = ratio * std::exp(-widths.shown);
-    found.high = ratio * std::exp(widths.shown);
+UnpairedFinding UnpairedTest::judge_processes(const ProcessComparison& processes,
+                                              bool has_device_clock, const RunScatter& runs) {
+  const HalfWidths between = half_widths(runs);
+  UnpairedFinding found{{.ratio = processes.ratio,
+                         .low = processes.low * std::exp(-between.shown),
+                         .high = processes.high * std::exp(between.shown)}};
+  const double most_chance = 1 / design_.goal(0.5);
+  // Values that never differ are counts, which no machine moves.
+  if (has_allowance(runs) && processes.disturbance > 1) {
+    found.allowance = has_device_clock || processes.least_chance <= most_chance
+                          ? allowance_for_many_processes
+                          : allowance_for_few_processes;
   }
 
-  const double change = std::abs(std::log(ratio));
-  const double margin = std::log1p(design_.margin) + conversion_slack;
-  if (change > std::max({margin, std::log1p(allowance(scatter)), widths.strict}) &&
-      change - widths.shown > std::log1p(design_.margin / 2)) {
-    found.verdict = ratio > 1 ? Verdict::slower : Verdict::faster;
-  } else if (change + widths.shown <= margin && (is_known || has_given_margin_)) {
+  const double noise = std::max({std::log1p(found.allowance), between.strict,
+                                 std::log(std::min(processes.disturbance, most_disturbance))});
+  if ((processes.is_apart || processes.chance <= most_chance) &&
+      is_changed(found, std::log(processes.sure_change), noise)) {
+    found.verdict = processes.ratio > 1 ? Verdict::slower : Verdict::faster;
+  } else if (is_within_margin(found.low) && is_within_margin(found.high) &&
+             is_within_margin(processes.median_ratio)) {
     found.verdict = Verdict::same;
   }
   return found;
+}
+
+// `change` and `noise` are sizes of log ratios.
+bool UnpairedTest::is_changed(const Finding& found, double change, double noise) const {
+  const double nearer_end = found.ratio > 1 ? found.low : 1 / found.high;
+  return change > noise && !is_within_margin(found.ratio) && nearer_end > 1 + design_.margin / 2;
+}
+
+bool UnpairedTest::is_within_margin(double ratio) const {
+  return std::abs(std::log(ratio)) <= std::log1p(design_.margin) + conversion_slack;
+}
+
+// A short history says too little to set against the allowance.
+UnpairedTest::HalfWidths UnpairedTest::half_widths(const RunScatter& runs) {
+  if (has_allowance(runs)) return {};
+  const HalfWidths widths = half_widths(runs.step);
+  return {widths.shown,
+          std::max(widths.strict, std::min(runs.largest_spike, std::log(most_disturbance)))};
 }
 
 UnpairedTest::HalfWidths UnpairedTest::half_widths(std::optional<Uncertainty> uncertainty) {

@@ -1,10 +1,11 @@
-// The interval and verdict for a ratio of two medians that were measured at different times.
+// The interval and verdict for a ratio of two values that were measured at different times.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <span>
 
+#include "analysis/best_process.hpp"
 #include "stats/paired_test.hpp"
 
 namespace paceline {
@@ -19,28 +20,22 @@ struct Uncertainty {
 // samples.
 std::optional<Uncertainty> sampling_uncertainty(const Metric& base, const Metric& next);
 
-// Of the same ratio, from how the processes of a run differ. Empty unless a side has several.
-std::optional<Uncertainty> process_uncertainty(const Metric& base, const Metric& next);
-
-// Of the ratio of two runs of the same code, from a case's positive values in the order of time.
-// Empty with fewer than two.
-std::optional<Uncertainty> run_to_run_uncertainty(std::span<const double> values);
-
 // Runs of one name that make a history.
 inline constexpr std::size_t least_history = 5;
 
-// What is known of how two runs of the same code differ.
-struct Scatter {
-  std::optional<Uncertainty> samples;
-  std::optional<Uncertainty> processes;
-  std::optional<Uncertainty> runs;
-  std::size_t history = 0;  // the runs behind `runs`
+// How runs of the same code have differed.
+struct RunScatter {
+  // A case's positive values in the order of time.
+  explicit RunScatter(std::span<const double> values);
 
-  // The change that may be the machine's, for all that is known; 0 if the interval covers that.
-  double allowance() const;
+  std::optional<Uncertainty> step;  // of the ratio of two runs; empty with fewer than two
+  double largest_spike = 0;         // as a log ratio: a step that the next run took back
+  bool is_known = false;            // there are enough runs to go by
 };
 
-inline constexpr double allowance_for_one_process = 0.5;
+struct UnpairedFinding : Finding {
+  double allowance = 0;  // the change that may be the machine's, for want of a history
+};
 
 class UnpairedTest {
  public:
@@ -48,11 +43,13 @@ class UnpairedTest {
   UnpairedTest(TestDesign design, bool has_given_margin)
       : design_(design), has_given_margin_(has_given_margin) {}
 
-  Finding judge(double ratio, const Scatter& scatter);
+  UnpairedFinding judge_medians(double ratio, std::optional<Uncertainty> sampling,
+                                const RunScatter& runs);
 
-  double allowance(const Scatter& scatter) const {
-    return has_given_margin_ ? 0 : scatter.allowance();
-  }
+  // A device's own clock does not see what disturbs the host.
+  UnpairedFinding judge_processes(const ProcessComparison& processes, bool has_device_clock,
+                                  const RunScatter& runs);
+
   const TestDesign& design() const { return design_; }
 
  private:
@@ -62,7 +59,11 @@ class UnpairedTest {
     double strict = 0;  // allowing for the number of cases
   };
 
+  bool has_allowance(const RunScatter& runs) const { return !has_given_margin_ && !runs.is_known; }
   HalfWidths half_widths(std::optional<Uncertainty> uncertainty);
+  HalfWidths half_widths(const RunScatter& runs);
+  bool is_changed(const Finding& found, double change, double noise) const;
+  bool is_within_margin(double ratio) const;
 
   TestDesign design_;
   bool has_given_margin_;

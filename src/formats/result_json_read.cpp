@@ -177,7 +177,8 @@ void from_json(const Json& json, CaseVerdict& verdict) {
   optional_field(json, "new_command", verdict.next_command);
   optional_field(json, "node", verdict.node);
   optional_field(json, "calls", verdict.calls);
-  optional_field(json, "by_mean", verdict.is_by_mean);
+  if (json.contains("statistic"))
+    verdict.statistic = enum_field(json, "statistic", Statistic::best_process);
   optional_field(json, "allowance", verdict.allowance);
   optional_field(json, "played", verdict.played);
 }

@@ -170,7 +170,7 @@ void to_json(Json& json, const CaseVerdict& verdict) {
   json["new_command"] = verdict.next_command;
   if (!verdict.node.empty()) json["node"] = verdict.node;
   if (verdict.calls > 0) json["calls"] = verdict.calls;
-  if (verdict.is_by_mean) json["by_mean"] = true;
+  if (verdict.statistic != Statistic::median) json["statistic"] = to_string(verdict.statistic);
   if (verdict.allowance > 0) json["allowance"] = verdict.allowance;
   if (!verdict.played.empty()) json["played"] = verdict.played;
 }

@@ -137,7 +137,12 @@ Baseline fit_baseline(Baseline baseline, const Run& judged, const Judging& judgi
   if (baseline.lineage.empty()) return baseline;
   Store store = store_with(baseline.label, context);
   if (baseline.stands_for_name) take_cases_from_lineage(baseline, judged, store);
-  if (MetricChoice(judging.metric).name.empty()) {
+  // The index has the main metric's median alone, and is much quicker to read.
+  const auto has_processes = [](const Result& result) {
+    return !result.metrics.empty() && result.metrics.front().processes.size() > 1;
+  };
+  if (MetricChoice(judging.metric).name.empty() &&
+      std::ranges::none_of(baseline.run.results, has_processes)) {
     baseline.history =
         store.history_of_values(baseline.lineage.front().id, baseline.run, runs_of_history);
     return baseline;

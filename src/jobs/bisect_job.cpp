@@ -38,7 +38,7 @@ class Bisector {
 
     case_ = slower->id;
     // Steps look at the typical call. Rare slow calls need a whole verdict at each commit.
-    shift_ = {std::log(slower->ratio), slower->is_by_mean ? 0 : last_};
+    shift_ = {std::log(slower->ratio), slower->statistic == Statistic::mean ? 0 : last_};
     sides_.narrow_to(*case_);
     context_->console().note(fmt::format("{} is slower by {}; searching {}", case_->name(),
                                          format_change(slower->ratio), counted(last_, "commit")));

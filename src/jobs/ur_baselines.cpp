@@ -172,7 +172,7 @@ void pool_baseline(Baseline& baseline, const std::string& how, std::size_t newes
   for (const auto& [name, results] : by_case) {
     for (Metric& metric : baseline.run.results.emplace_back(*results.front()).metrics) {
       metric.samples = values_in(results, metric);
-      metric.processes.assign(metric.samples.size(), 1);
+      metric.processes.clear();
       const double sum = std::accumulate(metric.samples.begin(), metric.samples.end(), 0.0);
       metric.value = how == "median" ? median(metric.samples)
                                      : sum / static_cast<double>(metric.samples.size());

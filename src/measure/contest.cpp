@@ -217,7 +217,7 @@ void Contest::take_finding(CaseVerdict& verdict, Strings& notes) const {
   if (test_.is_by_mean() || test_.is_doubted_by_mean())
     notes.insert(notes.begin(), slow_calls_note(test_.typical_ratio(), test_.mean_ratio()));
   if (!test_.is_by_mean()) return;
-  verdict.is_by_mean = true;
+  verdict.statistic = Statistic::mean;
   verdict.base = test_.base_mean();
   verdict.next = test_.next_mean();
 }

@@ -14,6 +14,9 @@ constexpr std::size_t most_samples = 2000;
 constexpr int slice_retries = 5;
 constexpr double most_queued_share = 0.25;
 
+// Other work can slow a host's core for seconds on end. One of this many is likely to be spared.
+constexpr int visits_on_a_host = 20;
+
 // With this many in each of two runs, one slow call in 50 is told from chance.
 constexpr std::int64_t wanted_calls = 500;
 
@@ -51,8 +54,9 @@ Slice SampledCase::sample(Session& session) {
     }
     in_slices_ += world_->now() - before;
     queued_ += slice.queued_seconds;
-    const bool may_retry = slice.is_cut_short || world_->now() - opened + sampling_ < share_;
-    if ((slice.throttled || slice.is_cut_short) && may_retry && retries-- > 0) continue;
+    if (slice.is_cut_short && retries-- > 0) continue;
+    const bool has_time = world_->now() - opened + sampling_ < share_;
+    if (slice.throttled && has_time && throttled_slices_++ < slice_retries) continue;
     all.throttled = all.throttled || slice.throttled;
     all.shared_gpu = all.shared_gpu || slice.shared_gpu;
     all.unwatched_gpu = all.unwatched_gpu || slice.unwatched_gpu;
@@ -140,7 +144,7 @@ bool SampledCase::wants_visit() const {
   if (result_.status != Status::ok || has_one_visit()) return false;
   const Metric& main = result_.metrics.front();
   if (follows_repetition()) return needs_another_call(plan_->repetition, main.samples);
-  if (visits_ < wanted_visits) return true;
+  if (visits_ < (method_.clock == "device" ? wanted_visits : visits_on_a_host)) return true;
   if (std::ssize(main.samples) * std::max<std::int64_t>(result_.batch, 1) < wanted_calls)
     return true;
   return main.samples.size() < most_samples && !median_is_steady(main.samples);

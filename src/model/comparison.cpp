@@ -28,6 +28,11 @@ std::string slow_calls_note(double median_ratio, double mean_ratio) {
                      100 * (median_ratio - 1), 100 * (mean_ratio - 1));
 }
 
+const char* to_string(Statistic statistic) {
+  constexpr std::array names{"median", "mean", "best process"};
+  return names.at(static_cast<std::size_t>(statistic));
+}
+
 const char* to_string(Verdict verdict) {
   constexpr std::array names{"slower", "faster",  "same",  "unresolved",
                              "added",  "removed", "failed"};

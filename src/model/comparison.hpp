@@ -15,6 +15,9 @@ inline constexpr double default_margin = 0.02;
 
 enum class Verdict { slower, faster, same, unresolved, added, removed, failed };
 
+// What a verdict's values and ratio are of. The mean is taken where rare slow calls decide.
+enum class Statistic { median, mean, best_process };
+
 struct CaseVerdict {
   CaseId id;  // the new side's, or the base side's if only that has the case
   std::string machine = local_machine;
@@ -32,9 +35,9 @@ struct CaseVerdict {
   double seconds_needed = no_value;  // when unresolved: how much more would probably decide it
   std::string base_command;          // shell lines that repeat each side
   std::string next_command;
-  std::string node;         // of a cluster
-  std::int64_t calls = 0;   // that the verdict rests on, on the side with fewer; 0 if unknown
-  bool is_by_mean = false;  // `base`, `next` and `ratio` are of means: rare slow calls decided it
+  std::string node;        // of a cluster
+  std::int64_t calls = 0;  // that the verdict rests on, on the side with fewer; 0 if unknown
+  Statistic statistic = Statistic::median;
   // Of stored runs whose scatter is not known well: the change that was too small to be called.
   double allowance = 0;
   // Of an unresolved case, for --resume. A verdict that is not final has only the last of them.
@@ -68,6 +71,7 @@ inline Provenance& provenance_of(Record& record) {
 }
 
 const char* to_string(Verdict verdict);
+const char* to_string(Statistic statistic);
 
 // For a case whose mean has changed in another way than its median.
 std::string slow_calls_note(double median_ratio, double mean_ratio);

@@ -163,11 +163,14 @@ std::string comparison_totals(const Comparison& comparison) {
 std::string comparison_method(const Comparison& comparison) {
   const bool all_times = std::ranges::all_of(
       comparison.cases, [](const CaseVerdict& each) { return each.unit == "s"; });
-  return fmt::format("{} The margin is {:g}%.{}{}",
+  const bool has_best =
+      std::ranges::count(comparison.cases, Statistic::best_process, &CaseVerdict::statistic) > 0;
+  return fmt::format("{}{} The margin is {:g}%.{}{}",
                      comparison.paired
                          ? "Measured in pairs, with 90% intervals."
                          : "Unpaired: the sides ran at different times, so a change in the machine "
                            "looks like a change in the code. paceline ab pairs them.",
+                     has_best ? " Base and new are the medians of each run's best process." : "",
                      100 * comparison.margin, all_times ? "" : " A change is in cost: + is worse.",
                      allowance_text(comparison));
 }

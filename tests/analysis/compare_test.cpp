@@ -98,15 +98,72 @@ TEST(Compare, SingleValuesGetAGivenMarginAndNoInterval) {
 }
 
 TEST(Compare, WithNothingKnownOfTheScatterOnlyAChangeBeyondTheAllowanceIsCalled) {
-  for (const double ratio : {1.0, 1.2, 1.49, 0.7}) {
+  for (const double ratio : {1.0, 1.2, 1.89, 0.6}) {
     const CaseVerdict found = compared(around("a", 1), around("a", ratio), {});
     EXPECT_EQ(found.verdict, Verdict::unresolved);
     EXPECT_DOUBLE_EQ(found.ratio, ratio);
     EXPECT_THAT(found.low, IsNan());
-    EXPECT_EQ(found.allowance, 0.5);
+    EXPECT_EQ(found.allowance, 0.9);
   }
-  EXPECT_EQ(compared(valued("a", 1), valued("a", 1.51), {}).verdict, Verdict::slower);
-  EXPECT_EQ(compared(valued("a", 1), valued("a", 0.66), {}).verdict, Verdict::faster);
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 1.91), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(valued("a", 1), valued("a", 0.52), {}).verdict, Verdict::faster);
+}
+
+// Each process has three samples, and these are their medians.
+Result in_processes(const std::vector<double>& medians, double factor = 1) {
+  std::vector<double> samples;
+  for (const double value : medians) {
+    for (const double jitter : {0.999, 1.0, 1.001}) samples.push_back(value * factor * jitter);
+  }
+  Result result = sampled("a", samples);
+  result.metrics[0].processes.assign(medians.size(), 3);
+  return result;
+}
+
+// Of 20 processes, this many take 80% longer.
+Result disturbed(int count, double factor = 1) {
+  std::vector<double> medians(20);
+  for (int i = 0; i < 20; ++i) medians[i] = (i < count ? 1.8 : 1) * (1 + 1e-4 * (19 - i));
+  return in_processes(medians, factor);
+}
+
+TEST(Compare, ADisturbedRunRaisesNoAlarmAndHidesNoDoubling) {
+  const CaseVerdict unchanged = compared(disturbed(0), disturbed(17), {});
+  EXPECT_EQ(unchanged.verdict, Verdict::unresolved);
+  EXPECT_EQ(unchanged.statistic, Statistic::best_process);
+  EXPECT_DOUBLE_EQ(unchanged.ratio, 1);
+  EXPECT_DOUBLE_EQ(unchanged.next, 1);
+  EXPECT_EQ(unchanged.note, "the processes of a run differ by 80%");
+
+  const CaseVerdict doubled = compared(disturbed(17), disturbed(0, 2), {});
+  EXPECT_EQ(doubled.verdict, Verdict::slower);
+  EXPECT_DOUBLE_EQ(doubled.ratio, 2);
+  EXPECT_EQ(compared(disturbed(17), disturbed(17, 1.5), {}).verdict, Verdict::unresolved);
+}
+
+TEST(Compare, ManyCalmProcessesHaveASmallAllowanceAndAHistoryNone) {
+  EXPECT_EQ(compared(disturbed(0), disturbed(1), {}).verdict, Verdict::same);
+  EXPECT_EQ(compared(disturbed(0), disturbed(0, 1.21), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(disturbed(0), disturbed(0, 1.05), {}).allowance, 0.2);
+  CompareOptions options;
+  for (const int count : {0, 15, 0, 15, 0}) options.history.push_back(run_of({disturbed(count)}));
+  EXPECT_EQ(compared(disturbed(0), disturbed(0, 1.05), options).verdict, Verdict::slower);
+}
+
+TEST(Compare, FewProcessesNeedALargeChangeUnlessTheyAreExactOrOnADevice) {
+  Result base = in_processes({1, 1.001, 1.002});
+  Result next = in_processes({1, 1.001, 1.002}, 1.3);
+  EXPECT_EQ(compared(base, next, {}).allowance, 0.9);
+  base.clock = next.clock = "device";
+  EXPECT_EQ(compared(base, next, {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(in_processes({1, 1, 1}), in_processes({1, 1, 1}, 1.03), {}).verdict,
+            Verdict::slower);
+}
+
+TEST(Compare, ASpikeInTheHistoryMayComeAgain) {
+  const CompareOptions options = with_history({1, 1.001, 1.3, 1, 1.001, 1, 1.001});
+  EXPECT_EQ(compared(around("a", 1), around("a", 1.25), options).verdict, Verdict::unresolved);
+  EXPECT_EQ(compared(around("a", 1), around("a", 1.35), options).verdict, Verdict::slower);
 }
 
 TEST(Compare, AHistoryDecidesSingleValuesToo) {
@@ -138,7 +195,7 @@ Result with_slow_calls(std::size_t count, std::size_t distance) {
 TEST(Compare, RareSlowCallsThatDoubleTheMeanAreSlower) {
   const CaseVerdict found = compared(with_slow_calls(0, 1), with_slow_calls(10, 50), {});
   EXPECT_EQ(found.verdict, Verdict::slower);
-  EXPECT_TRUE(found.is_by_mean);
+  EXPECT_EQ(found.statistic, Statistic::mean);
   EXPECT_DOUBLE_EQ(found.ratio, 2);
   EXPECT_DOUBLE_EQ(found.next, 2);
   EXPECT_EQ(found.calls, 500);

@@ -43,7 +43,7 @@ TEST_F(SoloChecks, WithNoBudgetACaseIsCheckedAlikeWhateverRanBeforeIt) {
   measure();
   EXPECT_EQ(visits.at(0).checking_offered, 1);
   EXPECT_EQ(visits.at(1).checking_offered, 1);
-  EXPECT_GT(seconds_of("restless"), 1.8);
+  EXPECT_NEAR(seconds_of("restless"), 2 - seconds_of("steady"), 0.03);
 }
 
 TEST_F(SoloChecks, SamplingKeepsHalfOfItsTime) {

@@ -410,7 +410,7 @@ TEST_F(Paired, ASlowCallThatNoShortProcessReachesIsFound) {
   };
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
-  EXPECT_TRUE(verdicts.at(0).is_by_mean);
+  EXPECT_EQ(verdicts.at(0).statistic, Statistic::mean);
   EXPECT_GT(verdicts.at(0).next, 1.7e-3);
   EXPECT_THAT(verdicts.at(0).note, HasSubstr("the typical call changed by +0.0%, the mean by +8"));
 }

@@ -92,7 +92,7 @@ TEST_F(Solo, EachCaseIsSampledInFreshProcessesThatAreSpreadOverTheRun) {
     script(0, name).facts.method.carry = name;
   }
   measure();
-  ASSERT_EQ(visits.size(), 12);
+  ASSERT_EQ(visits.size(), 40);
   for (std::size_t i = 0; i < visits.size(); ++i) {
     EXPECT_EQ(visits[i].benchmark, i % 2 == 0 ? "a" : "b");
     EXPECT_EQ(visits[i].process, i);
@@ -101,9 +101,15 @@ TEST_F(Solo, EachCaseIsSampledInFreshProcessesThatAreSpreadOverTheRun) {
     EXPECT_TRUE(visits[i].was_closed);
   }
   const Metric& time = results.at(0).metrics.at(0);
-  EXPECT_THAT(time.processes, ElementsAre(20, 20, 20, 20, 20, 20));
-  EXPECT_DOUBLE_EQ(time.value, 1.0005);
+  EXPECT_THAT(time.processes, testing::AllOf(testing::SizeIs(20), testing::Each(20)));
+  EXPECT_DOUBLE_EQ(time.value, 1.0019);
   EXPECT_EQ(reports.at(0).metrics.at(0).samples.size(), 20);
+}
+
+TEST_F(Solo, ACaseOnADevicesClockNeedsFewerProcesses) {
+  add("a").facts.method.clock = "device";
+  measure();
+  EXPECT_EQ(visits.size(), 6);
 }
 
 TEST_F(Solo, ACaseThatGoesWrongInALaterProcessLosesItsTime) {
@@ -254,7 +260,7 @@ TEST_F(Solo, OnlyASlowStarterServesSeveralCases) {
   plan.programs[slow].slow_start = true;
   plan.tasks = {task(0, "a"), task(0, "b"), task(slow, "a"), task(slow, "b"), task(0, "c")};
   measure();
-  EXPECT_EQ(started, 4 * 6);
+  EXPECT_EQ(started, 4 * 20);
   EXPECT_EQ(visits.at(2).process, visits.at(3).process);
   EXPECT_EQ(visits.at(4).program, "program");
 }

@@ -103,7 +103,7 @@ inline Comparison full_comparison() {
                          .next_command = "./new",
                          .node = "n1",
                          .calls = 450,
-                         .is_by_mean = true,
+                         .statistic = Statistic::mean,
                          .allowance = 0.5,
                          .played = {{4, 2, 3, 1, 50, true, true, 0.25}}};
   const CaseVerdict crashed{.id = {"crash", {}, "gbench"}, .verdict = Verdict::failed};

@@ -1,0 +1,31 @@
+// Compares two runs of a case by their best processes. Other work on a machine only ever adds time,
+// and can double a whole run's median, while the least disturbed process stays within some percent.
+#pragma once
+
+#include <optional>
+
+#include "model/result.hpp"
+
+namespace paceline {
+
+// The best of the processes' medians. Empty unless there are several, all above zero.
+std::optional<double> best_process(const Metric& metric, Better better);
+
+// Ratios are of costs, and the rest is about the side that the ratio makes the slower one.
+struct ProcessComparison {
+  double ratio = 1;  // of the best processes
+  double low = 1;    // the same, if the base's best were only its quartile
+  double high = 1;   // or if the new side's were
+  double median_ratio = 1;
+  double disturbance = 1;   // a run's upper quartile over its best; the larger of the two
+  double sure_change = 1;   // the ratio or its inverse, or that of the best samples if it is less
+  bool is_apart = false;    // its best is worse than all of the other side's
+  double chance = 1;        // of so many better processes on the other side, if the sides are alike
+  double least_chance = 1;  // that so few processes can give
+};
+
+// `factor` brings the base to the new side's unit. Empty unless both have a best process.
+std::optional<ProcessComparison> compare_processes(const Metric& base, const Metric& next,
+                                                   Better better, double factor);
+
+}  // namespace paceline
