@@ -82,9 +82,10 @@ void Measurement::operator()() const {
   if (std::exchange(has_called_, true)) return;
   require_work_as_labelled();
   // A portable kernel has run on all of them.
-  if (!launched_portable && reported_threads > 0 && reported_threads < device().facts().threads)
+  if (!launched_portable && reported_threads > 0 && reported_threads < device().facts().threads) {
     channel_->send("device",
                    JsonObject().text("device", host::name_with_threads(reported_threads)));
+  }
 }
 
 // With `usual`, as NumPy's allclose counts them after a call on zeroed memory, for

@@ -41,10 +41,10 @@ std::optional<ProcessCosts> process_costs(const Metric& metric, Better better, d
   return costs;
 }
 
-// That the best `count` of both sides' processes are all among the first side's.
-double chance_of_leading(std::size_t count, std::size_t first, std::size_t second) {
+// That the best `leading` of both sides' processes are all among the first side's.
+double chance_of_leading(std::size_t leading, std::size_t first, std::size_t second) {
   double chance = 1;
-  for (std::size_t i = 0; i < count; ++i)
+  for (std::size_t i = 0; i < leading; ++i)
     chance *= static_cast<double>(first - i) / static_cast<double>(first + second - i);
   return chance;
 }

@@ -12,6 +12,7 @@
 #include "analysis/unpaired_test.hpp"
 #include "model/error.hpp"
 #include "model/metric_choice.hpp"
+#include "model/secret_syntax.hpp"
 #include "model/text.hpp"
 #include "model/thread_scaling.hpp"
 #include "model/units.hpp"
@@ -103,9 +104,10 @@ std::vector<double> earlier_values(const MatchedCase& matched, const Metric& bas
 std::int64_t calls_behind(const Repetitions& repetitions, const std::string& name) {
   std::int64_t calls = 0;
   for (const Result* result : repetitions) {
-    if (const Metric* metric = result->metric(name))
+    if (const Metric* metric = result->metric(name)) {
       calls += std::max<std::int64_t>(std::ssize(metric->samples), 1) *
                std::max<std::int64_t>(result->batch, 1);
+    }
   }
   return calls;
 }
@@ -237,6 +239,12 @@ CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, U
   return judged;
 }
 
+bool has_numbered_masks(const Run& run) {
+  return std::ranges::any_of(run.results, [](const Result& result) {
+    return result.id.name().find(fmt::format("{}2", secret_mask)) != std::string::npos;
+  });
+}
+
 }  // namespace
 
 Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& options) {
@@ -260,9 +268,22 @@ Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& 
 
   UnpairedTest test({.margin = comparison.margin, .cases = on_both_sides},
                     options.margin.has_value());
+  // Masks are numbered in the order in which a command meets the values.
+  const bool mixes_masks = base.about.selection != next.about.selection &&
+                           (has_numbered_masks(base) || has_numbered_masks(next));
   comparison.cases.reserve(matching.cases.size());
   for (const MatchedCase& matched : matching.cases) {
-    comparison.cases.push_back(judge_case(matched, choice, test));
+    CaseVerdict& judged = comparison.cases.emplace_back(judge_case(matched, choice, test));
+    if (mixes_masks && std::isfinite(judged.ratio) &&
+        judged.id.name().find(secret_mask) != std::string::npos) {
+      judged = {
+          .id = judged.id,
+          .machine = judged.machine,
+          .metric = judged.metric,
+          .unit = judged.unit,
+          .note =
+              "only a masked value tells it from another case; select the same cases in both runs"};
+    }
   }
   return comparison;
 }

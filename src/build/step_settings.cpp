@@ -67,6 +67,13 @@ struct StandIn {
     fs::permissions(file, fs::perms::owner_exec | fs::perms::group_exec, fs::perm_options::add);
   }
 
+  // For those of `names` that exist. Each starts `chosen`, or else the compiler of its own name.
+  void write_usual(std::string_view names, const std::string& chosen) const {
+    for (const std::string& name : split(names, ' ')) {
+      if (find_program(name)) write(folder / name, chosen.empty() ? name : chosen);
+    }
+  }
+
   // Returns what to call it by. That ends in the compiler's own name, which makefiles look at, and
   // is one word for make, which splits a path at its blanks.
   std::string write_chosen(const std::string& setting, const std::string& compiler) const {
@@ -117,10 +124,7 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
       if (!chosen.empty() || !variable_of(build, each.compiler_variable).empty())
         steps.environment[each.compiler_variable] = compiler;
     }
-    for (const std::string& name : split(each.usual_compilers, ' ')) {
-      if (!settings.is_cross && find_program(name))
-        stand_in.write(on_path / name, chosen.empty() || is_named ? name : chosen);
-    }
+    if (!settings.is_cross) stand_in.write_usual(each.usual_compilers, is_named ? "" : chosen);
   }
   steps.environment["PATH"] = on_path.string() + ":" + variable_of(build, "PATH");
   return steps;

@@ -45,7 +45,10 @@ int ab_command(const Invocation& invocation) {
                     manifest_advice("."));
   }
 
-  Errand errand{.kind = Errand::Kind::ab, .request = request, .judging = verdicts.judging};
+  Errand errand{.kind = Errand::Kind::ab,
+                .request = request,
+                .judging = verdicts.judging,
+                .fail_on = verdicts.fail_on};
   if (!request.whats.empty() || !base_settings.empty() || !next_settings.empty())
     errand.sides = make_sides(request, base_settings, next_settings);
   if (prepares_each) {
@@ -53,8 +56,13 @@ int ab_command(const Invocation& invocation) {
     errand.sides.next.request.prepare = prepares[1];
   }
   Context context(workdir, invocation.command_line);
-  const Comparison comparison = resume ? resume_comparison(*resume, errand, save_name, context)
-                                       : compare_sides(errand, save_name, context);
+  std::optional<Unfinished> unfinished;
+  if (resume)
+    verdicts.fail_on =
+        unfinished.emplace(find_unfinished(*resume, errand, context)).resumption.errand.fail_on;
+  const Comparison comparison = unfinished
+                                    ? resume_comparison(std::move(*unfinished), save_name, context)
+                                    : compare_sides(errand, save_name, context);
   if (context.ending != Ending::detached || !comparison.cases.empty())
     write_outputs({{comparison}}, outputs);
   if (!comparison.about.complete) return unfinished_status(context.ending);

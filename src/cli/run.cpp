@@ -78,10 +78,20 @@ int run_command(const Invocation& invocation) {
   if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
 
   Context context(workdir, invocation.command_line);
-  RunJudge judge(compares, !request.once, verdicts, context);
+  Errand errand{.request = request,
+                .judging = verdicts.judging,
+                .fail_on = verdicts.fail_on,
+                .compares = compares};
+  std::optional<Unfinished> unfinished;
+  if (resume) {
+    errand = unfinished.emplace(find_unfinished(*resume, errand, context)).resumption.errand;
+    verdicts = {errand.judging, errand.fail_on};
+  }
+  RunJudge judge(errand.compares, !errand.request.once || !errand.fail_on.empty(), verdicts,
+                 context);
   const Review review = [&](Run& finished) { judge.judge(finished); };
-  const Run run = resume ? resume_run(*resume, request, save_name, context, review)
-                         : measure_run(request, save_name, context, review);
+  const Run run = unfinished ? resume_run(std::move(*unfinished), save_name, context, review)
+                             : measure_errand(errand, save_name, context, review);
   if (context.ending != Ending::detached || !run.results.empty())
     write_outputs({{run}, judge.comparisons()}, outputs);
 

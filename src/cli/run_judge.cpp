@@ -15,9 +15,10 @@ RunJudge::RunJudge(const Strings& names, bool wants_default, const VerdictOption
   for (const std::string& name : names) baselines_.push_back(load_baseline(name, context));
   if (auto unasked = wants_default && !is_asked_ ? default_baseline(context) : std::nullopt)
     baselines_.push_back(std::move(*unasked));
-  if (!options.fail_on.empty() && baselines_.empty())
+  if (!options.fail_on.empty() && baselines_.empty()) {
     context.console().warn(
         "--fail-on has nothing to judge: there is no baseline, and no --compare");
+  }
 }
 
 void RunJudge::judge(Run& run) {

@@ -20,8 +20,9 @@ bool says_total(const std::string& label) {
 
 // Benchmarks have these names too.
 bool may_say_total(const std::string& label) {
-  constexpr auto labels = std::to_array<std::string_view>(
-      {"sum", "average", "avg", "mean", "overall", "all", "summe", "gesamt", "somme"});
+  constexpr auto labels =
+      std::to_array<std::string_view>({"sum", "average", "avg", "mean", "overall", "all", "summe",
+                                       "gesamt", "somme", "geomean", "geometric mean"});
   return std::ranges::count(labels, label) > 0;
 }
 
@@ -31,8 +32,13 @@ void ColumnTotals::Column::add(double value) {
   least = count == 0 ? value : std::min(least, value);
   most = count == 0 ? value : std::max(most, value);
   sum += value;
+  log_sum += std::log(value);
   since_total += value;
   ++count;
+}
+
+bool ColumnTotals::Column::learns_nothing_from(double value) const {
+  return value == 0 || count == 0 || (count > 1 && value == least && value == most);
 }
 
 // A spreadsheet saves numbers as it shows them, rounded.
@@ -40,7 +46,8 @@ bool ColumnTotals::Column::is_summed_up_by(double value) const {
   const auto is_near = [&](double exact) {
     return std::abs(value - exact) <= 0.005 * std::abs(exact) || value == std::round(exact);
   };
-  return is_near(sum) || is_near(since_total) || is_near(sum / count);
+  return is_near(sum) || is_near(since_total) || is_near(sum / count) ||
+         is_near(std::exp(log_sum / count));
 }
 
 bool ColumnTotals::is_total(const Strings& fields, const TextLine& line) {
@@ -54,10 +61,7 @@ bool ColumnTotals::is_total(const Strings& fields, const TextLine& line) {
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const Column& column = columns_[i];
       const double value = finite_number(fields[i]).value_or(0);
-      const bool tells_nothing =
-          value == 0 || column.count == 0 ||
-          (column.count > 1 && value == column.least && value == column.most);
-      if (!tells_nothing) ++(column.is_summed_up_by(value) ? fitting : other);
+      if (!column.learns_nothing_from(value)) ++(column.is_summed_up_by(value) ? fitting : other);
     }
     if (fitting > 0 && other == 0) {
       for (Column& column : columns_) column.since_total = 0;

@@ -18,11 +18,13 @@ class ColumnTotals {
   struct Column {
     double count = 0;
     double sum = 0;
+    double log_sum = 0;
     double since_total = 0;  // the sum that a subtotal has
     double least = 0;
     double most = 0;
 
     void add(double value);
+    bool learns_nothing_from(double value) const;
     bool is_summed_up_by(double value) const;
   };
 

@@ -110,8 +110,8 @@ Metric gbench_counter(const std::string& name, double value) {
       {"allocs_per_iter", "max_bytes_used", "total_allocated_bytes", "net_heap_growth"});
   if (std::ranges::count(memory_counters, name) > 0) return {name, "", Better::lower, value};
   const std::string lowered = lower_case(name);
-  constexpr auto rate_endings = std::to_array<std::string_view>(
-      {"per_second", "per_sec", "persecond", "/s", "/sec", "throughput", "bandwidth"});
+  constexpr auto rate_endings =
+      std::to_array<std::string_view>({"per_second", "per_sec", "persecond", "/s", "/sec"});
   const bool is_rate =
       name.ends_with("FLOPS") ||
       std::ranges::any_of(rate_endings, [&](auto ending) { return lowered.ends_with(ending); });

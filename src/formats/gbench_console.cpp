@@ -23,6 +23,7 @@ bool is_console_unit(std::string_view word) {
 // Such as 12, 1.5k, 3.2Gi/s or 40ns. Bytes always go by 1024, but older versions leave out the i.
 std::optional<Metric> console_counter(std::string_view name, std::string_view text) {
   const bool is_rate = text.ends_with("/s");
+  const bool is_time = !is_rate && text.ends_with('s');
   if (text.ends_with('s')) text.remove_suffix(is_rate ? 2 : 1);
   const bool binary = text.ends_with('i') || name == "bytes_per_second";
   if (text.ends_with('i')) text.remove_suffix(1);
@@ -36,6 +37,7 @@ std::optional<Metric> console_counter(std::string_view name, std::string_view te
   if (!value) return {};
   Metric counter = gbench_counter(std::string(name), *value * factor);
   if (is_rate) counter.better = Better::higher;
+  if (is_time) counter.better = Better::lower;
   return counter;
 }
 

@@ -43,6 +43,22 @@ PrivateCopies::PrivateCopies(Plan& plan) : parent_(plan.reference_folder) {
   }
 }
 
+// What a program has written beside itself goes to where it would have been.
+PrivateCopies::~PrivateCopies() {
+  if (!folder_) return;
+  const fs::path& top = folder_->path();
+  std::error_code failed;
+  for (fs::recursive_directory_iterator entry(top, failed), end; entry != end;
+       entry.increment(failed)) {
+    if (entry.depth() == 0 || !is_regular_file(entry->symlink_status(failed)) ||
+        copied_.contains(*entry))
+      continue;
+    const fs::path original = "/" / entry->path().lexically_relative(top);
+    fs::create_directories(original.parent_path(), failed);
+    fs::copy_file(*entry, original, fs::copy_options::overwrite_existing, failed);
+  }
+}
+
 // Builds in the workdir are not written while a command uses them.
 bool PrivateCopies::needs_copy(const fs::path& file) const {
   return !is_system_file(file) &&

@@ -14,6 +14,9 @@ class PrivateCopies {
   // Points the plan's native and Google Benchmark programs at copies, which last as long as this.
   // Any other command may depend on where it lies, and so stays there.
   explicit PrivateCopies(Plan& plan);
+  PrivateCopies(const PrivateCopies&) = delete;
+  PrivateCopies& operator=(const PrivateCopies&) = delete;
+  ~PrivateCopies();
 
   // A line of JSON, with the originals' paths in place of the copies'.
   std::string with_original_paths(const std::string& json) const;

@@ -106,10 +106,9 @@ Comparison compare_sides(const Errand& errand, const std::string& save_name, Con
   return complete_comparison({errand, header, context}, context);
 }
 
-Comparison resume_comparison(const std::string& reference, const Errand& given,
-                             const std::string& save_name, Context& context) {
-  return complete_comparison({find_unfinished(reference, given, context), save_name, context},
-                             context);
+Comparison resume_comparison(Unfinished unfinished, const std::string& save_name,
+                             Context& context) {
+  return complete_comparison({std::move(unfinished), save_name, context}, context);
 }
 
 BisectOutcome find_culprit(Errand errand, Context& context) {

@@ -13,6 +13,8 @@ struct Errand {
   Request request;  // as typed
   Sides sides;      // of ab
   Judging judging;
+  std::set<Verdict> fail_on;  // like the next, kept for --resume
+  Strings compares;
   BisectRequest bisect;
   double threshold = 0;  // as in a Plan
   std::string place;     // SUITE/NAME on a device, if not the benchmark's own

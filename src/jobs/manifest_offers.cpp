@@ -217,9 +217,10 @@ void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) 
     if (!suite.git.empty() && built.error.empty()) {
       offers.fetched_revisions["source." + suite.name] = built.revision;
       const std::string rev = git_revision_of(suite, settings.rev);
-      if (!rev.starts_with(built.revision))
+      if (!rev.starts_with(built.revision)) {
         workshop.context().console().note(
             fmt::format("{}: {} is {}", suite.name, rev, built.revision));
+      }
     }
     for (const ManifestBenchmark& entry : suite.benchmarks) {
       const CaseId id = id_of_entry(suite, entry);

@@ -19,6 +19,18 @@ bool is_file_here(const fs::path& file) {
   return fs::is_regular_file(file, unusable);
 }
 
+// Those with a relative path, and what they include.
+std::vector<fs::path> files_in_flags(const std::string& flags,
+                                     const std::vector<fs::path>& folders) {
+  std::vector<fs::path> files;
+  for (const std::string& word : shell_words(flags)) {
+    if (!word.starts_with('/'))
+      std::ranges::copy(with_included_files(fs::current_path() / word, folders),
+                        std::back_inserter(files));
+  }
+  return files;
+}
+
 }  // namespace
 
 Mirror::Mirror(const Site& site, const std::string& purpose)
@@ -149,10 +161,7 @@ void Mirror::add_request(Request& request, bool with_history) {
   BuildSettings& build = request.build;
   for (std::string* flags : {&build.cxxflags, &build.cflags, &build.cudaflags, &build.link}) {
     if (current != current.root_path()) *flags = replace_all(*flags, current.string() + "/", "./");
-    for (const std::string& word : shell_words(*flags)) {
-      if (word.starts_with('/')) continue;
-      for (const fs::path& file : with_included_files(current / word, folders)) add_file(file);
-    }
+    for (const fs::path& file : files_in_flags(*flags, folders)) add_file(file);
   }
   texts.insert(texts.end(), request.program_arguments.begin(), request.program_arguments.end());
   texts.push_back(request.prepare);

@@ -122,7 +122,7 @@ void protect_manifest_text(const std::string& text, Axes params, NamedInputs& in
   for (const Params& values : combinations(params)) {
     std::string filled = text;
     for (const auto& [name, value] : values)
-      filled = replace_all(filled, "{" + name + "}", to_string(value));
+      filled = replace_all(filled, fmt::format("{{{}}}", name), to_string(value));
     inputs.protect(filled);
   }
 }

@@ -123,7 +123,8 @@ Unfinished find_unfinished(const std::string& reference, const Errand& given, Co
                     command_of(former.with_gaps()), reference);
   }
   if (!(given.request.whats.empty() ? former.agrees() : former.is_repeated()) ||
-      !keeps_judging(given.judging, former.with_gaps().judging)) {
+      (given.kind == Errand::Kind::ab &&
+       !keeps_judging(given.judging, former.with_gaps().judging))) {
     throw UserError("{} had other operands or options; give --resume alone, or with the same ones",
                     name);
   }
@@ -132,6 +133,10 @@ Unfinished find_unfinished(const std::string& reference, const Errand& given, Co
                    id};
   if (!id) found.record = record_from_json(stored.at("header"));
   Errand& errand = found.resumption.errand;
+  if (!given.fail_on.empty()) errand.fail_on = given.fail_on;
+  if (!given.compares.empty()) errand.compares = given.compares;
+  if (given.judging.margin) errand.judging.margin = given.judging.margin;
+  if (!given.judging.metric.empty()) errand.judging.metric = given.judging.metric;
   take_limits(given.request, errand.request);
   for (Request* request : errand.requests()) take_limits(given.request, *request);
   return found;

@@ -30,7 +30,7 @@ struct Unfinished {
 };
 
 // Without `reference` it is the newest one of the given kind; if that has operands, the newest with
-// the same. The given limits replace the stored ones. Throws UserError.
+// the same. The given limits and gate replace the stored ones. Throws UserError.
 Unfinished find_unfinished(const std::string& reference, const Errand& given, Context& context);
 
 }  // namespace paceline

@@ -100,11 +100,6 @@ std::string selection_of(const Request& request) {
 
 }  // namespace
 
-Run measure_run(const Request& request, const std::string& save_name, Context& context,
-                const Review& review) {
-  return measure_errand({.request = request}, save_name, context, review);
-}
-
 Run measure_errand(const Errand& errand, const std::string& save_name, Context& context,
                    const Review& review) {
   Run header{context.provenance(errand.request, save_name)};
@@ -112,11 +107,9 @@ Run measure_errand(const Errand& errand, const std::string& save_name, Context& 
   return complete_run({errand, header, context}, context, review);
 }
 
-Run resume_run(const std::string& reference, const Request& request, const std::string& save_name,
-               Context& context, const Review& review) {
-  return complete_run(
-      {find_unfinished(reference, {.request = request}, context), save_name, context}, context,
-      review);
+Run resume_run(Unfinished unfinished, const std::string& save_name, Context& context,
+               const Review& review) {
+  return complete_run({std::move(unfinished), save_name, context}, context, review);
 }
 
 Strings tour_whats() {

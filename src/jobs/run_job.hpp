@@ -1,7 +1,7 @@
 // `paceline run`: measures a request's cases, and stores each as it finishes.
 #pragma once
 
-#include "jobs/errand.hpp"
+#include "jobs/resumption.hpp"
 
 namespace paceline {
 
@@ -10,14 +10,12 @@ using Review = std::function<void(Run&)>;
 
 // If measuring ends early, these return what is known as a run that is not complete. The context's
 // `ending` says why.
-Run measure_run(const Request& request, const std::string& save_name, Context& context,
-                const Review& review = {});
 Run measure_errand(const Errand& errand, const std::string& save_name, Context& context,
                    const Review& review = {});
 
-// Measures what a stored run lacks; `find_unfinished` says which.
-Run resume_run(const std::string& reference, const Request& request, const std::string& save_name,
-               Context& context, const Review& review);
+// Measures what a stored run lacks.
+Run resume_run(Unfinished unfinished, const std::string& save_name, Context& context,
+               const Review& review);
 
 // What `run` does without operands: about a minute, builds included.
 Strings tour_whats();

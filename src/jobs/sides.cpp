@@ -72,9 +72,10 @@ Settings parse_side(const Strings& texts, const std::string& option) {
     const auto [key, value] = *parse_settings({text}, option).begin();
     const auto [known, is_new] = settings.emplace(key, value);
     if (is_new) continue;
-    if (!side_key_of(key).adds_up)
+    if (!side_key_of(key).adds_up) {
       throw UserError("{} has {} twice, and a side can have only one; remove the other", option,
                       key);
+    }
     add_flags(known->second, value);
   }
   return settings;

@@ -203,9 +203,10 @@ void Contest::take_finding(CaseVerdict& verdict, Strings& notes) const {
   verdict.ratio = finding.ratio;
   verdict.low = finding.low;
   verdict.high = finding.high;
-  if (verdict.verdict == Verdict::unresolved && rounds() > 0)
+  if (verdict.verdict == Verdict::unresolved && rounds() > 0) {
     verdict.seconds_needed =
         test_.rounds_needed() * verdict.seconds / static_cast<double>(rounds());
+  }
   if (shift_test_) {
     verdict.verdict = Verdict::unresolved;
     if (shift_test_->judgement() == Judgement::bad) verdict.verdict = Verdict::slower;

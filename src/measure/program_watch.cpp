@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "measure/forwarding_session.hpp"
+#include "process/shell_calls.hpp"
 
 namespace paceline {
 namespace {
@@ -28,6 +31,9 @@ class ProgramWatch::Guard : public ForwardingSession {
 
   void open(const Task& task, const Opening& opening) override {
     program_ = &watch_->programs_.at(task.program);
+    require_unchanged(*program_);
+    for (const auto& [place, may_write] : program_->files)
+      place->second.has_met_a_writer |= may_write;
     guarded([&] { session_->open(task, opening); });
   }
 
@@ -48,6 +54,8 @@ class ProgramWatch::Guard : public ForwardingSession {
       throw;
     }
     require_unchanged(*program_);
+    for (const Files::iterator output : program_->outputs)
+      output->second.state = state_of_file(output->first);
   }
 
   ProgramWatch* watch_;
@@ -68,6 +76,24 @@ ProgramWatch::ProgramWatch(const Plan& plan) {
       watched.files.emplace_back(place, !writers.empty());
     }
   }
+  for (std::size_t i = 0; i < programs_.size(); ++i) find_outputs(plan.programs[i], programs_[i]);
+}
+
+// One case may build another's program, as in `run 'cc p.c -o p' ./p`.
+void ProgramWatch::find_outputs(const Program& program, Watched& watched) {
+  const Strings& argv = program.command.argv;
+  if (program.driver != command_driver) return;
+  const bool is_shell_line = argv.size() > 2 && argv[1] == "-c";
+  for (const Command& call :
+       is_shell_line ? shell_calls(argv[2], program.command) : std::vector{program.command}) {
+    for (const std::string& word : call.argv) {
+      const auto named =
+          files_.find((fs::current_path() / call.directory / word).lexically_normal());
+      const auto is_it = [&](const auto& own) { return own.first == named; };
+      if (named != files_.end() && std::ranges::none_of(watched.files, is_it))
+        watched.outputs.push_back(named);
+    }
+  }
 }
 
 // A command that builds its own program does so from its first call on: once, or every time.
@@ -77,7 +103,7 @@ void ProgramWatch::require_unchanged(const Watched& program) {
     if (may_write && file.own_changes >= changes_of_an_output) continue;
     const std::string state = state_of_file(path);
     if (state == file.state) continue;
-    if (!may_write || file.own_changes < program.slices) {
+    if (!may_write || !file.has_met_a_writer || file.own_changes < program.slices) {
       throw CaseEnded(Status::failed,
                       fmt::format("{} changed after the command began, so it gets no time; run "
                                   "the command again, and leave the file alone until it ends",

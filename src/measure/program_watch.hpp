@@ -21,14 +21,17 @@ class ProgramWatch {
     std::string state;
     std::string writers;  // as in a ProgramFile, of the first program that has any
     int own_changes = 0;
+    bool has_met_a_writer = false;  // a command that may write it has been started
   };
   using Files = std::map<fs::path, File>;
 
   struct Watched {
     std::vector<std::pair<Files::iterator, bool>> files;  // and whether its command may write it
+    std::vector<Files::iterator> outputs;  // other programs' files that its command names
     int slices = 0;
   };
 
+  void find_outputs(const Program& program, Watched& watched);
   static void require_unchanged(const Watched& program);
 
   Files files_;

@@ -74,15 +74,19 @@ Secrecy secrecy_of(std::string_view name) {
                            "credentials"})) {
       return Secrecy::password;
     }
-    if ((word.ends_with("token") && name != "token") ||
+    if ((word.ends_with("token") && name != "token") || word == "authorization" ||
         ends_in_any(so_far, {"apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshkey",
                              "licensekey"})) {
       secrecy = Secrecy::token;
-    } else if (is_among(word, {"key", "token"})) {
+    } else if (is_among(word, {"token", "tokens"}) ||
+               (word.ends_with("key") &&
+                !ends_in_any(word, {"monkey", "donkey", "turkey", "hockey", "hotkey"}))) {
       secrecy = std::max(secrecy, Secrecy::doubtful);
     }
   }
-  const bool is_abbreviated = is_compound && is_among(words.back(), {"pass", "pwd", "pat", "auth"});
+  const bool is_abbreviated = is_compound
+                                  ? is_among(words.back(), {"pass", "pw", "pwd", "pat", "auth"})
+                                  : is_among(name, {"PASS", "PW", "Pwd", "pwd"});
   return is_abbreviated ? std::max(secrecy, Secrecy::doubtful) : secrecy;
 }
 
@@ -107,9 +111,11 @@ bool looks_generated(std::string_view value, std::size_t shortest) {
          !is_plain_number(value);
 }
 
-// KEY=string and key=uint64_t may tell two cases apart.
+// KEY=string and key=murmur3_x64_128 may tell two cases apart.
 bool is_ordinary_key(std::string_view name, std::string_view value) {
-  if (std::ranges::any_of(name, is_small_letter)) return !looks_generated(value, 12);
+  const auto is_generated = [](const std::string& part) { return looks_generated(part, 12); };
+  if (std::ranges::any_of(name, is_small_letter))
+    return std::ranges::none_of(split(value, '_'), is_generated);
   return value.size() < (is_plain_word(value) ? 8 : 6);
 }
 
@@ -131,18 +137,57 @@ std::string_view value_at_start(std::string_view rest, std::string_view ends) {
     // A blank after it shows that the quote closes a word: 'TOKEN=' 'next'.
     if (end != nowhere && !inner.starts_with(' ')) return inner.substr(0, end);
   }
-  std::string_view value = rest.substr(0, rest.find_first_of(ends));
+  std::size_t end = rest.find_first_of(ends);
+  while (end != nowhere && end > 0 && rest[end - 1] == '\\' && rest[end] != '"' &&
+         rest[end] != '\'')
+    end = rest.find_first_of(ends, end + 1);
+  std::string_view value = rest.substr(0, end);
   value = value.substr(0, value.find_last_not_of(",.:\\") + 1);
   if (value.ends_with(command_column)) value.remove_suffix(command_column.size());
   return value;
 }
 
+// The default in ${NAME:-DEFAULT}, or else the value as it is.
+std::string_view without_expansion(std::string_view value) {
+  const std::size_t mark = value.find(":-");
+  if (!value.starts_with("${") || !value.ends_with('}') || mark == nowhere) return value;
+  return value.substr(mark + 2, value.size() - mark - 3);
+}
+
+// At the colon of `Authorization: Bearer VALUE`, `X-Api-Key: VALUE`, `"password": "VALUE"` or
+// `-u USER:PASSWORD`.
+std::size_t add_colon_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
+  const bool is_json = at > 0 && text[at - 1] == '"';
+  const std::string_view name = name_before(text, is_json ? at - 1 : at);
+  const std::string_view before = text.substr(0, at - name.size());
+  std::string_view rest = text.substr(at + 1);
+  const bool is_login =
+      ends_in_any(before, {" -u ", " --user ", " --user=", " -u '", " -u \""}) && !name.empty();
+  const bool is_header = lower_case(name) == "authorization" || name.find('-', 1) != nowhere;
+  if (!is_login && !is_json && !is_header) return at + 1;
+  const Secrecy secrecy = is_login ? Secrecy::token : secrecy_of(name);
+  if (secrecy == Secrecy::none) return at + 1;
+  for (const std::string_view lead : Vocabulary{" ", "Bearer ", "Basic ", "token ", "Token "}) {
+    if (!is_login && rest.starts_with(lead)) rest.remove_prefix(lead.size());
+  }
+  const std::string_view value = value_at_start(rest, " \t\r\n'\"`;&|<>)}");
+  if (is_harmless_value(secrecy, value) || is_reference(rest) ||
+      (secrecy == Secrecy::doubtful && is_ordinary_key(name, value))) {
+    return at + 1;
+  }
+  const std::size_t start = value.data() - text.data();
+  slots.push_back({std::string(name), start, value.size()});
+  return start + value.size();
+}
+
 // At the = of NAME=VALUE, or the blank of --NAME VALUE. Gives the place to go on from.
 std::size_t add_named_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
   const std::string_view whole = name_before(text, at);
-  const std::string_view rest = text.substr(at + 1);
+  std::string_view rest = text.substr(at + 1);
   const bool is_spaced = text[at] == ' ';
-  if (is_spaced && (!whole.starts_with("--") || rest.starts_with('-'))) return at + 1;
+  if (is_spaced && !whole.starts_with('-')) return at + 1;
+  if (is_spaced) rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
+  if (is_spaced && rest.starts_with('-')) return at + 1;
   std::string_view name = whole.substr(whole.starts_with("-D") ? 2 : 0);
   name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
   const Secrecy secrecy = secrecy_of(name);
@@ -151,8 +196,8 @@ std::size_t add_named_slot(std::string_view text, std::size_t at, std::vector<Se
   const char before = at > whole.size() ? text[at - whole.size() - 1] : ' ';
   const bool is_in_case_name = before == '/';
   const bool is_in_query = before == '?' || before == '&';
-  const std::string_view value =
-      value_at_start(rest, is_in_case_name ? " \t\r\n'\"`/@" : " \t\r\n'\"`;&|<>)");
+  const std::string_view value = without_expansion(
+      value_at_start(rest, is_in_case_name ? " \t\r\n'\"`/@" : " \t\r\n'\"`;&|<>)"));
   const bool is_harmless =
       is_harmless_value(secrecy, value) || is_reference(value) ||
       (secrecy == Secrecy::doubtful && is_ordinary_key(is_in_query ? "" : name, value));
@@ -226,6 +271,8 @@ std::vector<SecretSlot> secret_slots(std::string_view text) {
       at = add_named_slot(text, at, slots);
     } else if (text[at] == ':' && text.substr(at).starts_with("://")) {
       at = add_login_slot(text, at, slots);
+    } else if (text[at] == ':') {
+      at = add_colon_slot(text, at, slots);
     } else {
       ++at;
     }

@@ -155,9 +155,10 @@ class Conversation {
       for (const Json& comment : listed) {
         // A reply that quotes the comment has "> " before its marker.
         const bool is_marked = trim(text_at(comment, "/body")).ends_with("\n" + marker);
-        if (is_marked && comment.value("id", Json()).is_number_integer())
+        if (is_marked && comment.value("id", Json()).is_number_integer()) {
           marked.push_back({comment.at("id"), digest(text_at(comment, "/user/login")),
                             text_at(comment, "/user/type") == "User"});
+        }
       }
       url = next_page(reply);
     }

@@ -11,9 +11,9 @@ namespace {
 constexpr std::size_t longest_number_part = 64;
 
 // What joins digits: an exponent, the minutes of 1:23.5 and 1m23.5s, and the marks of locales,
-// among them narrow and no-break spaces.
+// among them a typographic apostrophe, and narrow and no-break spaces.
 std::string number_joint() {
-  return R"((?:[eE][-+]?|[:m.,'_]|\xc2\xa0|\xe2\x80[\x89\xaf]))";
+  return R"((?:[eE][-+]?|m |[:m.,'_]|\xc2\xa0|\xe2\x80[\x89\x99\xaf]))";
 }
 
 // Whether the pattern captures something else, or nothing, once the joint is another character.
@@ -44,8 +44,9 @@ NumberPart part_before(std::string_view text) {
   static const Pattern joined(R"((?:^|\W)((?:\d+)" + number_joint() + R"()*\d+()" + number_joint() +
                               ")?)$");
   static const Pattern touching(R"((\d+(\.)?)$)");
-  static const Pattern sign_or_point(R"((?:^|[\s=:(\[])((-?\.|-))$)");
-  for (const Pattern* pattern : {&joined, &touching, &sign_or_point}) {
+  static const Pattern sign_or_point(R"((?:^|[\s=:(\[])((-?\.|-|\xe2\x88\x92))$)");
+  static const Pattern hexadecimal(R"(\b(0[xX][[:xdigit:]]*)()$)");
+  for (const Pattern* pattern : {&hexadecimal, &joined, &touching, &sign_or_point}) {
     if (const NumberPart part = part_found_by(*pattern, text); !part.text.empty()) return part;
   }
   return {};
@@ -54,7 +55,9 @@ NumberPart part_before(std::string_view text) {
 NumberPart part_after(std::string_view text) {
   static const Pattern joined("^((" + number_joint() + R"()?\d+(?:)" + number_joint() +
                               R"(\d+)*))");
-  return part_found_by(joined, text);
+  static const Pattern multiple(R"(^(([kKMG]))(?:[\s,;)]|$))");
+  const NumberPart part = part_found_by(joined, text);
+  return part.text.empty() ? part_found_by(multiple, text) : part;
 }
 
 }  // namespace

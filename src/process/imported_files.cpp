@@ -59,6 +59,17 @@ Strings imported_names(std::string line) {
   return names;
 }
 
+Strings names_imported_by(const fs::path& file) {
+  Strings names;
+  if (fs::file_size(file) > largest_importing_file || access(file.c_str(), R_OK) != 0 ||
+      file.extension() == ".so") {
+    return names;
+  }
+  for (const std::string& line : split(read_file(file), '\n'))
+    std::ranges::copy(imported_names(line), std::back_inserter(names));
+  return names;
+}
+
 }  // namespace
 
 std::vector<fs::path> imported_files(const fs::path& script, const Command& call) {
@@ -73,18 +84,11 @@ std::vector<fs::path> imported_files(const fs::path& script, const Command& call
     if (tried.insert(file).second && is_plain_file(file)) files.push_back(file);
   };
   for (std::size_t next = 0; next < std::min(files.size(), most_imported_files); ++next) {
-    const fs::path file = files[next];
-    if (fs::file_size(file) > largest_importing_file || access(file.c_str(), R_OK) != 0 ||
-        file.extension() == ".so") {
-      continue;
-    }
-    roots.back() = file.parent_path();
-    for (const std::string& line : split(read_file(file), '\n')) {
-      for (const std::string& name : imported_names(line)) {
-        for (const fs::path& root : roots) {
-          if (name.ends_with(extension)) add(root / name);
-          for (const std::string& ending : endings) add(root / (name + ending));
-        }
+    roots.back() = files[next].parent_path();
+    for (const std::string& name : names_imported_by(files[next])) {
+      for (const fs::path& root : roots) {
+        if (name.ends_with(extension)) add(root / name);
+        for (const std::string& ending : endings) add(root / (name + ending));
       }
     }
   }

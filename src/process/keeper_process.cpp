@@ -267,6 +267,7 @@ void leave_original_process(int socket) {
   syscall(SYS_chdir, "/");
   close_private_descriptors(socket);
   const int nothing = open("/dev/null", O_RDWR);
+  if (nothing < 0) return;
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nothing, stream);
   if (nothing > STDERR_FILENO) close(nothing);
 }

@@ -30,7 +30,7 @@ constexpr std::string_view launcher_names =
     " xargs mpirun mpiexec srun perf valgrind likwid-pin prlimit ";
 constexpr std::string_view reader_names =
     " [ test true false echo printf sleep sync cat touch mkdir seq tee date dirname basename "
-    "readlink realpath pwd uname nproc grep ";
+    "readlink realpath pwd uname nproc grep rm ls wc head tail sort kill pkill ";
 
 std::string start_of_file(const fs::path& file, std::size_t bytes) {
   std::string start(bytes, '\0');

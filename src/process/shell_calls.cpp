@@ -11,6 +11,12 @@ namespace {
 constexpr const char* variable_letters =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
 
+// Or begins a comment.
+bool ends_word(char letter, const std::string& word) {
+  return letter == '#' ? word.empty()
+                       : std::string_view(" \t<>;&|()`\n").find(letter) != std::string::npos;
+}
+
 // Quotes are dropped. Never throws: a script's text may be anything.
 std::vector<Strings> simple_commands(const std::string& script) {
   std::vector<Strings> commands(1);
@@ -25,11 +31,10 @@ std::vector<Strings> simple_commands(const std::string& script) {
       if (script[++i] != '\n') word += script[i];
     } else if (quote != 0 ? letter == quote : letter == '\'' || letter == '"') {
       quote = quote == 0 ? letter : '\0';
-    } else if (quote != 0 || std::string_view(" \t<>;&|()`\n#").find(letter) == std::string::npos) {
+    } else if (quote != 0 || !ends_word(letter, word)) {
       word += letter;
     } else if (letter == '#') {
-      if (word.empty()) i = std::min(script.find('\n', i), script.size()) - 1;
-      if (!word.empty()) word += letter;
+      i = std::min(script.find('\n', i), script.size()) - 1;
     } else {
       end_word();
       if (std::string_view(" \t<>").find(letter) == std::string::npos) commands.emplace_back();

@@ -8,6 +8,7 @@
 #include "formats/json.hpp"
 #include "model/error.hpp"
 #include "model/plan.hpp"
+#include "model/thread_scaling.hpp"
 #include "model/units.hpp"
 #include "stats/summary.hpp"
 
@@ -143,8 +144,13 @@ std::string gbench_report(const std::vector<Record>& records) {
           "{} ({})", name, result.status == Status::ok ? "no time" : to_string(result.status)));
     }
   }
-  return fmt::format("{{\"context\": {},\n \"benchmarks\": [{}\n ]}}\n",
-                     dump_json(gbench_context(run.about, untimed)), rows);
+  Json context = gbench_context(run.about, untimed);
+  // It says how the times of several threads were scaled.
+  for (const Result& result : run.results) {
+    if (const auto version = result.facts.find(gbench_version_fact); version != result.facts.end())
+      context[gbench_version_fact] = to_string(version->second);
+  }
+  return fmt::format("{{\"context\": {},\n \"benchmarks\": [{}\n ]}}\n", dump_json(context), rows);
 }
 
 }  // namespace paceline

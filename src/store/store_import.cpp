@@ -32,7 +32,7 @@ Json essentials_of(const CaseVerdict& verdict) {
 template <typename Case>
 std::string fingerprint_of(const Provenance& about, const std::vector<Case>& cases) {
   std::string chain = digest(dump_json(essentials_of(about)));
-  for (const Case& each : cases) chain = digest(chain + dump_json(essentials_of(each)));
+  for (const Case& each : cases) chain = digest(chain.append(dump_json(essentials_of(each))));
   return chain;
 }
 

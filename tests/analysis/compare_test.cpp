@@ -303,6 +303,16 @@ TEST(Compare, ZeroOrNonFiniteValuesGetNoRatio) {
   }
 }
 
+TEST(Compare, CasesThatOnlyAMaskTellsApartNeedTheSameSelection) {
+  auto base = run_of({valued("get ***", 3), valued("get ***2", 1)});
+  auto next = run_of({valued("get ***", 3)});
+  EXPECT_EQ(compare_runs(base, next, {.margin = 0.02}).cases.at(0).verdict, Verdict::same);
+  next.about.selection = "the second alone";
+  const CaseVerdict found = compare_runs(base, next, {.margin = 0.02}).cases.at(0);
+  EXPECT_EQ(found.verdict, Verdict::unresolved);
+  EXPECT_THAT(found.ratio, IsNan());
+}
+
 TEST(Compare, FlagsAreCarriedIntoTheNote) {
   Result next = valued("a", 0.1);
   next.flags = {"at the empty-loop floor"};

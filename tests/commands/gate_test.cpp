@@ -41,6 +41,18 @@ TEST_F(Gate, ARunThatTripsItIsNotTheBaselineUntilItIsAccepted) {
   output_of(gated);
 }
 
+TEST_F(Gate, HoldsForASingleCallAndAfterAnInterruption) {
+  output_of(run + "--save baseline");
+  set_costs(900, 900);
+  output_of("paceline run --once --save baseline --fail-on slower", 3);
+  // The second case waits for the FIFO, which is open at both ends once the shell goes on.
+  output_of("rm cost2; mkfifo cost2; " + run +
+                "--save baseline --fail-on slower & exec 3>cost2; kill $!; wait $!",
+            130);
+  output_of("rm cost2; echo 900 >cost2; paceline run --resume", 3);
+  output_of(run + "--fail-on slower", 3);
+}
+
 TEST_F(Gate, OnlyANameThatItComparesWithIsWithheld) {
   output_of(run + "--save nightly");
   set_costs(300, 300);

@@ -89,6 +89,8 @@ TEST_F(CommandTest, GoogleBenchmarkFilesOfTwoVersionsAreComparedOnOneScale) {
   const Json judged = json_of("paceline compare old.json new.json --margin 5")["cases"].at(0);
   EXPECT_EQ(judged["verdict"], "same");
   EXPECT_NEAR(judged["ratio"], 1, 1e-9);
+  output_of("paceline show new.json --format gbench >exported.json");
+  EXPECT_NEAR(json_of("paceline compare old.json exported.json")["cases"].at(0)["ratio"], 1, 1e-9);
 }
 
 TEST_F(RealGoogleBenchmark, ManyCasesShareAStartAndOneThatCrashesFailsAlone) {

@@ -127,7 +127,7 @@ finish; wait $second || echo $?)"),
 }
 
 TEST_F(NamedCode, ACommandWhoseProgramOrLibraryChangesGetsNoTime) {
-  folder.script("wrapper", "sleep 0; exec env A=1 \"$PWD/p\" \"$@\"");
+  folder.script("wrapper", R"(sleep 0; exec env A=1 "$PWD/p" "$@")");
   for (const auto& [run, change, file] :
        {std::tuple(R"(["./p", "{i}"])", "cost 900; library", "libcost.so"),
         {R"("cd . && nice ./p {i} | cat")", "cp p q; mv q p", "/p "},
@@ -148,6 +148,18 @@ TEST_F(NamedCode, ACommandMayBuildItsOwnProgram) {
       "paceline ab --budget 0.5 --prepare 'cp a t' --prepare 'cp b t' --driver command ./t ./t");
 }
 
+TEST_F(NamedCode, OneCaseMayBuildAnothersProgram) {
+  output_of("cp /bin/true t; cp t a; paceline run --budget 0.5 --driver command 'cp a t' ./t");
+}
+
+TEST_F(NamedCode, AChangeBeforeACommandHasRunIsNotItsOwnBuild) {
+  use_prebuilt(R"(["./p", "{i}"])");
+  output_of("cp /bin/true t; cp t a");
+  EXPECT_EQ(script(R"(start run --once; queue run --once --prepare 'cp a b' ./t
+cp a u; mv u t; finish; wait $second || echo $?)"),
+            "0\n1\n");
+}
+
 TEST_F(NamedCode, APrebuiltBenchmarkIsMeasuredFromACopyThatFindsItsData) {
   folder.write("bench.cpp", R"(#include <benchmark/benchmark.h>
 #include <unistd.h>
@@ -157,6 +169,8 @@ extern "C" int cost();
 static void timed(benchmark::State& state) {
   if (!exists(std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../p.c")) abort();
   if (system("touch \"$MARKS/started\"; until [ -e \"$MARKS/go\" ]; do sleep 0.01; done")) abort();
+  create_directory(std::filesystem::read_symlink("/proc/self/exe").parent_path() / "made");
+  fclose(fopen((std::filesystem::read_symlink("/proc/self/exe").parent_path() / "made/log").c_str(), "w"));
   for (auto _ : state) state.SetIterationTime(cost() / 1e3);
 }
 BENCHMARK(timed)->Arg(1)->Arg(2)->UseManualTime()->Iterations(1);
@@ -169,6 +183,7 @@ start run bin/bench --once; cost 900; library; rm bin/bench; finish)"),
   EXPECT_THAT(record("first")["results"][0].value("command", ""),
               testing::AllOf(HasSubstr("bin/bench"), Not(HasSubstr(workdir.string()))));
   EXPECT_EQ(output_of("find \"$PACELINE_WORKDIR/references\" -name bench"), "");
+  EXPECT_TRUE(fs::exists(folder.path() / "bin/made/log"));
 }
 
 TEST_F(NamedCode, ResumingRefusesAnotherLibraryOrProgram) {

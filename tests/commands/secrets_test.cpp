@@ -29,9 +29,10 @@ class SecretsInCommands : public CommandTest {
   // Answers only to bot:madeup-1, with the files of served/.
   std::string private_url(const std::string& path) {
     server.respond_with([this](const std::string& request) -> std::string {
-      if (request.find("Basic Ym90Om1hZGV1cC0x") == std::string::npos)
+      if (request.find("Basic Ym90Om1hZGV1cC0x") == std::string::npos) {
         return "HTTP/1.1 401 No\r\nWWW-Authenticate: Basic\r\nConnection: close\r\nContent-Length: "
                "0\r\n\r\n";
+      }
       const fs::path file =
           folder.path() / "served" / request.substr(5, request.find_first_of("? ", 5) - 5);
       const std::string body = fs::exists(file) ? read_file(file) : "";
@@ -138,7 +139,7 @@ TEST_F(SecretsInCommands, AreMaskedInOldRuns) {
       "paceline run --driver command 'true db://u:@h' --env API_TOKEN= --once --save old -o "
       "old.json");
   const std::string unmasking =
-      "s/u:@h/u:madeup-1@h/g; s/API_TOKEN=/&madeup-2/g; s/\\(API_TOKEN\": *\"\\)/\\1madeup-2/";
+      R"sed(s/u:@h/u:madeup-1@h/g; s/API_TOKEN=/&madeup-2/g; s/\(API_TOKEN": *"\)/\1madeup-2/)sed";
   output_of(shell_line({"sed", "-i", unmasking, "old.json"}) + " && grep -q madeup-2 old.json");
   without_leak("paceline show old.json" + reports);
   without_leak("paceline compare old.json old.json" + reports);

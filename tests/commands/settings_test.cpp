@@ -62,7 +62,7 @@ TEST_F(BuildSetting, ReachesAMakefileThatSetsItsOwn) {
 }
 
 TEST_F(BuildSetting, ThatNoCompilerSeesIsRefused) {
-  write_manifest("build = [[\"/usr/bin/cc\", \"p.c\", \"-o\", \"p\"]]", "./p");
+  write_manifest(R"(build = [["/usr/bin/cc", "p.c", "-o", "p"]])", "./p");
   EXPECT_THAT(refusal_of("paceline run --cxxflags -O2"), HasSubstr("`cxxflags` has no effect"));
   use_cmake("set(CMAKE_C_COMPILER gcc)");
   folder.script("other", "exec gcc \"$@\"");

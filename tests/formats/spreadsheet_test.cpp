@@ -11,10 +11,11 @@ constexpr const char* hyperfine_sheet =
 constexpr const char* sneaker_sheet = "n,c\n1,100\n2,300\n";
 
 TEST(Spreadsheet, ARowOfTotalsIsNoCase) {
-  for (const auto& [sheet, row] : {std::pair{gbench_sheet, "Total,40,6,6,ms,1\n"},
-                                   std::pair{gbench_sheet, "Average:,20,3,3,,\n"},
-                                   std::pair{hyperfine_sheet, "TOTAL,4,0,4,2,0\n"},
-                                   std::pair{sneaker_sheet, "Total,400\nMean,200\n"}}) {
+  for (const auto& [sheet, row] :
+       {std::pair{gbench_sheet, "Total,40,6,6,ms,1\n"},
+        std::pair{gbench_sheet, "Average:,20,3,3,,\n"},
+        std::pair{hyperfine_sheet, "TOTAL,4,0,4,2,0\n"},
+        std::pair{sneaker_sheet, "Total,400\nMean,200\nGeomean,173.2\n"}}) {
     EXPECT_EQ(cases_in(sheet + std::string(row)), cases_in(sheet)) << row;
   }
 }

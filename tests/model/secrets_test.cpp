@@ -24,6 +24,14 @@ TEST(Secrets, AreToldByTheirSurroundings) {
       {R"(sh -c 'A_SECRET='\''a b'\'' go')", R"(sh -c 'A_SECRET='\''***'\'' go')"},
       {"-DAPI_KEY=x --apiKey=y --password z -n 1",
        "-DAPI_KEY=*** --apiKey=*** --password *** -n 1"},
+      {"curl -H 'Authorization: Bearer abc' -H 'X-Api-Key: def' -u bot:ghi x",
+       "curl -H 'Authorization: Bearer ***' -H 'X-Api-Key: ***' -u bot:*** x"},
+      {R"({"user":"bot","password": "a b"})", R"({"user":"bot","password": "***"})"},
+      {"go -password one --secret  two", "go -password *** --secret  ***"},
+      {R"(A_SECRET=${A_SECRET:-one} A_PASSWD=a\&b go)",
+       "A_SECRET=${A_SECRET:-***} A_PASSWD=*** go"},
+      {"GITHUBKEY=made-up-2 A_PW=made-up-3 Uid=me;Pwd=madeup4madeup4;",
+       "GITHUBKEY=*** A_PW=*** Uid=me;Pwd=***;"},
       {"env.A_KEY=made-up-1", "env.A_KEY=***"}};
   for (const auto& [text, shown] : masks) {
     EXPECT_EQ(masked(text), shown);
@@ -32,13 +40,28 @@ TEST(Secrets, AreToldByTheirSurroundings) {
 }
 
 TEST(Secrets, AreNotNumbersWordsOrReferences) {
-  for (const char* text :
-       {"KEY=1 KEY_SIZE=16 MONKEY=x TOKENS=512 TOKENIZERS_PARALLELISM=false", "USE_SECRET=true",
-        "PWD=/home/me TOKEN_FILE=/run/t", "KEY=string sort --key=2,2n", "A_TOKEN=$MINE go",
-        "sort/key=uint64_t/n=1000000@omp", "lex/TOKEN=512/n=4@serial", "go KEY=1@command",
-        "ssh://someone_else@box:22", "https://me@a.test/r", "curl http://localhost:8080@command",
-        "http://a.test:80/x@y", "http://[::1]/x@y", "https://bot:${PASSWORD}@a.test",
-        "if (A_TOKEN==other)", "'A_TOKEN=' 'next'", "A_TOKEN=", "://", "="}) {
+  for (const char* text : {"KEY=1 KEY_SIZE=16 MONKEY=x TOKENS=512 TOKENIZERS_PARALLELISM=false",
+                           "USE_SECRET=true",
+                           "PWD=/home/me TOKEN_FILE=/run/t",
+                           "KEY=string sort --key=2,2n",
+                           "A_TOKEN=$MINE go",
+                           "hash/hash_key=murmur3_x64_128",
+                           "docker run -u 1000:1000 x",
+                           R"({"key": "name"})",
+                           "sort/key=uint64_t/n=1000000@omp",
+                           "lex/TOKEN=512/n=4@serial",
+                           "go KEY=1@command",
+                           "ssh://someone_else@box:22",
+                           "https://me@a.test/r",
+                           "curl http://localhost:8080@command",
+                           "http://a.test:80/x@y",
+                           "http://[::1]/x@y",
+                           "https://bot:${PASSWORD}@a.test",
+                           "if (A_TOKEN==other)",
+                           "'A_TOKEN=' 'next'",
+                           "A_TOKEN=",
+                           "://",
+                           "="}) {
     EXPECT_EQ(masked(text), text);
   }
 }

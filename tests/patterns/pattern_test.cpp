@@ -42,8 +42,9 @@ std::string_view longer_number(const char* expression, std::string_view line) {
 }
 
 TEST(PartialNumber, IsFoundAtEitherEnd) {
-  for (const std::string number : {"1,250.5", "1.250,5", "1'250", "1_250", "1\u202f250", "1e-05",
-                                   "2.5E+3", "1:23.5", "1m23.5", "1,250,000"}) {
+  for (const std::string number :
+       {"1,250.5", "1.250,5", "1'250", "1_250", "1\u202f250", "1e-05", "2.5E+3", "1:23.5", "1m23.5",
+        "1m 23.5", "1\u2019250", "1,250,000"}) {
     EXPECT_EQ(longer_number("([0-9.]+) ms", "took " + number + " ms").size(), number.size());
     EXPECT_EQ(longer_number("took ([0-9.]+)", "took " + number + " ms").size(), number.size());
   }
@@ -53,6 +54,10 @@ TEST(PartialNumber, IsFoundAtEitherEnd) {
   EXPECT_EQ(longer_number(".*?([0-9.]+) ms", "took 1,250.5 ms"), "1,250.5");
   EXPECT_EQ(longer_number(R"((\d+) ms)", "took .5 ms"), ".5");
   EXPECT_EQ(longer_number("([0-9.]+) ms", "t=-5 ms"), "-5");
+  EXPECT_EQ(longer_number("([0-9.]+) ms", "t=\u22125 ms"), "\u22125");
+  EXPECT_EQ(longer_number("([0-9.]+) ms", "t=0x1F5 ms"), "0x1F5");
+  EXPECT_EQ(longer_number("t=([0-9.]+)", "t=1.5k ops"), "1.5k");
+  EXPECT_EQ(longer_number("t=([0-9.]+)k", "t=1.5k ops"), "");
 }
 
 TEST(PartialNumber, IsNotOneThatStandsBesideAnotherOrBesideAWord) {

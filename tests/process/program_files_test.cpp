@@ -34,7 +34,7 @@ TEST_F(CodeBehindACommand, IsFoundPastLaunchersVariablesAndScripts) {
   folder.script("unused", "");
   EXPECT_THAT(files_of("cd 'sub dir' && A=1 nice -n 3 ./p >../unused"), ElementsAre("sub dir/p"));
   EXPECT_THAT(files_of("sh -ec ./outer"), ElementsAre("outer", "sub dir/p"));
-  folder.script("sub dir/beside", "set -e; here=$(dirname \"$0\"); exec \"$here/p\" 2>&1");
+  folder.script("sub dir/beside", R"sh(set -e; here=$(dirname "$0"); exec "$here/p" 2>&1)sh");
   EXPECT_THAT(files_of("'sub dir/beside'"), ElementsAre("sub dir/beside", "sub dir/p"));
   EXPECT_THAT(files_of("cp a b; ./unused"), ElementsAre("unused!"));
   EXPECT_THAT(files_of("cc p.c -o unused"), IsEmpty());

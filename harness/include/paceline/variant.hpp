@@ -9,6 +9,7 @@
 // For a sum, a pointer to the result follows the extent.
 #pragma once
 
+#include <algorithm>
 #include <typeinfo>
 
 struct CUstream_st;
@@ -48,7 +49,7 @@ inline int reported_threads = 0;
 // For work that runs on fewer threads than it may, as on one for small arrays. The result is
 // labelled with the most that a call reports.
 inline void report_threads(int count) {
-  if (count > detail::reported_threads) detail::reported_threads = count;
+  detail::reported_threads = std::max(detail::reported_threads, count);
 }
 
 namespace detail {
