@@ -74,14 +74,19 @@ def collect(
     take: Callable[[Path, Path], None], folder: Path, name: str, suites: int
 ) -> tuple[list[Path], dict[int, Path]]:
     """Unchanged runs, and runs of twice the work by how many of those came before them."""
+
+    def take_once(program: Path, file: Path) -> None:
+        if not file.exists():
+            take(program, file)
+
     runs: list[Path] = []
     doubled: dict[int, Path] = {}
     for index in range(HISTORY + suites):
         if index >= HISTORY and index % 4 == 0:
             doubled[index] = folder / f"{name}-doubled-{index}.json"
-            take(folder / "new100", doubled[index])
+            take_once(folder / "new100", doubled[index])
         runs.append(folder / f"{name}-{index:03}.json")
-        take(folder / "old0", runs[-1])
+        take_once(folder / "old0", runs[-1])
     return runs, doubled
 
 
@@ -110,7 +115,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--suites", type=int, default=40)
     parser.add_argument("--load", nargs="+", choices=["idle", "loaded"], default=["idle", "loaded"])
-    parser.add_argument("--keep", type=Path, help="an empty folder for the runs")
+    parser.add_argument("--keep", type=Path, help="a folder for the runs, which are used again")
     options = parser.parse_args()
 
     report = Report()

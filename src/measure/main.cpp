@@ -1,5 +1,6 @@
 // paceline-worker: reads a plan from stdin, measures it, and writes events to stdout. With the
 // argument `measure` it does so over a link, and with `ask` it answers an inquiry over one.
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -15,6 +16,22 @@
 #include "model/secrets.hpp"
 #include "process/interrupt.hpp"
 #include "process/parent.hpp"
+
+namespace {
+
+// Storing a result can take longer than measuring the next. So a case starts only once paceline has
+// read the events before it, and a kill loses no more than two.
+class PacedListener : public paceline::Forwarder {
+ public:
+  using Forwarder::Forwarder;
+
+  void on_start(std::size_t index) override {
+    for (int unread = 0; ioctl(STDOUT_FILENO, TIOCOUTQ, &unread) == 0 && unread > 0;) usleep(200);
+    Forwarder::on_start(index);
+  }
+};
+
+}  // namespace
 
 int main(int argc, char** argv) try {
   using namespace paceline;
@@ -47,7 +64,8 @@ int main(int argc, char** argv) try {
   const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
   const std::optional<PrivateFolder> references = place_references(plan);
   const World world = watch.guard(real_world(plan));
-  measure_tasks(plan, world, events);
+  PacedListener paced(events);
+  measure_tasks(plan, world, paced);
   measure_pairs(plan, world, events);
   return 0;
 } catch (const std::exception& error) {
