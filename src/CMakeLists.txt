@@ -21,6 +21,12 @@ paceline_folder(pages paceline_figures)
 paceline_folder(jobs paceline_build paceline_drivers paceline_hosts paceline_pages)
 paceline_folder(cli paceline_jobs CLI11::CLI11)
 
+# A keeper lends its stack to each program that it starts, and AddressSanitizer's marks would stay there.
+if(PACELINE_SANITIZE)
+  set_source_files_properties(process/keeper_process.cpp PROPERTIES
+                              SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=address)
+endif()
+
 file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/paceline")
 target_compile_definitions(paceline_suite PRIVATE PACELINE_DATA_FROM_BIN="${data_from_bin}")
 
