@@ -85,6 +85,11 @@ struct StandIn {
   }
 };
 
+bool has_settings_for_steps(const ManifestProject& project, const Settings& given) {
+  const auto is_set = [](const auto& each) { return !each.second.empty(); };
+  return std::ranges::any_of(given, is_set) && (!project.build.empty() || !project.patch.empty());
+}
+
 }  // namespace
 
 StepSettings settings_for_steps(const ManifestProject& project, const ProjectSettings& settings,
@@ -97,9 +102,7 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
                  {"cxxflags", settings.cxxflags},
                  {"cudaflags", settings.cudaflags},
                  {"link", settings.link}};
-  const auto is_unset = [](const auto& each) { return each.second.empty(); };
-  if (std::ranges::all_of(given, is_unset) || (project.build.empty() && project.patch.empty()))
-    return steps;
+  if (!has_settings_for_steps(project, given)) return steps;
 
   const Command build{.environment = environment};
   // Returns the flags that are left for a stand-in to add.
