@@ -24,9 +24,10 @@ std::vector<fs::path> files_in_flags(const std::string& flags,
                                      const std::vector<fs::path>& folders) {
   std::vector<fs::path> files;
   for (const std::string& word : shell_words(flags)) {
-    if (!word.starts_with('/'))
+    if (!word.starts_with('/')) {
       std::ranges::copy(with_included_files(fs::current_path() / word, folders),
                         std::back_inserter(files));
+    }
   }
   return files;
 }

@@ -54,9 +54,9 @@ Slice SampledCase::sample(Session& session) {
     }
     in_slices_ += world_->now() - before;
     queued_ += slice.queued_seconds;
-    if (slice.is_cut_short && retries-- > 0) continue;
     const bool has_time = world_->now() - opened + sampling_ < share_;
-    if (slice.throttled && has_time && throttled_slices_++ < slice_retries) continue;
+    const bool may_pass = has_time && std::ranges::count(result_.flags, throttled_flag) == 0;
+    if ((slice.is_cut_short || (slice.throttled && may_pass)) && retries-- > 0) continue;
     all.throttled = all.throttled || slice.throttled;
     all.shared_gpu = all.shared_gpu || slice.shared_gpu;
     all.unwatched_gpu = all.unwatched_gpu || slice.unwatched_gpu;

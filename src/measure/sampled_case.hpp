@@ -52,7 +52,6 @@ class SampledCase {
   Result result_;
   Method method_;
   int visits_ = 0;
-  int throttled_slices_ = 0;
   std::size_t least_samples_ = 1;  // of a visit
 
   // In seconds.
