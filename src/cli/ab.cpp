@@ -57,9 +57,10 @@ int ab_command(const Invocation& invocation) {
   }
   Context context(workdir, invocation.command_line);
   std::optional<Unfinished> unfinished;
-  if (resume)
+  if (resume) {
     verdicts.fail_on =
         unfinished.emplace(find_unfinished(*resume, errand, context)).resumption.errand.fail_on;
+  }
   const Comparison comparison = unfinished
                                     ? resume_comparison(std::move(*unfinished), save_name, context)
                                     : compare_sides(errand, save_name, context);
