@@ -46,6 +46,7 @@ ends_with 3 command paceline ab --resume --fail-on slower -o b.json)sh",
 }
 
 TEST_F(Slurm, ADetachedRunOutlastsOtherRunsAndCleaningAndAFailedCollection) {
+  fs::remove_all(workdir);  // its links would let the cleaning reach other tests' builds
   in_slurm(R"sh(
 paceline run --driver command true --once --detach
 for i in $(seq 21); do command paceline run --driver command true --once >/dev/null; done
