@@ -95,6 +95,7 @@ std::string brief_json(const Result& result) {
   if (!result.facts.empty()) object.encoded("facts", dump_json(params_to_json(result.facts)));
   object.list("flags", result.flags, brief_text);
   if (result.steady) object.encoded("steady", fmt::to_string(*result.steady));
+  if (result.is_open) object.encoded("open", "true");
   object.list("tolerances", result.tolerances, brief_tolerance);
   if (result.spoilings) object.encoded("spoilings", fmt::to_string(*result.spoilings));
   if (result.checked_calls) object.encoded("checked_calls", fmt::to_string(*result.checked_calls));

@@ -112,6 +112,7 @@ void to_json(Json& json, const Result& result) {
   if (!result.facts.empty()) json["facts"] = params_to_json(result.facts);
   json["flags"] = result.flags;
   json["steady"] = result.steady ? Json(*result.steady) : Json();
+  if (result.is_open) json["open"] = true;
   Json& tolerances = json["tolerances"] = Json::array();
   for (const Tolerance& each : result.tolerances) {
     tolerances.push_back({{"array", each.array},

@@ -25,6 +25,7 @@ struct Errand {
   int jobs = 1;        // of an array
 
   std::map<std::string, std::vector<PlayedRound>> played;  // the rounds of open cases, by name
+  std::map<std::string, Result> open_results;              // the same for a run
 
   // Those that it builds: both sides', or the one.
   std::vector<Request*> requests();

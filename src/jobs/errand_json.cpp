@@ -26,7 +26,7 @@ namespace {
 struct StoredErrand : Errand {};
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredErrand, kind, request, sides, judging, bisect,
                                                 threshold, place, finished, ticket, machines, jobs,
-                                                played, fail_on, compares)
+                                                played, open_results, fail_on, compares)
 }  // namespace
 // NOLINTEND
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -94,9 +95,11 @@ struct Plan {
   std::vector<Program> programs;
   std::vector<Task> tasks;
   std::vector<Pair> pairs;
+  std::map<std::string, Result> open_results;  // of tasks, by name, from before --resume
 
   std::uint64_t seed = default_seed;  // of the inputs
   double budget = 0;                  // seconds for all cases; 0 for the default
+  double listing_seconds = 0;         // of those, that programs took to list their cases
   bool announces_overrun = true;      // false if the budget is not the user's
   Repetition repetition;              // for commands, in place of the budget
   double timeout = default_timeout_seconds;
