@@ -88,6 +88,7 @@ void write_outputs(const Findings& findings, const Outputs& outputs, const std::
   Strings errors;
   for (const std::string& file : outputs.files) {
     try {
+      protect_noted_input(file);
       export_to_file(findings, file, outputs.plot, console);
     } catch (const UserError& error) {
       errors.emplace_back(error.what());

@@ -123,6 +123,10 @@ void EventWriter::on_answer(const std::string& text) {
   write_(dump_json({{"event", "answer"}, {"text", text}}));
 }
 
+void EventWriter::on_used_code(const Settings& identities) {
+  write_(dump_json({{"event", "used_code"}, {"identities", identities}}));
+}
+
 void EventWriter::write_error(const std::exception& error) {
   const bool is_bad_input = dynamic_cast<const UserError*>(&error) != nullptr;
   write_(dump_json({{"error", error.what()}, {"is_bad_input", is_bad_input}}));
@@ -157,6 +161,8 @@ void read_event(const std::string& line, Listener& listener) {
     listener.on_note(event.at("text"));
   } else if (kind == "answer") {
     listener.on_answer(event.at("text"));
+  } else if (kind == "used_code") {
+    listener.on_used_code(event.at("identities").get<Settings>());
   }
 }
 

@@ -29,6 +29,7 @@ class EventWriter : public Listener {
   void on_warning(const std::string& text) override;
   void on_note(const std::string& text) override;
   void on_answer(const std::string& text) override;
+  void on_used_code(const Settings& identities) override;
 
   // The reader throws it again: as a UserError if it is one.
   void write_error(const std::exception& error);

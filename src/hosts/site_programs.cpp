@@ -31,14 +31,8 @@ void add_site_names(const Strings& words, std::set<std::string>& names) {
 Settings identify_site_programs(const std::vector<Program>& programs, const Site& site) {
   std::set<std::string> names;
   for (const Program& program : programs) {
-    const Strings& words = program.command.argv;
     if (program.driver != command_driver) continue;
-    if (words.size() < 3 || words[0] != "sh" || words[1] != "-c") {
-      add_site_names(words, names);
-      continue;
-    }
-    for (const Command& call : shell_calls(words[2], program.command))
-      add_site_names(call.argv, names);
+    for (const Command& call : calls_of(program.command)) add_site_names(call.argv, names);
   }
   if (names.empty()) return {};
   const Strings asked(names.begin(), names.end());

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "build/file_state.hpp"
+#include "process/code_files.hpp"
 #include "process/program_files.hpp"
 
 namespace paceline {
 namespace {
-
-constexpr std::uintmax_t largest_identified_by_content = std::uintmax_t{256} << 20;
 
 // What is loaded, less the notes with the build's id, and the name of the build's own folder. All
 // of those differ between two builds of the same code.
@@ -72,15 +71,6 @@ bool are_built_differently(const Request& one, const Request& other) {
 }
 
 }  // namespace
-
-std::string content_identity(const fs::path& file) {
-  std::error_code missing;
-  const std::uintmax_t size = fs::file_size(file, missing);
-  if (missing || access(file.c_str(), R_OK) != 0) return "none";
-  if (size <= largest_identified_by_content && !is_system_file(file))
-    return digest(read_file(file));
-  return fmt::format("{} {}", size, fs::last_write_time(file).time_since_epoch().count());
-}
 
 Settings build_identities(const Workload& workload) {
   Settings identities;

@@ -6,9 +6,6 @@
 
 namespace paceline {
 
-// A digest of the file's content; of a system file or a very large one, its size and date.
-std::string content_identity(const fs::path& file);
-
 // For an Agenda: each program, and each library and script behind it.
 Settings build_identities(const Workload& workload);
 

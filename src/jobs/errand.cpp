@@ -5,6 +5,7 @@
 
 #include "jobs/build_identity.hpp"
 #include "jobs/clean_job.hpp"
+#include "jobs/overwriting.hpp"
 #include "jobs/verdict_board.hpp"
 #include "model/error.hpp"
 #include "model/masking.hpp"
@@ -66,7 +67,7 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
   if (only_builds) {
     context.host().stock(plan);
   } else {
-    context.host().measure(plan, listener);
+    measure_and_note_inputs(plan, listener, context);
   }
 }
 
@@ -105,7 +106,7 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
   agenda.builds.merge(context.host().identify_own_programs(plan.programs));
   listener.on_agenda(agenda);
   keep_wanted(plan, listener);
-  context.host().measure(plan, listener);
+  measure_and_note_inputs(plan, listener, context);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "jobs/named_sources.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "build/checkout.hpp"
@@ -8,10 +10,10 @@
 #include "build/git.hpp"
 #include "build/git_tool.hpp"
 #include "build/project_tree.hpp"
-#include "jobs/build_identity.hpp"
 #include "jobs/included_files.hpp"
 #include "jobs/manifest_offers.hpp"
 #include "model/error.hpp"
+#include "process/code_files.hpp"
 #include "process/program_files.hpp"
 #include "suite/manifest_tables.hpp"
 #include "suite/parameters.hpp"
@@ -94,10 +96,10 @@ void add_program_contents(const Request& request, Settings& contents) {
   for (const Operand& operand : read_operands(request)) {
     for (Command& command : unbuilt_commands_of(operand)) {
       for (const auto& [name, value] : request.environment) command.environment[name] = value;
-      for (const auto& [file, writers] :
-           search.of({.command = command, .prepare = request.prepare})) {
+      for (const ProgramFile& each : search.of({.command = command, .prepare = request.prepare})) {
+        const fs::path& file = each.path;
         // A node has system files of its own.
-        if (writers.empty() && !file.string().starts_with("/usr/") && !is_system_file(file) &&
+        if (each.writers.empty() && !file.string().starts_with("/usr/") && !is_system_file(file) &&
             !contents.contains(file)) {
           contents[file] = content_identity(file);
         }
@@ -152,13 +154,32 @@ std::string adopt_named_sources(const fs::path& folder) {
   const Settings contents = load_snapshot(folder / saved_contents);
   adopt_pinned_revisions(commits);
   for (const auto& [file, content] : contents) {
-    if (content_identity(file) == content) continue;
-    throw UserError(
-        "{} changed while the job was queued; submit it again. To go on editing meanwhile, commit "
-        "and name that revision",
-        file);
+    if (content_identity(file) != content) throw changed_in_queue(file);
   }
   return digest(Command{.environment = commits}.line() + Command{.environment = contents}.line());
+}
+
+std::set<fs::path> code_changed_since_saving(const fs::path& folder, const fs::path& workdir) {
+  // Unlike the time of writing, this moves when another file is put in its place.
+  const auto time_of_change = [](const fs::path& file) {
+    struct stat status{};
+    stat(file.c_str(), &status);
+    return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  };
+  const auto saving = time_of_change(folder / saved_contents);
+  std::set<fs::path> files = CodeTree(fs::current_path()).files();
+  const std::string built = fs::weakly_canonical(workdir) / "";
+  std::erase_if(files, [&](const fs::path& file) {
+    return time_of_change(file) <= saving || file.string().starts_with(built);
+  });
+  return files;
+}
+
+UserError changed_in_queue(const std::string& file) {
+  return UserError(
+      "{} changed while the job was queued; submit it again. To go on editing meanwhile, commit "
+      "and name that revision",
+      file);
 }
 
 }  // namespace paceline

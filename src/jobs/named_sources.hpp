@@ -3,6 +3,7 @@
 #pragma once
 
 #include "jobs/errand.hpp"
+#include "model/error.hpp"
 
 namespace paceline {
 
@@ -26,5 +27,10 @@ void save_named_sources(Errand errand, const fs::path& folder, Context& context)
 
 // In such a job. Returns a digest of it all, or throws UserError if a file has changed.
 std::string adopt_named_sources(const fs::path& folder);
+
+// Also there, before any build: the user's programs and scripts that have changed, named or not.
+std::set<fs::path> code_changed_since_saving(const fs::path& folder, const fs::path& workdir);
+
+UserError changed_in_queue(const std::string& file);
 
 }  // namespace paceline

@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 #include "jobs/included_files.hpp"
@@ -10,6 +11,7 @@
 #include "jobs/operands.hpp"
 #include "model/error.hpp"
 #include "process/file_start.hpp"
+#include "process/file_use.hpp"
 
 namespace paceline {
 namespace {
@@ -21,19 +23,35 @@ std::vector<fs::path>& existing_outputs() {
   return files;
 }
 
-// Empty unless it is a plain file that can be read.
-std::string start_of_input(const fs::path& file, std::size_t bytes) {
-  std::error_code unusable;
-  const bool is_readable = fs::is_regular_file(file, unusable) && access(file.c_str(), R_OK) == 0;
-  return is_readable ? read_start_of_file(file, bytes) : "";
+std::set<fs::path>& outputs_that_were_read() {
+  static std::set<fs::path> files;
+  return files;
 }
+
+class ReadOutputs {
+ public:
+  ReadOutputs() { uses_.begin(existing_outputs()); }
+  ReadOutputs(const ReadOutputs&) = delete;
+  ReadOutputs& operator=(const ReadOutputs&) = delete;
+  // Also after an interruption, when the finished cases are still written.
+  ~ReadOutputs() {
+    static std::mutex of_machines;
+    const std::lock_guard lock(of_machines);
+    for (const auto& [file, use] : uses_.first_uses()) {
+      if (use == Use::read) outputs_that_were_read().insert(file);
+    }
+  }
+
+ private:
+  FileUseWatch uses_;
+};
 
 bool is_script_or_source(const fs::path& file) {
   const std::set<fs::path> extensions{".sh",  ".py", ".pl", ".R",   ".c",   ".cc", ".cpp",
                                       ".cxx", ".cu", ".h",  ".hpp", ".cuh", ".fut"};
   std::error_code unusable;
   return fs::is_regular_file(file, unusable) &&
-         (extensions.contains(file.extension()) || start_of_input(file, 2) == "#!");
+         (extensions.contains(file.extension()) || start_if_readable(file, 2) == "#!");
 }
 
 // A comment may well show the command with its -o. Futhark's name data sets.
@@ -101,7 +119,7 @@ class NamedInputs {
   }
 
   void protect_names_in(const fs::path& script) {
-    Strings lines = split(start_of_input(script, most_script_bytes), '\n');
+    Strings lines = split(start_if_readable(script, most_script_bytes), '\n');
     // The script that calls paceline, or prints how to, names the output itself.
     std::erase_if(lines, [](const std::string& line) {
       return is_comment_line(line) || line.find("paceline ") != std::string::npos;
@@ -210,8 +228,22 @@ void protect_inputs(Errand errand) {
 
 void protect_result_in_folder(const fs::path& file) {
   constexpr std::string_view history = R"({"format": "paceline-history")";
-  if (!existing_outputs().empty() && start_of_input(file, history.size()) != history)
+  if (!existing_outputs().empty() && start_if_readable(file, history.size()) != history)
     protect_input(file);
+}
+
+void measure_and_note_inputs(const Plan& plan, Listener& listener, Context& context) {
+  std::optional<ReadOutputs> reads;
+  if (!existing_outputs().empty()) reads.emplace();
+  context.host().measure(plan, listener);
+}
+
+void protect_noted_input(const fs::path& output) {
+  if (!outputs_that_were_read().contains(fs::absolute(output))) return;
+  throw UserError(
+      "-o {} would replace a file that was read while the benchmarks ran, so it was left alone; "
+      "`paceline show -o FILE` writes the stored results",
+      output.string());
 }
 
 }  // namespace paceline

@@ -21,4 +21,11 @@ void protect_inputs(Errand errand);
 // A file in a folder of results. A history that was written there before is no input.
 void protect_result_in_folder(const fs::path& file);
 
+// Measures on the context's host, and sees which outputs are read meanwhile: a program may work out
+// a name by itself.
+void measure_and_note_inputs(const Plan& plan, Listener& listener, Context& context);
+
+// Before writing it.
+void protect_noted_input(const fs::path& output);
+
 }  // namespace paceline

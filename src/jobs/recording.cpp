@@ -1,6 +1,7 @@
 #include "jobs/recording.hpp"
 
 #include <algorithm>
+#include <list>
 #include <nlohmann/json.hpp>
 
 #include "build/git.hpp"
@@ -59,14 +60,35 @@ Store& Recording::store() {
   return store_ ? *store_ : store_.emplace(context_->workdir().store_file());
 }
 
-void Recording::begin_machine(const std::string& label, const Agenda& agenda) {
-  for (const auto& [program, identity] : agenda.builds) {
+// Keeps the code that a machine's programs turn out to use, for --resume.
+class Recording::CodeKeeper : public Forwarder {
+ public:
+  CodeKeeper(Listener& next, Recording& recording, std::string label)
+      : Forwarder(next), recording_(&recording), label_(std::move(label)) {}
+
+  void on_used_code(const Settings& identities) override {
+    recording_->require_same_builds(label_, identities);
+    recording_->store().set_request(recording_->id_.value(), resumption_text(recording_->state_));
+  }
+
+ private:
+  Recording* recording_;
+  std::string label_;
+};
+
+void Recording::require_same_builds(const std::string& label, const Settings& identities) {
+  for (const auto& [program, identity] : identities) {
     const std::string name = program + on_machine_text(label);
+    if (identity.empty() && !state_.builds.contains(name)) continue;
     if (state_.builds.emplace(name, identity).first->second == identity) continue;
     throw UserError(
         "{} has changed since run {} began, and one run must not mix two builds; start a new one",
         name, id_.value_or(0));
   }
+}
+
+void Recording::begin_machine(const std::string& label, const Agenda& agenda) {
+  require_same_builds(label, agenda.builds);
   Provenance& about = provenance_of(record_);
   const Provenance& compared = agenda.comparison.about;
   for (const Settings* toolchain : {&agenda.toolchain, &compared.toolchain}) {
@@ -94,10 +116,12 @@ void Recording::save_header() {
 
 void Recording::measure(const Enlist& enlist) {
   std::vector<Assignment> assignments;
+  std::list<CodeKeeper> keepers;
   for (const Address& address : addresses_) {
     if (std::ranges::count(state_.done, address.label) > 0) continue;
+    Listener& listener = keepers.emplace_back(enlist(address.label), *this, address.label);
     Assignment& assignment =
-        assignments.emplace_back(Assignment{address, state_.errand, &enlist(address.label)});
+        assignments.emplace_back(Assignment{address, state_.errand, &listener});
     assignment.errand.finished = finished_on(address.label);
     assignment.errand.played = played_on(address.label);
     assignment.errand.machines = static_cast<int>(addresses_.size());

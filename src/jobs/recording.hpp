@@ -37,6 +37,9 @@ class Recording {
   void finish();
 
  private:
+  class CodeKeeper;
+
+  void require_same_builds(const std::string& label, const Settings& identities);
   Strings finished_on(const std::string& label) const;
   std::map<std::string, std::vector<PlayedRound>> played_on(const std::string& label) const;
   Record header() const;

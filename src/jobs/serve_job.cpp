@@ -21,7 +21,10 @@ class JobShare : public Forwarder {
   JobShare(const Errand& errand, ArrayFolder folder, int job, Listener& events)
       : Forwarder(events), errand_(&errand), folder_(std::move(folder)), job_(job) {}
 
-  void begin() { sources_ = adopt_named_sources(folder_.path); }
+  void begin(const fs::path& workdir) {
+    sources_ = adopt_named_sources(folder_.path);
+    changed_code_ = code_changed_since_saving(folder_.path, workdir);
+  }
 
   void on_agenda(const Agenda& own) override {
     Agenda offered = own;
@@ -54,6 +57,11 @@ class JobShare : public Forwarder {
     Forwarder::on_verdict(index, verdict, true);
   }
   void on_start(std::size_t /*index*/) override {}
+  void on_used_code(const Settings& identities) override {
+    for (const auto& [file, identity] : identities) {
+      if (!identity.empty() && changed_code_.contains(file)) throw changed_in_queue(file);
+    }
+  }
 
  private:
   void report_missing(const CaseId& id, const Agenda& own) {
@@ -72,6 +80,7 @@ class JobShare : public Forwarder {
   ArrayFolder folder_;
   int job_;
   std::string sources_;
+  std::set<fs::path> changed_code_;
   std::string node_ = variable_or("SLURMD_NODENAME", "");
   std::unordered_set<std::string> share_;
 };
@@ -125,7 +134,8 @@ bool serve_array_job(const fs::path& folder, Context& context) {
   }
   const Errand errand = unseal_errand(read_file(files.errand()));
   JobShare share(errand, files, job, events);
-  if (!serve_errand(errand, context, events, share, [&] { share.begin(); })) return false;
+  if (!serve_errand(errand, context, events, share, [&] { share.begin(context.workdir_root()); }))
+    return false;
   events.on_answer("done");
   return true;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/overwriting.hpp"
 #include "model/masking.hpp"
 #include "report/live_intervals.hpp"
 
@@ -90,7 +91,7 @@ Comparison play_matchup(const Matchup& matchup, Comparison header, const std::st
   MaskingListener listener(board);
   listener.on_agenda(agenda_of(matchup, std::move(header)));
   context.console().begin(activity);
-  context.host().measure(matchup.plan, listener);
+  measure_and_note_inputs(matchup.plan, listener, context);
   context.console().clear();
   return board.comparison();
 }

@@ -60,7 +60,7 @@ int main(int argc, char** argv) try {
   line = std::string();
   events.on_machine(this_machine());
   const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
-  ProgramWatch watch(plan);
+  ProgramWatch watch(plan, events);
   const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
   const std::optional<PrivateFolder> references = place_references(plan);
   const World world = watch.guard(real_world(plan));

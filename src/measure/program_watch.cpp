@@ -1,7 +1,6 @@
 #include "measure/program_watch.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -14,12 +13,11 @@ namespace {
 // A file that a command has written this often is its output, as in `cc p.c && ./a.out`.
 constexpr int changes_of_an_output = 2;
 
-// Without the time of the inode's last change, which a new hard link moves too.
-std::string state_of_file(const fs::path& file) {
-  struct stat status{};
-  stat(file.c_str(), &status);
-  return fmt::format("{} {} {} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec);
+CaseEnded changed(const fs::path& file) {
+  return {Status::failed,
+          fmt::format("{} changed after the command began, so it gets no time; run the command "
+                      "again, and leave the file alone until it ends",
+                      file.string())};
 }
 
 }  // namespace
@@ -30,10 +28,12 @@ class ProgramWatch::Guard : public ForwardingSession {
       : ForwardingSession(std::move(session)), watch_(&watch) {}
 
   void open(const Task& task, const Opening& opening) override {
-    program_ = &watch_->programs_.at(task.program);
+    index_ = task.program;
+    program_ = &watch_->programs_.at(index_);
     require_unchanged(*program_);
     for (const auto& [place, may_write] : program_->files)
       place->second.has_met_a_writer |= may_write;
+    watch_->used_.expect_use(index_);
     guarded([&] { session_->open(task, opening); });
   }
 
@@ -41,6 +41,10 @@ class ProgramWatch::Guard : public ForwardingSession {
     Slice slice;
     guarded([&] { slice = session_->sample(seconds); });
     ++program_->slices;
+    const auto call_again = [&] { guarded([&] { session_->sample(0); }); };
+    if (const auto file = watch_->used_.changed_code(index_, call_again)) throw changed(*file);
+    if (const Settings news = watch_->used_.take_news(); !news.empty())
+      watch_->listener_->on_used_code(news);
     return slice;
   }
 
@@ -59,14 +63,18 @@ class ProgramWatch::Guard : public ForwardingSession {
   }
 
   ProgramWatch* watch_;
+  std::size_t index_ = 0;
   Watched* program_ = nullptr;
 };
 
-ProgramWatch::ProgramWatch(const Plan& plan) {
+ProgramWatch::ProgramWatch(const Plan& plan, Listener& listener) : listener_(&listener) {
   ProgramFiles search;
   for (const Program& program : plan.programs) {
     Watched& watched = programs_.emplace_back();
-    for (const auto& [path, writers] : search.of(program)) {
+    const std::vector<ProgramFile> named = search.of(program);
+    used_.add(program, named);
+    for (const auto& [path, writers, is_import] : named) {
+      if (is_import && writers.empty()) continue;  // its script may write it, as only a call shows
       const auto [place, is_new] = files_.try_emplace(path);
       File& file = place->second;
       if (is_new) file.state = state_of_file(path);
@@ -81,11 +89,8 @@ ProgramWatch::ProgramWatch(const Plan& plan) {
 
 // One case may build another's program, as in `run 'cc p.c -o p' ./p`.
 void ProgramWatch::find_outputs(const Program& program, Watched& watched) {
-  const Strings& argv = program.command.argv;
   if (program.driver != command_driver) return;
-  const bool is_shell_line = argv.size() > 2 && argv[1] == "-c";
-  for (const Command& call :
-       is_shell_line ? shell_calls(argv[2], program.command) : std::vector{program.command}) {
+  for (const Command& call : calls_of(program.command)) {
     for (const std::string& word : call.argv) {
       const auto named =
           files_.find((fs::current_path() / call.directory / word).lexically_normal());
@@ -103,12 +108,8 @@ void ProgramWatch::require_unchanged(const Watched& program) {
     if (may_write && file.own_changes >= changes_of_an_output) continue;
     const std::string state = state_of_file(path);
     if (state == file.state) continue;
-    if (!may_write || !file.has_met_a_writer || file.own_changes < program.slices) {
-      throw CaseEnded(Status::failed,
-                      fmt::format("{} changed after the command began, so it gets no time; run "
-                                  "the command again, and leave the file alone until it ends",
-                                  path.string()));
-    }
+    if (!may_write || !file.has_met_a_writer || file.own_changes < program.slices)
+      throw changed(path);
     file.state = state;
     ++file.own_changes;
   }

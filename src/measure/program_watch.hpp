@@ -1,15 +1,16 @@
 // Fails a case whose program, script or shared library changes while it is measured.
 #pragma once
 
+#include "measure/used_code.hpp"
 #include "measure/world.hpp"
-#include "process/program_files.hpp"
+#include "model/listener.hpp"
 
 namespace paceline {
 
 class ProgramWatch {
  public:
   // The files as they are now are the ones to measure.
-  explicit ProgramWatch(const Plan& plan);
+  ProgramWatch(const Plan& plan, Listener& listener);
 
   // Its sessions throw CaseEnded in place of a sample of other code. They must not outlive this.
   World guard(World world);
@@ -34,7 +35,9 @@ class ProgramWatch {
   void find_outputs(const Program& program, Watched& watched);
   static void require_unchanged(const Watched& program);
 
-  Files files_;
+  Listener* listener_;
+  UsedCode used_;
+  Files files_;                    // that commands name
   std::vector<Watched> programs_;  // as in the plan
 };
 

@@ -40,6 +40,9 @@ class Listener {
   virtual void on_warning(const std::string& /*text*/) {}  // belongs in the record
   virtual void on_note(const std::string& /*text*/) {}     // only for the console
   virtual void on_answer(const std::string& /*text*/) {}   // or a queue's receipt
+  // Files that programs turn out to run, by path, each with what it is known by: nothing, if the
+  // program has just written it.
+  virtual void on_used_code(const Settings& /*identities*/) {}
 
   // A moment has passed without news.
   virtual void on_wait() {}
@@ -63,6 +66,7 @@ class Forwarder : public Listener {
   void on_warning(const std::string& text) override { next_->on_warning(text); }
   void on_note(const std::string& text) override { next_->on_note(text); }
   void on_answer(const std::string& text) override { next_->on_answer(text); }
+  void on_used_code(const Settings& identities) override { next_->on_used_code(identities); }
   void on_wait() override { next_->on_wait(); }
 
  private:

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "process/child.hpp"
+#include "process/file_start.hpp"
 #include "process/imported_files.hpp"
 #include "process/shell_calls.hpp"
 
@@ -31,13 +32,6 @@ constexpr std::string_view launcher_names =
 constexpr std::string_view reader_names =
     " [ test true false echo printf sleep sync cat touch mkdir seq tee date dirname basename "
     "readlink realpath pwd uname nproc grep rm ls wc head tail sort kill pkill ";
-
-std::string start_of_file(const fs::path& file, std::size_t bytes) {
-  std::string start(bytes, '\0');
-  start.resize(
-      std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-  return start;
-}
 
 template <typename Part>
 Part part_of_file(std::ifstream& stream, std::uint64_t offset) {
@@ -135,7 +129,7 @@ class ProgramFiles::Search {
 
   void add_program(const fs::path& program, const Command& call, int depth) {
     if (program.empty() || !add_file(program)) return;
-    const std::string start = start_of_file(program, 128);
+    const std::string start = start_if_readable(program, 128);
     if (start.starts_with("#!")) {
       const auto is_shell = [](const std::string& word) { return is_among(word, shell_names); };
       const Strings words = split(start.substr(0, start.find('\n')), ' ');
@@ -171,13 +165,15 @@ class ProgramFiles::Search {
   void add_script_file(const fs::path& file, bool is_shell, const Command& start, int depth) {
     if (is_system_file(file)) return;
     if (is_shell) {
-      add_script(start_of_file(file, largest_read_script), start, depth, file.parent_path());
+      add_script(start_if_readable(file, largest_read_script), start, depth, file.parent_path());
       return;
     }
     const auto [imports, is_new] =
         known_->imports_.try_emplace(Command{{file}, start.environment, start.directory}.line());
     if (is_new) imports->second = imported_files(file, start);
-    for (const fs::path& imported : imports->second) add_file(imported);
+    for (const fs::path& imported : imports->second) {
+      if (add_file(imported)) files.back().is_import = true;
+    }
   }
 
   bool add_file(const fs::path& file) {
@@ -234,7 +230,7 @@ std::vector<fs::path> listed_libraries(const std::string& listing) {
 }
 
 bool is_elf_file(const fs::path& file) {
-  return start_of_file(file, SELFMAG) == ELFMAG;
+  return start_if_readable(file, SELFMAG) == ELFMAG;
 }
 
 std::vector<Elf64_Phdr> elf_segments(const fs::path& file) {

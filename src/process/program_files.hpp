@@ -15,6 +15,7 @@ struct ProgramFile {
   // What the program's own command runs beforehand that may write this file, such as `make` in
   // `make && ./bench`. Empty if nothing does.
   std::string writers;
+  bool is_import = false;
 };
 
 // Looks behind shell lines and scripts, launchers such as `taskset`, and interpreters. What a

@@ -102,4 +102,10 @@ std::vector<Command> shell_calls(const std::string& script, Command start) {
   return calls;
 }
 
+std::vector<Command> calls_of(const Command& command) {
+  const Strings& argv = command.argv;
+  const bool is_shell_line = argv.size() > 2 && argv[0].ends_with("sh") && argv[1] == "-c";
+  return is_shell_line ? shell_calls(argv[2], command) : std::vector{command};
+}
+
 }  // namespace paceline

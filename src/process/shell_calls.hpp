@@ -12,6 +12,9 @@ namespace paceline {
 // and ~ are expanded.
 std::vector<Command> shell_calls(const std::string& script, Command start);
 
+// The calls of a command that is `sh -c LINE`; otherwise the command itself.
+std::vector<Command> calls_of(const Command& command);
+
 // In the command's environment, or else in this process's; empty if it is in neither.
 std::string variable_of(const Command& command, const std::string& name);
 

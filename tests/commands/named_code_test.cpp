@@ -1,4 +1,6 @@
 // A command measures the code that it named, whatever the user and other commands do meanwhile.
+#include <fmt/format.h>
+
 #include "support/command_test.hpp"
 
 namespace paceline::test {
@@ -138,6 +140,90 @@ TEST_F(NamedCode, ACommandWhoseProgramOrLibraryChangesGetsNoTime) {
     EXPECT_THAT(said("first"), HasSubstr(file));
     EXPECT_THAT(said("first"), HasSubstr("changed after the command began"));
   }
+}
+
+// Code that no word of the command names. `tick` holds up the call whose number is in `pause`.
+class UnnamedCode : public NamedCode {
+ protected:
+  UnnamedCode() {
+    folder.write("Makefile", "bench:\n\t@./prog\n");
+    folder.write("a.pl", "system('./prog')");
+    folder.write("load.py",
+                 "import ctypes, os\nos.system('./tick')\n"
+                 "print('took', ctypes.CDLL('./libcost.so').cost(), 'ms')");
+    folder.script("tick", R"sh(echo >>calls; [ "$(wc -l <calls)" = "$(cat pause)" ] || exit 0
+touch "$MARKS/started"; until [ -e "$MARKS/go" ]; do sleep 0.01; done)sh");
+    folder.script("old", "./tick; echo took 100 ms");
+    folder.script("new", "./tick; echo took 900 ms");
+  }
+
+  // Runs `change` during that call, and gives paceline's exit status.
+  std::string run_with(const std::string& run, int call, const std::string& change) const {
+    write_manifest("", run);
+    return script(
+        fmt::format("rm -f calls; echo {} >pause; cp old prog; cost 100; library\n"
+                    "start run -p i=1 --budget 2; {}; finish",
+                    call, change));
+  }
+
+  const std::string swap = "cp new next; mv next prog";
+};
+
+TEST_F(UnnamedCode, AChangeBehindAnyProgramGetsNoTime) {
+  for (const int call : {1, 2}) {
+    for (const auto& [run, change, file] : {std::tuple(R"(["make", "bench"])", swap, "/prog "),
+                                            {R"(["make", "bench"])",
+                                             "printf 'bench:\\n\\t@./new\\n' >Makefile.new; cp "
+                                             "Makefile kept; mv Makefile.new Makefile",
+                                             "/Makefile "},
+                                            {R"(["flock", "lock", "./prog"])", swap, "/prog "},
+                                            {R"(["perl", "a.pl"])", swap, "/prog "}}) {
+      EXPECT_EQ(run_with(run, call, change), "1\n") << run << call;
+      EXPECT_THAT(said("first"), HasSubstr(file));
+      EXPECT_THAT(costs("first"), ElementsAre(0));
+      output_of("[ ! -e kept ] || mv kept Makefile");
+    }
+  }
+  EXPECT_EQ(run_with(R"(["python3", "load.py"])", 2, "cost 900; library"), "1\n");
+  EXPECT_THAT(said("first"), HasSubstr("/libcost.so "));
+}
+
+TEST_F(UnnamedCode, TheUserMayWorkOnOtherCodeMeanwhile) {
+  for (const int call : {1, 2}) {
+    EXPECT_EQ(
+        run_with(R"(["make", "bench"])", call, "cat a.pl >/dev/null; echo >>a.pl; cost 5; library"),
+        "0\n");
+    EXPECT_THAT(costs("first"), ElementsAre(100));
+  }
+}
+
+TEST_F(UnnamedCode, MakeMayBuildTheProgramOnceButNotAgain) {
+  folder.write("Makefile", "bench: prog\n\t@./prog\nprog: source\n\t@install source prog\n");
+  write_manifest("", R"(["make", "bench"])");
+  const std::string stale = "rm -f calls; cat old >source; cp new prog; touch -d yesterday prog; ";
+  script(stale + "echo 0 >pause; paceline run -p i=1 --budget 0.5 -o \"$MARKS/first.json\"");
+  EXPECT_THAT(costs("first"), ElementsAre(100));
+  EXPECT_EQ(
+      script(stale +
+             "echo 1 >pause; start run -p i=1 --budget 3; sleep 0.1; cat new >source; finish"),
+      "1\n");
+  EXPECT_THAT(said("first"), HasSubstr("/prog "));
+}
+
+TEST_F(UnnamedCode, ResumingRefusesAnotherProgramBehindMake) {
+  write_manifest("", R"(["make", "bench"])");
+  script("cp old prog; echo 2 >pause; start run --once; kill $first; finish; cp new prog");
+  EXPECT_THAT(refusal_of("paceline run --resume"),
+              HasSubstr("/prog has changed since run 1 began"));
+  script("cp old prog; paceline run --resume -o \"$MARKS/first.json\"");
+  EXPECT_THAT(costs("first"), ElementsAre(100, 100));
+}
+
+TEST_F(UnnamedCode, AScriptMayWriteAModuleThatItImports) {
+  folder.write("main.py",
+               "import os\nopen('made.py', 'w').write(f'x = {os.getpid()}')\nimport made\n");
+  output_of("python3 main.py && paceline run --driver command --budget 0.3 'python3 main.py'");
+  output_of("paceline run --driver command --once 'python3 main.py'");
 }
 
 TEST_F(NamedCode, ACommandMayBuildItsOwnProgram) {

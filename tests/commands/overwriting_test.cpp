@@ -44,6 +44,21 @@ TEST_F(Overwriting, SparesTheStore) {
   expect_kept("s.json", "show last -o s.json");
 }
 
+TEST_F(Overwriting, SparesWhatAProgramReadsByANameOfItsOwn) {
+  folder.write("Makefile", "all:\n\tcat data.csv\n");
+  for (const char* command : {"run --once --driver command make",
+                              "run --once --driver command 'mkdir -p d && cd d && cat ../data.csv'",
+                              "run --once --driver command 'cat $IN'",
+                              "ab --budget 0.2 'grep -fdata.csv Makefile; true' 'sleep 0'"}) {
+    const Finished finished = shell(fmt::format("IN=data.csv paceline {} -o data.csv", command));
+    EXPECT_EQ(finished.exit.code, 2) << command;
+    EXPECT_THAT(finished.errors, HasSubstr("was read while the benchmarks ran")) << command;
+    EXPECT_EQ(read_file(folder.path() / "data.csv"), "1\n2\n") << command;
+  }
+  EXPECT_THAT(output_of("paceline show -o other.csv >/dev/null && cat other.csv"),
+              HasSubstr("sleep 0"));
+}
+
 TEST_F(Overwriting, SparesWhatACommandNames) {
   folder.script("script", "touch called; sort data.csv");
   folder.write("k.cpp", "int table[] = {\n#include \"data.csv\"\n};\n");

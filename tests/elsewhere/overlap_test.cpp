@@ -48,5 +48,20 @@ command paceline run --resume 2 -o a.json)sh");
   EXPECT_THAT(column_in("a.json", "status"), testing::ElementsAre("ok"));
 }
 
+TEST_F(SlurmQueue, RefusesAChangedProgramBehindMakeButNoOtherEdit) {
+  folder.write("Makefile", "one:\n\t./first\ntwo:\n\t./second\n");
+  folder.script("first", "true");
+  folder.script("second", "true");
+  script_under({source_file("tests/testbed/with-slurm")}, "--on slurm://debug", R"sh(
+paceline run --driver command 'make one' 'make two' --once --slurm-jobs 2 --detach --slurm-option=--hold
+echo true >>first
+scontrol release $(squeue -h -o %F)
+await '[ -z "$(squeue -h)" ]'
+ends_with 1 command paceline run --resume 1 -o a.json)sh");
+  EXPECT_THAT(
+      column_in("a.json", "message"),
+      testing::UnorderedElementsAre(HasSubstr("first changed while the job was queued"), ""));
+}
+
 }  // namespace
 }  // namespace paceline::test

@@ -1,0 +1,117 @@
+#include "process/code_files.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include "process/file_start.hpp"
+#include "process/program_files.hpp"
+#include "process/shell_calls.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr std::size_t most_listed_entries = 20'000;
+constexpr std::size_t most_code_files = 2'000;
+constexpr std::uintmax_t largest_identified_by_content = std::uintmax_t{256} << 20;
+
+bool has_name_of_code(const fs::path& file) {
+  static const std::set<fs::path> endings{
+      ".so", ".sh",  ".py",  ".pl",    ".pm",   ".awk", ".rb", ".js",  ".mjs",   ".lua", ".jl",
+      ".R",  ".php", ".jar", ".class", ".wasm", ".mk",  ".cl", ".ptx", ".cubin", ".spv"};
+  const std::string name = lower_case(file.filename().string());
+  return endings.contains(file.extension()) || name.find(".so.") != std::string::npos ||
+         name.ends_with("makefile");
+}
+
+bool may_be_code(const fs::directory_entry& entry) {
+  std::error_code unusable;
+  return entry.is_regular_file(unusable) &&
+         (has_name_of_code(entry) || access(entry.path().c_str(), X_OK) == 0);
+}
+
+bool is_system_folder(const fs::path& folder) {
+  return is_system_file(folder / "") ||
+         std::set<fs::path>{"/dev", "/proc", "/sys"}.contains(folder);
+}
+
+}  // namespace
+
+std::string state_of_file(const fs::path& file) {
+  struct stat status{};
+  stat(file.c_str(), &status);
+  return fmt::format("{} {} {} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+std::string content_identity(const fs::path& file) {
+  std::error_code missing;
+  const std::uintmax_t size = fs::file_size(file, missing);
+  if (missing || access(file.c_str(), R_OK) != 0) return "none";
+  if (size <= largest_identified_by_content && !is_system_file(file))
+    return digest(read_file(file));
+  return fmt::format("{} {}", size, fs::last_write_time(file).time_since_epoch().count());
+}
+
+bool is_code_file(const fs::path& file) {
+  return has_name_of_code(file) || is_elf_file(file) || start_if_readable(file, 2) == "#!";
+}
+
+std::vector<fs::path> CodeTree::find_new_files() {
+  std::deque<fs::path> changed;
+  for (const auto& [folder, state] : folders_) {
+    if (state_of_file(folder) != state) changed.push_back(folder);
+  }
+  return list(std::move(changed));
+}
+
+std::vector<fs::path> CodeTree::list(std::deque<fs::path> folders) {
+  std::vector<fs::path> added;
+  std::size_t entries = 0;
+  const auto has_room = [&] {
+    return entries < most_listed_entries && files_.size() < most_code_files;
+  };
+  std::error_code unusable;
+  for (; !folders.empty() && has_room(); folders.pop_front()) {
+    const fs::path& folder = folders.front();
+    const std::string state = state_of_file(folder);
+    if (is_system_folder(folder) || std::exchange(folders_[folder], state) == state) continue;
+    for (fs::directory_iterator entry(folder, unusable), end; entry != end && has_room();
+         entry.increment(unusable), ++entries) {
+      const fs::path& path = entry->path();
+      if (entry->is_directory(unusable) && !path.filename().string().starts_with('.'))
+        folders.push_back(entry->is_symlink(unusable) ? fs::canonical(path, unusable) : path);
+      if (may_be_code(*entry) && files_.insert(path).second) added.push_back(path);
+    }
+  }
+  return added;
+}
+
+std::vector<fs::path> code_folders_of(const Command& command) {
+  std::set<fs::path> folders;
+  const auto add = [&](const fs::path& named) {
+    std::error_code missing;
+    const fs::path path = fs::canonical(fs::current_path() / named, missing);
+    const fs::path folder = fs::is_directory(path, missing) ? path : path.parent_path();
+    if (!folder.empty() && !is_system_folder(folder)) folders.insert(folder);
+  };
+  for (const Command& call : calls_of(command)) {
+    add(call.directory);
+    for (const std::string& word : call.argv) {
+      const fs::path named = fs::path(call.directory) / word;
+      std::error_code missing;
+      const bool is_given_to_make = call.argv.front() == "make" && fs::is_directory(named, missing);
+      if (is_given_to_make ||
+          (fs::path(word).has_parent_path() && may_be_code(fs::directory_entry(named, missing))))
+        add(named);
+    }
+    for (const char* variable : {"PATH", "LD_LIBRARY_PATH"}) {
+      const auto given = call.environment.find(variable);
+      if (given == call.environment.end()) continue;
+      for (const std::string& folder : split(given->second, ':'))
+        add(fs::path(call.directory) / folder);
+    }
+  }
+  return {folders.begin(), folders.end()};
+}
+
+}  // namespace paceline

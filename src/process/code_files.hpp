@@ -1,0 +1,44 @@
+// The programs, libraries and scripts that lie where a command may find them.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "model/command.hpp"
+#include "process/files.hpp"
+
+namespace paceline {
+
+// Moves whenever the file is written or replaced, but not when it gets another hard link.
+std::string state_of_file(const fs::path& file);
+
+// A digest of the file's content; of a system file or a very large one, its size and date.
+std::string content_identity(const fs::path& file);
+
+// An ELF file, a script, a makefile or a kernel that is compiled when it is loaded.
+bool is_code_file(const fs::path& file);
+
+// Lists all that may be code, without opening it: those nearest to the top first, and up to a
+// limit. It leaves out hidden folders and the system's.
+class CodeTree {
+ public:
+  explicit CodeTree(const fs::path& top) { list({top}); }
+
+  // Adds those that have been made since, and gives them.
+  std::vector<fs::path> find_new_files();
+
+  const std::set<fs::path>& files() const { return files_; }
+
+ private:
+  std::vector<fs::path> list(std::deque<fs::path> folders);
+
+  std::map<fs::path, std::string> folders_;  // with their states
+  std::set<fs::path> files_;
+};
+
+// The folders that it runs in, those of the code that its words name, and those on the search paths
+// that it is given.
+std::vector<fs::path> code_folders_of(const Command& command);
+
+}  // namespace paceline
