@@ -2,44 +2,19 @@
 
 #include <algorithm>
 #include <cctype>
-#include <initializer_list>
+#include <charconv>
 
+#include "model/login_syntax.hpp"
+#include "model/secret_scan.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
 namespace {
 
-using Vocabulary = std::initializer_list<std::string_view>;
-
-constexpr std::size_t longest_variable_name = 100;
-constexpr std::size_t longest_login = 4096;
-constexpr std::size_t nowhere = std::string_view::npos;
-
-// The name of a command's case ends in this, which is no part of a value or a URL before it.
-constexpr std::string_view command_column = "@command";
+using namespace secret_scan;
 
 // How surely a name promises a secret. A benchmark's `key` is often what it sorts by.
 enum class Secrecy { none, doubtful, token, password };
-
-bool is_capital(char letter) {
-  return letter >= 'A' && letter <= 'Z';
-}
-
-bool is_small_letter(char letter) {
-  return letter >= 'a' && letter <= 'z';
-}
-
-bool is_numeral(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
-bool is_among(std::string_view word, Vocabulary words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-bool ends_in_any(std::string_view word, Vocabulary endings) {
-  return std::ranges::any_of(endings, [&](std::string_view end) { return word.ends_with(end); });
-}
 
 // API_KEY_2, api-key and apiKey all give api and key.
 Strings words_of_name(std::string_view name) {
@@ -99,13 +74,6 @@ bool is_harmless_value(Secrecy secrecy, std::string_view value) {
                   {"true", "false", "yes", "no", "on", "off", "none"});
 }
 
-// The shell or the manifest puts the secret in later.
-bool is_reference(std::string_view value) {
-  if (value.starts_with('{')) return value.find('}') != nowhere && value.find('"') == nowhere;
-  return value.size() > 1 && value[0] == '$' &&
-         (is_capital(value[1]) || value[1] == '{' || value[1] == '(');
-}
-
 bool looks_generated(std::string_view value, std::size_t shortest) {
   return value.size() >= shortest && std::ranges::any_of(value, is_numeral) &&
          !is_plain_number(value);
@@ -117,15 +85,6 @@ bool is_ordinary_key(std::string_view name, std::string_view value) {
   if (std::ranges::any_of(name, is_small_letter))
     return std::ranges::none_of(split(value, '_'), is_generated);
   return value.size() < (is_plain_word(value) ? 8 : 6);
-}
-
-std::string_view name_before(std::string_view text, std::size_t end) {
-  std::size_t start = end;
-  while (start > 0 && end - start < longest_variable_name &&
-         (is_word_letter(text[start - 1]) || text[start - 1] == '-')) {
-    --start;
-  }
-  return text.substr(start, end - start);
 }
 
 // Up to the closing quote, or else to the first of `ends`.
@@ -207,46 +166,25 @@ std::size_t add_named_slot(std::string_view text, std::size_t at, std::vector<Se
   return is_harmless && value.size() < longest_variable_name ? start : start + value.size();
 }
 
-// USER or USER:PASSWORD, given what follows ://. A password may hold @ and /, though it should not.
-std::string_view login_at_start(std::string_view rest) {
-  rest = rest.substr(0, longest_login);
-  rest = rest.substr(0, rest.find("://"));
-  rest = rest.substr(0, rest.find_first_of(" \t\r\n\"<>"));
-  if (const std::size_t column = rest.rfind(command_column);
-      column != nowhere && rest.find_first_not_of(":,'", column + command_column.size()) == nowhere)
-    rest = rest.substr(0, column);
-  const std::string_view authority = rest.substr(0, rest.find_first_of("/?#"));
-  if (const std::size_t at = authority.rfind('@'); at != nowhere) return rest.substr(0, at);
-  const std::size_t colon = authority.find(':');
-  if (colon == nowhere || rest.starts_with('[') || rest.find('@') == nowhere) return {};
-  const std::string_view port = authority.substr(colon + 1);
-  return port.empty() || is_plain_number(port) ? "" : rest.substr(0, rest.find('@'));
+// Looks for a secret that the character at `at` announces. Gives the place to go on from.
+std::size_t add_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
+  if (text[at] == '=') return add_named_slot(text, at, slots);
+  if (text[at] != ' ' && text[at] != ':') return at + 1;
+  if (ends_in_any(text.substr(0, at), {"oracle:thin", "oracle:oci", "oracle:oci8", "sqlplus",
+                                       "sqlplus -s", "sqlplus -S"})) {
+    return add_oracle_slot(text, at, slots);
+  }
+  if (text[at] == ' ') return add_named_slot(text, at, slots);
+  if (text.substr(at).starts_with("://")) return add_login_slot(text, at, slots);
+  const std::size_t next = add_colon_slot(text, at, slots);
+  return next > at + 1 ? next : add_bare_login_slot(text, at, slots);
 }
 
-// At the :// of a URL.
-std::size_t add_login_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
-  const std::size_t start = at + 3;
-  const std::string_view login = login_at_start(text.substr(start));
-  if (login.empty()) return start;
-  const std::string_view after = text.substr(start + login.size() + 1);
-  const std::string_view host(after.begin(), std::ranges::find_if_not(after, [](char letter) {
-                                return is_word_letter(letter) || letter == '.' || letter == '-';
-                              }));
-  const std::string_view user = login.substr(0, login.find(':'));
-  const std::string_view password = login.substr(std::min(user.size() + 1, login.size()));
-
-  // Over HTTP, a token may stand in the user's place.
-  const bool is_http = ends_in_any(lower_case(name_before(text, at)), {"http", "https"});
-  const bool is_name = user.size() < 8 || (user.size() < 16 && is_plain_word(user));
-  const bool is_token = password.empty() || password == "x-oauth-basic";
-  const std::string_view secret = is_token ? user : password;
-  if ((is_token && (!is_http || is_name)) || secret.starts_with(secret_mask) ||
-      is_reference(secret)) {
-    return start + login.size();
-  }
-  slots.push_back({std::string(is_token ? "" : user) + "@" + std::string(host),
-                   static_cast<std::size_t>(secret.data() - text.data()), secret.size()});
-  return start + login.size();
+// The number at the start, or else 1.
+std::size_t mask_number(std::string_view text) {
+  std::size_t number = 1;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
 }
 
 }  // namespace
@@ -266,22 +204,30 @@ bool is_plain_number(std::string_view text) {
 
 std::vector<SecretSlot> secret_slots(std::string_view text) {
   std::vector<SecretSlot> slots;
-  for (std::size_t at = 0; at < text.size();) {
-    if (text[at] == '=' || text[at] == ' ') {
-      at = add_named_slot(text, at, slots);
-    } else if (text[at] == ':' && text.substr(at).starts_with("://")) {
-      at = add_login_slot(text, at, slots);
-    } else if (text[at] == ':') {
-      at = add_colon_slot(text, at, slots);
-    } else {
-      ++at;
-    }
-  }
+  for (std::size_t at = 0; at < text.size();) at = add_slot(text, at, slots);
   return slots;
 }
 
 bool is_secret_variable(std::string_view name, std::string_view value) {
   return !is_harmless_value(secrecy_of(name), value);
+}
+
+std::size_t highest_mask(std::string_view text) {
+  std::size_t highest = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at).starts_with(secret_mask))
+      highest = std::max(highest, mask_number(text.substr(at + secret_mask.size())));
+    if (text[at] != '[') continue;
+    const std::string_view rest = text.substr(at + 1, longest_variable_name);
+    const std::size_t end = rest.find_first_of("#] ");
+    if (end == nowhere || rest[end] == ' ') continue;
+    const std::string_view label = rest.substr(0, end);
+    if (label.find('@') != nowhere ||
+        secrecy_of(label) >=
+            (std::ranges::any_of(label, is_capital) ? Secrecy::doubtful : Secrecy::token))
+      highest = std::max(highest, rest[end] == '#' ? mask_number(rest.substr(end + 1)) : 1);
+  }
+  return highest;
 }
 
 std::string without_login(const std::string& url) {

@@ -26,6 +26,9 @@ bool is_secret_variable(std::string_view name, std::string_view value);
 // The URL without USER:PASSWORD@ or TOKEN@. A mere user's name stays.
 std::string without_login(const std::string& url);
 
+// 1 for *** or [API_TOKEN], 2 for ***2 or [API_TOKEN#2], and so on; 0 if the text has no mask.
+std::size_t highest_mask(std::string_view text);
+
 bool is_word_letter(char letter);
 
 // Letters of one case, but for the first.

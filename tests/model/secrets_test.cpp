@@ -14,6 +14,19 @@ TEST(Secrets, AreToldByTheirSurroundings) {
       {"https://bot:pw@a.test/r.git", "https://bot:***@a.test/r.git"},
       {"'db://bot:p@ss@a.test:5/x' y", "'db://bot:***@a.test:5/x' y"},
       {"https://bot:a/b+c@a.test/r", "https://bot:***@a.test/r"},
+      {"postgres://bot:12/pw@h/db", "postgres://bot:***@h/db"},
+      {"postgres://bot:a@b.c/pw@h/db", "postgres://bot:***@h/db"},
+      {"https://bot:a@b/pw@10.0.0.1/r", "https://bot:***@10.0.0.1/r"},
+      {"https://bot:a/b@c@a.test/r", "https://bot:***@a.test/r"},
+      {"git+https://bot:pw@a.test/r.git@next", "git+https://bot:***@a.test/r.git@next"},
+      {"postgres://bot:pw@h/db?mail=me@a.test", "postgres://bot:***@h/db?mail=me@a.test"},
+      {"DSN=bot:p:w@1@tcp(h:3306)/db", "DSN=bot:***@tcp(h:3306)/db"},
+      {"'bot:pw@unix(/run/s)/db' bot:pw@/db", "'bot:***@unix(/run/s)/db' bot:***@/db"},
+      {"curl -x bot:pw@proxy:3128 bot:pw@a.test/x", "curl -x bot:***@proxy:3128 bot:***@a.test/x"},
+      {"jdbc:oracle:thin:bot/pw@h:1521:x", "jdbc:oracle:thin:bot/***@h:1521:x"},
+      {"jdbc:oracle:oci:bot/p@w@//h/x", "jdbc:oracle:oci:bot/***@//h/x"},
+      {"jdbc:mysql://bot:pw@h:1/db", "jdbc:mysql://bot:***@h:1/db"},
+      {"sqlplus -s bot/pw@h @q.sql@command", "sqlplus -s bot/***@h @q.sql@command"},
       {"redis://:pw@a.test", "redis://:***@a.test"},
       {"https://made_up_1@a.test/r", "https://***@a.test/r"},
       {"https://made_up_1:x-oauth-basic@a.test", "https://***:x-oauth-basic@a.test"},
@@ -40,28 +53,38 @@ TEST(Secrets, AreToldByTheirSurroundings) {
 }
 
 TEST(Secrets, AreNotNumbersWordsOrReferences) {
-  for (const char* text : {"KEY=1 KEY_SIZE=16 MONKEY=x TOKENS=512 TOKENIZERS_PARALLELISM=false",
-                           "USE_SECRET=true",
-                           "PWD=/home/me TOKEN_FILE=/run/t",
-                           "KEY=string sort --key=2,2n",
-                           "A_TOKEN=$MINE go",
-                           "hash/hash_key=murmur3_x64_128",
-                           "docker run -u 1000:1000 x",
-                           R"({"key": "name"})",
-                           "sort/key=uint64_t/n=1000000@omp",
-                           "lex/TOKEN=512/n=4@serial",
-                           "go KEY=1@command",
-                           "ssh://someone_else@box:22",
-                           "https://me@a.test/r",
-                           "curl http://localhost:8080@command",
-                           "http://a.test:80/x@y",
-                           "http://[::1]/x@y",
-                           "https://bot:${PASSWORD}@a.test",
-                           "if (A_TOKEN==other)",
-                           "'A_TOKEN=' 'next'",
-                           "A_TOKEN=",
-                           "://",
-                           "="}) {
+  for (const char* text :
+       {"KEY=1 KEY_SIZE=16 MONKEY=x TOKENS=512 TOKENIZERS_PARALLELISM=false",
+        "USE_SECRET=true",
+        "PWD=/home/me TOKEN_FILE=/run/t",
+        "KEY=string sort --key=2,2n",
+        "A_TOKEN=$MINE go",
+        "hash/hash_key=murmur3_x64_128",
+        "docker run -u 1000:1000 x",
+        R"({"key": "name"})",
+        "sort/key=uint64_t/n=1000000@omp",
+        "lex/TOKEN=512/n=4@serial",
+        "go KEY=1@command",
+        "ssh://someone_else@box:22",
+        "https://me@a.test/r",
+        "curl http://localhost:8080@command",
+        "http://a.test:80/x@y",
+        "git@host:path git@host:22/r me@h:1 mailto:me@a.test",
+        "x/n=1@serial f/threads:4@gbench x/n=1@omp:tuned ns::f@plt",
+        "x/url=redis://cache:6379/0@serial",
+        "https://h:8080/@scope/pkg https://h:8080/pkg@1.2.3 https://h:8080/r.git@v2",
+        "http://h:8080/find?mail=me@a.test http://localhost:8080/users/me@a.test",
+        "docker://h:5000/image@sha256:12 image:tag@sha256:12 npm:pkg@1.2.3/x",
+        "ssh://git@h:22/r.git@next",
+        "jdbc:oracle:thin:@//h:1521/x jdbc:oracle:thin:@h:1521:x",
+        "bot:$PASSWORD@tcp(h)/db",
+        "http://[::1]/x@y",
+        "https://bot:${PASSWORD}@a.test",
+        "if (A_TOKEN==other)",
+        "'A_TOKEN=' 'next'",
+        "A_TOKEN=",
+        "://",
+        "="}) {
     EXPECT_EQ(masked(text), text);
   }
 }
@@ -99,6 +122,14 @@ TEST(Secrets, KeepCasesAndSidesApart) {
     EXPECT_EQ(comparison.cases[1].id.benchmark, "get http://u:***2@d.test");
     EXPECT_EQ(comparison.cases[0].ratio, 2);
   }
+}
+
+TEST(Secrets, LeaveMasksThatCanBeFoundAgain) {
+  EXPECT_EQ(highest_mask("f [100]i32 [INFO] 2**3"), 0);
+  for (const char* name : {"get key=***", "get [A_TOKEN]", "get [bot@h]"})
+    EXPECT_EQ(highest_mask(name), 1) << name;
+  for (const char* name : {"get ***3 ***", "get [A_TOKEN#3]"})
+    EXPECT_EQ(highest_mask(name), 3) << name;
 }
 
 TEST(Secrets, StayOutOfFileNames) {
