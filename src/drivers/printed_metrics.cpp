@@ -12,18 +12,21 @@
 namespace paceline {
 namespace {
 
-// 1,250.5 and 1,250,000 can only be grouped, whereas 1,250 may have a decimal comma.
+// 1 250, 1,250.5 and 1,250,000 can only be grouped, whereas 1,250 may have a decimal comma.
 std::string without_grouping(std::string_view number) {
   const std::size_t point = number.find('.');
-  const Strings groups = split(number.substr(0, point), ',');
+  const bool has_blanks = has_text(number, " ");
+  const char mark = has_blanks ? ' ' : ',';
+  const Strings groups = split(number.substr(0, point), mark);
   const auto has_three_digits = [](const std::string& group) {
     return group.size() == 3 && is_digits(group);
   };
-  const bool is_grouped = groups.size() > (point == std::string_view::npos ? 2 : 1) &&
-                          is_digits(groups[0]) && groups[0].size() <= 3 &&
-                          std::all_of(groups.begin() + 1, groups.end(), has_three_digits) &&
-                          number.find(',', point) == std::string_view::npos;
-  return is_grouped ? replace_all(number, ",", "") : std::string(number);
+  const bool is_grouped =
+      groups.size() > (point == std::string_view::npos && !has_blanks ? 2 : 1) &&
+      is_digits(groups[0]) && groups[0].size() <= 3 &&
+      std::all_of(groups.begin() + 1, groups.end(), has_three_digits) &&
+      number.find(mark, point) == std::string_view::npos;
+  return is_grouped ? replace_all(number, std::string{mark}, "") : std::string(number);
 }
 
 double printed_number(const std::string& name, const LineMatch& found) {

@@ -7,23 +7,40 @@
 namespace paceline {
 namespace {
 
-std::string label_of_row(const Strings& fields) {
+using TotalKind = ColumnTotals::Kind;
+
+// Benchmarks have all these names too.
+TotalKind kind_of_total(const Strings& fields) {
+  static const auto labels = std::to_array<std::pair<TotalKind, Words>>(
+      {{TotalKind::total, {"total", "totals", "subtotal", "grandtotal"}},
+       {TotalKind::sum_or_mean,
+        {"sum", "average", "avg", "mean", "overall", "all", "summe", "gesamt", "somme", "geomean",
+         "geometricmean", "mittelwert", "moyenne"}},
+       {TotalKind::median, {"median"}},
+       {TotalKind::least, {"min", "minimum", "lowest"}},
+       {TotalKind::most, {"max", "maximum", "highest"}},
+       {TotalKind::deviation,
+        {"stdev", "stdevs", "stdevp", "stddev", "std", "sd", "standarddeviation", "var",
+         "variance"}},
+       {TotalKind::count, {"count"}}});
   const auto first = std::ranges::find_if(fields, [](auto& field) { return !field.empty(); });
-  if (first == fields.end() || first->size() > 16) return "";
-  const std::string label = lower_case(*first);
-  return label.substr(0, label.find_last_not_of(": ") + 1);
+  if (first == fields.end() || first->size() > 24) return TotalKind::none;
+  std::string label = lower_case(*first);
+  std::erase_if(label, [](char letter) { return letter == ' ' || letter == '.' || letter == ':'; });
+  for (const auto& [kind, spellings] : labels) {
+    if (std::ranges::count(spellings, label) > 0) return kind;
+  }
+  return TotalKind::none;
 }
 
-bool says_total(const std::string& label) {
-  return label == "total" || label == "totals" || label == "subtotal" || label == "grand total";
-}
-
-// Benchmarks have these names too.
-bool may_say_total(const std::string& label) {
-  constexpr auto labels =
-      std::to_array<std::string_view>({"sum", "average", "avg", "mean", "overall", "all", "summe",
-                                       "gesamt", "somme", "geomean", "geometric mean"});
-  return std::ranges::count(labels, label) > 0;
+// A spreadsheet saves numbers as it shows them, rounded.
+bool is_shown_as(double exact, std::string_view cell, double value) {
+  const std::size_t point = cell.find('.');
+  const auto decimals =
+      static_cast<double>(point == std::string_view::npos ? 0 : cell.size() - point - 1);
+  const bool has_exponent = cell.find_first_of("eE") != std::string_view::npos;
+  const double rounding = has_exponent ? 0 : 0.5 * std::pow(10, -decimals);
+  return std::abs(value - exact) <= std::max(0.005 * std::abs(exact), rounding);
 }
 
 }  // namespace
@@ -31,43 +48,67 @@ bool may_say_total(const std::string& label) {
 void ColumnTotals::Column::add(double value) {
   least = count == 0 ? value : std::min(least, value);
   most = count == 0 ? value : std::max(most, value);
+  if (count > 0) squares += std::pow(value - sum / count, 2) * count / (count + 1);
   sum += value;
   log_sum += std::log(value);
   since_total += value;
   ++count;
+  lower_half.push(value);
+  upper_half.push(lower_half.top());
+  lower_half.pop();
+  if (upper_half.size() > lower_half.size()) {
+    lower_half.push(upper_half.top());
+    upper_half.pop();
+  }
 }
 
 bool ColumnTotals::Column::learns_nothing_from(double value) const {
   return value == 0 || count == 0 || (count > 1 && value == least && value == most);
 }
 
-// A spreadsheet saves numbers as it shows them, rounded.
-bool ColumnTotals::Column::is_summed_up_by(double value) const {
-  const auto is_near = [&](double exact) {
-    return std::abs(value - exact) <= 0.005 * std::abs(exact) || value == std::round(exact);
-  };
-  return is_near(sum) || is_near(since_total) || is_near(sum / count) ||
-         is_near(std::exp(log_sum / count));
+// What a row of this kind may hold.
+std::vector<double> ColumnTotals::Column::statistics(Kind kind) const {
+  switch (kind) {
+    case Kind::median:
+      return {lower_half.size() > upper_half.size() ? lower_half.top()
+                                                    : (lower_half.top() + upper_half.top()) / 2};
+    case Kind::least:
+      return {least};
+    case Kind::most:
+      return {most};
+    case Kind::deviation: {
+      const double of_sample = squares / std::max(count - 1, 1.0);
+      return {of_sample, std::sqrt(of_sample), squares / count, std::sqrt(squares / count)};
+    }
+    case Kind::count:
+      return {count};
+    default:
+      return {sum, since_total, sum / count, std::exp(log_sum / count)};
+  }
 }
 
 bool ColumnTotals::is_total(const Strings& fields, const TextLine& line) {
   columns_.resize(std::max(columns_.size(), fields.size()));
-  const std::string label = label_of_row(fields);
+  const Kind kind = kind_of_total(fields);
   // Google Benchmark quotes every name, and a spreadsheet only where it must.
   const bool is_quoted = line.text.starts_with('"');
-  if (says_total(label) ? rows_ > 0 : may_say_total(label) && rows_ > 1 && !is_quoted) {
+  if (kind == Kind::total ? rows_ > 0 : kind != Kind::none && rows_ > 1 && !is_quoted) {
     int fitting = 0;
     int other = 0;
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const Column& column = columns_[i];
       const double value = finite_number(fields[i]).value_or(0);
-      if (!column.learns_nothing_from(value)) ++(column.is_summed_up_by(value) ? fitting : other);
+      if (column.learns_nothing_from(value)) continue;
+      const auto is_shown = [&](double exact) { return is_shown_as(exact, fields[i], value); };
+      ++(std::ranges::any_of(column.statistics(kind), is_shown) ? fitting : other);
     }
     if (fitting > 0 && other == 0) {
-      for (Column& column : columns_) column.since_total = 0;
+      if (kind == Kind::total || kind == Kind::sum_or_mean) {
+        for (Column& column : columns_) column.since_total = 0;
+      }
       return true;
     }
-    if (fitting > 0 && says_total(label) && !is_quoted) {
+    if (fitting > 0 && kind == Kind::total && !is_quoted) {
       throw line.error("it seems to be a row of totals; delete it, or rename that benchmark");
     }
   }

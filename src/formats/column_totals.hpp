@@ -1,6 +1,8 @@
-// Tells a spreadsheet's row of totals from a benchmark that happens to be called "sum".
+// Tells a row of totals, or of another statistic, from a benchmark that happens to be called "sum".
 #pragma once
 
+#include <functional>
+#include <queue>
 #include <vector>
 
 #include "formats/scan.hpp"
@@ -10,22 +12,27 @@ namespace paceline {
 
 class ColumnTotals {
  public:
-  // Takes each row in turn. A total has a label such as Total or Average, and numbers that sum up
-  // the rows above. Throws if it has the label, and only some of its numbers do.
+  enum class Kind { none, total, sum_or_mean, median, least, most, deviation, count };
+
+  // Takes each row in turn. A total has a label such as Total, Average or Max, and numbers that sum
+  // up the rows above. Throws if it says Total, and only some of its numbers do.
   bool is_total(const Strings& fields, const TextLine& line);
 
  private:
   struct Column {
     double count = 0;
     double sum = 0;
+    double squares = 0;  // of the distances from the mean
     double log_sum = 0;
     double since_total = 0;  // the sum that a subtotal has
     double least = 0;
     double most = 0;
+    std::priority_queue<double> lower_half;  // it has the middle value of an odd number
+    std::priority_queue<double, std::vector<double>, std::greater<>> upper_half;
 
     void add(double value);
     bool learns_nothing_from(double value) const;
-    bool is_summed_up_by(double value) const;
+    std::vector<double> statistics(Kind kind) const;
   };
 
   std::vector<Column> columns_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "formats/column_totals.hpp"
 #include "formats/gbench_cases.hpp"
 #include "formats/scan.hpp"
 #include "model/text.hpp"
@@ -107,6 +108,44 @@ std::optional<GbenchRow> console_row(const TextLine& line, const Words& words,
   return {};
 }
 
+// The library pads its columns, unless the text has been through something that joins blanks.
+bool is_padded(std::string_view text) {
+  return has_text(text, "  ") || has_text(text, "\t");
+}
+
+// Tells the rows of one table from lines that someone wrote under them in the shape of a row.
+class ConsoleAdditions {
+ public:
+  explicit ConsoleAdditions(const TextLine& header) : is_padded_(is_padded(header.text)) {}
+
+  // Throws for a note, and for totals that could be a benchmark's row.
+  bool is_total(const GbenchRow& row, const TextLine& line) {
+    const bool stands_apart = last_row_ > 0 && line.number > last_row_ + 1;
+    last_row_ = line.number;
+    if (row.status != Status::ok) return false;
+    const bool has_label = words_of(row.name).front().ends_with(':');
+    const bool is_loose = is_padded_ && !is_padded(line.text.substr(row.name.size()));
+    const auto cell = [](double value) { return fmt::format("{:e}", value); };
+    const Strings cells{row.name, cell(row.numbers[0].value), cell(row.numbers[1].value),
+                        cell(row.iterations)};
+    if (totals_.is_total(cells, line)) {
+      if (!stands_apart && !is_loose && !follows_total_)
+        throw line.error(
+            "it seems to sum up the rows above; put # in front of it, or rename that benchmark");
+      return follows_total_ = true;
+    }
+    if (is_loose || (has_label && (stands_apart || follows_total_)))
+      throw line.error("it reads as a note, and not as a row; put # in front of it");
+    return follows_total_ = false;
+  }
+
+ private:
+  bool is_padded_;
+  ColumnTotals totals_;
+  std::size_t last_row_ = 0;  // its line
+  bool follows_total_ = false;
+};
+
 }  // namespace
 
 bool is_gbench_console(std::string_view text) {
@@ -120,17 +159,21 @@ bool is_gbench_console(std::string_view text) {
 Run run_from_gbench_console(std::string_view text) {
   GbenchCases cases;
   std::optional<Words> columns;
+  std::optional<ConsoleAdditions> additions;
   Words first_header;
   bool follows_header = false;
   LineScanner lines(text);
   while (const auto line = lines.next()) {
+    if (line->text.starts_with('#')) continue;
     const Words words = words_of(line->text);
     if (is_console_header(words)) {
       if (first_header.empty()) first_header = words;
       follows_header = words == first_header;
+      additions.emplace(*line);
       columns.emplace(words.begin() + 4, words.end());
       std::erase(*columns, "UserCounters...");
     } else if (auto row = columns ? console_row(*line, words, *columns) : std::nullopt) {
+      if (additions && additions->is_total(*row, *line)) continue;
       row->follows_header = std::exchange(follows_header, false);
       if (!is_gbench_fit(row->name)) cases.add(std::move(*row));
     } else if (columns && has_lost_its_times(words)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "model/text.hpp"
 
@@ -60,6 +61,40 @@ NumberPart part_after(std::string_view text) {
   return part.text.empty() ? part_found_by(multiple, text) : part;
 }
 
+// Whether one value is to be expected after this text, as after "took" or "Latency:". After a
+// mere name, or after "run" or "n=", two numbers are a size or an index and then the value.
+bool announces_one_value(std::string_view text) {
+  static const Pattern measure(
+      R"((?i)(?:^|[^a-z])(?:took|takes|in|after|time|elapsed|duration|latency|total|mean|avg|)"
+      R"(average|median|min|max|best|rate|throughput|bandwidth|score|real|user|wall)[\s:=]*$)");
+  static const Pattern index(
+      R"((?i)(?:^|[^a-z])(?:n|size|(?:run|iter|iteration|round|trial|rep|pass|step|epoch|thread|)"
+      R"(worker|rank|case|test)s?)[\s:=]*$)");
+  static const Pattern label(R"((?::\s*|=\s+)$)");
+  return measure.is_found_in(text) || (label.is_found_in(text) && !index.is_found_in(text));
+}
+
+// The parts round the group of a number whose thousands are set off by blanks, as in 1 250.5.
+std::pair<NumberPart, NumberPart> spaced_parts(std::string_view before, std::string_view group,
+                                               std::string_view after) {
+  static const Pattern leading(R"((?:^|[^\w.,])([1-9]\d{0,2}(?: \d{3})*( ))$)");
+  static const Pattern trailing(R"(^(( )\d{3}(?: \d{3})*(?:[.,]\d+)?)(?:\D|$))");
+  static const Pattern grouped(R"([1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?)");
+  static const Pattern further_column(R"(^ \d)");
+  const NumberPart first = part_found_by(leading, before);
+  const NumberPart last = group.find_first_of(".,") == std::string_view::npos
+                              ? part_found_by(trailing, after)
+                              : NumberPart{};
+  const std::string number = std::string(first.text).append(group).append(last.text);
+  if (!grouped.matches(number)) return {};
+  const bool has_padded_group = number.find(" 0") != std::string::npos;
+  before.remove_suffix(first.text.size());
+  after.remove_prefix(last.text.size());
+  if (!has_padded_group && (!announces_one_value(before) || further_column.is_found_in(after)))
+    return {};
+  return {first, last};
+}
+
 }  // namespace
 
 std::string_view number_around(std::string_view group, std::string_view line,
@@ -71,9 +106,11 @@ std::string_view number_around(std::string_view group, std::string_view line,
   const auto length_of = [&](const NumberPart& part) {
     return asks_for(part.joint, group, line, pattern) ? 0 : part.text.size();
   };
-  const std::size_t before = length_of(part_before(line.substr(start - reach, reach)));
-  const std::size_t after =
-      length_of(part_after(line.substr(start + group.size(), longest_number_part)));
+  const std::string_view left = line.substr(start - reach, reach);
+  const std::string_view right = line.substr(start + group.size(), longest_number_part);
+  const auto [spaced_before, spaced_after] = spaced_parts(left, group, right);
+  const std::size_t before = std::max(length_of(part_before(left)), length_of(spaced_before));
+  const std::size_t after = std::max(length_of(part_after(right)), length_of(spaced_after));
   if (before + after == 0) return {};
   return line.substr(start - before, before + group.size() + after);
 }

@@ -132,6 +132,9 @@ TEST_F(CommandDriver, GroupedDigitsAreReadWhereTheyCanMeanNothingElse) {
   for (const std::string text : {"1,250", "1.250,5", "1,25.5", "1024,250.5", "1,250.5,3"}) {
     EXPECT_THAT(ending_of("echo " + text + " points"), HasSubstr("no plain number")) << text;
   }
+  program.reading.metrics = {{"score", "([0-9. ]+) points"}};
+  EXPECT_EQ(sample("echo 1 250 points").at(0).samples.at(0), 1250);
+  EXPECT_THAT(ending_of("echo 1 25.5 points"), HasSubstr("no plain number"));
 }
 
 TEST_F(CommandDriver, AFailedValidationOnStderrMakesTheCaseWrong) {

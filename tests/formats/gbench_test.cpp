@@ -145,6 +145,29 @@ TEST(GbenchConsole, ReadsTimesCountersAndErrors) {
       ElementsAre("time=0.07 s", "cpu_time=0.06 s", "Ops=3000000 higher"));
 }
 
+constexpr const char* two_console_rows = R"(Benchmark      Time        CPU   Iterations
+a           1000 ns     900 ns           10
+b           2.00 us    1.90 us           30
+)";
+
+TEST(GbenchConsole, TotalsUnderTheTableAreNoCases) {
+  const std::string table = two_console_rows;
+  for (const char* rest : {"\nTotal    3000 ns   2800 ns   40\nMax    2000 ns   1900 ns   30\n",
+                           "Mean 1500 ns 1400 ns 20\n", "# was 1200 ns 1300 ns 5\n"}) {
+    EXPECT_EQ(cases_in(table + rest), cases_in(table)) << rest;
+  }
+  for (const char* rest : {"Total     500 ns    500 ns   70\n", "\nf<a, b>   5 ns    5 ns   70\n"})
+    EXPECT_EQ(cases_in(table + rest).size(), 3) << rest;
+}
+
+TEST(GbenchConsole, RefusesWhatMayBeANoteOrATotal) {
+  for (const char* rest :
+       {"\nthe baseline was 1200 ns 1300 ns 5\n", "\nNote: was    1200 ns    1300 ns    5\n",
+        "\nTotal    3000 ns   2800 ns   7\n", "c  1 us  1 us  20\nTotal  4 us  3.8 us  60\n"}) {
+    EXPECT_THAT(error_in(two_console_rows + std::string(rest)), StartsWith("f: line 5: ")) << rest;
+  }
+}
+
 TEST(GbenchConsole, FlagsTimesWithTooFewDigits) {
   const std::vector<Result> results = run_in(gbench_table).results;
   EXPECT_THAT(results[0].flags, ElementsAre());

@@ -20,6 +20,16 @@ TEST(Spreadsheet, ARowOfTotalsIsNoCase) {
   }
 }
 
+TEST(Spreadsheet, NorIsARowOfAnotherStatistic) {
+  const std::string sheet =
+      "name,iterations,real_time,cpu_time,time_unit\na,90,9,8,ms\nb,10,1,1,ms\nc,20,2,3,ms\n";
+  EXPECT_EQ(cases_in(sheet + "Median,20,2,3,ms\nMax,90,9,8,ms\nMin,10,1,1,ms\nCount,3,3,3,\n"
+                             "Stdev,44,4.4,3.6,ms\nStd. Dev.,35.59,3.559,2.944,ms\n"),
+            cases_in(sheet));
+  for (const char* row : {"max,10,1,1,ms\n", "median,20,2,5,ms\n", "\"min\",10,1,1,ms\n"})
+    EXPECT_EQ(cases_in(sheet + row).size(), 4) << row;
+}
+
 TEST(Spreadsheet, ABenchmarkMayHaveTheNameOfATotal) {
   for (const char* row : {"sum,7,9,9,ms,\n", "\"mean\",20,3,3,ms,\n", "\"Total\",7,6,6,ms,\n"}) {
     EXPECT_EQ(cases_in(gbench_sheet + std::string(row)).size(), 3) << row;

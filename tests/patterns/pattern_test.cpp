@@ -36,7 +36,7 @@ TEST(Pattern, SaysWhatToWriteForTheSyntaxOfOtherEngines) {
   EXPECT_THAT(error("f("), HasSubstr("missing )"));
 }
 
-std::string_view longer_number(const char* expression, std::string_view line) {
+std::string_view longer_number(std::string_view expression, std::string_view line) {
   const Pattern pattern(expression);
   return number_around(pattern.first_in(line).value_or(Pattern::Groups()).at(1), line, pattern);
 }
@@ -58,6 +58,28 @@ TEST(PartialNumber, IsFoundAtEitherEnd) {
   EXPECT_EQ(longer_number("([0-9.]+) ms", "t=0x1F5 ms"), "0x1F5");
   EXPECT_EQ(longer_number("t=([0-9.]+)", "t=1.5k ops"), "1.5k");
   EXPECT_EQ(longer_number("t=([0-9.]+)k", "t=1.5k ops"), "");
+}
+
+TEST(PartialNumber, MayBeGroupedByBlanksWhereOneValueIsExpected) {
+  for (const std::string number : {"1 250.5", "12 250", "1 250 000", "1 250 500.25"}) {
+    for (const std::string label : {"took ", "Sorting: ", "time=", "run 3 in "}) {
+      const std::string line = label + number + " ms";
+      EXPECT_EQ(longer_number("([0-9.]+) ms", line), number) << line;
+      EXPECT_EQ(longer_number(label + "([0-9.]+)", line), number) << line;
+    }
+  }
+  EXPECT_EQ(longer_number("([0-9.]+) ms", "sort 1 050.5 ms"), "1 050.5");
+  EXPECT_EQ(longer_number("took ([0-9. ]+) ms", "took 1 250.5 ms"), "");
+  EXPECT_EQ(longer_number(R"(\d ([0-9.]+) ms)", "sort: 1 250.5 ms"), "");
+}
+
+TEST(PartialNumber, IsNotAValueAfterAnIndexOrInAColumn) {
+  for (const char* line : {"run 1 250.5 ms", "gemm 128 250.5 ms", "n=8 250.5 ms", "8 128 250.5 ms",
+                           "threads: 8 250.5 ms", "sort: 1024 250.5 ms", "sort: 8  250.5 ms",
+                           "sort: 8 25.5 ms", "sort: 4 8 250.5 ms", "took 1.5 250.5 ms"}) {
+    EXPECT_EQ(longer_number("([0-9.]+) ms", line), "") << line;
+  }
+  EXPECT_EQ(longer_number("times: ([0-9.]+)", "times: 120 130 95"), "");
 }
 
 TEST(PartialNumber, IsNotOneThatStandsBesideAnotherOrBesideAWord) {
