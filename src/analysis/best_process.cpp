@@ -5,12 +5,11 @@
 #include <span>
 #include <utility>
 
+#include "model/cost.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
 namespace {
-
-constexpr std::size_t fewest_processes = 3;
 
 struct ProcessCosts {
   std::vector<double> sorted;
@@ -19,10 +18,6 @@ struct ProcessCosts {
   double best() const { return sorted.front(); }
   double over_best(double share) const { return quantile(sorted, share) / best(); }
 };
-
-double as_cost(double value, Better better) {
-  return better == Better::higher ? 1 / value : value;
-}
 
 // Empty too if the counts do not account for the samples.
 std::optional<ProcessCosts> process_costs(const Metric& metric, Better better, double factor) {
@@ -34,7 +29,7 @@ std::optional<ProcessCosts> process_costs(const Metric& metric, Better better, d
     if (!(value > 0)) return {};
     costs.sorted.push_back(as_cost(value * factor, better));
   }
-  if (!rest.empty() || costs.sorted.size() < fewest_processes) return {};
+  if (!rest.empty() || std::ssize(costs.sorted) < fewest_processes) return {};
   std::ranges::sort(costs.sorted);
   const auto [lowest, highest] = std::ranges::minmax(metric.samples);
   costs.best_sample = as_cost((better == Better::higher ? highest : lowest) * factor, better);
@@ -69,6 +64,8 @@ std::optional<ProcessComparison> compare_processes(const Metric& base, const Met
       std::ranges::lower_bound(quick.sorted, slow.best()) - quick.sorted.begin();
   const double change = slow.best() / quick.best();
   return ProcessComparison{
+      .base = as_cost(before->best(), better),
+      .next = as_cost(after->best(), better),
       .ratio = ratio,
       .low = ratio / before->over_best(0.25),
       .high = ratio * after->over_best(0.25),

@@ -13,7 +13,9 @@ std::optional<double> best_process(const Metric& metric, Better better);
 
 // Ratios are of costs, and the rest is about the side that the ratio makes the slower one.
 struct ProcessComparison {
-  double ratio = 1;  // of the best processes
+  double base = no_value;  // the best process's median, in the new side's unit
+  double next = no_value;
+  double ratio = 1;  // of those two
   double low = 1;    // the same, if the base's best were only its quartile
   double high = 1;   // or if the new side's were
   double median_ratio = 1;

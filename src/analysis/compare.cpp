@@ -10,9 +10,9 @@
 #include "analysis/matching.hpp"
 #include "analysis/slow_calls.hpp"
 #include "analysis/unpaired_test.hpp"
+#include "model/cost.hpp"
 #include "model/error.hpp"
 #include "model/metric_choice.hpp"
-#include "model/secret_syntax.hpp"
 #include "model/text.hpp"
 #include "model/thread_scaling.hpp"
 #include "model/units.hpp"
@@ -112,13 +112,23 @@ std::int64_t calls_behind(const Repetitions& repetitions, const std::string& nam
   return calls;
 }
 
+// One metric of a case on both sides, once they are known to be comparable.
+struct MetricPair {
+  const Metric& base;
+  const Metric& next;
+  Better better;
+  double scale;  // brings the base to the new side's unit, and to its way of counting threads
+  double ratio;  // of the medians, as costs
+};
+
 // The mean has no history, and a busy machine makes slow calls too. So it takes a large change.
-void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const SlowCalls& slow,
-                      double median_ratio, const TestDesign& design) {
-  const double ratio = median_ratio * slow.excess;
+void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const MetricPair& pair,
+                      const TestDesign& design) {
+  const SlowCalls slow = compare_slow_calls(pair.base, pair.next, pair.better);
+  const double ratio = pair.ratio * slow.excess;
   const double least = 1 + std::max(design.margin, least_mean_change);
   if (judged.verdict == Verdict::slower || !(slow.excess > least) || ratio < 1) return;
-  add_note(judged, slow_calls_note(median_ratio, ratio));
+  add_note(judged, slow_calls_note(pair.ratio, ratio));
   judged.verdict = Verdict::unresolved;
   const auto was_crowded = [](const Result* result) {
     return std::ranges::count(result->flags, crowded_flag) > 0;
@@ -130,6 +140,8 @@ void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const Slo
   }
   judged.verdict = Verdict::slower;
   judged.statistic = Statistic::mean;
+  judged.base = slow.base_mean * pair.scale;
+  judged.next = slow.next_mean;
   judged.ratio = ratio;
   judged.low = judged.high = no_value;
 }
@@ -141,9 +153,9 @@ Better direction_of(const Metric& base, const Metric& next, const MetricChoice& 
   return better;
 }
 
-void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const Metric& base,
-                        const Metric& next, Better better, UnpairedTest& test) {
-  const double scale = judged.base / base.value;
+void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const MetricPair& pair,
+                        UnpairedTest& test) {
+  const auto& [base, next, better, scale, ratio] = pair;
   UnpairedFinding found;
   if (const auto processes = compare_processes(base, next, better, scale)) {
     const auto has_device_clock = [](const Repetitions& side) {
@@ -153,15 +165,13 @@ void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const M
                                  has_device_clock(matched.base) && has_device_clock(matched.next),
                                  RunScatter(earlier_values(matched, base, better)));
     judged.statistic = Statistic::best_process;
-    judged.base = best_process(base, better).value_or(no_value) * scale;
-    judged.next = best_process(next, better).value_or(no_value);
+    judged.base = processes->base;
+    judged.next = processes->next;
     if (found.verdict == Verdict::unresolved && processes->disturbance > 1 + least_mean_change) {
       add_note(judged, fmt::format("the processes of a run differ by {:.0f}%",
                                    100 * (processes->disturbance - 1)));
     }
   } else {
-    const double ratio =
-        better == Better::lower ? judged.next / judged.base : judged.base / judged.next;
     found = test.judge_medians(ratio, sampling_uncertainty(base, next),
                                RunScatter(earlier_values(matched, base, std::nullopt)));
   }
@@ -187,23 +197,17 @@ void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric&
     add_note(judged, "the runs disagree on whether higher or lower is better");
     return;
   }
-  const double ratio =
-      better == Better::lower ? judged.next / judged.base : judged.base / judged.next;
+  const double ratio = as_cost(judged.next / judged.base, better);
   if (!is_measurable(judged.base) || !is_measurable(ratio)) {
     add_note(judged, involves_time(next.unit) ? "below the clock's resolution"
                                               : "a ratio needs two values above zero");
     return;
   }
-  const double scale = judged.base / base.value;  // of units, and of counting threads
-  judge_typical_call(judged, matched, base, next, better, test);
+  const MetricPair pair{base, next, better, judged.base / base.value, ratio};
+  judge_typical_call(judged, matched, pair, test);
+  judge_slow_calls(judged, matched, pair, test.design());
   judged.calls =
       std::min(calls_behind(matched.base, base.name), calls_behind(matched.next, next.name));
-
-  const SlowCalls slow = compare_slow_calls(base, next, better);
-  judge_slow_calls(judged, matched, slow, ratio, test.design());
-  if (judged.statistic != Statistic::mean) return;
-  judged.base = slow.base_mean * scale;
-  judged.next = slow.next_mean;
 }
 
 CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, UnpairedTest& test) {
@@ -212,8 +216,15 @@ CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, U
   judged.metric = choice.name.empty() ? main_metric_name(matched) : choice.name;
   if (!matched.base.empty()) judged.base_command = matched.base.front()->command;
   if (!matched.next.empty()) judged.next_command = matched.next.front()->command;
-  note_side(judged, "base", matched.base);
+  if (matched.mask == MaskMatch::refused) {
+    add_note(judged,
+             "its mask may hide another value in the base run; select the same cases in both runs");
+  } else {
+    note_side(judged, "base", matched.base);
+  }
   note_side(judged, "new", matched.next);
+  if (matched.mask == MaskMatch::assumed)
+    add_note(judged, "its masked value is not stored, and may differ between the runs");
 
   const auto base = pooled_metric(matched.base, judged.metric);
   const auto next = pooled_metric(matched.next, judged.metric);
@@ -239,12 +250,6 @@ CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, U
   return judged;
 }
 
-bool has_numbered_masks(const Run& run) {
-  return std::ranges::any_of(run.results, [](const Result& result) {
-    return result.id.name().find(fmt::format("{}2", secret_mask)) != std::string::npos;
-  });
-}
-
 }  // namespace
 
 Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& options) {
@@ -268,23 +273,9 @@ Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& 
 
   UnpairedTest test({.margin = comparison.margin, .cases = on_both_sides},
                     options.margin.has_value());
-  // Masks are numbered in the order in which a command meets the values.
-  const bool mixes_masks = base.about.selection != next.about.selection &&
-                           (has_numbered_masks(base) || has_numbered_masks(next));
   comparison.cases.reserve(matching.cases.size());
-  for (const MatchedCase& matched : matching.cases) {
-    CaseVerdict& judged = comparison.cases.emplace_back(judge_case(matched, choice, test));
-    if (mixes_masks && std::isfinite(judged.ratio) &&
-        judged.id.name().find(secret_mask) != std::string::npos) {
-      judged = {
-          .id = judged.id,
-          .machine = judged.machine,
-          .metric = judged.metric,
-          .unit = judged.unit,
-          .note =
-              "only a masked value tells it from another case; select the same cases in both runs"};
-    }
-  }
+  for (const MatchedCase& matched : matching.cases)
+    comparison.cases.push_back(judge_case(matched, choice, test));
   return comparison;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "model/secret_syntax.hpp"
 #include "model/units.hpp"
 #include "stats/summary.hpp"
 
@@ -39,15 +40,36 @@ std::string matching_key(const Result& result, const Settings& ignored) {
   return key;
 }
 
+// Masks are numbered in the order in which a command meets the values.
+bool may_number_masks_differently(const Run& one, const Run& other) {
+  const auto is_numbered = [](const Result& result) { return highest_mask(result.id.row()) > 1; };
+  return one.about.selection != other.about.selection &&
+         (std::ranges::any_of(one.results, is_numbered) ||
+          std::ranges::any_of(other.results, is_numbered));
+}
+
+void match_masks(const Run& base, const Run& next, Matching& matching) {
+  const bool is_refused = may_number_masks_differently(base, next);
+  for (MatchedCase& matched : matching.cases) {
+    if (matched.base.empty() || matched.next.empty()) continue;
+    if (highest_mask(matched.next.front()->id.row()) == 0) continue;
+    matched.mask = is_refused ? MaskMatch::refused : MaskMatch::assumed;
+    if (is_refused) matched.base.clear();
+  }
+}
+
 using CasePlaces = std::unordered_map<std::string, std::size_t>;
 
 // An axis that is ignored between the sides still counts here: the history is the base's own.
-void attach_history(const Run& earlier, const CasePlaces& places, Matching& matching) {
+void attach_history(const Run& earlier, const Run& base, const CasePlaces& places,
+                    Matching& matching) {
+  const bool mixes_masks = may_number_masks_differently(earlier, base);
   std::vector<bool> seen(matching.cases.size());
   for (const Result& result : earlier.results) {
     const auto found = places.find(matching_key(result, matching.base_settings));
     if (found == places.end()) continue;
     MatchedCase& matched = matching.cases[found->second];
+    if (mixes_masks && matched.mask != MaskMatch::none) continue;
     const auto is_as_in_base = [&](Axis axis) {
       return axis.of(result) == axis.of(*matched.base.front());
     };
@@ -79,7 +101,8 @@ Matching match_cases(const Run& base, const Run& next, const std::vector<Run>& h
   };
   for (const Result& result : next.results) case_of(result).next.push_back(&result);
   for (const Result& result : base.results) case_of(result).base.push_back(&result);
-  for (const Run& earlier : history) attach_history(earlier, places, matching);
+  match_masks(base, next, matching);
+  for (const Run& earlier : history) attach_history(earlier, base, places, matching);
   return matching;
 }
 

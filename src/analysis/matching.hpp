@@ -12,10 +12,18 @@ namespace paceline {
 // The results of one case in one run: several if it was repeated under one name.
 using Repetitions = std::vector<const Result*>;
 
+// Nothing is stored of a masked value, so two names with masks may be equal and their cases not.
+enum class MaskMatch {
+  none,
+  assumed,  // each run has one value behind the mask, or both selected the same cases
+  refused,  // the base's case of this name may be any of several, and is left out
+};
+
 struct MatchedCase {
   Repetitions base;  // empty if only the other side has the case
   Repetitions next;
   std::vector<Repetitions> history;  // the base's case, in each run that has it
+  MaskMatch mask = MaskMatch::none;
 };
 
 struct Matching {

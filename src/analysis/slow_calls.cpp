@@ -3,6 +3,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <set>
 
+#include "model/cost.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
@@ -18,15 +19,11 @@ struct SlowCount {
   bool is_spread = false;
 };
 
-double cost_ratio(double value, double other, Better better) {
-  return better == Better::higher ? other / value : value / other;
-}
-
 SlowCount count_slow_calls(const Metric& metric, Better better) {
   SlowCount count;
   std::set<std::size_t> parts;
   for (std::size_t i = 0; i < metric.samples.size(); ++i) {
-    if (cost_ratio(metric.samples[i], metric.value, better) < slow_factor) continue;
+    if (as_cost(metric.samples[i] / metric.value, better) < slow_factor) continue;
     ++count.calls;
     parts.insert(i * parts_of_a_run / metric.samples.size());
   }
@@ -41,7 +38,7 @@ SlowCalls compare_slow_calls(const Metric& base, const Metric& next, Better bett
   const SlowCount before = count_slow_calls(base, better);
   const SlowCount after = count_slow_calls(next, better);
   if (before.calls + after.calls == 0) return found;
-  found.excess = cost_ratio(found.next_mean / next.value, found.base_mean / base.value, better);
+  found.excess = as_cost((found.next_mean / next.value) / (found.base_mean / base.value), better);
   if (!after.is_spread) return found;
   const auto samples = static_cast<double>(base.samples.size() + next.samples.size());
   const boost::math::binomial on_base_side(before.calls + after.calls,

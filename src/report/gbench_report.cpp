@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "formats/json.hpp"
 #include "model/error.hpp"
@@ -65,17 +64,6 @@ GbenchColumns gbench_columns(const Result& result) {
   return columns;
 }
 
-double gbench_mean(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-double gbench_stddev(std::span<const double> values) {
-  const double mean = gbench_mean(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / static_cast<double>(values.size() - 1));
-}
-
 // `pick` gives a column's value for this row. A counter never replaces one of the fields.
 template <typename Pick>
 void append_gbench_row(std::string& text, Json row, const GbenchColumns& columns, Pick pick) {
@@ -97,13 +85,15 @@ void append_gbench_case(std::string& text, const std::string& name, std::int64_t
   if (count < 2) return;
   row.erase("repetition_index");
   row.update({{"run_type", "aggregate"}, {"aggregate_unit", "time"}, {"iterations", count}});
-  for (const auto& [aggregate, summarise] :
-       {std::pair{"mean", &gbench_mean}, std::pair{"median", &median},
-        std::pair{"stddev", &gbench_stddev}}) {
+  const auto append_aggregate = [&](const std::string& aggregate, const auto& summarise) {
     row["name"] = name + "_" + aggregate;
     row["aggregate_name"] = aggregate;
     append_gbench_row(text, row, columns, summarise);
-  }
+  };
+  // Google Benchmark takes the arithmetic mean of rates too.
+  append_aggregate("mean", [](const auto& values) { return mean_call(values, Better::lower); });
+  append_aggregate("median", median);
+  append_aggregate("stddev", standard_deviation);
 }
 
 Json gbench_context(const Provenance& about, const Strings& untimed) {

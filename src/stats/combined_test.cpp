@@ -14,9 +14,10 @@ CombinedTest::CombinedTest(TestDesign design, Better better, bool has_long_round
 void CombinedTest::add(const PlayedRound& round) {
   ++rounds_;
   if (!typical_.decided())
-    typical_.add({std::log(cost_of(round.next) / cost_of(round.base)), round.base_first});
+    typical_.add({std::log(as_cost(round.next / round.base, better_)), round.base_first});
   if (round.is_disturbed) return;
-  const MeanCosts costs{cost_of(round.base_mean), cost_of(round.next_mean), round.calls};
+  const MeanCosts costs{as_cost(round.base_mean, better_), as_cost(round.next_mean, better_),
+                        round.calls};
   means_.add(costs);
   if (round.calls < calls_in_a_long_round) {
     short_rounds_.add(costs);

@@ -1,6 +1,7 @@
 // One case's verdict from its rounds: by the typical call, unless the mean says otherwise.
 #pragma once
 
+#include "model/cost.hpp"
 #include "model/played_round.hpp"
 #include "stats/mean_test.hpp"
 
@@ -31,8 +32,8 @@ class CombinedTest {
 
   // Whether the finding's ratio is that of the means.
   bool is_by_mean() const;
-  double base_mean() const { return cost_of(means_.base_mean()); }
-  double next_mean() const { return cost_of(means_.next_mean()); }
+  double base_mean() const { return as_cost(means_.base_mean(), better_); }
+  double next_mean() const { return as_cost(means_.next_mean(), better_); }
   double mean_ratio() const { return means_.ratio(); }
   bool is_doubted_by_mean() const;
 
@@ -43,9 +44,6 @@ class CombinedTest {
   double rounds_needed() const;
 
  private:
-  // Its own inverse.
-  double cost_of(double value) const { return better_ == Better::higher ? 1 / value : value; }
-
   Better better_;
   bool has_long_rounds_;
   PairedTest typical_;

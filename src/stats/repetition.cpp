@@ -1,7 +1,6 @@
 #include "stats/repetition.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "stats/summary.hpp"
 
@@ -20,11 +19,8 @@ std::vector<double> without_far_values(std::vector<double> values) {
 }
 
 double deviation_over_mean(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return squares == 0 ? 0 : std::sqrt(squares / (count - 1)) / std::abs(mean);
+  const double deviation = standard_deviation(values);
+  return deviation == 0 ? 0 : deviation / std::abs(mean_call(values, Better::lower));
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "model/cost.hpp"
+
 namespace paceline {
 
 double median(std::span<const double> samples) {
@@ -11,11 +13,16 @@ double median(std::span<const double> samples) {
 }
 
 double mean_call(std::span<const double> samples, Better better) {
-  const bool is_rate = better == Better::higher;
   double sum = 0;
-  for (const double sample : samples) sum += is_rate ? 1 / sample : sample;
-  const double mean = sum / static_cast<double>(samples.size());
-  return is_rate ? 1 / mean : mean;
+  for (const double sample : samples) sum += as_cost(sample, better);
+  return as_cost(sum / static_cast<double>(samples.size()), better);
+}
+
+double standard_deviation(std::span<const double> samples) {
+  const double mean = mean_call(samples, Better::lower);
+  double squares = 0;
+  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
+  return squares == 0 ? 0 : std::sqrt(squares / static_cast<double>(samples.size() - 1));
 }
 
 double quantile(std::span<const double> samples, double q) {

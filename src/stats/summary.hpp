@@ -7,11 +7,17 @@
 
 namespace paceline {
 
+// The fewest that show how the processes of a case differ.
+inline constexpr int fewest_processes = 3;
+
 // NaN if there are no samples.
 double median(std::span<const double> samples);
 
 // The value of a call that costs the average: the mean, or the harmonic mean if higher is better.
 double mean_call(std::span<const double> samples, Better better);
+
+// Of a sample, with n - 1 degrees of freedom.
+double standard_deviation(std::span<const double> samples);
 
 // For q from 0 to 1, interpolating between neighbours. NaN if there are no samples.
 double quantile(std::span<const double> samples, double q);
