@@ -58,7 +58,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
                                    threshold, log_folder, waits_its_turn, metric, case_count,
                                    order_seed, shift, sanitize, reference_folder, announces_overrun,
-                                   repetition)
+                                   repetition, open_results, listing_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inquiry, kind, program, timeout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agenda, cases, budget, failures, toolchain, revision, builds,
                                    comparison, conclusion)

@@ -32,7 +32,9 @@ void keep_wanted(Plan& plan, const Listener& listener) {
   const double before = count();
   std::erase_if(plan.tasks, [&](const Task& task) { return !listener.wants(task.id); });
   std::erase_if(plan.pairs, [&](const Pair& pair) { return !listener.wants(pair.next.id); });
-  if (before > 0) plan.budget *= count() / before;
+  if (before == 0) return;
+  plan.budget *= count() / before;
+  plan.listing_seconds *= count() / before;
 }
 
 void perform_run(const Errand& errand, Context& context, Listener& listener) {
@@ -55,6 +57,10 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
   std::erase_if(plan.tasks, [&](const Task& task) {
     return finished.contains(with_secrets_masked(task.id).name());
   });
+  for (const Task& task : plan.tasks) {
+    const auto open = errand.open_results.find(with_secrets_masked(task.id).name());
+    if (open != errand.open_results.end()) plan.open_results[task.id.name()] = open->second;
+  }
   if (errand.kind == Errand::Kind::probe && plan.budget == 0) {
     plan.budget = probe_seconds_per_case * static_cast<double>(plan.tasks.size());
     plan.announces_overrun = false;

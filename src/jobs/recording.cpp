@@ -27,6 +27,16 @@ class InDirectory {
   fs::path before_ = fs::current_path();
 };
 
+std::map<std::string, Result> open_results_on(const Record& record, const std::string& label) {
+  std::map<std::string, Result> open;
+  const auto* run = std::get_if<Run>(&record);
+  if (run == nullptr) return open;
+  for (const Result& result : run->results) {
+    if (result.machine == label && result.is_open) open[result.id.name()] = result;
+  }
+  return open;
+}
+
 }  // namespace
 
 std::string on_machine_text(const std::string& label) {
@@ -124,9 +134,10 @@ void Recording::measure(const Enlist& enlist) {
         assignments.emplace_back(Assignment{address, state_.errand, &listener});
     assignment.errand.finished = finished_on(address.label);
     assignment.errand.played = played_on(address.label);
+    assignment.errand.open_results = open_results_on(record_, address.label);
     assignment.errand.machines = static_cast<int>(addresses_.size());
-    has_cases_ =
-        has_cases_ || !assignment.errand.finished.empty() || !assignment.errand.played.empty();
+    has_cases_ = has_cases_ || !assignment.errand.finished.empty() ||
+                 !assignment.errand.played.empty() || !assignment.errand.open_results.empty();
   }
   const InDirectory in_directory(state_.directory);
   const bool was_stored = id_.has_value();
@@ -161,7 +172,7 @@ Strings Recording::finished_on(const std::string& label) const {
   Strings names;
   if (const auto* run = std::get_if<Run>(&record_)) {
     for (const Result& result : run->results) {
-      if (result.machine == label) names.push_back(result.id.name());
+      if (result.machine == label && !result.is_open) names.push_back(result.id.name());
     }
     return names;
   }
