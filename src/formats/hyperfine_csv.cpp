@@ -27,7 +27,7 @@ Run run_from_hyperfine_csv(std::string_view text) {
     for (const std::string& column : rows.header()) {
       const std::string_view field = rows.field(column);
       if (column == "median") centre = "median";
-      if (replace_all(column, " ", "_").starts_with(parameter) && !field.empty()) {
+      if (replace_all(lower_case(column), " ", "_").starts_with(parameter) && !field.empty()) {
         result.id.params[column.substr(parameter.size())] = value_of_text(field);
       }
     }

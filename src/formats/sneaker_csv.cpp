@@ -1,5 +1,6 @@
 #include "formats/sneaker_csv.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -44,8 +45,18 @@ double sneaker_seconds(const CsvRows& rows, const std::string& column) {
   return microseconds / 1e6;
 }
 
+// Such as "checked", in a column that someone has added.
+bool is_sneaker_remark(const std::string& column, std::string_view cell) {
+  return std::ranges::count(sneaker_backends, column) == 0 && !stands_for_no_number(cell) &&
+         cell.find_first_not_of("0123456789.,' -") != std::string_view::npos &&
+         !finite_number(cell);
+}
+
 // 2.0 and 2 are one value; a data set's name stays text.
-Value sneaker_n_value(std::string_view text) {
+Value sneaker_n_value(const CsvRows& rows) {
+  const std::string_view text = rows.label("n");
+  if (stands_for_no_number(text))
+    throw rows.line().error(fmt::format("its n is {}; give it a value, or delete the row", text));
   const auto number = finite_number(text);
   if (!number || is_digits(text)) return value_of_text(text);
   if (*number != std::floor(*number) || std::abs(*number) > 0x1p53) return *number;
@@ -68,11 +79,12 @@ Run run_from_sneaker_csv(std::string_view text) {
   while (rows.next()) {
     const std::string entry(rows.field("entry"));
     for (const std::string& column : rows.header()) {
-      if (column == "n" || column == "entry" || rows.field(column).empty()) continue;
-      run.results.push_back({.id = {entry.empty() ? "sneaker" : entry,
-                                    {{"n", sneaker_n_value(rows.label("n"))}},
-                                    column},
-                             .metrics = {{.value = sneaker_seconds(rows, column)}}});
+      const std::string_view cell = rows.field(column);
+      if (column == "n" || column == "entry" || cell.empty() || is_sneaker_remark(column, cell))
+        continue;
+      run.results.push_back(
+          {.id = {entry.empty() ? "sneaker" : entry, {{"n", sneaker_n_value(rows)}}, column},
+           .metrics = {{.value = sneaker_seconds(rows, column)}}});
     }
   }
   return run;

@@ -43,6 +43,7 @@ TEST(Spreadsheet, WhatIsNeitherRowNorTotalIsRefusedByItsLine) {
         std::pair{gbench_sheet, "#REF!,10,2,2,ms,\n"},
         std::pair{gbench_sheet, "Total,40,7,7,ms,\n"}, std::pair{gbench_sheet, ",40,6,6,ms,\n"},
         std::pair{hyperfine_sheet, "c,1,0,n/a,1,0\n"}, std::pair{sneaker_sheet, "Err:502,5\n"},
+        std::pair{sneaker_sheet, "n/a,5\n"}, std::pair{sneaker_sheet, "3,slow\n"},
         std::pair{sneaker_sheet, "Measured on May 5, 2024\n"}}) {
     EXPECT_THAT(error_in(sheet + std::string(row)), StartsWith("f: line 4: ")) << row;
   }
@@ -51,6 +52,12 @@ TEST(Spreadsheet, WhatIsNeitherRowNorTotalIsRefusedByItsLine) {
 TEST(Spreadsheet, AColumnOfRemarksIsNoCounter) {
   EXPECT_THAT(metrics_in("name,iterations,real_time,cpu_time,remark\na,10,2,2,checked twice\n"),
               ElementsAre("time=2e-09 s", "cpu_time=2e-09 s"));
+  EXPECT_EQ(cases_in("n,c,Remarks\n1,100,checked\n2,300,\n"), cases_in(sneaker_sheet));
+}
+
+TEST(Spreadsheet, AParameterMayHaveAHeaderInWords) {
+  EXPECT_THAT(cases_in("command,mean,stddev,user,system,Parameter n\na,1,0,1,0,8\n"),
+              ElementsAre("a/n=8@command time=1 s"));
 }
 
 TEST(Spreadsheet, ANoteBelowTheTableChangesNothing) {

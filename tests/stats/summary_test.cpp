@@ -49,5 +49,10 @@ TEST(Summary, TenSamplesAreSteadyWithOneOutlierOnEachSideButNotTwo) {
   EXPECT_FALSE(median_is_steady(Samples{0.5, 0.991, 1, 1, 1, 1, 1, 1, 1.011, 9}));
 }
 
+TEST(Summary, TheStandardDeviationIsThatOfASample) {
+  EXPECT_DOUBLE_EQ(standard_deviation(std::vector{1.0, 3.0, 8.0}), std::sqrt(13));
+  EXPECT_EQ(standard_deviation(std::vector{5.0}), 0);
+}
+
 }  // namespace
 }  // namespace paceline
