@@ -112,6 +112,9 @@ class Device {
   virtual void recall_threads() {}
   virtual bool has_dismissed_threads() const { return false; }
 
+  // Its threads stop spinning, and sleep until their next job.
+  virtual void rest_threads() {}
+
  protected:
   DeviceFacts facts_;
 };

@@ -8,6 +8,7 @@
 #include "core/host.hpp"
 #include "core/outcome.hpp"
 #include "core/registry.hpp"
+#include "core/used_threads.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 // A carry is the digest of the right outputs, or 0, and then a letter for each array.
 constexpr char varying_letter = 'v';
 constexpr char fixed_letter = 'f';
+
+constexpr int several_threads = -1;
 
 std::uint64_t carried_digest(const Request& request) {
   return std::strtoull(request.text("carry").c_str(), nullptr, 10);
@@ -36,6 +39,12 @@ void require_work_as_labelled() {
   if (launched_portable && device().has_dismissed_threads()) {
     throw std::runtime_error("it calls dismiss_threads, but launches a kernel that needs them");
   }
+}
+
+// Zero if neither a portable kernel nor the benchmark has told.
+int known_threads() {
+  if (launched_portable || !device().facts().is_host) return device().facts().threads;
+  return device().has_dismissed_threads() ? 0 : reported_threads;
 }
 
 std::string tolerances_json(Arrays& arrays) {
@@ -79,13 +88,25 @@ void Measurement::operator()() const {
     work_(1);
     device().finish();
   }
-  if (std::exchange(has_called_, true)) return;
-  require_work_as_labelled();
-  // A portable kernel has run on all of them.
-  if (!launched_portable && reported_threads > 0 && reported_threads < device().facts().threads) {
-    channel_->send("device",
-                   JsonObject().text("device", host::name_with_threads(reported_threads)));
-  }
+  if (!std::exchange(has_called_, true)) require_work_as_labelled();
+}
+
+double Measurement::check_call_and_count_threads() {
+  double seconds = 0;
+  const auto counted_call = [&] {
+    device().rest_threads();
+    const bool is_first_call = !has_called_;  // which may start a pool that it does not need
+    const UsedThreads used = count_used_threads([&] { seconds = host_seconds(*this); });
+    if (used.lacks_joined) {
+      counted_threads_ = device().facts().threads > 1 ? 0 : several_threads;
+    } else if (!is_first_call || !used.includes_new) {
+      counted_threads_ = used.count;
+    }
+  };
+  const FunctionRef<> plain_call = verifier_.exchange_call(counted_call);
+  verifier_.check_call(verifier_.declared(), Poison::invalid);
+  verifier_.exchange_call(plain_call);
+  return seconds;
 }
 
 // With `usual`, as NumPy's allclose counts them after a call on zeroed memory, for
@@ -119,12 +140,15 @@ void Measurement::check() {
   const bool is_thorough = wants_other_inputs(*request_);
   if (request_->is_set("hold_formulas")) hold_integer_formulas(*arrays_);
   if (is_thorough) examination_.fix_arrays_that_set_up_needs(request_->is_set("hold"));
+  std::optional<double> seconds;
   if (reference_ != nullptr && only_counts(*request_)) {
     count_mismatches(*reference_, request_->number("threshold"));
+  } else if (request_->is_set("once") && known_threads() == 0) {
+    seconds = check_call_and_count_threads();
   } else {
     verifier_.check_call(verifier_.declared(), Poison::invalid);
   }
-  ready_.number("first_call", timing_->per_call(verifier_.call_seconds()));
+  ready_.number("first_call", timing_->per_call(seconds.value_or(verifier_.call_seconds())));
   if (reference == nullptr) {
     if (request_->is_set("audit") && !arrays_->checked().empty()) {
       throw std::runtime_error("audit: no spoiling can be caught without a c.reference");
@@ -231,10 +255,19 @@ void Measurement::serve(FunctionRef<long> empty_loop) {
     }
   }
   timed_.finish();
+  // Only now, since threads that have slept are slow for a moment.
+  if (is_first_process_ && known_threads() == 0 && has_had_other_threads())
+    check_call_and_count_threads();
   examination_.check_other_inputs_again();
 }
 
 void Measurement::report(JsonObject& ended) {
+  const int threads = known_threads() > 0 ? known_threads() : counted_threads_;
+  if (threads == several_threads) {
+    ended.text("device", host::cpu_name() + ", several threads");
+  } else if (threads > 0 && threads != device().facts().threads) {
+    ended.text("device", host::name_with_threads(threads));
+  }
   if (const char* note = timed_.note()) notes_.emplace_back(note);
   ended.encoded("notes", json_texts(notes_));
   if (verifier_.reference() == nullptr) return;

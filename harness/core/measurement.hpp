@@ -22,7 +22,7 @@ class Measurement {
 
   void run(FunctionRef<long> empty_loop);
 
-  // How far the checks went.
+  // How far the checks went, and the threads that the calls used.
   void report(JsonObject& ended);
 
   void operator()() const;  // one call, finished
@@ -30,6 +30,7 @@ class Measurement {
  private:
   void count_mismatches(Reference& reference, double threshold);
   void check();
+  double check_call_and_count_threads();  // returns the call's seconds
   void take_over_fixed_arrays();
   void take_over_check();
   std::string carry();
@@ -48,6 +49,7 @@ class Measurement {
   TimedCalls timed_;
   JsonObject ready_;
   Texts notes_;
+  int counted_threads_ = 0;  // 0 if unknown
   mutable bool has_called_ = false;
 };
 

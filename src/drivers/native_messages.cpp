@@ -142,6 +142,7 @@ void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
 
 void read_ended(const Json& reply, CaseFacts& facts) {
   Result& result = facts.result;
+  optional_field(reply, "device", result.device);
   optional_field(reply, "bytes", result.bytes);
   optional_field(reply, "flops", result.flops);
   optional_field(reply, "footprint", result.footprint);

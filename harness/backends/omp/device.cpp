@@ -1,10 +1,14 @@
 // OpenMP's threads, pinned, each with its share of every array on its own memory node.
 #include <omp.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <future>
+#include <thread>
 
 #include "core/host_device.hpp"
 #include "core/registry.hpp"
+#include "core/used_threads.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -30,6 +34,13 @@ int start_threads(int wanted) {
     started += 1;
   }
   return started;
+}
+
+void meet(int threads) {
+#pragma omp parallel num_threads(threads)
+  {
+#pragma omp barrier
+  }
 }
 
 class OmpDevice : public HostDevice {
@@ -59,6 +70,25 @@ class OmpDevice : public HostDevice {
   }
 
   bool has_dismissed_threads() const override { return is_dismissed_; }
+
+  // With more threads than processors, libgomp hardly spins, whatever OMP_WAIT_POLICY says. So a
+  // second team makes up that number for a moment. Dismissing would lose threadprivate values.
+  void rest_threads() override {
+    if (is_dismissed_ || facts_.threads == 1) return;
+    const int processors = std::max<int>(omp_get_num_procs(), std::ssize(host::processors()));
+    std::promise<void> crowded;
+    std::promise<void> rested;
+    std::thread crowd([&] {
+      meet(std::max(processors - facts_.threads, 0) + 2);
+      crowded.set_value();
+      rested.get_future().wait();
+    });
+    crowded.get_future().wait();
+    meet(facts_.threads);
+    wait_until_other_threads_sleep();
+    rested.set_value();
+    crowd.join();
+  }
 
  protected:
   void over_words(long count, FunctionRef<long, long> work) override {

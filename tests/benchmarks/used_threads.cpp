@@ -1,0 +1,28 @@
+// Existing code, which tells nobody how many threads it uses.
+#include <paceline/paceline.hpp>
+#include <string>
+#include <thread>
+
+void used_threads(paceline::Case& c) {
+  const long n = 4096;
+  const std::string way = c.text("way");
+  auto y = c.in_out<float>("y", n);
+  c.reference([&] {
+    for (long i = 0; i < n; ++i) y.expected(i) += 1;
+  });
+  const auto add = [&](long first, long end) {
+    for (long i = first; i < end; ++i) y.data()[i] += 1;
+  };
+  c.run([&] {
+    if (way == "loop") {
+      add(0, n);
+    } else if (way == "joined") {
+      const std::jthread helper(add, 0, n / 2);
+      add(n / 2, n);
+    } else {
+#pragma omp parallel for num_threads(way == "pair" ? 2 : paceline::threads())
+      for (long i = 0; i < n; ++i) add(i, i + 1);
+    }
+  });
+}
+PACELINE_BENCHMARK(used_threads).param("way", {"loop", "pair", "team", "joined"});
