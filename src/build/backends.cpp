@@ -111,10 +111,6 @@ Lack lack_of_ur_loader(Toolchain& toolchain) {
 
 }  // namespace
 
-std::span<const Backend> all_backends() {
-  return backend_table;
-}
-
 Strings backend_names() {
   Strings names;
   for (const Backend& backend : backend_table) names.emplace_back(backend.name);

@@ -22,7 +22,6 @@ struct Backend {
   bool has_device() const { return device_advice != nullptr; }
 };
 
-std::span<const Backend> all_backends();
 Strings backend_names();
 const Backend* find_backend(const std::string& name);
 

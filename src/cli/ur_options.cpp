@@ -83,7 +83,7 @@ void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pend
   add_runner_number(flags, "--stddev-threshold F", job.repetition.spread, job.repetition.spread,
                     "the deviation over the mean that ends them");
   job.request.timeout = runner_timeout_seconds;
-  add_runner_number(flags, "--timeout SECONDS", job.request.timeout, default_timeout_seconds,
+  add_runner_number(flags, "--timeout SECONDS", job.request.timeout, runner_timeout_seconds,
                     "limit for one call");
   add_shared_gpu_option(flags, job.request);
   flags.toggle("--exit-on-failure", job.stops_at_failure, "stop at the first case that fails");
