@@ -5,7 +5,8 @@
 #include "build/checkout.hpp"
 #include "build/project_downloads.hpp"
 #include "build/project_folder.hpp"
-#include "jobs/manifest_offers.hpp"
+#include "jobs/operands.hpp"
+#include "jobs/suite_build.hpp"
 #include "jobs/suite_secrets.hpp"
 #include "model/error.hpp"
 

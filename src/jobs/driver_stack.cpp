@@ -4,7 +4,7 @@
 
 #include "build/checkout.hpp"
 #include "jobs/dispatch.hpp"
-#include "jobs/manifest_offers.hpp"
+#include "jobs/suite_build.hpp"
 #include "model/error.hpp"
 #include "suite/installation.hpp"
 #include "suite/yaml_values.hpp"

@@ -5,59 +5,17 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "build/checkout.hpp"
 #include "build/project_folder.hpp"
-#include "build/sanitizers.hpp"
-#include "build/sycl.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
 #include "jobs/program_offers.hpp"
-#include "model/error.hpp"
+#include "jobs/suite_build.hpp"
 #include "process/machine_lock.hpp"
 #include "suite/parameters.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {
 namespace {
-
-ProjectSettings project_settings_of(const Workshop& workshop) {
-  const Request& request = workshop.request();
-  const BuildSettings& build = request.build;
-  ProjectSettings settings{.rev = request.rev,
-                           .cxx = build.cxx,
-                           .cxxflags = build.cxxflags,
-                           .cc = build.cc,
-                           .cflags = build.cflags,
-                           .cudaflags = build.cudaflags,
-                           .link = build.link,
-                           .cmake_defines = request.cmake_defines,
-                           .environment = request.environment,
-                           .no_rebuild = request.no_rebuild,
-                           .surroundings = sycl_environment(build),
-                           .ticket = workshop.ticket()};
-  if (build.target && !build.target->cxx.empty()) {
-    settings.cxxflags = shell_line(build.target->flags) + " " + settings.cxxflags;
-    if (!build.cflags.empty())
-      settings.cflags = shell_line(build.target->flags) + " " + build.cflags;
-    settings.is_cross = true;
-    settings.link += " " + shell_line(build.target->link_flags);
-    if (!build.target->cmake_file.empty())
-      settings.cmake_defines.emplace("CMAKE_TOOLCHAIN_FILE", build.target->cmake_file);
-  }
-  if (build.sanitize) {
-    settings.cxxflags += " " + shell_line(host_sanitizer_flags());
-    if (!build.cflags.empty()) settings.cflags += " " + shell_line(host_sanitizer_flags());
-    settings.cudaflags += fmt::format(" {}", cuda_sanitizer_flag);
-    settings.link += " " + host_sanitizer_flags().front();
-  }
-  if (const auto root = sycl_root(build)) {
-    settings.given["sycl"] = *root;
-    settings.sycl_cxx = *sycl_compiler_path(build);
-  }
-  if (!build.ur.empty()) settings.given["ur"] = fs::canonical(build.ur);
-  settings.given["adapter"] = build.adapter.empty() ? "level_zero" : lower_case(build.adapter);
-  return settings;
-}
 
 // The option that the entry has a placeholder for, but no value; empty if there is none.
 std::string missing_option(const ManifestSuite& suite, const ManifestBenchmark& entry,
@@ -91,28 +49,6 @@ void drop_entries_without_options(ManifestSuite& suite, const Operand& operand,
     offers.failures.push_back({.id = id, .status = status, .message = cause});
     return true;
   });
-}
-
-bool has_build(const ManifestSuite& suite) {
-  return suite.cmake || !suite.build.empty() || !suite.patch.empty() || !suite.components.empty();
-}
-
-BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& settings,
-                         Workshop& workshop) {
-  Context& context = workshop.context();
-  Console& console = context.console();
-  try {
-    pin_project_revisions(suite, settings, context.workdir());
-  } catch (const UserError& unavailable) {  // which must not stop other suites
-    if (!is_working_tree(settings.rev)) throw;
-    return {.error = unavailable.what()};
-  }
-  const Descriptor turn =
-      has_build(suite) ? take_build_turn(workshop.request(), console) : Descriptor();
-  console.begin("building " + suite.name + (settings.rev.empty() ? "" : " at " + settings.rev));
-  BuiltProject built = build_project(suite, settings, context.workdir(), build_progress(console));
-  console.clear();
-  return built;
 }
 
 Program program_of_entry(const ManifestBenchmark& entry, const Params& params,
@@ -165,7 +101,11 @@ void offer_entry(const Offer& pattern, const ManifestBenchmark& entry, const Bui
       offers.swept_entries.emplace_back(BenchmarkInfo{.params = entry.params});
   ParamChoice choice{.params = parse_axes(request.params)};
   choice.params.insert(pattern.selector.params.begin(), pattern.selector.params.end());
-  for (const Params& params : combinations(chosen_axes(swept, choice))) {
+  const std::vector<Params> sweep = combinations(chosen_axes(swept, choice));
+  ListingWatch& listing = workshop.context().listing();
+  const double listed_before = listing.spent();
+  double done = 0;
+  for (const Params& params : sweep) {
     const Program program = program_of_entry(entry, params, built, request);
     Offer with_params = pattern;
     with_params.fixed_params = params;
@@ -174,6 +114,8 @@ void offer_entry(const Offer& pattern, const ManifestBenchmark& entry, const Bui
     } else {
       offer_reported(program, entry.results, with_params, workshop, offers);
     }
+    const double each = (listing.spent() - listed_before) / ++done;
+    listing.expect(request.budget, each * (static_cast<double>(sweep.size()) - done));
   }
 }
 
@@ -190,18 +132,6 @@ std::vector<ManifestSuite> selected_suites(const Operand& operand) {
   }
   std::erase_if(suites, [](const ManifestSuite& suite) { return suite.benchmarks.empty(); });
   return suites;
-}
-
-OnBuildOutput build_progress(Console& console) {
-  return [&console](const std::string& line) {
-    double done = 0;  // Ninja's lines start with [done/total]
-    double total = 0;
-    if (line.starts_with('[') && line.find('/') < line.find(']')) {
-      done = std::strtod(line.c_str() + 1, nullptr);
-      total = std::strtod(line.c_str() + line.find('/') + 1, nullptr);
-    }
-    console.progress(done, total, line);
-  };
 }
 
 void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) {

@@ -13,7 +13,4 @@ std::vector<ManifestSuite> selected_suites(const Operand& operand);
 
 void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers);
 
-// Shows a project's build or download on the console.
-OnBuildOutput build_progress(Console& console);
-
 }  // namespace paceline

@@ -19,7 +19,15 @@ Workshop::Workshop(Context& context, Request request, std::string ticket)
 
 Json Workshop::ask(Inquiry::Kind kind, const Program& program, double least_timeout) const {
   const double timeout = std::max(request_.timeout, least_timeout);
-  return read_answer(context_->host().answer({kind, program, timeout}));
+  std::string answer;
+  const auto inquire = [&] { answer = context_->host().answer({kind, program, timeout}); };
+  if (kind == Inquiry::Kind::device) {
+    inquire();
+  } else {
+    context_->host().stock({});  // building another machine's worker does not count
+    context_->listing().time(request_.budget, inquire);
+  }
+  return read_answer(answer);
 }
 
 Toolchain& Workshop::toolchain() {

@@ -9,6 +9,7 @@
 #include "hosts/local.hpp"
 #include "hosts/venue.hpp"
 #include "jobs/console.hpp"
+#include "jobs/listing_watch.hpp"
 #include "model/plan.hpp"
 #include "store/workdir.hpp"
 
@@ -80,6 +81,7 @@ class Context {
   Workdir& workdir() { return workdir_ ? *workdir_ : workdir_.emplace(root_); }
   const fs::path& workdir_root() const { return root_; }
   Console& console() { return console_; }
+  ListingWatch& listing() { return listing_; }
 
   // Where programs run, and what they are built for if that is not this machine.
   Host& host() { return *host_; }
@@ -101,6 +103,7 @@ class Context {
   std::string command_line_;
   std::optional<Workdir> workdir_;
   Console console_;
+  ListingWatch listing_{console_};
   std::unique_ptr<Host> host_ = std::make_unique<LocalHost>();
   std::optional<Target> target_;
 };

@@ -2,11 +2,11 @@
 
 #include <cmath>
 #include <list>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "analysis/ceilings.hpp"
 #include "jobs/recording.hpp"
+#include "jobs/result_places.hpp"
 #include "model/secrets.hpp"
 
 namespace paceline {
@@ -21,16 +21,19 @@ class RunRecorder : public Listener {
       : label_(std::move(label)),
         recording_(&recording),
         run_(&std::get<Run>(recording.record())),
-        console_(&console) {
+        console_(&console),
+        places_(*run_, label_) {
     for (const Result& result : run_->results) {
-      if (result.machine == label_) known_.insert(result.id.name());
+      if (result.machine == label_ && !result.is_open) finished_.insert(result.id.name());
     }
   }
 
   void on_answer(const std::string& /*receipt*/) override { recording_->begin(); }
   void on_agenda(const Agenda& agenda) override {
     recording_->begin_machine(label_, agenda);
-    for (const Result& failure : agenda.failures) keep(failure);
+    for (const Result& failure : agenda.failures) {
+      if (!places_.has(failure.id)) keep(failure);
+    }
     cases_ = agenda.cases;
     if (!cases_.empty())
       console_->begin("measuring " + counted(cases_.size(), "case") + on_machine_text(label_));
@@ -58,10 +61,8 @@ class RunRecorder : public Listener {
 
  private:
   void keep(const Result& measured) {
-    if (known_.contains(measured.id.name())) return;
-    const auto [place, is_new] = places_.try_emplace(measured.id.name(), run_->results.size());
-    if (is_new) run_->results.emplace_back();
-    Result& result = run_->results[place->second] = measured;
+    if (finished_.contains(measured.id.name())) return;
+    Result& result = places_.put(measured);
     result.machine = label_;
     result.ceiling = ceilings_.of(result);
     recording_->add(result);
@@ -72,8 +73,8 @@ class RunRecorder : public Listener {
   Run* run_;
   Console* console_;
   Ceilings ceilings_;
-  std::unordered_set<std::string> known_;  // before --resume
-  std::unordered_map<std::string, std::size_t> places_;
+  std::unordered_set<std::string> finished_;  // before --resume
+  ResultPlaces places_;
   std::vector<CaseId> cases_;
   std::size_t visits_ = 0;
   std::string current_;

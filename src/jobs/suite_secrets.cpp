@@ -2,7 +2,7 @@
 
 #include "build/git_tool.hpp"
 #include "build/project_downloads.hpp"
-#include "jobs/manifest_offers.hpp"
+#include "jobs/suite_build.hpp"
 #include "model/error.hpp"
 #include "model/secret_syntax.hpp"
 

@@ -5,7 +5,10 @@
 #include "build/project_downloads.hpp"
 #include "build/sycl.hpp"
 #include "jobs/added_suites.hpp"
-#include "jobs/manifest_offers.hpp"
+#include "jobs/operands.hpp"
+#include "jobs/reached_settings.hpp"
+#include "jobs/result_places.hpp"
+#include "jobs/suite_build.hpp"
 #include "jobs/ur_baselines.hpp"
 #include "jobs/workload.hpp"
 #include "model/error.hpp"
@@ -26,7 +29,8 @@ class UrRecorder : public Listener {
         ur_(&ur),
         console_(&context.console()),
         store_(context.workdir().store_file()),
-        id_(store_.begin(run, "")) {}
+        id_(store_.begin(run, "")),
+        places_(run, local_machine) {}
 
   void measure(const Plan& plan) {
     if (plan.tasks.empty()) return;
@@ -48,9 +52,8 @@ class UrRecorder : public Listener {
   }
   void on_result(std::size_t /*index*/, const Result& result) override {
     store_.add(id_, result);
-    const auto [place, is_new] = places_.try_emplace(result.id.name(), run_->results.size());
-    if (is_new) run_->results.emplace_back();
-    run_->results[place->second] = result;
+    const bool is_new = !places_.has(result.id);
+    places_.put(result);
     if (ur_->is_verbose && (is_new || result.is_failure())) {
       console_->note(
           fmt::format("{} {}: {}", result.id.name(), to_string(result.status), result.command));
@@ -68,9 +71,9 @@ class UrRecorder : public Listener {
   Console* console_;
   Store store_;
   RunId id_;
+  ResultPlaces places_;
   const Plan* plan_ = nullptr;
   std::size_t current_ = 0;
-  std::map<std::string, std::size_t> places_;  // of the results, by name
 };
 
 // Returns the tag.
@@ -136,6 +139,14 @@ void filter_ur_workloads(std::vector<Workload>& workloads, const Strings& filter
   }
 }
 
+// The runner's scripts give --sycl, --ur and --adapter always, and those reach every suite here.
+void refuse_idle_ur_settings(Request request, std::vector<Workload> workloads) {
+  std::erase_if(workloads,
+                [](const Workload& each) { return each.tasks.empty() && each.failures.empty(); });
+  request.whats = {"the cases that `paceline ur` runs here"};
+  refuse_idle_settings(std::vector(workloads.size(), request), workloads);
+}
+
 // Commands are repeated by the runner's rule, and other programs until their median is steady.
 void measure_ur_workload(const Workload& workload, const UrRequest& ur, UrRecorder& recorder,
                          Context& context) {
@@ -156,6 +167,7 @@ UrOutcome measure_ur_suites(UrRequest ur, Context& context) {
                     context.workdir_root().string());
   }
   filter_ur_workloads(workloads, ur.filters);
+  refuse_idle_ur_settings(ur.request, workloads);
 
   UrOutcome outcome{{context.provenance(ur.request, ur.save_name)}};
   Provenance& about = outcome.run.about;

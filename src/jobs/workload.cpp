@@ -239,8 +239,8 @@ Workload build_workload(const Request& request, const std::string& ticket, Conte
 
 }  // namespace
 
-Workload prepare_workload(const Request& request, Context& context, Purpose purpose) {
-  return build_workload(request, new_ticket(), context, purpose);
+Workload prepare_workload(const Request& request, Context& context) {
+  return build_workload(request, new_ticket(), context, Purpose::measuring);
 }
 
 std::vector<Workload> prepare_workloads(const std::vector<Request>& requests, Context& context,
@@ -266,6 +266,7 @@ std::vector<Workload> prepare_workloads(const std::vector<Request>& requests, Co
 Plan empty_plan(const Request& request, Context& context) {
   return {.seed = request.seed,
           .budget = request.budget,
+          .listing_seconds = context.listing().take_spent(),
           .timeout = request.timeout,
           .once = request.once,
           .audit = request.audit,

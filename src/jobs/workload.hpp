@@ -17,12 +17,12 @@ struct Workload {
   Leases leases;  // keep its programs as they are
 };
 
+// For building, a back end that was asked for needs no device.
 enum class Purpose { measuring, building };
 
 // A back end that does not work here is left out with a note, unless it was asked for by name: then
-// its cases are failures. For building, a back end that was asked for needs no device.
-Workload prepare_workload(const Request& request, Context& context,
-                          Purpose purpose = Purpose::measuring);
+// its cases are failures.
+Workload prepare_workload(const Request& request, Context& context);
 
 // A workload for each, of the sources as they are at this moment. Throws UserError if those change
 // before they are built, or if a setting reaches no case.

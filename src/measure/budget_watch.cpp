@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace paceline {
@@ -12,13 +11,15 @@ BudgetWatch::BudgetWatch(const Plan& plan, const World& world, Listener& listene
       world_(&world),
       listener_(&listener),
       start_(world.now()),
-      limit_(plan.budget > 0 ? plan.budget + std::max(plan.budget / 10, 1.0) : HUGE_VAL),
+      limit_(budget_limit(plan.budget) - plan.listing_seconds),
       is_silent_(plan.budget <= 0 || !plan.announces_overrun) {
-  if (!is_silent_) alarm_ = world.set_alarm(limit_, [this] { announce("longer"); });
+  // A listing that was past the limit has said so itself.
+  if (!is_silent_ && limit_ > 0) alarm_ = world.set_alarm(limit_, [this] { announce("longer"); });
 }
 
 void BudgetWatch::expect(double seconds) {
-  if (seconds > limit_) announce(fmt::format("about {:.0f} s", std::ceil(seconds)));
+  if (seconds > limit_)
+    announce(fmt::format("about {:.0f} s", std::ceil(plan_->listing_seconds + seconds)));
 }
 
 void BudgetWatch::announce(const std::string& forecast) {

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "measure/world.hpp"
+#include "model/budget.hpp"
 #include "model/listener.hpp"
 
 namespace paceline {
@@ -15,7 +16,7 @@ class BudgetWatch {
 
   double spent() const { return world_->now() - start_; }
 
-  // Whether so much more keeps the budget, give or take a tenth or a second.
+  // Whether so much more keeps the budget.
   bool has_room_for(double seconds) const { return spent() + seconds <= limit_; }
 
   // The work that cannot be left out will take about this long in all.

@@ -30,9 +30,9 @@ class Tournament {
   void run() {
     warn_of_short_budget(check_all());
     const double start = world_->now();
-    // The checks may take the place of half of the rounds' time, and no more.
+    // Listing and the checks may take the place of half of the rounds' time, and no more.
     end_ = start + (plan_->budget > 0
-                        ? std::max(plan_->budget - watch_.spent(), plan_->budget / 2)
+                        ? std::max(measuring_budget(*plan_) - watch_.spent(), plan_->budget / 2)
                         : default_seconds_per_pair * static_cast<double>(contests_.size()));
     was_kept_by_checks_ = watch_.has_room_for(end_ - start);
     MemoryMover mover(*world_);
@@ -45,7 +45,7 @@ class Tournament {
  private:
   double seconds_per_side() const {
     const auto pairs = static_cast<double>(contests_.size());
-    return (plan_->budget > 0 ? plan_->budget / pairs : default_seconds_per_pair) / 2;
+    return (plan_->budget > 0 ? measuring_budget(*plan_) / pairs : default_seconds_per_pair) / 2;
   }
 
   // Returns the least that a round will take.

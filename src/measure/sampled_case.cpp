@@ -13,6 +13,10 @@ constexpr double least_steady_seconds = 0.1;  // a shorter calm says little
 constexpr std::size_t most_samples = 2000;
 constexpr int slice_retries = 5;
 constexpr double most_queued_share = 0.25;
+constexpr double most_unreported_seconds = 0.1;
+
+// Enough to see how processes differ.
+constexpr int wanted_visits = 6;
 
 // Other work can slow a host's core for seconds on end. One of this many is likely to be spared.
 constexpr int visits_on_a_host = 20;
@@ -26,6 +30,13 @@ Slice sample_once(Session& session, bool is_sanitized, Result& result) {
   if (session.facts().result.checked_calls) flag += ", and it had the first-call check only";
   result.flags.push_back(flag);
   return session.sample(0);
+}
+
+void add_checks_and_flags(Result& result, const Result& other) {
+  if (result.checked_calls) *result.checked_calls += other.checked_calls.value_or(0);
+  for (const std::string& flag : other.flags) {
+    if (std::ranges::count(result.flags, flag) == 0) result.flags.push_back(flag);
+  }
 }
 
 }  // namespace
@@ -80,7 +91,7 @@ Slice SampledCase::check_and_sample(Session& session, double start) {
   const double rest = std::max(share_ - preparing_, share_ / 2);
   visit_length_ = std::min(std::max(solo_slice_seconds, opening), rest / wanted_visits);
   if (has_one_visit() || (has_budget() && opening + 2 * visit_length_ > rest)) visit_length_ = rest;
-  if (has_one_visit() && !has_budget()) least_samples_ = fewest_visits;
+  if (has_one_visit() && !has_budget()) least_samples_ = fewest_processes;
   if (follows_repetition()) visit_length_ = 0;
 
   Slice slice = sample(session);
@@ -103,6 +114,22 @@ void SampledCase::visit_first(CaseRunner& runner) {
   result_ = std::move(measured.result);
   method_ = measured.method;
   if (!has_one_visit()) count_samples(result_.metrics);
+  const auto earlier = plan_->open_results.find(task_->id.name());
+  if (earlier != plan_->open_results.end() && result_.status == Status::ok)
+    take_over(earlier->second);
+}
+
+// Times of another device or by another clock would not be of the same thing.
+void SampledCase::take_over(const Result& earlier) {
+  if (earlier.device != result_.device || earlier.clock != result_.clock) return;
+  for (Metric& metric : result_.metrics) {
+    const Metric* old = earlier.metric(metric.name);
+    if (old == nullptr) continue;
+    metric.samples.insert(metric.samples.begin(), old->samples.begin(), old->samples.end());
+    metric.processes.insert(metric.processes.begin(), old->processes.begin(), old->processes.end());
+  }
+  visits_ = static_cast<int>(result_.metrics.front().processes.size());
+  add_checks_and_flags(result_, earlier);
 }
 
 void SampledCase::visit_again(CaseRunner& runner) {
@@ -119,10 +146,7 @@ void SampledCase::visit_again(CaseRunner& runner) {
   }
   pool_samples(result_.metrics, later.metrics);
   count_samples(later.metrics);
-  if (result_.checked_calls) *result_.checked_calls += later.checked_calls.value_or(0);
-  for (const std::string& flag : later.flags) {
-    if (std::ranges::count(result_.flags, flag) == 0) result_.flags.push_back(flag);
-  }
+  add_checks_and_flags(result_, later);
 }
 
 void SampledCase::count_samples(const std::vector<Metric>& added) {
@@ -155,16 +179,25 @@ double SampledCase::owed_time() const {
 }
 
 bool SampledCase::is_owed_visit() const {
-  return follows_repetition() || (!has_budget() && visits_ < fewest_visits) ||
+  return follows_repetition() || (!has_budget() && visits_ < fewest_processes) ||
          sampling_ + next_visit_cost_ <= share_ / 2;
 }
 
-Result SampledCase::result() const {
+bool SampledCase::is_due_report() const {
+  return visits_ <= visits_on_a_host || sampling_ - reported_ >= most_unreported_seconds ||
+         !wants_visit();
+}
+
+Result SampledCase::report(bool is_open) {
+  reported_ = sampling_;
   Result result = result_;
+  result.is_open = is_open;
   if (result.status != Status::ok || plan_->once) return result;
   for (Metric& metric : result.metrics) metric.value = median(metric.samples);
   result.steady = median_is_steady(result.metrics.front().samples);
-  if (queued_ > most_queued_share * in_slices_) result.flags.emplace_back(crowded_flag);
+  if (queued_ > most_queued_share * in_slices_ &&
+      std::ranges::count(result.flags, crowded_flag) == 0)
+    result.flags.emplace_back(crowded_flag);
   return result;
 }
 

@@ -5,10 +5,6 @@
 
 namespace paceline {
 
-// Enough to see how processes differ, and the fewest that show it at all.
-inline constexpr int wanted_visits = 6;
-inline constexpr int fewest_visits = 3;
-
 class SampledCase {
  public:
   // `share` is its part of the budget, in seconds.
@@ -25,8 +21,10 @@ class SampledCase {
   bool is_owed_visit() const;
 
   const Task& task() const { return *task_; }
-  Result result() const;
-  int visits() const { return visits_; }
+
+  // A report repeats all the samples, so very many short visits do not get one each.
+  bool is_due_report() const;
+  Result report(bool is_open);
 
   // In seconds.
   double spent() const { return preparing_ + sampling_; }
@@ -39,6 +37,7 @@ class SampledCase {
   bool has_one_visit() const;
 
   void visit_first(CaseRunner& runner);
+  void take_over(const Result& earlier);
   void visit_again(CaseRunner& runner);
   Slice check_and_sample(Session& session, double start);
   Slice sample(Session& session);
@@ -51,14 +50,15 @@ class SampledCase {
 
   Result result_;
   Method method_;
-  int visits_ = 0;
+  int visits_ = 0;                 // with those before --resume
   std::size_t least_samples_ = 1;  // of a visit
 
   // In seconds.
   double visit_length_ = 0;     // of sampling
   double preparing_ = 0;        // the checks; under a budget, also the first opening
   double sampling_ = 0;         // with the later openings
-  double in_slices_ = 0;        // without them
+  double reported_ = 0;         // of that, by the last report
+  double in_slices_ = 0;        // sampling, without the openings
   double queued_ = 0;           // of that, waiting for a core
   double next_visit_cost_ = 0;  // a guess
 };

@@ -17,7 +17,7 @@ constexpr double most_default_seconds = 3;
 
 double share_of_each(const Plan& plan) {
   const auto tasks = static_cast<double>(plan.tasks.size());
-  if (plan.budget > 0) return plan.budget / tasks;
+  if (plan.budget > 0) return measuring_budget(plan) / tasks;
   return std::clamp(default_seconds_in_all / tasks, least_default_seconds,
                     default_seconds_per_task);
 }
@@ -69,7 +69,7 @@ class Passes {
         still_open.push_back(std::move(each));
         continue;
       }
-      if (!is_reported(each)) listener_->on_result(index_of(each), each.result());
+      if (each.wants_visit()) listener_->on_result(index_of(each), each.report(false));
       left_ -= each.spent();
       --sharing;
     }
@@ -83,7 +83,7 @@ class Passes {
     const double part = left_ / static_cast<double>(sharing);
     if (plan_->budget <= 0)
       return each.spent() + cost <= std::clamp(part, share_, most_default_seconds);
-    return each.spent() + cost <= part && watch_.spent() + cost <= plan_->budget;
+    return each.spent() + cost <= part && watch_.spent() + cost <= measuring_budget(*plan_);
   }
 
   void move_executable(const Task& task) {
@@ -91,16 +91,11 @@ class Passes {
     if (program.driver != command_driver) mover_.move({program.executable()});
   }
 
+  // A run that is interrupted keeps what has been reported.
   void visit(SampledCase& each, CaseRunner& runner) {
     listener_->on_start(index_of(each));
     each.visit(runner);
-    if (is_reported(each)) listener_->on_result(index_of(each), each.result());
-  }
-
-  // A run that is interrupted keeps what has been reported.
-  static bool is_reported(const SampledCase& each) {
-    const int visits = each.visits();
-    return visits == 1 || visits == fewest_visits || visits == wanted_visits || !each.wants_visit();
+    if (each.is_due_report()) listener_->on_result(index_of(each), each.report(each.wants_visit()));
   }
 
   std::size_t index_of(const SampledCase& each) const { return &each.task() - plan_->tasks.data(); }

@@ -3,9 +3,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <condition_variable>
-#include <thread>
-
 #include "core/host.hpp"
 #include "drivers/gbench.hpp"
 #include "drivers/gbench_pool.hpp"
@@ -28,18 +25,6 @@ Settings performance_settings() {
     if (const char* value = std::getenv(name)) settings[name] = value;
   }
   return settings;
-}
-
-Alarm set_real_alarm(double seconds, std::function<void()> ring) {
-  return std::make_shared<std::jthread>(
-      [end = after_seconds(seconds), ring = std::move(ring)](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        if (!std::condition_variable_any().wait_until(lock, stop, end,
-                                                      [&] { return stop.stop_requested(); })) {
-          ring();
-        }
-      });
 }
 
 }  // namespace

@@ -4,11 +4,9 @@
 #include <functional>
 
 #include "drivers/session.hpp"
+#include "process/alarm.hpp"
 
 namespace paceline {
-
-// It is called off when the last copy ends.
-using Alarm = std::shared_ptr<void>;
 
 struct World {
   std::function<std::unique_ptr<Session>(const Program&)> start;

@@ -25,6 +25,21 @@ test -z "$BAD" || echo 'Sum(api=sycl),VERIF_FAIL')");
   const std::string took = "metrics = { name = 't', pattern = 'took (\\S+)', unit = 'ms' }\n";
 };
 
+TEST_F(ManifestOutput, AListingThatOverrunsTheBudgetSaysSoFirst) {
+  write_reporter();
+  // The calls go on only after the warning: it comes during a long call, or from a forecast.
+  const std::string wait =
+      "until grep -q 'budget 0.1 cannot be kept: calling' err; do sleep 0.05; done";
+  const std::string forecast =
+      "if [ {i} = 1 ]; then sleep 0.6; else grep -q budget err || exit; fi";
+  for (const std::string& start : {wait, forecast}) {
+    write_entry("run = \"" + start +
+                "; ./report # {i}\"\nformat = 'compute-benchmarks'\n"
+                "params = { i = [1, 2] }");
+    output_of("paceline run s --filter Copy --budget 0.1 --timeout 60 2>err");
+  }
+}
+
 TEST_F(ManifestOutput, AFormatGivesACaseForEachResult) {
   write_reporter();
   write_entry("run = './report'\nformat = 'compute-benchmarks'");

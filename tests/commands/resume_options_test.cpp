@@ -26,6 +26,21 @@ TEST_F(ResumeOptions, ALimitThatEqualsTheDefaultIsObeyed) {
   EXPECT_EQ(stored_request()["timeout"], 120);
 }
 
+TEST_F(ResumeOptions, ACaseThatWasBegunKeepsItsSamplesAndGetsMoreProcesses) {
+  leave_unfinished("run 'sleep 0.01'");
+  const Json before = json_of("paceline show last")["results"].at(0);
+  EXPECT_EQ(before["open"], true);
+  ASSERT_EQ(before["metrics"][0]["processes"].size(), 1);
+
+  const Json results = json_of("paceline run --resume")["results"];
+  ASSERT_EQ(results.size(), 2);
+  EXPECT_FALSE(results[0].contains("open"));
+  EXPECT_GE(results[0]["metrics"][0]["processes"].size(), 3);
+  std::vector<double> samples = results[0]["metrics"][0]["samples"];
+  samples.resize(before["metrics"][0]["samples"].size());
+  EXPECT_EQ(Json(samples), before["metrics"][0]["samples"]);
+}
+
 TEST_F(ResumeOptions, ALimitThatIsNotGivenStays) {
   leave_unfinished("run --once --timeout 99");
   output_of("paceline run --resume");

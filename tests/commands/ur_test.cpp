@@ -108,6 +108,18 @@ TEST_F(UrRunner, RunsUnderTheAdapterOrSaysThatThereIsNone) {
             "cuda " + (folder.path() / "ur").string() + " " + adapter.string() + "\n");
 }
 
+TEST_F(UrRunner, RefusesASettingThatReachesNoCase) {
+  add_suite("echo 1.0 million keys/second");
+  for (const std::string name : {"cxxflags", "cudaflags", "link", "device"}) {
+    EXPECT_THAT(refusal_of(ur + "--" + name + "=-O0"), HasSubstr("`" + name + "` has no effect"));
+  }
+  EXPECT_TRUE(json_of("paceline runs --workdir w").empty());
+  folder.write("ur/lib/libur_adapter_cuda.so", "");
+  output_of(ur + "--ur ur --adapter cuda");
+  add_suite("echo 1.0 million keys/second", "build = 'echo {cxxflags}'");
+  output_of(ur + "--cxxflags=-O0");
+}
+
 TEST_F(UrRunner, WritesThePageWithTheHistoryOfItsNames) {
   add_suite("echo 1.0 million keys/second");
   output_of(ur + "--save baseline");

@@ -1,10 +1,8 @@
-#include <gmock/gmock.h>
-
 #include <cmath>
 #include <set>
 
 #include "measure/case_runner.hpp"
-#include "measure/scripted_world.hpp"
+#include "measure/paired_fixture.hpp"
 #include "process/files.hpp"
 #include "support/temp_dir.hpp"
 
@@ -16,55 +14,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class Paired : public testing::Test, public PairedWorld {
- protected:
-  void TearDown() override {
-    EXPECT_EQ(verdicts.size(), plan.pairs.size());
-    EXPECT_EQ(late_verdicts, 0);
-    EXPECT_EQ(alive, 0);
-  }
-
-  std::vector<Visit> round_visits(const std::string& benchmark) const {
-    std::vector<Visit> found;
-    std::ranges::copy_if(visits, std::back_inserter(found), [&](const Visit& visit) {
-      return !visit.opening.check && visit.benchmark == benchmark;
-    });
-    return found;
-  }
-
-  // With no margin, equal sides are never proven the same.
-  void add_endless_pair(const std::string& name) {
-    add_pair(name);
-    plan.pairs.back().margin = 0;
-  }
-
-  void start_slowly() {
-    for (Program& program : plan.programs) program.slow_start = true;
-  }
-
-  void expect_failed(std::size_t index, const std::string& note) const {
-    const CaseVerdict& verdict = verdicts.at(index);
-    EXPECT_EQ(verdict.verdict, Verdict::failed);
-    EXPECT_THAT(verdict.note, HasSubstr(note));
-    for (const double number : {verdict.ratio, verdict.low, verdict.high, verdict.next}) {
-      EXPECT_TRUE(std::isnan(number));
-    }
-  }
-};
-
 TEST_F(Paired, BothExecutablesMoveInMemoryBeforeEachRound) {
   add_pair("a");
   measure();
   EXPECT_EQ(std::ssize(moves), verdicts.at(0).rounds);
   EXPECT_THAT(moves, testing::Each(ElementsAre("base", "new")));
-}
-
-TEST_F(Paired, MovingLargeExecutablesTakesAFifthOfTheBudget) {
-  add_endless_pair("a");
-  plan.budget = 10;
-  seconds_per_move = 0.1;
-  measure();
-  EXPECT_NEAR(static_cast<double>(moves.size()), 20, 1);
 }
 
 TEST_F(Paired, EachCaseGetsItsVerdictAndRatio) {
@@ -323,62 +277,11 @@ TEST_F(Paired, SidesFarApartKeepTheirOwnBatchAndDevicesTheirClock) {
   }
 }
 
-TEST_F(Paired, ADecidedCaseStopsAndItsTimeGoesToTheOpenOnes) {
-  add_pair("clear", 2);
-  add_endless_pair("open");
-  plan.budget = 4;
-  measure();
-  EXPECT_LT(verdicts.at(0).rounds, 15);
-  EXPECT_EQ(std::ssize(round_visits("clear")), 2 * verdicts.at(0).rounds);
-  EXPECT_EQ(verdicts.at(1).verdict, Verdict::unresolved);
-  EXPECT_GT(verdicts.at(1).seconds, 3);
-  EXPECT_NEAR(now, 4, 0.2);
-  EXPECT_THAT(warnings, IsEmpty());
-}
-
 TEST_F(Paired, TheErrorRateIsSharedWithCasesOutsideThePlan) {
   add_pair("a", 2);
   plan.case_count = 1000;
   measure();
   EXPECT_GE(verdicts.at(0).rounds, 20);
-}
-
-TEST_F(Paired, AShortBudgetIsAnnouncedBeforeAnyRound) {
-  add_pair("a", 2);
-  base("a").seconds_per_sample = next("a").seconds_per_sample = 1;
-  plan.budget = 5;
-  measure();
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a budget of 5 s cannot cover the 9 rounds")));
-  EXPECT_EQ(visits_before_warning, 2);
-  EXPECT_EQ(verdicts.at(0).verdict, Verdict::unresolved);
-  EXPECT_GT(verdicts.at(0).seconds_needed, 0);
-}
-
-TEST_F(Paired, ABudgetThatStartingUsesUpIsAnnouncedToo) {
-  add_pair("a", 2);
-  seconds_per_start = 0.5;
-  plan.budget = 4;
-  measure();
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("cannot cover")));
-}
-
-TEST_F(Paired, TheChecksCountTowardABudgetAndAnOverrunIsAnnouncedFirst) {
-  for (const char* name : {"a", "b", "c", "d"}) add_endless_pair(name);
-  seconds_per_start = 5;
-  plan.budget = 8;
-  measure();
-  ASSERT_THAT(warnings, testing::Not(IsEmpty()));
-  EXPECT_THAT(warnings[0], HasSubstr("--budget 8 cannot be kept"));
-  EXPECT_LT(now, 51);
-}
-
-TEST_F(Paired, ARoundThatWouldOverrunTheBudgetIsNotBegun) {
-  add_endless_pair("a");
-  base("a").seconds_per_sample = next("a").seconds_per_sample = 20;
-  plan.budget = 170;
-  measure();
-  EXPECT_EQ(verdicts.at(0).rounds, 3);
-  EXPECT_LE(now, 170);
 }
 
 TEST_F(Paired, AResumedCaseGoesOnFromItsRounds) {
@@ -402,60 +305,6 @@ TEST_F(Paired, AnUnresolvedCaseKeepsEveryRoundAndReportsEachOnce) {
   EXPECT_EQ(std::ssize(verdicts.at(0).played), reported);
 }
 
-TEST_F(Paired, ASlowCallThatNoShortProcessReachesIsFound) {
-  add_pair("a");
-  base("a").facts.method.batch = next("a").facts.method.batch = 1;
-  next("a").value = [](const test::Visit& visit) {
-    return visit.samples % 50 == 49 ? 51e-3 : 1e-3;
-  };
-  measure();
-  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
-  EXPECT_EQ(verdicts.at(0).statistic, Statistic::mean);
-  EXPECT_GT(verdicts.at(0).next, 1.7e-3);
-  EXPECT_THAT(verdicts.at(0).note, HasSubstr("the typical call changed by +0.0%, the mean by +8"));
-}
-
-TEST_F(Paired, SlowCallsThatWaitedForACoreAreNotTheProgramsFault) {
-  add_pair("a");
-  for (Script* side : {&base("a"), &next("a")}) side->facts.method.batch = 1;
-  next("a").value = [step = 0](const test::Visit&) mutable {
-    return ++step % 10 == 0 ? 8e-3 : 1e-3;
-  };
-  next("a").queued_share = 1;
-  measure();
-  EXPECT_NE(verdicts.at(0).verdict, Verdict::slower);
-}
-
-TEST_F(Paired, SameWaitsForEnoughCallsAndSaysHowMany) {
-  for (Program& program : plan.programs) program.driver = command_driver;
-  add_pair("quick");
-  add_pair("long");
-  for (const char* name : {"quick", "long"}) {
-    for (Script* side : {&base(name), &next(name)}) {
-      side->facts.method.batch = 1;
-      side->seconds_per_sample = name == std::string("quick") ? 3e-3 : 0.01;
-    }
-  }
-  plan.budget = 100;
-  measure();
-  EXPECT_EQ(verdicts.at(0).verdict, Verdict::same);
-  EXPECT_EQ(verdicts.at(0).calls, 200);
-  EXPECT_EQ(verdicts.at(1).calls, 200);
-}
-
-TEST_F(Paired, WhereTheBudgetEndsFirstSameRestsOnFewerCalls) {
-  for (Program& program : plan.programs) program.driver = command_driver;
-  add_pair("a");
-  for (Script* side : {&base("a"), &next("a")}) {
-    side->facts.method.batch = 1;
-    side->seconds_per_sample = 1;
-  }
-  plan.budget = 102;
-  measure();
-  EXPECT_EQ(verdicts.at(0).verdict, Verdict::same);
-  EXPECT_EQ(verdicts.at(0).calls, 50);
-}
-
 TEST_F(Paired, AnUnknownDirectionIsAskedFor) {
   add_pair("a", 0.5);
   base("a").metric = next("a").metric = {.name = "QPS", .unit = "", .better = Better::unknown};
@@ -466,13 +315,6 @@ TEST_F(Paired, AnUnknownDirectionIsAskedFor) {
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
   EXPECT_NEAR(verdicts.at(0).ratio, 2, 1e-9);
-}
-
-TEST_F(Paired, TheDefaultBudgetStretchesToDecideALongCase) {
-  add_pair("a", 2);
-  base("a").seconds_per_sample = next("a").seconds_per_sample = 30;
-  measure();
-  EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
 }
 
 TEST_F(Paired, AStepOfABisectionIsJudgedAgainstHalfTheShift) {

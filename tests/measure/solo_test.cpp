@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "measure/case_runner.hpp"
 #include "measure/scripted_world.hpp"
 #include "process/files.hpp"
@@ -157,6 +159,59 @@ TEST_F(Solo, ABudgetThatCannotBeKeptIsAnnouncedAfterTheFirstCase) {
                                                    HasSubstr("about 51 s"))));
   EXPECT_EQ(visits_before_warning, 1);
   EXPECT_NEAR(now, 51, 0.5);
+}
+
+TEST_F(Solo, ListingTheCasesCountsTowardABudget) {
+  add_restless("a");
+  plan.budget = 10;
+  plan.listing_seconds = 4;
+  measure();
+  EXPECT_NEAR(now, 6, 0.1);
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Solo, AForecastIncludesTheListing) {
+  for (const char* name : {"a", "b", "c"}) add(name).seconds_per_sample = 3;
+  plan.budget = 10;
+  plan.listing_seconds = 9;
+  measure();
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("about 18 s")));
+  EXPECT_EQ(visits_before_warning, 1);
+}
+
+TEST_F(Solo, EachProcessIsReportedAndOnlyTheLastReportIsClosed) {
+  add("steady");
+  add("out of time").seconds_per_sample = 10;
+  measure();
+  for (const auto& [index, last] : results) {
+    std::set<std::size_t> open_after;
+    for (const Result& report : reports) {
+      if (report.id == last.id && report.is_open)
+        open_after.insert(report.metrics[0].processes.size());
+    }
+    EXPECT_EQ(open_after.size(), index == 0 ? 19 : 3);
+    EXPECT_FALSE(last.is_open);
+  }
+}
+
+TEST_F(Solo, AResumedCaseKeepsItsSamplesAndGetsTheProcessesThatItLacks) {
+  const Result earlier{.metrics = {{.samples = {7, 8, 9}, .processes = {2, 1}}},
+                       .flags = {throttled_flag},
+                       .clock = "host"};
+  add("quick");
+  add("long").seconds_per_sample = 10;
+  add("moved").facts.result.device = "another";
+  for (const Task& each : plan.tasks) plan.open_results[each.id.name()] = earlier;
+  measure();
+
+  const Metric& quick = results.at(0).metrics.at(0);
+  EXPECT_EQ(quick.processes.size(), 20);
+  EXPECT_EQ(quick.samples.size(), 3 + 18 * 20);
+  EXPECT_THAT(results.at(0).flags, ElementsAre(throttled_flag));
+  EXPECT_THAT(results.at(1).metrics.at(0).samples, ElementsAre(7, 8, 9, 1e-3));
+  EXPECT_THAT(results.at(1).metrics.at(0).processes, ElementsAre(2, 1, 1));
+  EXPECT_THAT(results.at(2).metrics.at(0).samples, testing::Each(1e-3));
+  EXPECT_TRUE(visits.at(0).opening.check);
 }
 
 TEST_F(Solo, WithNoBudgetManyRestlessCasesShareHalfAMinute) {

@@ -1,0 +1,35 @@
+// Programs list their cases before there is a plan. This counts that time toward --budget.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <utility>
+
+#include "jobs/console.hpp"
+
+namespace paceline {
+
+class ListingWatch {
+ public:
+  explicit ListingWatch(Console& console) : console_(&console) {}
+
+  // Says so, once, if the listing outlasts the budget. Like the next, it takes 0 for no budget.
+  void time(double budget, const std::function<void()>& listing);
+
+  // Listing will take about this much longer.
+  void expect(double budget, double seconds);
+
+  double spent() const { return spent_; }
+
+  // For a plan. The next plan's listing counts from zero.
+  double take_spent() { return std::exchange(spent_, 0); }
+
+ private:
+  void announce(double budget, const std::string& forecast);
+
+  Console* console_;
+  double spent_ = 0;
+  std::atomic<bool> has_announced_ = false;
+};
+
+}  // namespace paceline
