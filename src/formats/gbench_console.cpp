@@ -129,9 +129,10 @@ class ConsoleAdditions {
     const Strings cells{row.name, cell(row.numbers[0].value), cell(row.numbers[1].value),
                         cell(row.iterations)};
     if (totals_.is_total(cells, line)) {
-      if (!stands_apart && !is_loose && !follows_total_)
+      if (!stands_apart && !is_loose && !follows_total_) {
         throw line.error(
             "it seems to sum up the rows above; put # in front of it, or rename that benchmark");
+      }
       return follows_total_ = true;
     }
     if (is_loose || (has_label && (stands_apart || follows_total_)))

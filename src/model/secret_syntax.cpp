@@ -222,9 +222,10 @@ std::size_t highest_mask(std::string_view text) {
     const std::size_t end = rest.find_first_of("#] ");
     if (end == nowhere || rest[end] == ' ') continue;
     const std::string_view label = rest.substr(0, end);
-    if (label.find('@') != nowhere ||
-        secrecy_of(label) >=
-            (std::ranges::any_of(label, is_capital) ? Secrecy::doubtful : Secrecy::token))
+    // [key] is more likely an index.
+    const bool has_capital = std::ranges::any_of(label, is_capital);
+    const Secrecy least = has_capital ? Secrecy::doubtful : Secrecy::token;
+    if (label.find('@') != nowhere || secrecy_of(label) >= least)
       highest = std::max(highest, rest[end] == '#' ? mask_number(rest.substr(end + 1)) : 1);
   }
   return highest;

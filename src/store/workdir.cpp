@@ -47,9 +47,10 @@ fs::path Workdir::area(Area which) const {
   std::error_code error;
   fs::create_directory(folder, error);
   if (error) refuse_workdir(root_, error.message());
-  if (access(folder.c_str(), R_OK | X_OK) != 0)
+  if (access(folder.c_str(), R_OK | X_OK) != 0) {
     refuse_workdir(root_,
                    fmt::format("its folder {} is another user's", folder.filename().string()));
+  }
   if (fs::is_empty(folder)) std::ofstream(folder / area_marker);
   if (!fs::exists(folder / area_marker)) {
     refuse_workdir(root_,
@@ -57,9 +58,10 @@ fs::path Workdir::area(Area which) const {
   }
   // Flags may hold secrets, which build files and programs then have too. A file system without
   // permissions refuses this, and is still of use.
-  if (which == Area::builds || which == Area::programs || which == Area::projects)
+  if (which == Area::builds || which == Area::programs || which == Area::projects) {
     fs::permissions(folder, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
                     error);
+  }
   return fs::canonical(folder);
 }
 
