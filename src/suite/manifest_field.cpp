@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+
 #include "model/secrets.hpp"
 
 namespace paceline {

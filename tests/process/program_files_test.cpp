@@ -16,7 +16,7 @@ class CodeBehindACommand : public testing::Test {
   // Those in the folder, each followed by ! if the line itself may write it.
   Strings files_of(const std::string& line) const {
     Strings names;
-    for (const auto& [file, writers] :
+    for (const auto& [file, writers, is_import] :
          ProgramFiles().of({.command = {{"sh", "-c", line}, {}, folder.path()}})) {
       const std::string name = file.lexically_relative(folder.path());
       if (!name.starts_with("..")) names.push_back(name + (writers.empty() ? "" : "!"));
