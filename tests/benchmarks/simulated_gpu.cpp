@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/clock.hpp"
 #include "core/host_device.hpp"
 #include "simulated_nvml.hpp"
 
@@ -26,7 +27,10 @@ class SimulatedGpu : public HostDevice {
       --turns;
       seconds += turn_seconds;
     }
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds + launch_seconds));
+    if (seconds > 0) std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    // As a driver does. A virtual core may wake from a sleep so late that it looks like a turn.
+    for (const Stopwatch launch; launch.seconds() < launch_seconds;) {
+    }
   }
 
   DeviceTime time(FunctionRef<> work) override {

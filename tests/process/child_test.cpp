@@ -248,7 +248,9 @@ TEST(RunKept, AnOrphanThatEndsIsReapedAtOnce) {
 }
 
 TEST(RunKept, AProgramThatKillsItsKeeperFailsAndTheNextRuns) {
-  EXPECT_EQ(run_kept(shell("kill -9 $PPID; sleep 600"), patiently()).exit.signal, SIGKILL);
+  Child child(shell("read go; kill -9 $PPID; sleep 600"), Link::standard, new_keeper());
+  child.send("\n");
+  EXPECT_EQ(child.wait(patiently()).signal, SIGKILL);
   EXPECT_TRUE(run_kept({{"true"}}, patiently()).exit.ok());
 }
 
