@@ -33,9 +33,11 @@ def compare(folder: Path, every: int, budget: float, *options: str) -> Any:
 
 def budget_for_calls(folder: Path, every: int) -> float:
     """What gives an undecided case about CALLS calls. A slow call adds to the time of its side."""
-    plain = compare(folder, 0, 1, "--margin", "0")
-    slow_seconds = plain["base"] if every else 0
-    return float(CALLS * (1 / plain["calls"] + slow_seconds))
+    budget = 1.0
+    for _ in range(3):
+        plain = [compare(folder, 0, budget, "--margin", "0") for _ in range(3)]
+        budget *= CALLS / statistics.median(case["calls"] for case in plain)
+    return float(budget + (CALLS * plain[0]["base"] if every else 0))
 
 
 def conduct(folder: Path, load: str, tries: int, report: Report) -> None:
@@ -46,6 +48,8 @@ def conduct(folder: Path, load: str, tries: int, report: Report) -> None:
         calls = [case["calls"] for case in cases]
         measured = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
         measured += f"; {statistics.median(calls):.0f} calls, at most {max(calls)}"
+        if undecided := [case["calls"] for case in cases if case["verdict"] == "unresolved"]:
+            measured += f", and {min(undecided)} to {max(undecided)} if unresolved"
         if every == 0:
             alarms = counts["slower"] + counts["faster"]
             report.line(f"{load}, unchanged", measured, "5% changed", alarms <= 0.05 * tries)

@@ -94,9 +94,9 @@ void Measurement::operator()() const {
 double Measurement::check_call_and_count_threads() {
   double seconds = 0;
   const auto counted_call = [&] {
-    device().rest_threads();
     const bool is_first_call = !has_called_;  // which may start a pool that it does not need
-    const UsedThreads used = count_used_threads([&] { seconds = host_seconds(*this); });
+    const UsedThreads used =
+        count_used_threads([&] { seconds = host_seconds(*this); }, [] { device().rest_threads(); });
     if (used.lacks_joined) {
       counted_threads_ = device().facts().threads > 1 ? 0 : several_threads;
     } else if (!is_first_call || !used.includes_new) {

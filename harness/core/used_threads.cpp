@@ -84,7 +84,8 @@ void wait_until_other_threads_sleep() {
     usleep(100);
 }
 
-UsedThreads count_used_threads(FunctionRef<> call) {
+UsedThreads count_used_threads(FunctionRef<> call, FunctionRef<> rest) {
+  rest();
   wait_until_other_threads_sleep();
   // In this order, the threads' times just cover the process's, unless one has ended.
   const long own = syscall(SYS_gettid);
@@ -98,7 +99,12 @@ UsedThreads count_used_threads(FunctionRef<> call) {
   after[own].seconds = own_end;
 
   UsedThreads used;
-  std::erase_if(after, [](const auto& each) { return each.second.is_ending; });
+  // For a smaller team, libgomp wakes all its threads, and those that are left over end.
+  rest();
+  const ThreadStates lasting = thread_states();
+  std::erase_if(after, [&](const auto& each) {
+    return !lasting.contains(each.first) || lasting.at(each.first).is_ending;
+  });
   for (const auto& [id, state] : before) {
     if (!after.contains(id)) unexplained -= most_thread_exit_seconds;
   }

@@ -17,7 +17,8 @@ struct UsedThreads {
   bool lacks_joined = false;  // threads that the call starts and ends leave no number behind
 };
 
-// Makes the call once the other threads sleep, and counts those that run in it.
-UsedThreads count_used_threads(FunctionRef<> call);
+// Makes the call once the other threads sleep, and counts those that run in it. `rest`
+// gets the runtime's threads there sooner, and returns when those that it has given up have ended.
+UsedThreads count_used_threads(FunctionRef<> call, FunctionRef<> rest);
 
 }  // namespace paceline::detail

@@ -153,6 +153,20 @@ Better direction_of(const Metric& base, const Metric& next, const MetricChoice& 
   return better;
 }
 
+// Of code that keeps a core busy, the time beyond its CPU time may be a wait for that core.
+double waiting_factor(const MatchedCase& matched, const MetricPair& pair) {
+  constexpr double most_waiting = 2;
+  const auto time_over_cpu_time = [](const Repetitions& side, const Metric& time) {
+    const auto cpu_time = pooled_metric(side, "cpu_time");
+    return cpu_time ? time.value / cpu_time->value : no_value;
+  };
+  if (pair.next.name != "time") return 1;
+  double quicker = time_over_cpu_time(matched.base, pair.base);
+  double slower = time_over_cpu_time(matched.next, pair.next);
+  if (pair.ratio < 1) std::swap(quicker, slower);
+  return quicker < most_waiting && slower > 1 ? std::min(slower, most_waiting) : 1;
+}
+
 void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const MetricPair& pair,
                         UnpairedTest& test) {
   const auto& [base, next, better, scale, ratio] = pair;
@@ -172,8 +186,12 @@ void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const M
                                    100 * (processes->disturbance - 1)));
     }
   } else {
-    found = test.judge_medians(ratio, sampling_uncertainty(base, next),
+    const double waiting = waiting_factor(matched, pair);
+    found = test.judge_medians(ratio, waiting, sampling_uncertainty(base, next),
                                RunScatter(earlier_values(matched, base, std::nullopt)));
+    if (found.verdict == Verdict::unresolved && waiting > 1 + least_mean_change)
+      add_note(judged,
+               "the slower run may have waited for a core; --metric cpu_time leaves that out");
   }
   judged.verdict = found.verdict;
   judged.ratio = found.ratio;
@@ -273,9 +291,19 @@ Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& 
 
   UnpairedTest test({.margin = comparison.margin, .cases = on_both_sides},
                     options.margin.has_value());
+  const auto judge_all = [&] {
+    comparison.cases.clear();
+    for (const MatchedCase& matched : matching.cases)
+      comparison.cases.push_back(judge_case(matched, choice, test));
+  };
   comparison.cases.reserve(matching.cases.size());
-  for (const MatchedCase& matched : matching.cases)
-    comparison.cases.push_back(judge_case(matched, choice, test));
+  judge_all();
+  std::vector<double> ratios;
+  for (const CaseVerdict& each : comparison.cases) {
+    if (each.statistic != Statistic::best_process && is_measurable(each.ratio))
+      ratios.push_back(each.ratio);
+  }
+  if (test.finds_machine_unsteady(ratios)) judge_all();
   return comparison;
 }
 

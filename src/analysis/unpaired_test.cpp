@@ -23,6 +23,8 @@ constexpr double least_history_freedom = 4;
 // two from run to run, and the best of many processes by a tenth.
 constexpr double allowance_for_few_processes = 0.9;
 constexpr double allowance_for_many_processes = 0.2;
+constexpr double allowance_on_unsteady_machine = 1.3;
+constexpr double least_unsteady_change = 1.05;
 
 // The best process of a disturbed run may be disturbed too, but twice the work must still show.
 constexpr double most_disturbance = 1.7;
@@ -71,18 +73,22 @@ RunScatter::RunScatter(std::span<const double> values) : is_known(values.size() 
   step = {std::sqrt(squares / count), std::max(least_history_freedom, count * 2 / 3)};
 }
 
-UnpairedFinding UnpairedTest::judge_medians(double ratio, std::optional<Uncertainty> sampling,
+UnpairedFinding UnpairedTest::judge_medians(double ratio, double waiting,
+                                            std::optional<Uncertainty> sampling,
                                             const RunScatter& runs) {
   const HalfWidths within = half_widths(sampling);
-  const HalfWidths between = half_widths(runs);
+  const HalfWidths between =
+      half_widths(runs, is_unsteady_ ? 1 + allowance_on_unsteady_machine : most_disturbance);
   const double shown = std::hypot(within.shown, between.shown);
   UnpairedFinding found{
       {.ratio = ratio, .low = ratio * std::exp(-shown), .high = ratio * std::exp(shown)}};
-  if (has_allowance(runs)) found.allowance = allowance_for_few_processes;
+  if (has_allowance(runs))
+    found.allowance = is_unsteady_ ? allowance_on_unsteady_machine : allowance_for_few_processes;
 
   const double noise =
       std::max(std::log1p(found.allowance), std::hypot(within.strict, between.strict));
-  if (is_changed(found, std::abs(std::log(ratio)), noise)) {
+  const double excused = has_given_margin_ ? 0 : std::log(waiting);
+  if (is_changed(found, std::abs(std::log(ratio)) - excused, noise)) {
     found.verdict = ratio > 1 ? Verdict::slower : Verdict::faster;
   } else if (!has_allowance(runs) && is_within_margin(found.low) && is_within_margin(found.high)) {
     found.verdict = Verdict::same;
@@ -91,9 +97,19 @@ UnpairedFinding UnpairedTest::judge_medians(double ratio, std::optional<Uncertai
   return found;
 }
 
+// Cases that stay, and those that double, say nothing against the machine.
+bool UnpairedTest::finds_machine_unsteady(std::span<const double> ratios) {
+  const auto moved = std::ranges::count_if(ratios, [](double ratio) {
+    const double change = std::max(ratio, 1 / ratio);
+    return change > least_unsteady_change && change < most_disturbance;
+  });
+  is_unsteady_ = !has_given_margin_ && moved > 1 && 3 * moved > std::ssize(ratios);
+  return is_unsteady_;
+}
+
 UnpairedFinding UnpairedTest::judge_processes(const ProcessComparison& processes,
                                               bool has_device_clock, const RunScatter& runs) {
-  const HalfWidths between = half_widths(runs);
+  const HalfWidths between = half_widths(runs, most_disturbance);
   UnpairedFinding found{{.ratio = processes.ratio,
                          .low = processes.low * std::exp(-between.shown),
                          .high = processes.high * std::exp(between.shown)}};
@@ -128,11 +144,11 @@ bool UnpairedTest::is_within_margin(double ratio) const {
 }
 
 // A short history says too little to set against the allowance.
-UnpairedTest::HalfWidths UnpairedTest::half_widths(const RunScatter& runs) {
+UnpairedTest::HalfWidths UnpairedTest::half_widths(const RunScatter& runs, double largest_spike) {
   if (has_allowance(runs)) return {};
   const HalfWidths widths = half_widths(runs.step);
   return {widths.shown,
-          std::max(widths.strict, std::min(runs.largest_spike, std::log(most_disturbance)))};
+          std::max(widths.strict, std::min(runs.largest_spike, std::log(largest_spike)))};
 }
 
 UnpairedTest::HalfWidths UnpairedTest::half_widths(std::optional<Uncertainty> uncertainty) {

@@ -43,8 +43,13 @@ class UnpairedTest {
   UnpairedTest(TestDesign design, bool has_given_margin)
       : design_(design), has_given_margin_(has_given_margin) {}
 
-  UnpairedFinding judge_medians(double ratio, std::optional<Uncertainty> sampling,
+  // `waiting` is the factor by which a wait for a core may have raised the slower side's value.
+  UnpairedFinding judge_medians(double ratio, double waiting, std::optional<Uncertainty> sampling,
                                 const RunScatter& runs);
+
+  // Learns from all the cases' ratios of medians whether the machine has moved between the runs.
+  // If so, they must be judged again.
+  bool finds_machine_unsteady(std::span<const double> ratios);
 
   // A device's own clock does not see what disturbs the host.
   UnpairedFinding judge_processes(const ProcessComparison& processes, bool has_device_clock,
@@ -61,12 +66,13 @@ class UnpairedTest {
 
   bool has_allowance(const RunScatter& runs) const { return !has_given_margin_ && !runs.is_known; }
   HalfWidths half_widths(std::optional<Uncertainty> uncertainty);
-  HalfWidths half_widths(const RunScatter& runs);
+  HalfWidths half_widths(const RunScatter& runs, double largest_spike);
   bool is_changed(const Finding& found, double change, double noise) const;
   bool is_within_margin(double ratio) const;
 
   TestDesign design_;
   bool has_given_margin_;
+  bool is_unsteady_ = false;
   std::map<double, HalfWidths> quantiles_;  // by degrees of freedom; each takes microseconds
 };
 

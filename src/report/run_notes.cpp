@@ -13,18 +13,27 @@ namespace {
 
 constexpr std::size_t logs_per_footnote = 3;
 
+// A column's cases may differ, as in the threads that they use. All but the most usual are named.
 Strings device_lines(const RunGrid& grid) {
-  std::set<std::pair<std::size_t, std::string_view>> in_use;
+  std::map<std::size_t, std::map<std::string_view, std::vector<const CaseId*>>> in_use;
   for (const GridRow& row : grid.rows) {
     for (const GridCell& cell : row.cells) {
-      if (!cell.result->device.empty()) in_use.emplace(cell.column, cell.result->device);
+      if (!cell.result->device.empty())
+        in_use[cell.column][cell.result->device].push_back(&row.id());
     }
   }
   std::map<std::string_view, Strings> columns;
   std::vector<std::string_view> devices;
-  for (const auto& [column, device] : in_use) {
-    if (!columns.contains(device)) devices.push_back(device);
-    columns[device].push_back(grid.columns[column]);
+  for (const auto& [column, cases_by_device] : in_use) {
+    const auto usual = std::ranges::max_element(
+        cases_by_device, {}, [](const auto& each) { return each.second.size(); });
+    for (const auto& [device, cases] : cases_by_device) {
+      if (!columns.contains(device)) devices.push_back(device);
+      std::string& text = columns[device].emplace_back(grid.columns[column]);
+      if (device == usual->first) continue;
+      text += " for " + cases.front()->row();
+      if (cases.size() > 1) text += " and " + counted(cases.size() - 1, "more case");
+    }
   }
   Strings lines;
   for (const auto device : devices) {

@@ -25,6 +25,44 @@ TEST(Scatter, WithNothingKnownOfTheScatterOnlyAChangeBeyondTheAllowanceIsCalled)
   EXPECT_EQ(compared(valued("a", 1), valued("a", 0.52), {}).verdict, Verdict::faster);
 }
 
+// The first case's verdict, where each case has one value and has changed by its ratio.
+CaseVerdict first_of_suite(const std::vector<double>& ratios, const CompareOptions& options = {}) {
+  std::vector<Result> base;
+  std::vector<Result> next;
+  for (const double ratio : ratios) {
+    base.push_back(valued(std::to_string(base.size()), 1));
+    next.push_back(valued(std::to_string(next.size()), ratio));
+  }
+  return compare_runs(run_of(base), run_of(next), options).cases.front();
+}
+
+TEST(Scatter, TheAllowanceGrowsWhereManyOtherCasesHaveMovedToo) {
+  EXPECT_EQ(first_of_suite({2, 1.01, 0.98, 1, 1.3, 1.04}).verdict, Verdict::slower);
+  EXPECT_EQ(first_of_suite({2, 2.1, 1.9, 1, 1, 2}).verdict, Verdict::slower);
+  const CaseVerdict doubted = first_of_suite({2, 1.4, 1.1, 1, 0.8, 1.04});
+  EXPECT_EQ(doubted.verdict, Verdict::unresolved);
+  EXPECT_EQ(doubted.allowance, 1.3);
+  EXPECT_EQ(first_of_suite({2.4, 1.4, 1.1, 1, 0.8, 1.04}).verdict, Verdict::slower);
+  EXPECT_EQ(first_of_suite({2, 1.4, 1.1, 1, 0.8, 1.04}, {.margin = 0.5}).verdict, Verdict::slower);
+}
+
+Result with_cpu_time(double time, double cpu_time) {
+  Result result = valued("a", time);
+  result.metrics.push_back({.name = "cpu_time", .value = cpu_time});
+  return result;
+}
+
+TEST(Scatter, AWaitForACoreIsNoChangeButASleepIs) {
+  const CaseVerdict waited = compared(with_cpu_time(1, 1), with_cpu_time(2.5, 1.4), {});
+  EXPECT_EQ(waited.verdict, Verdict::unresolved);
+  EXPECT_THAT(waited.note, testing::HasSubstr("waited for a core"));
+  EXPECT_EQ(compared(with_cpu_time(2.5, 1.4), with_cpu_time(1, 1), {}).verdict,
+            Verdict::unresolved);
+  EXPECT_EQ(compared(with_cpu_time(1, 1), with_cpu_time(2, 2), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(with_cpu_time(1, 1), with_cpu_time(4, 1), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(with_cpu_time(1, 0.01), with_cpu_time(2, 0.01), {}).verdict, Verdict::slower);
+}
+
 // Each process has three samples, and these are their medians.
 Result in_processes(const std::vector<double>& medians, double factor = 1) {
   std::vector<double> samples;

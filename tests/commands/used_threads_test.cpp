@@ -27,8 +27,16 @@ TEST_F(UsedThreads, ExistingCodeOnOmpIsCountedHoweverIdleThreadsWait) {
       EXPECT_EQ(threads_of(arguments + "--threads 2 -p way=loop,team"),
                 (Strings{"1 thread", "2 threads"}));
       EXPECT_EQ(threads_of(arguments + "--threads 3 -p way=pair"), Strings{"2 threads"});
+      EXPECT_EQ(threads_of(arguments + "--threads 16 -p way=pair"), Strings{"2 threads"});
     }
   }
+}
+
+TEST_F(UsedThreads, TheTableSaysWhichCasesDifferFromTheirColumn) {
+  EXPECT_THAT(output_of("paceline run " + existing_code +
+                        "-b omp --threads 2 -p way=loop,pair,team --once"),
+              testing::AllOf(HasSubstr("1 thread: omp for used_threads/way=loop\n"),
+                             HasSubstr("2 threads: omp\n")));
 }
 
 TEST_F(UsedThreads, CodeOnSerialThatStartsThreadsIsNotCalledOneThread) {
