@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -37,11 +38,28 @@ std::string SteppedChild::drain() {
   return text;
 }
 
-std::optional<std::string> SteppedChild::step(Clock::time_point deadline) {
-  if (std::exchange(has_stepped_, true)) child_->resume();
-  if (!child_->await_input(reading_.get(), deadline)) return std::nullopt;
-  // The text arrives a moment before the signal.
+// A write that finds the pipe still full sends the signal too, and so stops with nothing written.
+std::string SteppedChild::await_first_text(Clock::time_point deadline) {
   std::string text;
+  while (text.empty() && child_->goes_on(deadline)) {
+    child_->await_input(reading_.get(), std::min(deadline, after_seconds(0.02)));
+    const bool was_stopped = child_->is_stopped();
+    text = drain();
+    if (was_stopped && text.empty()) child_->resume();
+  }
+  return text;
+}
+
+std::optional<std::string> SteppedChild::step(Clock::time_point deadline) {
+  std::string text;
+  if (std::exchange(has_stepped_, true)) {
+    child_->resume();
+    if (!child_->await_input(reading_.get(), deadline)) return std::nullopt;
+  } else {
+    text = await_first_text(deadline);
+    if (text.empty()) return std::nullopt;
+  }
+  // The text arrives a moment before the signal.
   while (!child_->is_stopped()) {
     text += drain();
     if (!child_->goes_on(deadline)) return std::nullopt;

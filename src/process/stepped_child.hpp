@@ -22,6 +22,7 @@ class SteppedChild {
 
  private:
   std::string drain();
+  std::string await_first_text(Clock::time_point deadline);
 
   Descriptor reading_;
   Descriptor writing_;  // keeps the pipe from reading as closed before the program opens it

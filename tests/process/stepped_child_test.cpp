@@ -31,6 +31,10 @@ TEST_F(Stepping, NothingHappensAfterAWriteUntilTheNextStep) {
   EXPECT_EQ(program.finish(deadline).code, 7);
 }
 
+TEST_F(Stepping, AStopBeforeTheFirstTextIsNoHang) {
+  EXPECT_EQ(start("kill -STOP $$; echo a >&3").step(deadline), "a\n");
+}
+
 TEST_F(Stepping, OtherOutputNeverBlocksIt) {
   EXPECT_EQ(start("head -c 1000000 /dev/zero; echo a >&3").step(deadline), "a\n");
 }
