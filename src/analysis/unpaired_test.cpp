@@ -77,16 +77,17 @@ UnpairedFinding UnpairedTest::judge_medians(double ratio, double waiting,
                                             std::optional<Uncertainty> sampling,
                                             const RunScatter& runs) {
   const HalfWidths within = half_widths(sampling);
-  const HalfWidths between =
-      half_widths(runs, is_unsteady_ ? 1 + allowance_on_unsteady_machine : most_disturbance);
+  const HalfWidths between = half_widths(runs);
   const double shown = std::hypot(within.shown, between.shown);
   UnpairedFinding found{
       {.ratio = ratio, .low = ratio * std::exp(-shown), .high = ratio * std::exp(shown)}};
   if (has_allowance(runs))
     found.allowance = is_unsteady_ ? allowance_on_unsteady_machine : allowance_for_few_processes;
 
-  const double noise =
-      std::max(std::log1p(found.allowance), std::hypot(within.strict, between.strict));
+  double noise = std::max(std::log1p(found.allowance), std::hypot(within.strict, between.strict));
+  // Where a case follows the machine, twenty runs have not seen the worst of it.
+  if (is_unsteady_ && runs.step && runs.step->error > std::log(least_unsteady_change))
+    noise = std::max(noise, std::log1p(allowance_on_unsteady_machine));
   const double excused = has_given_margin_ ? 0 : std::log(waiting);
   if (is_changed(found, std::abs(std::log(ratio)) - excused, noise)) {
     found.verdict = ratio > 1 ? Verdict::slower : Verdict::faster;
@@ -109,7 +110,7 @@ bool UnpairedTest::finds_machine_unsteady(std::span<const double> ratios) {
 
 UnpairedFinding UnpairedTest::judge_processes(const ProcessComparison& processes,
                                               bool has_device_clock, const RunScatter& runs) {
-  const HalfWidths between = half_widths(runs, most_disturbance);
+  const HalfWidths between = half_widths(runs);
   UnpairedFinding found{{.ratio = processes.ratio,
                          .low = processes.low * std::exp(-between.shown),
                          .high = processes.high * std::exp(between.shown)}};
@@ -144,11 +145,11 @@ bool UnpairedTest::is_within_margin(double ratio) const {
 }
 
 // A short history says too little to set against the allowance.
-UnpairedTest::HalfWidths UnpairedTest::half_widths(const RunScatter& runs, double largest_spike) {
+UnpairedTest::HalfWidths UnpairedTest::half_widths(const RunScatter& runs) {
   if (has_allowance(runs)) return {};
   const HalfWidths widths = half_widths(runs.step);
   return {widths.shown,
-          std::max(widths.strict, std::min(runs.largest_spike, std::log(largest_spike)))};
+          std::max(widths.strict, std::min(runs.largest_spike, std::log(most_disturbance)))};
 }
 
 UnpairedTest::HalfWidths UnpairedTest::half_widths(std::optional<Uncertainty> uncertainty) {

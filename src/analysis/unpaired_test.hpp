@@ -66,7 +66,7 @@ class UnpairedTest {
 
   bool has_allowance(const RunScatter& runs) const { return !has_given_margin_ && !runs.is_known; }
   HalfWidths half_widths(std::optional<Uncertainty> uncertainty);
-  HalfWidths half_widths(const RunScatter& runs, double largest_spike);
+  HalfWidths half_widths(const RunScatter& runs);
   bool is_changed(const Finding& found, double change, double noise) const;
   bool is_within_margin(double ratio) const;
 

@@ -46,6 +46,16 @@ TEST(Scatter, TheAllowanceGrowsWhereManyOtherCasesHaveMovedToo) {
   EXPECT_EQ(first_of_suite({2, 1.4, 1.1, 1, 0.8, 1.04}, {.margin = 0.5}).verdict, Verdict::slower);
 }
 
+TEST(Scatter, OnAnUnsteadyMachineOnlyASteadyHistoryLiftsTheAllowance) {
+  const auto verdict_after = [](double step) {
+    CompareOptions options;
+    for (int i = 0; i < 10; ++i) options.history.push_back(run_of({valued("0", 1 + i % 2 * step)}));
+    return first_of_suite({2, 1.4, 1.1, 1, 0.8, 1.04}, options).verdict;
+  };
+  EXPECT_EQ(verdict_after(0.02), Verdict::slower);
+  EXPECT_EQ(verdict_after(0.08), Verdict::unresolved);
+}
+
 Result with_cpu_time(double time, double cpu_time) {
   Result result = valued("a", time);
   result.metrics.push_back({.name = "cpu_time", .value = cpu_time});
