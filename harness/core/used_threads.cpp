@@ -103,7 +103,9 @@ UsedThreads count_used_threads(FunctionRef<> call, FunctionRef<> rest) {
   rest();
   const ThreadStates lasting = thread_states();
   std::erase_if(after, [&](const auto& each) {
-    return !lasting.contains(each.first) || lasting.at(each.first).is_ending;
+    const auto& [id, state] = each;
+    if (!before.contains(id)) return state.is_ending;  // the rest may have ended it
+    return !lasting.contains(id) || lasting.at(id).is_ending;
   });
   for (const auto& [id, state] : before) {
     if (!after.contains(id)) unexplained -= most_thread_exit_seconds;

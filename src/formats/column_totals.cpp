@@ -87,21 +87,27 @@ std::vector<double> ColumnTotals::Column::statistics(Kind kind) const {
   }
 }
 
+// The numbers that are this statistic of their column, and those that are not.
+std::pair<int, int> ColumnTotals::count_fits(const Strings& fields, Kind kind) const {
+  int fitting = 0;
+  int other = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const Column& column = columns_[i];
+    const double value = finite_number(fields[i]).value_or(0);
+    if (column.learns_nothing_from(value)) continue;
+    const auto is_shown = [&](double exact) { return is_shown_as(exact, fields[i], value); };
+    ++(std::ranges::any_of(column.statistics(kind), is_shown) ? fitting : other);
+  }
+  return {fitting, other};
+}
+
 bool ColumnTotals::is_total(const Strings& fields, const TextLine& line) {
   columns_.resize(std::max(columns_.size(), fields.size()));
   const Kind kind = kind_of_total(fields);
   // Google Benchmark quotes every name, and a spreadsheet only where it must.
   const bool is_quoted = line.text.starts_with('"');
   if (kind == Kind::total ? rows_ > 0 : kind != Kind::none && rows_ > 1 && !is_quoted) {
-    int fitting = 0;
-    int other = 0;
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      const Column& column = columns_[i];
-      const double value = finite_number(fields[i]).value_or(0);
-      if (column.learns_nothing_from(value)) continue;
-      const auto is_shown = [&](double exact) { return is_shown_as(exact, fields[i], value); };
-      ++(std::ranges::any_of(column.statistics(kind), is_shown) ? fitting : other);
-    }
+    const auto [fitting, other] = count_fits(fields, kind);
     if (fitting > 0 && other == 0) {
       if (kind == Kind::total || kind == Kind::sum_or_mean) {
         for (Column& column : columns_) column.since_total = 0;

@@ -35,6 +35,8 @@ class ColumnTotals {
     std::vector<double> statistics(Kind kind) const;
   };
 
+  std::pair<int, int> count_fits(const Strings& fields, Kind kind) const;
+
   std::vector<Column> columns_;
   std::size_t rows_ = 0;
 };

@@ -1,7 +1,5 @@
 #include "jobs/named_sources.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 #include "build/checkout.hpp"
@@ -160,12 +158,6 @@ std::string adopt_named_sources(const fs::path& folder) {
 }
 
 std::set<fs::path> code_changed_since_saving(const fs::path& folder, const fs::path& workdir) {
-  // Unlike the time of writing, this moves when another file is put in its place.
-  const auto time_of_change = [](const fs::path& file) {
-    struct stat status{};
-    stat(file.c_str(), &status);
-    return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  };
   const auto saving = time_of_change(folder / saved_contents);
   std::set<fs::path> files = CodeTree(fs::current_path()).files();
   const std::string built = fs::weakly_canonical(workdir) / "";

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 #include "jobs/included_files.hpp"
@@ -28,9 +29,36 @@ std::set<fs::path>& outputs_that_were_read() {
   return files;
 }
 
+// A project's programs run in a copy of its tree, and read the copies of its files.
+std::vector<fs::path> copies_of(const fs::path& file, const std::set<fs::path>& directories) {
+  std::vector<fs::path> copies;
+  std::error_code missing;
+  const std::uintmax_t size = fs::file_size(file, missing);
+  for (const fs::path& directory : directories) {
+    for (fs::path top = directory; top.has_relative_path(); top = top.parent_path()) {
+      for (fs::path root = file.parent_path(); root.has_relative_path();
+           root = root.parent_path()) {
+        const fs::path copy = top / file.lexically_relative(root);
+        if (fs::file_size(copy, missing) == size && !missing) copies.push_back(copy);
+      }
+    }
+  }
+  return copies;
+}
+
 class ReadOutputs {
  public:
-  ReadOutputs() { uses_.begin(existing_outputs()); }
+  explicit ReadOutputs(const Plan& plan) {
+    std::set<fs::path> directories;
+    for (const Program& program : plan.programs) directories.insert(program.command.directory);
+    for (const fs::path& output : existing_outputs()) {
+      outputs_[output] = output;
+      for (const fs::path& copy : copies_of(output.lexically_normal(), directories))
+        outputs_[copy] = output;
+    }
+    const auto files = std::views::keys(outputs_);
+    uses_.begin({files.begin(), files.end()});
+  }
   ReadOutputs(const ReadOutputs&) = delete;
   ReadOutputs& operator=(const ReadOutputs&) = delete;
   // Also after an interruption, when the finished cases are still written.
@@ -38,11 +66,12 @@ class ReadOutputs {
     static std::mutex of_machines;
     const std::lock_guard lock(of_machines);
     for (const auto& [file, use] : uses_.first_uses()) {
-      if (use == Use::read) outputs_that_were_read().insert(file);
+      if (use == Use::read) outputs_that_were_read().insert(outputs_[file]);
     }
   }
 
  private:
+  std::map<fs::path, fs::path> outputs_;  // by themselves and their copies
   FileUseWatch uses_;
 };
 
@@ -234,7 +263,7 @@ void protect_result_in_folder(const fs::path& file) {
 
 void measure_and_note_inputs(const Plan& plan, Listener& listener, Context& context) {
   std::optional<ReadOutputs> reads;
-  if (!existing_outputs().empty()) reads.emplace();
+  if (!existing_outputs().empty()) reads.emplace(plan);
   context.host().measure(plan, listener);
 }
 

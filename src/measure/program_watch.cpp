@@ -39,6 +39,7 @@ class ProgramWatch::Guard : public ForwardingSession {
 
   Slice sample(double seconds) override {
     Slice slice;
+    watch_->used_.begin_slice(index_);
     guarded([&] { slice = session_->sample(seconds); });
     ++program_->slices;
     const auto call_again = [&] { guarded([&] { session_->sample(0); }); };

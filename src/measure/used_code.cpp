@@ -47,7 +47,8 @@ void UsedCode::learn(std::size_t index) {
   for (const auto& [file, use] : used) {
     std::error_code missing;
     if (program.named.contains(fs::canonical(file, missing))) continue;
-    if (program.is_command ? !is_code_file(file) : !is_elf_file(file)) continue;
+    const bool is_code = program.is_command ? is_code_file(file) : is_elf_file(file);
+    if (!is_code && fs::exists(file, missing)) continue;  // as after `make clean`
     // A process that lives on does not read its libraries again, so no call could clear them.
     if (!program.is_command && use == Use::written) continue;
     program.suspects[file] = {program.is_command ? file : fs::path(), use == Use::written};
@@ -60,16 +61,35 @@ void UsedCode::learn(std::size_t index) {
   }
 }
 
+void UsedCode::begin_slice(std::size_t program) {
+  for (auto& [path, suspect] : programs_.at(program).suspects) {
+    suspect.has_changed_between = suspect.state != state_of_file(path);
+    suspect.state = state_of_file(path);
+  }
+}
+
+// Another program of the plan may have built it in its own way, and this one used that.
+bool UsedCode::is_anothers_build(const fs::path& path, Suspect& suspect, bool is_first_slice) {
+  const std::string before = std::exchange(suspect.state, state_of_file(path));
+  if (is_first_slice) {
+    suspect.content = content_identity(path);
+    return false;
+  }
+  if (before != suspect.state) return false;
+  return std::exchange(suspect.has_changed_between, false) &&
+         content_identity(path) != suspect.content;
+}
+
 // A program may build its own code: in its first call, or in every one.
 bool UsedCode::is_in_doubt(std::size_t index, const fs::path& path, Suspect& suspect) {
   File& file = files_.at(path);
   const int slices = programs_[index].slices;
-  const std::string state = state_of_file(path);
-  const bool has_changed = state != file.state;
-  // Two programs that each build it in their own way.
+  if (is_anothers_build(path, suspect, slices == 0)) return true;
+  const bool has_changed = suspect.state != file.state;
+  // Two programs that each build it.
   if (has_changed && file.writer.value_or(index) != index) file.is_output = true;
   if (has_changed && (file.is_output || suspect.is_being_built)) {
-    file.state = state;
+    file.state = suspect.state;
     file.writer = index;
     if (slices == 0 && !file.is_reported) news_[path] = "";
     return false;
@@ -77,25 +97,26 @@ bool UsedCode::is_in_doubt(std::size_t index, const fs::path& path, Suspect& sus
   if (file.is_output) return false;
   // After two changes, one that then stays as it is was neither built once nor an output.
   if (has_changed || (std::exchange(suspect.is_being_built, false) && slices > 1)) return true;
-  if (!std::exchange(file.is_reported, true)) news_[path] = content_identity(path);
+  if (!std::exchange(file.is_reported, true)) news_[path] = suspect.content;
   return false;
 }
 
 std::optional<fs::path> UsedCode::settle(Watched& program, const std::vector<fs::path>& doubts,
                                          const std::function<void()>& call_again) {
   std::vector<fs::path> witnesses;
-  std::map<fs::path, std::string> states;
+  std::map<fs::path, std::chrono::nanoseconds> times;
   for (const fs::path& path : doubts) {
     witnesses.push_back(program.suspects.at(path).witness);
-    states[path] = state_of_file(path);
+    times[path] = time_of_change(path);
   }
   uses().begin(witnesses);
   if (program.is_command) call_again();
   const std::map<fs::path, Use> used = uses().first_uses();
-  for (const auto& [path, state] : states) {
+  for (const auto& [path, time] : times) {
     const fs::path witness = program.suspects.at(path).witness;
-    if (program.is_command && state_of_file(path) != state) {
+    if (program.is_command && time_of_change(path) != time) {
       files_.at(path).is_output = true;
+      program.suspects.at(path).state = state_of_file(path);
     } else if (witness.empty() || used.contains(witness)) {
       return path;
     } else {

@@ -21,6 +21,8 @@ class UsedCode {
   // Before a session opens its case.
   void expect_use(std::size_t program);
 
+  void begin_slice(std::size_t program);
+
   // After each slice. Gives a file that is not as it was and that the program uses, if there is
   // one. The machine does not tell whose doing a change is, so `call_again` is used to find out.
   std::optional<fs::path> changed_code(std::size_t program,
@@ -40,6 +42,9 @@ class UsedCode {
   struct Suspect {
     fs::path witness;  // the program uses the suspect if it reads this; empty if that is certain
     bool is_being_built = false;  // it has been written in each slice, in the first before any read
+    std::string content;          // after the program's first slice
+    std::string state;            // at the start or the end of its latest one
+    bool has_changed_between = false;  // that slice and the one before
   };
 
   struct Watched {
@@ -53,6 +58,7 @@ class UsedCode {
 
   FileUseWatch& uses();
   void learn(std::size_t index);
+  static bool is_anothers_build(const fs::path& path, Suspect& suspect, bool is_first_slice);
   bool is_in_doubt(std::size_t index, const fs::path& path, Suspect& suspect);
   std::optional<fs::path> settle(Watched& program, const std::vector<fs::path>& doubts,
                                  const std::function<void()>& call_again);

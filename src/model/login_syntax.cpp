@@ -16,12 +16,16 @@ std::string_view host_at_start(std::string_view text) {
           })};
 }
 
+bool is_backend(std::string_view word) {
+  return is_among(word, {"serial", "omp", "cuda", "opencl", "sycl", "omp-target", "gbench",
+                         "multicore", "ispc"});
+}
+
 // What else follows an @: the version in pkg@1.2, repo@v2 and image@sha256:..., or a case's back
 // end.
 bool may_be_host(std::string_view word) {
   if (word.empty() || is_among(word, {"sha256", "sha512", "latest", "main", "master", "HEAD"}) ||
-      is_among(word, {"serial", "omp", "cuda", "opencl", "sycl", "omp-target", "gbench",
-                      "multicore", "ispc"})) {
+      is_backend(word)) {
     return false;
   }
   const bool is_address = is_plain_number(word) && std::ranges::count(word, '.') == 3;
@@ -91,6 +95,12 @@ bool is_server_address(std::string_view text) {
   return !port.empty() && is_plain_number(port);
 }
 
+// USER:PASSWORD@DOMAIN, as for a proxy. A column such as omp:tuned@DOMAIN and a C++ name are none.
+bool is_login_at_domain(std::string_view user, std::string_view password, std::string_view host) {
+  return !is_backend(user) && password.find_first_of(":@") == nowhere && may_be_host(host) &&
+         (host.find('.') < host.size() - 1 || host == "localhost");
+}
+
 }  // namespace
 
 std::size_t add_login_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
@@ -138,7 +148,9 @@ std::size_t add_bare_login_slot(std::string_view text, std::size_t at,
     const std::string_view network = host_at_start(after);
     const bool is_dsn = is_among(network, {"tcp", "tcp4", "tcp6", "unix", ""}) &&
                         after.substr(network.size()).starts_with('(');
-    if (!is_dsn && (is_in_path || !(after.starts_with('/') || is_server_address(after)))) continue;
+    const bool is_server = after.starts_with('/') || is_server_address(after) ||
+                           is_login_at_domain(user, word.substr(0, end), network);
+    if (!is_dsn && (is_in_path || !is_server)) continue;
     add_password_slot(text, user, word.substr(0, end),
                       is_dsn ? host_at_start(after.substr(network.size() + 1)) : network, slots);
     return at + 1 + end;

@@ -61,7 +61,8 @@ Secrecy secrecy_of(std::string_view name) {
   }
   const bool is_abbreviated = is_compound
                                   ? is_among(words.back(), {"pass", "pw", "pwd", "pat", "auth"})
-                                  : is_among(name, {"PASS", "PW", "Pwd", "pwd"});
+                                  : is_among(name, {"PASS", "PW", "pwd"});
+  if (name == "Pwd") return Secrecy::password;  // as in a connection string
   return is_abbreviated ? std::max(secrecy, Secrecy::doubtful) : secrecy;
 }
 
@@ -120,8 +121,9 @@ std::size_t add_colon_slot(std::string_view text, std::size_t at, std::vector<Se
   const std::string_view name = name_before(text, is_json ? at - 1 : at);
   const std::string_view before = text.substr(0, at - name.size());
   std::string_view rest = text.substr(at + 1);
-  const bool is_login =
-      ends_in_any(before, {" -u ", " --user ", " --user=", " -u '", " -u \""}) && !name.empty();
+  const bool is_login = ends_in_any(before, {" -u ", " --user ", " --user=", " -u '", " -u \"",
+                                             " -su ", " -sSu ", " --proxy-user "}) &&
+                        !name.empty();
   const bool is_header = lower_case(name) == "authorization" || name.find('-', 1) != nowhere;
   if (!is_login && !is_json && !is_header) return at + 1;
   const Secrecy secrecy = is_login ? Secrecy::token : secrecy_of(name);

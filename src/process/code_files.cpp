@@ -29,6 +29,10 @@ bool may_be_code(const fs::directory_entry& entry) {
          (has_name_of_code(entry) || access(entry.path().c_str(), X_OK) == 0);
 }
 
+bool is_bookkeeping(const fs::path& folder) {
+  return folder.filename() == ".git" || folder.filename() == ".paceline";
+}
+
 bool is_system_folder(const fs::path& folder) {
   return is_system_file(folder / "") ||
          std::set<fs::path>{"/dev", "/proc", "/sys"}.contains(folder);
@@ -41,6 +45,13 @@ std::string state_of_file(const fs::path& file) {
   stat(file.c_str(), &status);
   return fmt::format("{} {} {} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
                      status.st_mtim.tv_nsec);
+}
+
+std::chrono::nanoseconds time_of_change(const fs::path& file) {
+  struct stat status{};
+  stat(file.c_str(), &status);
+  return std::chrono::seconds(status.st_ctim.tv_sec) +
+         std::chrono::nanoseconds(status.st_ctim.tv_nsec);
 }
 
 std::string content_identity(const fs::path& file) {
@@ -71,16 +82,19 @@ std::vector<fs::path> CodeTree::list(std::deque<fs::path> folders) {
     return entries < most_listed_entries && files_.size() < most_code_files;
   };
   std::error_code unusable;
-  for (; !folders.empty() && has_room(); folders.pop_front()) {
-    const fs::path& folder = folders.front();
+  for (std::deque<fs::path> hidden; has_room() && !(folders.empty() && hidden.empty());) {
+    if (folders.empty()) folders.swap(hidden);
+    const fs::path folder = std::move(folders.front());
+    folders.pop_front();
     const std::string state = state_of_file(folder);
     if (is_system_folder(folder) || std::exchange(folders_[folder], state) == state) continue;
     for (fs::directory_iterator entry(folder, unusable), end; entry != end && has_room();
          entry.increment(unusable), ++entries) {
       const fs::path& path = entry->path();
-      if (entry->is_directory(unusable) && !path.filename().string().starts_with('.'))
-        folders.push_back(entry->is_symlink(unusable) ? fs::canonical(path, unusable) : path);
       if (may_be_code(*entry) && files_.insert(path).second) added.push_back(path);
+      if (!entry->is_directory(unusable) || is_bookkeeping(path)) continue;
+      std::deque<fs::path>& queue = path.filename().string().starts_with('.') ? hidden : folders;
+      queue.push_back(entry->is_symlink(unusable) ? fs::canonical(path, unusable) : path);
     }
   }
   return added;

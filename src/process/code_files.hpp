@@ -1,6 +1,7 @@
 // The programs, libraries and scripts that lie where a command may find them.
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <map>
 #include <set>
@@ -13,6 +14,9 @@ namespace paceline {
 // Moves whenever the file is written or replaced, but not when it gets another hard link.
 std::string state_of_file(const fs::path& file);
 
+// Unlike the time of writing, this also moves when a file is renamed or given an old date.
+std::chrono::nanoseconds time_of_change(const fs::path& file);
+
 // A digest of the file's content; of a system file or a very large one, its size and date.
 std::string content_identity(const fs::path& file);
 
@@ -20,7 +24,7 @@ std::string content_identity(const fs::path& file);
 bool is_code_file(const fs::path& file);
 
 // Lists all that may be code, without opening it: those nearest to the top first, and up to a
-// limit. It leaves out hidden folders and the system's.
+// limit. Hidden folders come last. It leaves out the system's, and those of git and paceline.
 class CodeTree {
  public:
   explicit CodeTree(const fs::path& top) { list({top}); }

@@ -19,10 +19,13 @@ void used_threads(paceline::Case& c) {
     } else if (way == "joined") {
       const std::jthread helper(add, 0, n / 2);
       add(n / 2, n);
+    } else if (way == "trio") {
+#pragma omp parallel for num_threads(3)
+      for (long i = 0; i < n; ++i) add(i, i + 1);
     } else {
-#pragma omp parallel for num_threads(way == "pair" ? 2 : paceline::threads())
+#pragma omp parallel for num_threads(way == "team" ? paceline::threads() : 2)
       for (long i = 0; i < n; ++i) add(i, i + 1);
     }
   });
 }
-PACELINE_BENCHMARK(used_threads).param("way", {"loop", "pair", "team", "joined"});
+PACELINE_BENCHMARK(used_threads).param("way", {"loop", "pair", "trio", "team", "joined"});

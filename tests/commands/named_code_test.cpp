@@ -210,6 +210,23 @@ TEST_F(UnnamedCode, MakeMayBuildTheProgramOnceButNotAgain) {
   EXPECT_THAT(said("first"), HasSubstr("/prog "));
 }
 
+TEST_F(UnnamedCode, OneCaseMayRemoveAnothersProgramButNotReplaceIt) {
+  folder.write("Makefile",
+               "bench: prog\n\t@./prog\nprog:\n\t@cp old prog\n"
+               "other:\n\t@cp new prog; ./prog\nclean:\n\t@rm -f prog\n");
+  output_of(
+      "echo 0 >pause; cp old prog; paceline run --driver command --budget 2 'make bench' 'make "
+      "clean'");
+  EXPECT_THAT(output_of("cp old prog; paceline ab --budget 2 'make bench' 'make other'", 1),
+              HasSubstr("/prog "));
+}
+
+TEST_F(UnnamedCode, AHiddenFolderIsWatchedToo) {
+  folder.write("Makefile", "bench:\n\t@.build/prog\n");
+  output_of("mkdir .build; cp old .build/prog");
+  EXPECT_EQ(run_with(R"(["make", "bench"])", 2, "cp new next; mv next .build/prog"), "1\n");
+}
+
 TEST_F(UnnamedCode, ResumingRefusesAnotherProgramBehindMake) {
   write_manifest("", R"(["make", "bench"])");
   script("cp old prog; echo 2 >pause; start run --once; kill $first; finish; cp new prog");

@@ -59,6 +59,15 @@ TEST_F(Overwriting, SparesWhatAProgramReadsByANameOfItsOwn) {
               HasSubstr("sleep 0"));
 }
 
+TEST_F(Overwriting, SparesWhatAProgramMapsOrReadsFromAProjectsCopy) {
+  write_manifest("build = 'true'", "run = 'cat $(echo data).csv'");
+  for (const char* command :
+       {"run --once", "run --once --driver command 'true <$(echo data).csv'"}) {
+    EXPECT_EQ(shell(fmt::format("paceline {} -o data.csv", command)).exit.code, 2) << command;
+    EXPECT_EQ(read_file(folder.path() / "data.csv"), "1\n2\n") << command;
+  }
+}
+
 TEST_F(Overwriting, SparesWhatACommandNames) {
   folder.script("script", "touch called; sort data.csv");
   folder.write("k.cpp", "int table[] = {\n#include \"data.csv\"\n};\n");

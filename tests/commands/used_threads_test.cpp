@@ -32,10 +32,15 @@ TEST_F(UsedThreads, ExistingCodeOnOmpIsCountedHoweverIdleThreadsWait) {
   }
 }
 
+TEST_F(UsedThreads, ATeamMayBeLargerThanTheBackEnds) {
+  EXPECT_EQ(threads_of(existing_code + "-b omp --threads 2 -p way=trio --budget 0.1"),
+            Strings{"3 threads"});
+}
+
 TEST_F(UsedThreads, TheTableSaysWhichCasesDifferFromTheirColumn) {
   EXPECT_THAT(output_of("paceline run " + existing_code +
                         "-b omp --threads 2 -p way=loop,pair,team --once"),
-              testing::AllOf(HasSubstr("1 thread: omp for used_threads/way=loop\n"),
+              testing::AllOf(HasSubstr("1 thread: omp for used_threads/threads=2/way=loop\n"),
                              HasSubstr("2 threads: omp\n")));
 }
 

@@ -75,7 +75,8 @@ class OmpDevice : public HostDevice {
   // second team makes up that number for a moment. Dismissing would lose threadprivate values.
   void rest_threads() override {
     if (is_dismissed_ || facts_.threads == 1) return;
-    const int processors = std::max<int>(omp_get_num_procs(), std::ssize(host::processors()));
+    const int processors =
+        std::max(omp_get_num_procs(), static_cast<int>(host::processors().size()));
     std::promise<void> crowded;
     std::promise<void> rested;
     std::thread crowd([&] {
