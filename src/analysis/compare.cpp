@@ -189,9 +189,10 @@ void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const M
     const double waiting = waiting_factor(matched, pair);
     found = test.judge_medians(ratio, waiting, sampling_uncertainty(base, next),
                                RunScatter(earlier_values(matched, base, std::nullopt)));
-    if (found.verdict == Verdict::unresolved && waiting > 1 + least_mean_change)
+    if (found.verdict == Verdict::unresolved && waiting > 1 + least_mean_change) {
       add_note(judged,
                "the slower run may have waited for a core; --metric cpu_time leaves that out");
+    }
   }
   judged.verdict = found.verdict;
   judged.ratio = found.ratio;
