@@ -56,7 +56,7 @@ before(async () => {
   for (let night = 10; night < 30; night += 1) writeRun(night, night < 20 ? 1 : 1.5);
   const paceline = (...words) => execFileSync(PACELINE, words, { cwd: folder, stdio: "pipe" });
   paceline("show", "10.json", "-o", "run.html", "--title", HOSTILE);
-  paceline("compare", "10.json", "29.json", "-o", "verdicts.html");
+  paceline("compare", "10.json", "29.json", "--margin", "2", "-o", "verdicts.html");
   paceline("history", ".", "-o", "history.html");
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
 });
