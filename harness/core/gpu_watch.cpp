@@ -14,6 +14,9 @@ namespace {
 constexpr double batch_seconds = 1e-3;
 constexpr double shortest_window_seconds = 0.02;
 
+// A virtual machine's host can hold up one window as other work does, but seldom several in a row.
+constexpr double sharing_patience_seconds = 0.1;
+
 }  // namespace
 
 void* GpuWatch::word() {
@@ -74,17 +77,19 @@ bool GpuWatch::is_busy(double sample_seconds) {
 
 bool GpuWatch::waited_for_idle(double sample_seconds) {
   if (!is_busy(sample_seconds)) return false;
-  was_shared_ = may_share_;
-  if (may_share_) return false;
   if (!since_busy_) since_busy_.emplace();
-  while (since_busy_->seconds() < idle_gpu_patience_seconds) {
+  const double patience = may_share_ ? sharing_patience_seconds : idle_gpu_patience_seconds;
+  while (since_busy_->seconds() < patience) {
     if (!is_busy(sample_seconds)) return true;
   }
-  throw std::runtime_error(busy_gpu_message);
+  if (!may_share_) throw std::runtime_error(busy_gpu_message);
+  was_shared_ = true;
+  return false;
 }
 
 void GpuWatch::wait_until_idle() {
   if (is_watching()) waited_for_idle(batch_seconds);
+  if (may_share_) since_busy_.reset();
 }
 
 // A short time is cheap to take again, even where the work has passed.

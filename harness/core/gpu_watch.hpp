@@ -15,7 +15,7 @@ namespace paceline::detail {
 // On a CPU it does nothing. It throws if it waits some seconds for an idle GPU in vain.
 class GpuWatch {
  public:
-  // If it `may_share`, it never waits or throws, and only `was_shared` tells of other work.
+  // If it `may_share`, it waits for a moment only, and then `was_shared` tells of other work.
   GpuWatch(Channel& channel, bool may_share) : channel_(&channel), may_share_(may_share) {}
 
   void wait_until_idle();

@@ -61,6 +61,13 @@ TEST_F(SharedGpu, TheOptionFlagsNothingOnAnIdleGpu) {
   }
 }
 
+TEST_F(SharedGpu, TheOptionWaitsForWorkThatPassesAtOnce) {
+  const std::string options = " -p arrives=0 -p counted=1 -p turns=8 --shared-gpu";
+  const Json result = json_of("paceline run " + program + options)["results"].at(0);
+  EXPECT_EQ(result["metrics"][0]["value"], 5e-3);
+  EXPECT_THAT(result["flags"].dump(), Not(HasSubstr("GPU")));
+}
+
 TEST_F(SharedGpu, AComparisonGivesNoVerdictIfWorkArrivesInItsRounds) {
   const std::string both = "paceline ab " + program + " " + program + " " + stays +
                            " -p arrives=0 -p counted=1 -p quiet_openings=4";
