@@ -97,11 +97,8 @@ double Measurement::check_call_and_count_threads() {
     const bool is_first_call = !has_called_;  // which may start a pool that it does not need
     const UsedThreads used =
         count_used_threads([&] { seconds = host_seconds(*this); }, [] { device().rest_threads(); });
-    if (used.lacks_joined) {
-      counted_threads_ = device().facts().threads > 1 ? 0 : several_threads;
-    } else if (!is_first_call || !used.includes_new) {
-      counted_threads_ = used.count;
-    }
+    const bool is_unsure = used.lacks_joined || (is_first_call && used.includes_new);
+    counted_threads_ = is_unsure ? several_threads : used.count;
   };
   const FunctionRef<> plain_call = verifier_.exchange_call(counted_call);
   verifier_.check_call(verifier_.declared(), Poison::invalid);

@@ -49,6 +49,13 @@ TEST_F(UsedThreads, CodeOnSerialThatStartsThreadsIsNotCalledOneThread) {
             (Strings{"1 thread", "several threads"}));
 }
 
+TEST_F(UsedThreads, ThoseThatCannotBeCountedDoNotGetTheBackEndsNumber) {
+  const std::string arguments = existing_code + "-b omp --threads 4 ";
+  EXPECT_EQ(threads_of(arguments + "-p way=joined --budget 0.1"), Strings{"several threads"});
+  EXPECT_EQ(threads_of(existing_code + "-b omp --threads 2 -p way=trio --once"),
+            Strings{"several threads"});
+}
+
 TEST_F(UsedThreads, OpenBlasRunsASmallProductOnOneThread) {
   EXPECT_EQ(
       threads_of("polybench/gemm -b omp:vendor --threads 2 -p type=f32 -p n=8,301 --budget 0.1"),
