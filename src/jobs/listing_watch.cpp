@@ -1,9 +1,5 @@
 #include "jobs/listing_watch.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-
 #include "drivers/session.hpp"
 #include "model/budget.hpp"
 #include "process/alarm.hpp"
@@ -18,7 +14,7 @@ void ListingWatch::time(double budget, const std::function<void()>& listing) {
   }
   const Clock::time_point start = Clock::now();
   const Alarm alarm =
-      set_real_alarm(budget_limit(budget) - spent_, [this, budget] { announce(budget, "longer"); });
+      set_real_alarm(budget_limit(budget) - spent_, [this, budget] { warning_.give(budget); });
   try {
     listing();
   } catch (const CaseEnded&) {
@@ -29,15 +25,7 @@ void ListingWatch::time(double budget, const std::function<void()>& listing) {
 }
 
 void ListingWatch::expect(double budget, double seconds) {
-  if (spent_ + seconds > budget_limit(budget))
-    announce(budget, fmt::format("about {:.0f} s", std::ceil(spent_ + seconds)));
-}
-
-void ListingWatch::announce(double budget, const std::string& forecast) {
-  if (has_announced_.exchange(true)) return;
-  console_->warn(fmt::format(
-      "--budget {:.3g} cannot be kept: calling the programs to list their cases takes {}", budget,
-      forecast));
+  if (spent_ + seconds > budget_limit(budget)) warning_.give(budget, spent_ + seconds);
 }
 
 }  // namespace paceline

@@ -1,17 +1,19 @@
 // Programs list their cases before there is a plan. This counts that time toward --budget.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <utility>
 
 #include "jobs/console.hpp"
+#include "model/overrun_warning.hpp"
 
 namespace paceline {
 
 class ListingWatch {
  public:
-  explicit ListingWatch(Console& console) : console_(&console) {}
+  explicit ListingWatch(Console& console)
+      : warning_("calling the programs to list their cases",
+                 [&console](const std::string& text) { console.warn(text); }) {}
 
   // Says so, once, if the listing outlasts the budget. Like the next, it takes 0 for no budget.
   void time(double budget, const std::function<void()>& listing);
@@ -25,11 +27,8 @@ class ListingWatch {
   double take_spent() { return std::exchange(spent_, 0); }
 
  private:
-  void announce(double budget, const std::string& forecast);
-
-  Console* console_;
+  OverrunWarning warning_;
   double spent_ = 0;
-  std::atomic<bool> has_announced_ = false;
 };
 
 }  // namespace paceline

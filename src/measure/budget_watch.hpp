@@ -1,11 +1,10 @@
 // Says so, once, as soon as it is clear that measuring will outlast --budget.
 #pragma once
 
-#include <atomic>
-
 #include "measure/world.hpp"
 #include "model/budget.hpp"
 #include "model/listener.hpp"
+#include "model/overrun_warning.hpp"
 
 namespace paceline {
 
@@ -23,14 +22,13 @@ class BudgetWatch {
   void expect(double seconds);
 
  private:
-  void announce(const std::string& forecast);
+  bool may_warn() const { return plan_->budget > 0 && plan_->announces_overrun; }
 
   const Plan* plan_;
   const World* world_;
-  Listener* listener_;
   double start_;
   double limit_;
-  std::atomic<bool> is_silent_;
+  OverrunWarning warning_;
   Alarm alarm_;  // for a single call that outlasts the limit; last, so that it ends first
 };
 
