@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "analysis/circumstances.hpp"
+#include "analysis/machine_effects.hpp"
 #include "analysis/matching.hpp"
 #include "analysis/slow_calls.hpp"
 #include "analysis/unpaired_test.hpp"
@@ -153,40 +155,35 @@ Better direction_of(const Metric& base, const Metric& next, const MetricChoice& 
   return better;
 }
 
-// Of code that keeps a core busy, the time beyond its CPU time may be a wait for that core.
-double waiting_factor(const MatchedCase& matched, const MetricPair& pair) {
-  constexpr double most_waiting = 2;
-  const auto time_over_cpu_time = [](const Repetitions& side, const Metric& time) {
-    const auto cpu_time = pooled_metric(side, "cpu_time");
-    return cpu_time ? time.value / cpu_time->value : no_value;
-  };
-  if (pair.next.name != "time") return 1;
-  double quicker = time_over_cpu_time(matched.base, pair.base);
-  double slower = time_over_cpu_time(matched.next, pair.next);
-  if (pair.ratio < 1) std::swap(quicker, slower);
-  return quicker < most_waiting && slower > 1 ? std::min(slower, most_waiting) : 1;
-}
-
 void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const MetricPair& pair,
                         UnpairedTest& test) {
   const auto& [base, next, better, scale, ratio] = pair;
+  const auto sides = [&](double change) {
+    return change < 1 ? std::tie(matched.next, matched.base) : std::tie(matched.base, matched.next);
+  };
   UnpairedFinding found;
   if (const auto processes = compare_processes(base, next, better, scale)) {
     const auto has_device_clock = [](const Repetitions& side) {
       return side.front()->clock == "device";
     };
-    found = test.judge_processes(*processes,
+    const double slow_core =
+        involves_time(next.unit) ? std::apply(slow_core_factor, sides(processes->ratio)) : 1;
+    found = test.judge_processes(*processes, slow_core,
                                  has_device_clock(matched.base) && has_device_clock(matched.next),
                                  RunScatter(earlier_values(matched, base, better)));
     judged.statistic = Statistic::best_process;
     judged.base = processes->base;
     judged.next = processes->next;
-    if (found.verdict == Verdict::unresolved && processes->disturbance > 1 + least_mean_change) {
+    if (found.verdict == Verdict::unresolved && slow_core > 1) {
+      add_note(judged, fmt::format("the machine was {:.0f}% slower in the {} run",
+                                   100 * (slow_core - 1), processes->ratio < 1 ? "base" : "new"));
+    } else if (found.verdict == Verdict::unresolved &&
+               processes->disturbance > 1 + least_mean_change) {
       add_note(judged, fmt::format("the processes of a run differ by {:.0f}%",
                                    100 * (processes->disturbance - 1)));
     }
   } else {
-    const double waiting = waiting_factor(matched, pair);
+    const double waiting = next.name == "time" ? std::apply(waiting_factor, sides(ratio)) : 1;
     found = test.judge_medians(ratio, waiting, sampling_uncertainty(base, next),
                                RunScatter(earlier_values(matched, base, std::nullopt)));
     if (found.verdict == Verdict::unresolved && waiting > 1 + least_mean_change) {

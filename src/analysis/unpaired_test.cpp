@@ -29,6 +29,9 @@ constexpr double least_unsteady_change = 1.05;
 // The best process of a disturbed run may be disturbed too, but twice the work must still show.
 constexpr double most_disturbance = 1.7;
 
+// A busy twin also takes its part of the caches, which the reference loop does not use.
+constexpr double most_beyond_reference_loop = 1.2;
+
 // The ranks √n either side of the middle are about two standard errors from the median, whatever
 // the distribution: k ranks span 2k/√n of them.
 Uncertainty uncertainty_of_median(const Metric& metric) {
@@ -108,7 +111,7 @@ bool UnpairedTest::finds_machine_unsteady(std::span<const double> ratios) {
   return is_unsteady_;
 }
 
-UnpairedFinding UnpairedTest::judge_processes(const ProcessComparison& processes,
+UnpairedFinding UnpairedTest::judge_processes(const ProcessComparison& processes, double slow_core,
                                               bool has_device_clock, const RunScatter& runs) {
   const HalfWidths between = half_widths(runs);
   UnpairedFinding found{{.ratio = processes.ratio,
@@ -122,7 +125,8 @@ UnpairedFinding UnpairedTest::judge_processes(const ProcessComparison& processes
                           : allowance_for_few_processes;
   }
 
-  const double noise = std::max({std::log1p(found.allowance), between.strict,
+  const double of_machine = slow_core > 1 ? slow_core * most_beyond_reference_loop : 1;
+  const double noise = std::max({std::log1p(found.allowance), between.strict, std::log(of_machine),
                                  std::log(std::min(processes.disturbance, most_disturbance))});
   if ((processes.is_apart || processes.chance <= most_chance) &&
       is_changed(found, std::log(processes.sure_change), noise)) {

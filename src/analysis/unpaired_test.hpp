@@ -51,9 +51,10 @@ class UnpairedTest {
   // If so, they must be judged again.
   bool finds_machine_unsteady(std::span<const double> ratios);
 
-  // A device's own clock does not see what disturbs the host.
-  UnpairedFinding judge_processes(const ProcessComparison& processes, bool has_device_clock,
-                                  const RunScatter& runs);
+  // `slow_core` is the factor by which the slower side's cores were slower. A device's own clock
+  // does not see what disturbs the host.
+  UnpairedFinding judge_processes(const ProcessComparison& processes, double slow_core,
+                                  bool has_device_clock, const RunScatter& runs);
 
   const TestDesign& design() const { return design_; }
 

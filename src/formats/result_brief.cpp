@@ -96,6 +96,8 @@ std::string brief_json(const Result& result) {
   object.list("flags", result.flags, brief_text);
   if (result.steady) object.encoded("steady", fmt::to_string(*result.steady));
   if (result.is_open) object.encoded("open", "true");
+  if (result.reference_loop > 0)
+    object.encoded("reference_loop", brief_number(result.reference_loop));
   object.list("tolerances", result.tolerances, brief_tolerance);
   if (result.spoilings) object.encoded("spoilings", fmt::to_string(*result.spoilings));
   if (result.checked_calls) object.encoded("checked_calls", fmt::to_string(*result.checked_calls));

@@ -123,6 +123,7 @@ void from_json(const Json& json, Result& result) {
   optional_field(json, "flags", result.flags);
   optional_field(json, "steady", result.steady);
   optional_field(json, "open", result.is_open);
+  optional_field(json, "reference_loop", result.reference_loop);
   optional_field(json, "tolerances", result.tolerances);
   optional_field(json, "spoilings", result.spoilings);
   optional_field(json, "checked_calls", result.checked_calls);

@@ -113,6 +113,7 @@ void to_json(Json& json, const Result& result) {
   json["flags"] = result.flags;
   json["steady"] = result.steady ? Json(*result.steady) : Json();
   if (result.is_open) json["open"] = true;
+  if (result.reference_loop > 0) json["reference_loop"] = result.reference_loop;
   Json& tolerances = json["tolerances"] = Json::array();
   for (const Tolerance& each : result.tolerances) {
     tolerances.push_back({{"array", each.array},

@@ -1,6 +1,7 @@
 #include "measure/sampled_case.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "stats/repetition.hpp"
 #include "stats/summary.hpp"
@@ -129,6 +130,7 @@ void SampledCase::take_over(const Result& earlier) {
     metric.processes.insert(metric.processes.begin(), old->processes.begin(), old->processes.end());
   }
   visits_ = static_cast<int>(result_.metrics.front().processes.size());
+  result_.reference_loop = earlier.reference_loop;
   add_checks_and_flags(result_, earlier);
 }
 
@@ -162,6 +164,8 @@ void SampledCase::visit(CaseRunner& runner) {
   } else {
     visit_again(runner);
   }
+  if (result_.status == Status::ok && !has_one_visit() && method_.clock != "device")
+    result_.reference_loop = std::fmin(result_.reference_loop, world_->time_reference_loop());
 }
 
 bool SampledCase::wants_visit() const {

@@ -10,6 +10,7 @@
 #include "measure/watched_session.hpp"
 #include "process/cores.hpp"
 #include "process/page_cache.hpp"
+#include "process/reference_loop.hpp"
 #include "process/spawn.hpp"
 
 namespace paceline {
@@ -46,7 +47,7 @@ World real_world(const Plan& plan) {
       [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
         move_to_new_pages(files, chance);
       },
-      set_real_alarm};
+      set_real_alarm, reference_loop_seconds};
 }
 
 Machine this_machine() {

@@ -16,6 +16,7 @@ struct World {
   // Calls the function after so many seconds, from another thread.
   std::function<Alarm(double, std::function<void()>)> set_alarm =
       [](double, const std::function<void()>&) { return Alarm(); };
+  std::function<double()> time_reference_loop = [] { return no_value; };
 };
 
 World real_world(const Plan& plan);

@@ -77,9 +77,10 @@ struct Result {
   std::optional<Ceiling> ceiling;
   Params facts;  // what the benchmark recorded with c.fact
 
-  std::vector<std::string> flags;  // reasons to doubt the time, each a short sentence
-  std::optional<bool> steady;      // false if the budget ended before the median settled
-  bool is_open = false;            // more processes were to come, and --resume adds them
+  std::vector<std::string> flags;    // reasons to doubt the time, each a short sentence
+  std::optional<bool> steady;        // false if the budget ended before the median settled
+  bool is_open = false;              // more processes were to come, and --resume adds them
+  double reference_loop = no_value;  // the best of its times between the processes, in seconds
   std::vector<Tolerance> tolerances;
   std::optional<std::int64_t> spoilings;  // that --audit made, and the check caught
   std::int64_t batch = 0;                 // calls per sample; 0 if unknown

@@ -105,6 +105,46 @@ TEST(Scatter, ADisturbedRunRaisesNoAlarmAndHidesNoDoubling) {
   EXPECT_EQ(compared(disturbed(17), disturbed(17, 1.5), {}).verdict, Verdict::unresolved);
 }
 
+// Every process takes `factor` times as long as at best, and the reference loop `core` times.
+Result on_core(double core, double factor) {
+  Result result = disturbed(0, factor);
+  result.reference_loop = 1e-3 * core;
+  return result;
+}
+
+TEST(Scatter, ACoreThatWasSlowInAWholeRunRaisesNoAlarm) {
+  for (const CompareOptions& options : {CompareOptions{}, CompareOptions{.margin = 0.02}}) {
+    const CaseVerdict slowed = compared(on_core(1, 1), on_core(1.9, 2.1), options);
+    EXPECT_EQ(slowed.verdict, Verdict::unresolved);
+    EXPECT_EQ(slowed.note, "the machine was 90% slower in the new run");
+    EXPECT_EQ(compared(on_core(1.9, 2.1), on_core(1, 1), options).note,
+              "the machine was 90% slower in the base run");
+  }
+}
+
+TEST(Scatter, ASlowCoreExcusesOnlyWhatItCanCause) {
+  EXPECT_EQ(compared(on_core(1, 1), on_core(1.9, 2.4), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(on_core(1.9, 1), on_core(1, 1.3), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(on_core(1, 1), on_core(1.05, 1.21), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(disturbed(0), on_core(2, 1.5), {}).verdict, Verdict::slower);
+
+  const auto verdict_if = [](const std::function<void(Result&)>& change_base) {
+    Result base = on_core(1, 1);
+    change_base(base);
+    return compared(base, on_core(2, 1.5), {}).verdict;
+  };
+  EXPECT_EQ(verdict_if([](Result&) {}), Verdict::unresolved);
+  EXPECT_EQ(verdict_if([](Result& base) { base.device = "another"; }), Verdict::slower);
+  EXPECT_EQ(
+      verdict_if([](Result& base) { base.metrics.push_back({.name = "cpu_time", .value = 0.01}); }),
+      Verdict::slower);
+
+  Result base = on_core(1, 1);
+  Result next = on_core(2, 1.5);
+  base.metrics[0].unit = next.metrics[0].unit = "B";
+  EXPECT_EQ(compared(base, next, {}).verdict, Verdict::slower);
+}
+
 TEST(Scatter, ManyCalmProcessesHaveASmallAllowanceAndAHistoryNone) {
   EXPECT_EQ(compared(disturbed(0), disturbed(1), {}).verdict, Verdict::same);
   EXPECT_EQ(compared(disturbed(0), disturbed(0, 1.21), {}).verdict, Verdict::slower);

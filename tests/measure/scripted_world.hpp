@@ -76,7 +76,8 @@ class ScriptedWorld : public Listener {
                           [this](const Strings& files) {
                             moves.push_back(files);
                             now += seconds_per_move;
-                          }};
+                          },
+                      .time_reference_loop = time_reference_loop};
     measure_tasks(plan, world, *this);
     measure_pairs(plan, world, *this);
   }
@@ -109,6 +110,7 @@ class ScriptedWorld : public Listener {
   std::string unstartable;
   double seconds_per_start = 0;
   double seconds_per_move = 0;
+  std::function<double()> time_reference_loop = [] { return no_value; };
 
   double now = 0;
   int started = 0;

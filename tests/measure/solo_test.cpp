@@ -57,6 +57,15 @@ TEST_F(Solo, ASteadyCaseStopsEarlyWithItsMedianAndFacts) {
   EXPECT_EQ(visits.at(0).opening.seed, 7);
 }
 
+TEST_F(Solo, AResultOnTheHostsClockHasTheBestTimeOfTheReferenceLoop) {
+  add("host");
+  add("device").facts.method.clock = "device";
+  time_reference_loop = [reading = 0]() mutable { return ++reading == 3 ? 1e-3 : 2e-3; };
+  measure();
+  EXPECT_EQ(results.at(0).reference_loop, 1e-3);
+  EXPECT_THAT(results.at(1).reference_loop, testing::IsNan());
+}
+
 TEST_F(Solo, RestlessCasesShareTheBudgetAndSayThatTheyAreNotSteady) {
   for (const char* name : {"a", "b", "c"}) add_restless(name);
   plan.budget = 3;
