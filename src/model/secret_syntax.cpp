@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 
+#include "model/login_options.hpp"
 #include "model/login_syntax.hpp"
 #include "model/secret_scan.hpp"
 #include "model/text.hpp"
@@ -68,8 +69,10 @@ Secrecy secrecy_of(std::string_view name) {
 
 bool is_harmless_value(Secrecy secrecy, std::string_view value) {
   constexpr std::size_t longest_count = 9;
+  const bool has_multiple =
+      secrecy != Secrecy::password && value.size() > 1 && ends_in_any(value, {"k", "K", "M"});
   return secrecy == Secrecy::none || value.empty() || value.starts_with(secret_mask) ||
-         (is_plain_number(value) &&
+         (is_plain_number(value.substr(0, value.size() - (has_multiple ? 1 : 0))) &&
           value.size() <= (secrecy == Secrecy::password ? 1 : longest_count)) ||
          is_among(lower_case(value.substr(0, 6)),
                   {"true", "false", "yes", "no", "on", "off", "none"});
@@ -114,22 +117,17 @@ std::string_view without_expansion(std::string_view value) {
   return value.substr(mark + 2, value.size() - mark - 3);
 }
 
-// At the colon of `Authorization: Bearer VALUE`, `X-Api-Key: VALUE`, `"password": "VALUE"` or
-// `-u USER:PASSWORD`.
+// At the colon of `Authorization: Bearer VALUE`, `X-Api-Key: VALUE` or `"password": "VALUE"`.
 std::size_t add_colon_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
   const bool is_json = at > 0 && text[at - 1] == '"';
   const std::string_view name = name_before(text, is_json ? at - 1 : at);
-  const std::string_view before = text.substr(0, at - name.size());
   std::string_view rest = text.substr(at + 1);
-  const bool is_login = ends_in_any(before, {" -u ", " --user ", " --user=", " -u '", " -u \"",
-                                             " -su ", " -sSu ", " --proxy-user "}) &&
-                        !name.empty();
   const bool is_header = lower_case(name) == "authorization" || name.find('-', 1) != nowhere;
-  if (!is_login && !is_json && !is_header) return at + 1;
-  const Secrecy secrecy = is_login ? Secrecy::token : secrecy_of(name);
+  if (!is_json && !is_header) return at + 1;
+  const Secrecy secrecy = secrecy_of(name);
   if (secrecy == Secrecy::none) return at + 1;
   for (const std::string_view lead : Vocabulary{" ", "Bearer ", "Basic ", "token ", "Token "}) {
-    if (!is_login && rest.starts_with(lead)) rest.remove_prefix(lead.size());
+    if (rest.starts_with(lead)) rest.remove_prefix(lead.size());
   }
   const std::string_view value = value_at_start(rest, " \t\r\n'\"`;&|<>)}");
   if (is_harmless_value(secrecy, value) || is_reference(rest) ||
@@ -168,6 +166,30 @@ std::size_t add_named_slot(std::string_view text, std::size_t at, std::vector<Se
   return is_harmless && value.size() < longest_variable_name ? start : start + value.size();
 }
 
+// At the blank before an option that takes a login or a password.
+std::size_t add_option_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
+  const std::optional<LoginOption> option = login_option(text, at);
+  if (!option) return at + 1;
+  constexpr std::string_view ends = " \t\r\n'\"`;&|<>)";
+  const std::string_view rest = text.substr(option->start, longest_login);
+  std::string_view value = value_at_start(rest, ends);
+  std::string_view label = option->label;
+  if (label.empty()) {
+    label = value.substr(0, value.find(':'));
+    const std::string_view after = rest.substr(label.data() + label.size() - rest.data());
+    if (!after.starts_with(':') || after.starts_with("://")) return at + 1;
+    const bool is_quoted_whole = value.data() > rest.data();
+    value =
+        is_quoted_whole ? value.substr(label.size() + 1) : value_at_start(after.substr(1), ends);
+  }
+  const bool are_ids = option->label.empty() && is_plain_number(label);
+  const Secrecy secrecy = are_ids ? Secrecy::token : Secrecy::password;
+  if (is_harmless_value(secrecy, value) || is_reference(value)) return at + 1;
+  const std::size_t start = value.data() - text.data();
+  slots.push_back({std::string(label.empty() ? "password" : label), start, value.size()});
+  return start + value.size();
+}
+
 // Looks for a secret that the character at `at` announces. Gives the place to go on from.
 std::size_t add_slot(std::string_view text, std::size_t at, std::vector<SecretSlot>& slots) {
   if (text[at] == '=') return add_named_slot(text, at, slots);
@@ -176,7 +198,10 @@ std::size_t add_slot(std::string_view text, std::size_t at, std::vector<SecretSl
                                        "sqlplus -s", "sqlplus -S"})) {
     return add_oracle_slot(text, at, slots);
   }
-  if (text[at] == ' ') return add_named_slot(text, at, slots);
+  if (text[at] == ' ') {
+    const std::size_t next = add_option_slot(text, at, slots);
+    return next > at + 1 ? next : add_named_slot(text, at, slots);
+  }
   if (text.substr(at).starts_with("://")) return add_login_slot(text, at, slots);
   const std::size_t next = add_colon_slot(text, at, slots);
   return next > at + 1 ? next : add_bare_login_slot(text, at, slots);

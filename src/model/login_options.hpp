@@ -1,0 +1,17 @@
+// The options of common programs that take a password, though their names do not say so.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace paceline {
+
+struct LoginOption {
+  std::size_t start = 0;   // of its value
+  std::string_view label;  // for the mask; empty if the value is USER:PASSWORD
+};
+
+// The one that follows the blank at this place of a command line, if any.
+std::optional<LoginOption> login_option(std::string_view text, std::size_t at);
+
+}  // namespace paceline
