@@ -9,6 +9,9 @@ namespace {
 
 using TotalKind = ColumnTotals::Kind;
 
+constexpr const char* total_row_advice =
+    "it seems to be a row of totals; delete it, or rename that benchmark";
+
 // Benchmarks have all these names too.
 TotalKind kind_of_total(const Strings& fields) {
   static const auto labels = std::to_array<std::pair<TotalKind, Words>>(
@@ -24,23 +27,27 @@ TotalKind kind_of_total(const Strings& fields) {
          "variance"}},
        {TotalKind::count, {"count"}}});
   const auto first = std::ranges::find_if(fields, [](auto& field) { return !field.empty(); });
-  if (first == fields.end() || first->size() > 24) return TotalKind::none;
-  std::string label = lower_case(*first);
-  std::erase_if(label, [](char letter) { return letter == ' ' || letter == '.' || letter == ':'; });
-  for (const auto& [kind, spellings] : labels) {
-    if (std::ranges::count(spellings, label) > 0) return kind;
+  if (first == fields.end() || first->size() > 32) return TotalKind::none;
+  // Each start that ends with a word, as "Mean" of "Mean (all)".
+  std::string label;
+  for (std::string word : split(replace_all(lower_case(*first), "(", " "), ' ')) {
+    std::erase_if(word, [](char letter) { return letter == '.' || letter == ':'; });
+    label += word;
+    for (const auto& [kind, spellings] : labels) {
+      if (std::ranges::count(spellings, label) > 0) return kind;
+    }
   }
   return TotalKind::none;
 }
 
 // A spreadsheet saves numbers as it shows them, rounded.
-bool is_shown_as(double exact, std::string_view cell, double value) {
+bool is_shown_as(double exact, std::string_view cell, double value, double relative = 0.005) {
   const std::size_t point = cell.find('.');
   const auto decimals =
       static_cast<double>(point == std::string_view::npos ? 0 : cell.size() - point - 1);
   const bool has_exponent = cell.find_first_of("eE") != std::string_view::npos;
   const double rounding = has_exponent ? 0 : 0.5 * std::pow(10, -decimals);
-  return std::abs(value - exact) <= std::max(0.005 * std::abs(exact), rounding);
+  return std::abs(value - exact) <= std::max(relative * std::abs(exact), rounding);
 }
 
 }  // namespace
@@ -91,11 +98,15 @@ std::vector<double> ColumnTotals::Column::statistics(Kind kind) const {
 std::pair<int, int> ColumnTotals::count_fits(const Strings& fields, Kind kind) const {
   int fitting = 0;
   int other = 0;
+  // An extreme is one of the cells, so their own rounding does not add up in it.
+  const double relative = kind == Kind::least || kind == Kind::most ? 0 : 0.005;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const Column& column = columns_[i];
     const double value = finite_number(fields[i]).value_or(0);
     if (column.learns_nothing_from(value)) continue;
-    const auto is_shown = [&](double exact) { return is_shown_as(exact, fields[i], value); };
+    const auto is_shown = [&](double exact) {
+      return is_shown_as(exact, fields[i], value, relative);
+    };
     ++(std::ranges::any_of(column.statistics(kind), is_shown) ? fitting : other);
   }
   return {fitting, other};
@@ -115,14 +126,24 @@ bool ColumnTotals::is_total(const Strings& fields, const TextLine& line) {
       return true;
     }
     if (fitting > 0 && kind == Kind::total && !is_quoted) {
-      throw line.error("it seems to be a row of totals; delete it, or rename that benchmark");
+      throw line.error(total_row_advice);
     }
   }
-  ++rows_;
+  if (rows_++ == 0 && kind == Kind::total && !is_quoted) top_.emplace(fields, line);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (const auto value = finite_number(fields[i])) columns_[i].add(*value);
   }
   return false;
+}
+
+void ColumnTotals::refuse_total_on_top() const {
+  if (!top_ || rows_ < 3) return;
+  const auto& [fields, line] = *top_;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const double value = finite_number(fields[i]).value_or(0);
+    if (value != 0 && is_shown_as(columns_[i].sum - value, fields[i], value))
+      throw line.error(total_row_advice);
+  }
 }
 
 }  // namespace paceline

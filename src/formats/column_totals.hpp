@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <queue>
 #include <vector>
 
@@ -17,6 +18,9 @@ class ColumnTotals {
   // Takes each row in turn. A total has a label such as Total, Average or Max, and numbers that sum
   // up the rows above. Throws if it says Total, and only some of its numbers do.
   bool is_total(const Strings& fields, const TextLine& line);
+
+  // After the last row. The first one has been taken for a benchmark by then.
+  void refuse_total_on_top() const;
 
  private:
   struct Column {
@@ -39,6 +43,7 @@ class ColumnTotals {
 
   std::vector<Column> columns_;
   std::size_t rows_ = 0;
+  std::optional<std::pair<Strings, TextLine>> top_;  // the first row, if it says Total
 };
 
 }  // namespace paceline

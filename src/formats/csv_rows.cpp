@@ -125,6 +125,7 @@ bool CsvRows::next() {
     refuse_unreadable_row();
     if (!totals_.is_total(fields_, line_)) return true;
   }
+  totals_.refuse_total_on_top();
   return false;
 }
 

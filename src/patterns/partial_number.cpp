@@ -61,17 +61,17 @@ NumberPart part_after(std::string_view text) {
   return part.text.empty() ? part_found_by(multiple, text) : part;
 }
 
-// Whether one value is to be expected after this text, as after "took" or "Latency:". After a
-// mere name, or after "run" or "n=", two numbers are a size or an index and then the value.
-bool announces_one_value(std::string_view text) {
+// Whether two numbers after this text are a size or an index and then the value: after a mere name
+// or another column, or after "run" or "n=". After "took" or "Latency:", they may be one.
+bool announces_two_numbers(std::string_view text) {
   static const Pattern measure(
       R"((?i)(?:^|[^a-z])(?:took|takes|in|after|time|elapsed|duration|latency|total|mean|avg|)"
       R"(average|median|min|max|best|rate|throughput|bandwidth|score|real|user|wall)[\s:=]*$)");
   static const Pattern index(
       R"((?i)(?:^|[^a-z])(?:n|size|(?:run|iter|iteration|round|trial|rep|pass|step|epoch|thread|)"
       R"(worker|rank|case|test)s?)[\s:=]*$)");
-  static const Pattern label(R"((?::\s*|=\s+)$)");
-  return measure.is_found_in(text) || (label.is_found_in(text) && !index.is_found_in(text));
+  static const Pattern name(R"((?:\w\s+|\w[/=]|#)$)");
+  return !measure.is_found_in(text) && (index.is_found_in(text) || name.is_found_in(text));
 }
 
 // The parts round the group of a number whose thousands are set off by blanks, as in 1 250.5.
@@ -90,7 +90,7 @@ std::pair<NumberPart, NumberPart> spaced_parts(std::string_view before, std::str
   const bool has_padded_group = number.find(" 0") != std::string::npos;
   before.remove_suffix(first.text.size());
   after.remove_prefix(last.text.size());
-  if (!has_padded_group && (!announces_one_value(before) || further_column.is_found_in(after)))
+  if (!has_padded_group && (announces_two_numbers(before) || further_column.is_found_in(after)))
     return {};
   return {first, last};
 }

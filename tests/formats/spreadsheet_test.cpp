@@ -14,6 +14,7 @@ TEST(Spreadsheet, ARowOfTotalsIsNoCase) {
   for (const auto& [sheet, row] :
        {std::pair{gbench_sheet, "Total,40,6,6,ms,1\n"},
         std::pair{gbench_sheet, "Average:,20,3,3,,\n"},
+        std::pair{gbench_sheet, "Mean (all),20,3,3,ms,\nTotal time,40,6,6,ms,\n"},
         std::pair{hyperfine_sheet, "TOTAL,4,0,4,2,0\n"},
         std::pair{sneaker_sheet, "Total,400\nMean,200\nGeomean,173.2\n"}}) {
     EXPECT_EQ(cases_in(sheet + std::string(row)), cases_in(sheet)) << row;
@@ -26,7 +27,8 @@ TEST(Spreadsheet, NorIsARowOfAnotherStatistic) {
   EXPECT_EQ(cases_in(sheet + "Median,20,2,3,ms\nMax,90,9,8,ms\nMin,10,1,1,ms\nCount,3,3,3,\n"
                              "Stdev,44,4.4,3.6,ms\nStd. Dev.,35.59,3.559,2.944,ms\n"),
             cases_in(sheet));
-  for (const char* row : {"max,10,1,1,ms\n", "median,20,2,5,ms\n", "\"min\",10,1,1,ms\n"})
+  for (const char* row :
+       {"max,10,1,1,ms\n", "max,90,9.01,8.01,ms\n", "median,20,2,5,ms\n", "\"min\",10,1,1,ms\n"})
     EXPECT_EQ(cases_in(sheet + row).size(), 4) << row;
 }
 
@@ -47,6 +49,13 @@ TEST(Spreadsheet, WhatIsNeitherRowNorTotalIsRefusedByItsLine) {
         std::pair{sneaker_sheet, "Measured on May 5, 2024\n"}}) {
     EXPECT_THAT(error_in(sheet + std::string(row)), StartsWith("f: line 4: ")) << row;
   }
+}
+
+TEST(Spreadsheet, ATotalAboveItsRowsIsRefusedByItsLine) {
+  const std::string header = "name,iterations,real_time,cpu_time,time_unit\n";
+  const std::string rows = "a,10,2,2,ms\nb,30,4,4,ms\n";
+  EXPECT_THAT(error_in(header + "Total,40,6,6,ms\n" + rows), StartsWith("f: line 2: "));
+  EXPECT_EQ(cases_in(header + "Total,7,9,9,ms\n" + rows).size(), 3);
 }
 
 TEST(Spreadsheet, AColumnOfRemarksIsNoCounter) {

@@ -62,29 +62,31 @@ TEST(PartialNumber, IsFoundAtEitherEnd) {
 
 TEST(PartialNumber, MayBeGroupedByBlanksWhereOneValueIsExpected) {
   for (const std::string number : {"1 250.5", "12 250", "1 250 000", "1 250 500.25"}) {
-    for (const std::string label : {"took ", "Sorting: ", "time=", "run 3 in "}) {
+    for (const std::string label : {"took ", "Sorting: ", "time=", "run 3 in ", "", "sort -> "}) {
       const std::string line = label + number + " ms";
       EXPECT_EQ(longer_number("([0-9.]+) ms", line), number) << line;
       EXPECT_EQ(longer_number(label + "([0-9.]+)", line), number) << line;
     }
   }
   EXPECT_EQ(longer_number("([0-9.]+) ms", "sort 1 050.5 ms"), "1 050.5");
+  EXPECT_EQ(longer_number("([0-9.]+) ms", "time (wall) 1 250.5 ms"), "1 250.5");
   EXPECT_EQ(longer_number("took ([0-9. ]+) ms", "took 1 250.5 ms"), "");
   EXPECT_EQ(longer_number(R"(\d ([0-9.]+) ms)", "sort: 1 250.5 ms"), "");
 }
 
 TEST(PartialNumber, IsNotAValueAfterAnIndexOrInAColumn) {
-  for (const char* line : {"run 1 250.5 ms", "gemm 128 250.5 ms", "n=8 250.5 ms", "8 128 250.5 ms",
-                           "threads: 8 250.5 ms", "sort: 1024 250.5 ms", "sort: 8  250.5 ms",
-                           "sort: 8 25.5 ms", "sort: 4 8 250.5 ms", "took 1.5 250.5 ms"}) {
+  for (const char* line :
+       {"run 1 250.5 ms", "gemm 128 250.5 ms", "n=8 250.5 ms", "1024 128 250.5 ms",
+        "threads: 8 250.5 ms", "sort: 1024 250.5 ms", "sort: 8  250.5 ms", "sort: 8 25.5 ms",
+        "sort: 4 8 250.5 ms", "took 1.5 250.5 ms", "sort/128 250.5 ms", "#3 250.5 ms"}) {
     EXPECT_EQ(longer_number("([0-9.]+) ms", line), "") << line;
   }
   EXPECT_EQ(longer_number("times: ([0-9.]+)", "times: 120 130 95"), "");
 }
 
 TEST(PartialNumber, IsNotOneThatStandsBesideAnotherOrBesideAWord) {
-  for (const char* line : {"8 250.5 ms", "8, 250.5 ms", "f32,250.5 ms", "worker1:250 ms",
-                           "run-5 ms", "took 5 ms,6 ms", "sum5 ms", "8 - 5 ms"}) {
+  for (const char* line : {"8 25.5 ms", "8, 250.5 ms", "f32,250.5 ms", "worker1:250 ms", "run-5 ms",
+                           "took 5 ms,6 ms", "sum5 ms", "8 - 5 ms"}) {
     EXPECT_EQ(longer_number("([0-9.]+) ms", line), "") << line;
   }
   EXPECT_EQ(longer_number(R"((\d+) ms)", "working...5 ms"), "");
