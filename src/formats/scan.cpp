@@ -40,10 +40,6 @@ std::optional<TextLine> LineScanner::next() {
   return {};
 }
 
-bool has_text(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }

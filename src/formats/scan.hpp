@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace paceline {
 
@@ -39,7 +40,6 @@ class LineScanner {
   std::size_t number_ = 0;
 };
 
-bool has_text(std::string_view text, std::string_view part);
 bool is_digits(std::string_view text);
 
 // What follows the first `marker`, up to the end of its line and trimmed.

@@ -29,9 +29,8 @@ class ProgramWatch::Guard : public ForwardingSession {
 
   void open(const Task& task, const Opening& opening) override {
     index_ = task.program;
-    program_ = &watch_->programs_.at(index_);
-    require_unchanged(*program_);
-    for (const auto& [place, may_write] : program_->files)
+    require_unchanged(watched());
+    for (const auto& [place, may_write] : watched().files)
       place->second.has_met_a_writer |= may_write;
     watch_->used_.expect_use(index_);
     guarded([&] { session_->open(task, opening); });
@@ -41,7 +40,7 @@ class ProgramWatch::Guard : public ForwardingSession {
     Slice slice;
     watch_->used_.begin_slice(index_);
     guarded([&] { slice = session_->sample(seconds); });
-    ++program_->slices;
+    ++watched().slices;
     const auto call_again = [&] { guarded([&] { session_->sample(0); }); };
     if (const auto file = watch_->used_.changed_code(index_, call_again)) throw changed(*file);
     if (const Settings news = watch_->used_.take_news(); !news.empty())
@@ -50,22 +49,23 @@ class ProgramWatch::Guard : public ForwardingSession {
   }
 
  private:
+  Watched& watched() const { return watch_->programs_.at(index_); }
+
   // A half-written program fails in some other way, for which the change is the better reason.
   void guarded(const std::function<void()>& work) const {
     try {
       work();
     } catch (const CaseEnded&) {
-      require_unchanged(*program_);
+      require_unchanged(watched());
       throw;
     }
-    require_unchanged(*program_);
-    for (const Files::iterator output : program_->outputs)
+    require_unchanged(watched());
+    for (const Files::iterator output : watched().outputs)
       output->second.state = state_of_file(output->first);
   }
 
   ProgramWatch* watch_;
   std::size_t index_ = 0;
-  Watched* program_ = nullptr;
 };
 
 ProgramWatch::ProgramWatch(const Plan& plan, Listener& listener) : listener_(&listener) {

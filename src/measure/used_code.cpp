@@ -56,15 +56,16 @@ void UsedCode::learn(std::size_t index) {
     // Python does not read a module that it has compiled before.
     if (file.extension() != ".py" || use == Use::written) continue;
     for (const fs::path& imported : imported_files(file, program.command)) {
-      if (files_.contains(imported)) program.suspects.try_emplace(imported, file);
+      files_.try_emplace(imported, state_of_file(imported));
+      program.suspects.try_emplace(imported, file);
     }
   }
 }
 
 void UsedCode::begin_slice(std::size_t program) {
   for (auto& [path, suspect] : programs_.at(program).suspects) {
-    suspect.has_changed_between = suspect.state != state_of_file(path);
-    suspect.state = state_of_file(path);
+    const std::string before = std::exchange(suspect.state, state_of_file(path));
+    suspect.has_changed_between = suspect.state != before;
   }
 }
 

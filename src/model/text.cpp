@@ -70,6 +70,10 @@ std::string replace_all(std::string_view text, std::string_view part,
   return replaced.append(text);
 }
 
+bool has_text(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lowered(text);
   for (char& letter : lowered) {

@@ -12,6 +12,7 @@ using Strings = std::vector<std::string>;
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator = ", ");
 std::string_view trim(std::string_view text);
+bool has_text(std::string_view text, std::string_view part);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement);
 

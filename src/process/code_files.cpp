@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "process/file_start.hpp"
 #include "process/program_files.hpp"
 #include "process/shell_calls.hpp"
@@ -10,8 +12,9 @@
 namespace paceline {
 namespace {
 
-constexpr std::size_t most_listed_entries = 20'000;
-constexpr std::size_t most_code_files = 2'000;
+constexpr std::size_t most_listed_entries = 50'000;
+constexpr std::size_t most_files_of_a_kind = 2'000;
+constexpr std::size_t largest_read_makefile = 1 << 20;
 constexpr std::uintmax_t largest_identified_by_content = std::uintmax_t{256} << 20;
 
 bool has_name_of_code(const fs::path& file) {
@@ -36,6 +39,22 @@ bool is_bookkeeping(const fs::path& folder) {
 bool is_system_folder(const fs::path& folder) {
   return is_system_file(folder / "") ||
          std::set<fs::path>{"/dev", "/proc", "/sys"}.contains(folder);
+}
+
+// What lies outside the makefile's folder, as in `../build/bench` or `BUILD = /opt/build`.
+Strings outside_paths(const fs::path& makefile) {
+  std::string text = start_if_readable(makefile, largest_read_makefile);
+  const auto is_divider = [](char letter) {
+    return std::string_view("\t\r\n\"'=:;@").find(letter) != std::string_view::npos;
+  };
+  std::ranges::replace_if(text, is_divider, ' ');
+  Strings paths = split(text, ' ');
+  std::erase_if(paths, [](const std::string& word) {
+    const bool is_users_own =
+        word.starts_with('/') && word.rfind('/') > 0 && !word.starts_with("/usr/");
+    return !word.starts_with("../") && !is_users_own;
+  });
+  return paths;
 }
 
 }  // namespace
@@ -75,12 +94,21 @@ std::vector<fs::path> CodeTree::find_new_files() {
   return list(std::move(changed));
 }
 
+// Scripts come by the thousand, and must not crowd out a program that lies deeper.
+bool CodeTree::take(const fs::directory_entry& entry) {
+  const fs::path& path = entry.path();
+  const bool is_script = has_name_of_code(path) && !has_text(path.filename().string(), ".so");
+  std::size_t& count = is_script ? scripts_ : programs_;
+  if (count == most_files_of_a_kind || !may_be_code(entry) || !files_.insert(path).second)
+    return false;
+  ++count;
+  return true;
+}
+
 std::vector<fs::path> CodeTree::list(std::deque<fs::path> folders) {
   std::vector<fs::path> added;
   std::size_t entries = 0;
-  const auto has_room = [&] {
-    return entries < most_listed_entries && files_.size() < most_code_files;
-  };
+  const auto has_room = [&] { return entries < most_listed_entries; };
   std::error_code unusable;
   for (std::deque<fs::path> hidden; has_room() && !(folders.empty() && hidden.empty());) {
     if (folders.empty()) folders.swap(hidden);
@@ -91,7 +119,7 @@ std::vector<fs::path> CodeTree::list(std::deque<fs::path> folders) {
     for (fs::directory_iterator entry(folder, unusable), end; entry != end && has_room();
          entry.increment(unusable), ++entries) {
       const fs::path& path = entry->path();
-      if (may_be_code(*entry) && files_.insert(path).second) added.push_back(path);
+      if (take(*entry)) added.push_back(path);
       if (!entry->is_directory(unusable) || is_bookkeeping(path)) continue;
       std::deque<fs::path>& queue = path.filename().string().starts_with('.') ? hidden : folders;
       queue.push_back(entry->is_symlink(unusable) ? fs::canonical(path, unusable) : path);
@@ -108,14 +136,25 @@ std::vector<fs::path> code_folders_of(const Command& command) {
     const fs::path folder = fs::is_directory(path, missing) ? path : path.parent_path();
     if (!folder.empty() && !is_system_folder(folder)) folders.insert(folder);
   };
+  const auto add_for_make = [&](const fs::path& folder) {
+    add(folder);
+    for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
+      for (const std::string& path : outside_paths(folder / name)) {
+        std::error_code missing;
+        const fs::directory_entry named(folder / path, missing);
+        if (named.is_directory(missing) || may_be_code(named)) add(named);
+      }
+    }
+  };
   for (const Command& call : calls_of(command)) {
+    const bool is_make = call.argv.front() == "make";
     add(call.directory);
+    if (is_make) add_for_make(call.directory);
     for (const std::string& word : call.argv) {
       const fs::path named = fs::path(call.directory) / word;
       std::error_code missing;
-      const bool is_given_to_make = call.argv.front() == "make" && fs::is_directory(named, missing);
-      if (is_given_to_make ||
-          (fs::path(word).has_parent_path() && may_be_code(fs::directory_entry(named, missing))))
+      if (is_make && fs::is_directory(named, missing)) add_for_make(named);
+      if (fs::path(word).has_parent_path() && may_be_code(fs::directory_entry(named, missing)))
         add(named);
     }
     for (const char* variable : {"PATH", "LD_LIBRARY_PATH"}) {

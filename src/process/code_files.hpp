@@ -35,14 +35,17 @@ class CodeTree {
   const std::set<fs::path>& files() const { return files_; }
 
  private:
+  bool take(const fs::directory_entry& entry);
   std::vector<fs::path> list(std::deque<fs::path> folders);
 
   std::map<fs::path, std::string> folders_;  // with their states
   std::set<fs::path> files_;
+  std::size_t scripts_ = 0;   // among them
+  std::size_t programs_ = 0;  // with the libraries
 };
 
-// The folders that it runs in, those of the code that its words name, and those on the search paths
-// that it is given.
+// The folders that it runs in, those of the code that its words or its makefile name, and those on
+// the search paths that it is given.
 std::vector<fs::path> code_folders_of(const Command& command);
 
 }  // namespace paceline

@@ -4,6 +4,8 @@
 #include <array>
 #include <set>
 
+#include "process/file_start.hpp"
+#include "process/python_path.hpp"
 #include "process/shell_calls.hpp"
 
 namespace paceline {
@@ -18,7 +20,29 @@ bool is_plain_file(const fs::path& file) {
   return fs::is_regular_file(file, unusable);
 }
 
-std::vector<fs::path> import_roots(const Command& call) {
+bool is_python(const fs::path& program) {
+  const std::string name = program.filename();
+  return name.starts_with("python") || name.starts_with("pypy");
+}
+
+// Empty for another language. A script that pip has made is named without an extension.
+std::string python_of(const fs::path& script, const Command& call) {
+  if (!call.argv.empty() && is_python(call.argv.front())) return call.argv.front();
+  const std::string start = start_if_readable(script, 256);
+  if (start.starts_with("#!")) {
+    const Strings words = split(start.substr(2, start.find('\n') - 2), ' ');
+    if (const auto named = std::ranges::find_if(words, is_python); named != words.end())
+      return *named;
+  }
+  return script.extension() == ".py" ? "python3" : "";
+}
+
+// Installing a package again writes all of its files, so its own imports need not be followed.
+bool is_installed(const fs::path& file) {
+  return has_text(file.string(), "/site-packages/") || has_text(file.string(), "/dist-packages/");
+}
+
+std::vector<fs::path> import_roots(const Command& call, const PythonPath& python) {
   const fs::path directory = fs::current_path() / call.directory;
   std::vector<fs::path> roots{directory, directory / "src", directory / "lib"};
   for (const char* variable : {"PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB"}) {
@@ -26,6 +50,7 @@ std::vector<fs::path> import_roots(const Command& call) {
       if (!folder.empty()) roots.push_back(directory / folder);
     }
   }
+  roots.insert(roots.end(), python.folders.begin(), python.folders.end());
   return roots;
 }
 
@@ -62,7 +87,7 @@ Strings imported_names(std::string line) {
 Strings names_imported_by(const fs::path& file) {
   Strings names;
   if (fs::file_size(file) > largest_importing_file || access(file.c_str(), R_OK) != 0 ||
-      file.extension() == ".so") {
+      file.extension() == ".so" || is_installed(file)) {
     return names;
   }
   for (const std::string& line : split(read_file(file), '\n'))
@@ -73,10 +98,13 @@ Strings names_imported_by(const fs::path& file) {
 }  // namespace
 
 std::vector<fs::path> imported_files(const fs::path& script, const Command& call) {
-  std::vector<fs::path> roots = import_roots(call);
+  const std::string interpreter = python_of(script, call);
+  const PythonPath python = interpreter.empty() ? PythonPath() : python_path(interpreter, call);
+  std::vector<fs::path> roots = import_roots(call, python);
   roots.insert(roots.end(), {script.parent_path(), {}});
   const std::string extension = script.has_extension() ? script.extension() : ".py";
-  const Strings endings{extension, "/__init__.py", "/index" + extension, ".pm", ".so"};
+  Strings endings{extension, "/__init__.py", "/index" + extension, ".pm", ".so"};
+  endings.insert(endings.end(), python.module_endings.begin(), python.module_endings.end());
   std::vector<fs::path> files{script};
   std::set<fs::path> tried{script};
   const auto add = [&](const fs::path& named) {
@@ -97,7 +125,7 @@ std::vector<fs::path> imported_files(const fs::path& script, const Command& call
 }
 
 fs::path python_module_file(const std::string& name, const Command& call) {
-  for (const fs::path& root : import_roots(call)) {
+  for (const fs::path& root : import_roots(call, python_path(call.argv.front(), call))) {
     for (const char* ending : {".py", "/__main__.py"}) {
       fs::path file = (root / (module_path(name) + ending)).lexically_normal();
       if (is_plain_file(file)) return file;

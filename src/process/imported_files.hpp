@@ -7,10 +7,12 @@
 namespace paceline {
 
 // Directly or through others, from the script's own folder, the call's, or a search path such as
-// PYTHONPATH. Installed packages are not looked for.
+// PYTHONPATH. Python is asked for its packages: the one that the call starts with, or else the one
+// that the script names, or else python3. An installed package is known by the imported files
+// alone.
 std::vector<fs::path> imported_files(const fs::path& script, const Command& call);
 
-// The file that `python -m NAME` starts with; empty if it is not among those folders.
+// The file that a call of `python -m NAME` starts with; empty if it is not among those folders.
 fs::path python_module_file(const std::string& name, const Command& call);
 
 }  // namespace paceline

@@ -118,10 +118,11 @@ class ProgramFiles::Search {
         return;
       }
       if (!is_interpreter) continue;
-      const fs::path script =
-          word[-1] == "-m" ? python_module_file(*word, call) : file_named(*word, call);
+      const fs::path script = word[-1] == "-m" && is_among(name, " python pypy ")
+                                  ? python_module_file(*word, call.with({name}))
+                                  : file_named(*word, call);
       if (script.empty()) continue;
-      if (add_file(script)) add_script_file(script, is_shell, call, depth);
+      if (add_file(script)) add_script_file(script, is_shell, call.with({name}), depth);
       break;
     }
     add_earlier(call.with(words));
@@ -168,8 +169,7 @@ class ProgramFiles::Search {
       add_script(start_if_readable(file, largest_read_script), start, depth, file.parent_path());
       return;
     }
-    const auto [imports, is_new] =
-        known_->imports_.try_emplace(Command{{file}, start.environment, start.directory}.line());
+    const auto [imports, is_new] = known_->imports_.try_emplace(start.with({file}).line());
     if (is_new) imports->second = imported_files(file, start);
     for (const fs::path& imported : imports->second) {
       if (add_file(imported)) files.back().is_import = true;

@@ -227,6 +227,20 @@ TEST_F(UnnamedCode, AHiddenFolderIsWatchedToo) {
   EXPECT_EQ(run_with(R"(["make", "bench"])", 2, "cp new next; mv next .build/prog"), "1\n");
 }
 
+TEST_F(UnnamedCode, AProgramIsWatchedBeyondManyScriptsAndBesideTheMakefilesFolder) {
+  folder.write("Makefile", "bench:\n\t@a/b/prog\n");
+  output_of("mkdir -p a/b; cp old a/b/prog; touch $(seq -f %g.py 2100)");
+  EXPECT_EQ(run_with(R"(["make", "bench"])", 2, "cp new next; mv next a/b/prog"), "1\n");
+
+  output_of("mkdir sub build; cp old build/prog; cp tick sub; ln -s ../pause ../calls sub");
+  folder.write("sub/Makefile", "BUILD = ../build\nbench:\n\t@$(BUILD)/prog\n");
+  write_manifest("", "[\"make\", \"bench\"]\ndirectory = \"sub\"");
+  EXPECT_EQ(
+      script("rm calls; start run -p i=1 --budget 2; cp new next; mv next build/prog; finish"),
+      "1\n");
+  EXPECT_THAT(said("first"), HasSubstr("build/prog "));
+}
+
 TEST_F(UnnamedCode, ResumingRefusesAnotherProgramBehindMake) {
   write_manifest("", R"(["make", "bench"])");
   script("cp old prog; echo 2 >pause; start run --once; kill $first; finish; cp new prog");

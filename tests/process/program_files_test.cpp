@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "process/child.hpp"
 #include "support/temp_dir.hpp"
 
 namespace paceline {
@@ -54,6 +55,28 @@ TEST_F(CodeBehindACommand, IncludesWhatAScriptImports) {
   folder.write("a.js", "const b = require('./pack/b');\n");
   folder.write("pack/b.js", "");
   EXPECT_THAT(files_of("node a.js"), testing::IsSupersetOf({"a.js", "pack/b.js"}));
+}
+
+TEST_F(CodeBehindACommand, IncludesEditableAndInstalledPythonPackages) {
+  const std::string script = R"sh(
+python3 -m venv --without-pip env
+site=$(echo env/lib/python*/site-packages)
+mkdir -p by_path/a by_finder/b $site/c
+echo "$PWD/by_path" >$site/a.pth
+echo 'import __editable___b_finder' >$site/b.pth
+echo "MAPPING = {'b': '$PWD/by_finder/b'}" >$site/__editable___b_finder.py
+echo 'from . import inner' | tee by_path/a/__init__.py by_finder/b/__init__.py $site/c/__init__.py
+touch by_path/a/inner.py by_finder/b/inner.abi3.so $site/c/inner.py
+echo 'import json, a, b, c' | tee bench.py by_path/a/__main__.py
+{ echo "#!$PWD/env/bin/python"; cat bench.py; } >bench; chmod +x bench)sh";
+  ASSERT_TRUE(run_tool({{"sh", "-ec", script}, {}, folder.path()}).exit.ok());
+  for (const char* line : {"env/bin/python bench.py", "./bench", "env/bin/python -m a"}) {
+    const Strings files = files_of(line);
+    EXPECT_THAT(files, testing::IsSupersetOf({"by_path/a/inner.py", "by_finder/b/inner.abi3.so"}))
+        << line;
+    EXPECT_THAT(files, testing::Contains(testing::EndsWith("/c/__init__.py"))) << line;
+    EXPECT_THAT(files, testing::Each(testing::Not(testing::EndsWith("/c/inner.py")))) << line;
+  }
 }
 
 TEST_F(CodeBehindACommand, ALineMayBeAnyText) {

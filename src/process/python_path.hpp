@@ -1,0 +1,18 @@
+// Where a Python interpreter finds packages, by its own word.
+#pragma once
+
+#include "model/command.hpp"
+#include "process/files.hpp"
+
+namespace paceline {
+
+struct PythonPath {
+  std::vector<fs::path>
+      folders;             // of installed and editable packages, but not the standard library's
+  Strings module_endings;  // of compiled modules, such as .abi3.so
+};
+
+// Empty if the interpreter does not answer. Each is asked once for a call's folder and environment.
+const PythonPath& python_path(const std::string& interpreter, const Command& call);
+
+}  // namespace paceline
