@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 #include "model/login_options.hpp"
 #include "model/login_syntax.hpp"
@@ -50,7 +51,8 @@ Secrecy secrecy_of(std::string_view name) {
                            "credentials"})) {
       return Secrecy::password;
     }
-    if ((word.ends_with("token") && name != "token") || word == "authorization" ||
+    if ((word.ends_with("token") && name != "token") ||
+        is_among(word, {"authorization", "bearer"}) ||
         ends_in_any(so_far, {"apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshkey",
                              "licensekey"})) {
       secrecy = Secrecy::token;
@@ -182,7 +184,10 @@ std::size_t add_option_slot(std::string_view text, std::size_t at, std::vector<S
     value =
         is_quoted_whole ? value.substr(label.size() + 1) : value_at_start(after.substr(1), ends);
   }
-  const bool are_ids = option->label.empty() && is_plain_number(label);
+  // A token may stand in the user's place.
+  if (value.empty() && option->label.empty() && looks_generated(label, 12))
+    value = std::exchange(label, {});
+  const bool are_ids = !label.empty() && is_plain_number(label);
   const Secrecy secrecy = are_ids ? Secrecy::token : Secrecy::password;
   if (is_harmless_value(secrecy, value) || is_reference(value)) return at + 1;
   const std::size_t start = value.data() - text.data();
