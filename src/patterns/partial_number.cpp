@@ -61,17 +61,14 @@ NumberPart part_after(std::string_view text) {
   return part.text.empty() ? part_found_by(multiple, text) : part;
 }
 
-// Whether two numbers after this text are a size or an index and then the value: after a mere name
-// or another column, or after "run" or "n=". After "took" or "Latency:", they may be one.
+// Whether two numbers after this text are an index or a size, and then the value: after "run",
+// "n=" or "sort/", or after a column of numbers. Anywhere else, they may be one.
 bool announces_two_numbers(std::string_view text) {
-  static const Pattern measure(
-      R"((?i)(?:^|[^a-z])(?:took|takes|in|after|time|elapsed|duration|latency|total|mean|avg|)"
-      R"(average|median|min|max|best|rate|throughput|bandwidth|score|real|user|wall)[\s:=]*$)");
   static const Pattern index(
       R"((?i)(?:^|[^a-z])(?:n|size|(?:run|iter|iteration|round|trial|rep|pass|step|epoch|thread|)"
       R"(worker|rank|case|test)s?)[\s:=]*$)");
-  static const Pattern name(R"((?:\w\s+|\w[/=]|#)$)");
-  return !measure.is_found_in(text) && (index.is_found_in(text) || name.is_found_in(text));
+  static const Pattern column(R"((?:(?:^|\s)[\d.]+\s+|\w/|#)$)");
+  return index.is_found_in(text) || column.is_found_in(text);
 }
 
 // The parts round the group of a number whose thousands are set off by blanks, as in 1 250.5.

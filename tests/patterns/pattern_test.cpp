@@ -62,7 +62,8 @@ TEST(PartialNumber, IsFoundAtEitherEnd) {
 
 TEST(PartialNumber, MayBeGroupedByBlanksWhereOneValueIsExpected) {
   for (const std::string number : {"1 250.5", "12 250", "1 250 000", "1 250 500.25"}) {
-    for (const std::string label : {"took ", "Sorting: ", "time=", "run 3 in ", "", "sort -> "}) {
+    for (const std::string label :
+         {"took ", "Sorting: ", "time=", "run 3 in ", "", "sort -> ", "gemm "}) {
       const std::string line = label + number + " ms";
       EXPECT_EQ(longer_number("([0-9.]+) ms", line), number) << line;
       EXPECT_EQ(longer_number(label + "([0-9.]+)", line), number) << line;
@@ -76,7 +77,7 @@ TEST(PartialNumber, MayBeGroupedByBlanksWhereOneValueIsExpected) {
 
 TEST(PartialNumber, IsNotAValueAfterAnIndexOrInAColumn) {
   for (const char* line :
-       {"run 1 250.5 ms", "gemm 128 250.5 ms", "n=8 250.5 ms", "1024 128 250.5 ms",
+       {"run 1 250.5 ms", "gemm 1024 250.5 ms", "n=8 250.5 ms", "1024 128 250.5 ms",
         "threads: 8 250.5 ms", "sort: 1024 250.5 ms", "sort: 8  250.5 ms", "sort: 8 25.5 ms",
         "sort: 4 8 250.5 ms", "took 1.5 250.5 ms", "sort/128 250.5 ms", "#3 250.5 ms"}) {
     EXPECT_EQ(longer_number("([0-9.]+) ms", line), "") << line;
