@@ -7,6 +7,7 @@ namespace paceline {
 namespace {
 
 constexpr double most_waiting = 2;
+constexpr double most_slow_core = 2.5;   // a busy twin, and the clock of a loaded processor
 constexpr double least_slow_core = 1.1;  // a calm core's best readings differ by less
 
 double value_of(const Repetitions& side, const std::string& name) {
@@ -16,7 +17,9 @@ double value_of(const Repetitions& side, const std::string& name) {
 
 double best_reference_loop(const Repetitions& side) {
   double best = no_value;
-  for (const Result* result : side) best = std::fmin(best, result->reference_loop);
+  for (const Result* result : side) {
+    if (result->reference_loop > 0) best = std::fmin(best, result->reference_loop);
+  }
   return best;
 }
 
@@ -44,7 +47,7 @@ double slow_core_factor(const Repetitions& quicker, const Repetitions& slower) {
   if (first.machine != second.machine || first.device != second.device) return 1;
   const double loops = best_reference_loop(slower) / best_reference_loop(quicker);
   const double factor = 1 + (loops - 1) * busy_share(quicker);
-  return factor > least_slow_core ? factor : 1;
+  return factor > least_slow_core ? std::min(factor, most_slow_core) : 1;
 }
 
 }  // namespace paceline

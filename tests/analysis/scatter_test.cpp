@@ -124,6 +124,8 @@ TEST(Scatter, ACoreThatWasSlowInAWholeRunRaisesNoAlarm) {
 
 TEST(Scatter, ASlowCoreExcusesOnlyWhatItCanCause) {
   EXPECT_EQ(compared(on_core(1, 1), on_core(1.9, 2.4), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(on_core(1, 1), on_core(1000, 3.1), {}).verdict, Verdict::slower);
+  EXPECT_EQ(compared(on_core(0, 1), on_core(1, 1.3), {}).verdict, Verdict::slower);
   EXPECT_EQ(compared(on_core(1.9, 1), on_core(1, 1.3), {}).verdict, Verdict::slower);
   EXPECT_EQ(compared(on_core(1, 1), on_core(1.05, 1.21), {}).verdict, Verdict::slower);
   EXPECT_EQ(compared(disturbed(0), on_core(2, 1.5), {}).verdict, Verdict::slower);
