@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "process/code_folders.hpp"
 #include "process/imported_files.hpp"
 
 namespace paceline {
@@ -17,7 +18,7 @@ void UsedCode::add(const Program& program, const std::vector<ProgramFile>& named
     watched.suspects[each.path] = {};
   }
   if (program.is_named_by_content) return;
-  for (const fs::path& folder : code_folders_of(program.command)) {
+  for (const fs::path& folder : code_folders_of(program.command, named)) {
     const auto [tree, is_new] = trees_.try_emplace(folder, folder);
     watched.trees.push_back(&tree->second);
     if (!is_new) continue;
@@ -46,15 +47,30 @@ void UsedCode::learn(std::size_t index) {
   }
   for (const auto& [file, use] : used) {
     std::error_code missing;
-    if (program.named.contains(fs::canonical(file, missing))) continue;
+    if (file.extension() == ".pyc" || program.named.contains(fs::canonical(file, missing)))
+      continue;
     const bool is_code = program.is_command ? is_code_file(file) : is_elf_file(file);
     if (!is_code && fs::exists(file, missing)) continue;  // as after `make clean`
     // A process that lives on does not read its libraries again, so no call could clear them.
     if (!program.is_command && use == Use::written) continue;
     program.suspects[file] = {program.is_command ? file : fs::path(), use == Use::written};
     files_.try_emplace(file);
-    // Python does not read a module that it has compiled before.
-    if (file.extension() != ".py" || use == Use::written) continue;
+  }
+  if (!program.is_command) return;
+  for (const auto& [file, use] : used) learn_modules(program, file, use);
+}
+
+// Python does not read a module that it has compiled before, but __pycache__/MODULE.VERSION.pyc.
+void UsedCode::learn_modules(Watched& program, const fs::path& file, Use use) {
+  std::error_code missing;
+  if (file.extension() == ".pyc") {
+    const std::string name = file.filename();
+    const fs::path source =
+        file.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py");
+    if (files_.contains(source) && !program.named.contains(fs::canonical(source, missing)))
+      program.suspects[source].witness = file;
+  } else if (file.extension() == ".py" && use == Use::read &&
+             !program.named.contains(fs::canonical(file, missing)) && fs::exists(file, missing)) {
     for (const fs::path& imported : imported_files(file, program.command)) {
       files_.try_emplace(imported, state_of_file(imported));
       program.suspects.try_emplace(imported, file);

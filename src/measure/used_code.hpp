@@ -58,6 +58,7 @@ class UsedCode {
 
   FileUseWatch& uses();
   void learn(std::size_t index);
+  void learn_modules(Watched& program, const fs::path& file, Use use);
   static bool is_anothers_build(const fs::path& path, Suspect& suspect, bool is_first_slice);
   bool is_in_doubt(std::size_t index, const fs::path& path, Suspect& suspect);
   std::optional<fs::path> settle(Watched& program, const std::vector<fs::path>& doubts,

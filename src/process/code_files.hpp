@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "model/command.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
@@ -19,6 +18,11 @@ std::chrono::nanoseconds time_of_change(const fs::path& file);
 
 // A digest of the file's content; of a system file or a very large one, its size and date.
 std::string content_identity(const fs::path& file);
+
+bool is_system_folder(const fs::path& folder);
+
+// By its name and mode alone.
+bool may_be_code(const fs::directory_entry& entry);
 
 // An ELF file, a script, a makefile or a kernel that is compiled when it is loaded.
 bool is_code_file(const fs::path& file);
@@ -43,9 +47,5 @@ class CodeTree {
   std::size_t scripts_ = 0;   // among them
   std::size_t programs_ = 0;  // with the libraries
 };
-
-// The folders that it runs in, those of the code that its words or its makefile name, and those on
-// the search paths that it is given.
-std::vector<fs::path> code_folders_of(const Command& command);
 
 }  // namespace paceline

@@ -20,11 +20,6 @@ bool is_plain_file(const fs::path& file) {
   return fs::is_regular_file(file, unusable);
 }
 
-bool is_python(const fs::path& program) {
-  const std::string name = program.filename();
-  return name.starts_with("python") || name.starts_with("pypy");
-}
-
 // Empty for another language. A script that pip has made is named without an extension.
 std::string python_of(const fs::path& script, const Command& call) {
   if (!call.argv.empty() && is_python(call.argv.front())) return call.argv.front();

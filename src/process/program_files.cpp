@@ -8,6 +8,7 @@
 #include "process/child.hpp"
 #include "process/file_start.hpp"
 #include "process/imported_files.hpp"
+#include "process/python_path.hpp"
 #include "process/shell_calls.hpp"
 
 namespace paceline {
@@ -118,7 +119,7 @@ class ProgramFiles::Search {
         return;
       }
       if (!is_interpreter) continue;
-      const fs::path script = word[-1] == "-m" && is_among(name, " python pypy ")
+      const fs::path script = word[-1] == "-m" && is_python(name)
                                   ? python_module_file(*word, call.with({name}))
                                   : file_named(*word, call);
       if (script.empty()) continue;

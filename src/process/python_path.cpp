@@ -25,6 +25,12 @@ constexpr double python_patience_seconds = 10;
 
 }  // namespace
 
+bool is_python(const fs::path& program) {
+  std::string name = program.filename();
+  name.erase(name.find_last_not_of("0123456789.t") + 1);
+  return name == "python" || name == "pypy";
+}
+
 const PythonPath& python_path(const std::string& interpreter, const Command& call) {
   static std::map<std::string, PythonPath> answers;
   const Command question{{interpreter, "-c", python_path_script}, call.environment, call.directory};

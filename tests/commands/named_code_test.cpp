@@ -233,12 +233,27 @@ TEST_F(UnnamedCode, AProgramIsWatchedBeyondManyScriptsAndBesideTheMakefilesFolde
   EXPECT_EQ(run_with(R"(["make", "bench"])", 2, "cp new next; mv next a/b/prog"), "1\n");
 
   output_of("mkdir sub build; cp old build/prog; cp tick sub; ln -s ../pause ../calls sub");
-  folder.write("sub/Makefile", "BUILD = ../build\nbench:\n\t@$(BUILD)/prog\n");
+  folder.write("sub/Makefile", "BUILD = $(CURDIR)/../build\nbench:\n\t@$(BUILD)/prog\n");
   write_manifest("", "[\"make\", \"bench\"]\ndirectory = \"sub\"");
   EXPECT_EQ(
       script("rm calls; start run -p i=1 --budget 2; cp new next; mv next build/prog; finish"),
       "1\n");
   EXPECT_THAT(said("first"), HasSubstr("build/prog "));
+}
+
+TEST_F(UnnamedCode, AnEditablePackageIsWatchedHoweverPythonIsStarted) {
+  output_of(R"sh(mkdir lib own; python3 -m venv --without-pip own/.venv
+cp tick own; ln -s ../pause ../calls own; echo 2 >pause
+echo "$PWD/lib" >"$(echo own/.venv/lib/python*/site-packages)/lib.pth"
+printf 'bench:\n\t@.venv/bin/python -c "import work"\n' >own/Makefile)sh");
+  folder.write("lib/work.py", "import os\nos.system('./tick')\nprint('took 100 ms')\n");
+  for (const std::string run :
+       {R"(["make", "bench"])", R"([".venv/bin/python", "-c", "import work"])"}) {
+    write_manifest("", run + "\ndirectory = \"own\"");
+    EXPECT_EQ(script("rm -f calls; start run -p i=1 --budget 2; finish"), "0\n");
+    EXPECT_EQ(script("rm calls; start run -p i=1 --budget 2; echo >>lib/work.py; finish"), "1\n");
+    EXPECT_THAT(said("first"), HasSubstr("lib/work.py "));
+  }
 }
 
 TEST_F(UnnamedCode, ResumingRefusesAnotherProgramBehindMake) {
