@@ -71,6 +71,11 @@ void note_side(CaseVerdict& judged, std::string_view side, const Repetitions& re
   for (const std::string& remark : remarks) add_note(judged, fmt::format("{}: {}", side, remark));
 }
 
+bool has_flag(const Repetitions& side, const char* flag) {
+  return std::ranges::any_of(
+      side, [&](const Result* result) { return std::ranges::count(result->flags, flag) > 0; });
+}
+
 bool is_measurable(double value) {
   return std::isfinite(value) && value > 0;
 }
@@ -132,12 +137,8 @@ void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const Met
   if (judged.verdict == Verdict::slower || !(slow.excess > least) || ratio < 1) return;
   add_note(judged, slow_calls_note(pair.ratio, ratio));
   judged.verdict = Verdict::unresolved;
-  const auto was_crowded = [](const Result* result) {
-    return std::ranges::count(result->flags, crowded_flag) > 0;
-  };
   if (std::min(ratio, slow.excess) < std::max(least, 1.5) ||
-      slow.chance > 1 / design.goal(mean_slower_share) ||
-      std::ranges::any_of(matched.next, was_crowded)) {
+      slow.chance > 1 / design.goal(mean_slower_share) || has_flag(matched.next, crowded_flag)) {
     return;
   }
   judged.verdict = Verdict::slower;
@@ -222,6 +223,10 @@ void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric&
   const MetricPair pair{base, next, better, judged.base / base.value, ratio};
   judge_typical_call(judged, matched, pair, test);
   judge_slow_calls(judged, matched, pair, test.design());
+  // Another process's work on a GPU can add any amount of time.
+  if (involves_time(next.unit) &&
+      has_flag(judged.ratio < 1 ? matched.base : matched.next, shared_gpu_flag))
+    judged.verdict = Verdict::unresolved;
   judged.calls =
       std::min(calls_behind(matched.base, base.name), calls_behind(matched.next, next.name));
 }

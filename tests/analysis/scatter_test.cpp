@@ -147,6 +147,14 @@ TEST(Scatter, ASlowCoreExcusesOnlyWhatItCanCause) {
   EXPECT_EQ(compared(base, next, {}).verdict, Verdict::slower);
 }
 
+TEST(Scatter, ATimeWithOthersWorkOnTheGpuDoesNotMakeASideSlower) {
+  Result shared = disturbed(0, 100);
+  shared.flags = {shared_gpu_flag};
+  EXPECT_EQ(compared(disturbed(0), shared, {}).verdict, Verdict::unresolved);
+  EXPECT_EQ(compared(shared, disturbed(0), {}).verdict, Verdict::unresolved);
+  EXPECT_EQ(compared(shared, disturbed(0, 300), {}).verdict, Verdict::slower);
+}
+
 TEST(Scatter, ManyCalmProcessesHaveASmallAllowanceAndAHistoryNone) {
   EXPECT_EQ(compared(disturbed(0), disturbed(1), {}).verdict, Verdict::same);
   EXPECT_EQ(compared(disturbed(0), disturbed(0, 1.21), {}).verdict, Verdict::slower);
