@@ -167,8 +167,10 @@ void judge_typical_call(CaseVerdict& judged, const MatchedCase& matched, const M
     const auto has_device_clock = [](const Repetitions& side) {
       return side.front()->clock == "device";
     };
+    // Values that never differ are counts or a model's, whatever their unit.
+    const bool follows_clock = involves_time(next.unit) && processes->disturbance > 1;
     const double slow_core =
-        involves_time(next.unit) ? std::apply(slow_core_factor, sides(processes->ratio)) : 1;
+        follows_clock ? std::apply(slow_core_factor, sides(processes->ratio)) : 1;
     found = test.judge_processes(*processes, slow_core,
                                  has_device_clock(matched.base) && has_device_clock(matched.next),
                                  RunScatter(earlier_values(matched, base, better)));

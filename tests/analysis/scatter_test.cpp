@@ -145,6 +145,9 @@ TEST(Scatter, ASlowCoreExcusesOnlyWhatItCanCause) {
   Result next = on_core(2, 1.5);
   base.metrics[0].unit = next.metrics[0].unit = "B";
   EXPECT_EQ(compared(base, next, {}).verdict, Verdict::slower);
+  base.metrics = in_processes({1, 1, 1}).metrics;
+  next.metrics = in_processes({1, 1, 1}, 1.5).metrics;
+  EXPECT_EQ(compared(base, next, {}).verdict, Verdict::slower);
 }
 
 TEST(Scatter, ATimeWithOthersWorkOnTheGpuDoesNotMakeASideSlower) {
