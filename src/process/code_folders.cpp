@@ -54,12 +54,20 @@ class FolderSearch {
   void add_named(const ProgramFile& file, const Command& command) {
     if (is_python(file.path)) {
       add_packages(file.path, command);
-    } else if (!file.is_import && !is_system_file(file.path) && !is_elf_file(file.path)) {
+    } else if (!file.is_import && has_folder_of(file.path) && !is_elf_file(file.path)) {
       add_paths_in(start_if_readable(file.path, largest_searched_script), file.path.parent_path());
     }
   }
 
  private:
+  // Other scripts are tools, such as pyenv's, and lead only to their own installation.
+  bool has_folder_of(const fs::path& file) const {
+    std::error_code missing;
+    const std::string path = fs::canonical(file, missing);
+    return std::ranges::any_of(
+        folders, [&](const fs::path& folder) { return path.starts_with((folder / "").string()); });
+  }
+
   void add(const fs::path& named) {
     std::error_code missing;
     const fs::path path = fs::canonical(named, missing);
@@ -99,7 +107,7 @@ class FolderSearch {
   // A path such as $(TOP)/../build-$(CC) cannot be followed, so all that it climbs to is added.
   void add_paths_in(const std::string& text, const fs::path& home) {
     for (const std::string& word : possible_paths(text)) {
-      const fs::path path = word;
+      const fs::path path = word.substr(word.starts_with("/..") ? 1 : 0);  // after a variable
       fs::path climbed = home;
       for (const fs::path& part : path) {
         if (part == "..") climbed /= part;

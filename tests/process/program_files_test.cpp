@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "process/child.hpp"
+#include "process/code_folders.hpp"
 #include "support/temp_dir.hpp"
 
 namespace paceline {
@@ -77,6 +78,17 @@ echo 'import json, a, b, c' | tee bench.py by_path/a/__main__.py
     EXPECT_THAT(files, testing::Contains(testing::EndsWith("/c/__init__.py"))) << line;
     EXPECT_THAT(files, testing::Each(testing::Not(testing::EndsWith("/c/inner.py")))) << line;
   }
+}
+
+TEST_F(CodeBehindACommand, IsLookedForWhereItsOwnScriptsClimbToButNotItsTools) {
+  const fs::path top = fs::canonical(folder.path());
+  fs::create_directories(top / "project/bench");
+  fs::create_directories(top / "tool/bin");
+  folder.script("project/bench/go", R"sh(exec "$(pwd)/.."/build/p)sh");
+  folder.script("tool/bin/wrapper", R"sh(exec "$(dirname "$0")/.."/lib/p)sh");
+  EXPECT_THAT(code_folders_of({{"./go"}, {}, top / "project/bench"},
+                              {{top / "project/bench/go"}, {top / "tool/bin/wrapper"}}),
+              ElementsAre(top / "project", top / "project/bench"));
 }
 
 TEST_F(CodeBehindACommand, ALineMayBeAnyText) {
