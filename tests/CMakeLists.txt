@@ -31,6 +31,7 @@ foreach(folder commands project elsewhere endurance)
   target_compile_definitions(${folder}_tests PRIVATE PACELINE_PROGRAM="$<TARGET_FILE:paceline>"
                              PACELINE_SHARED_BUILDS="${PACELINE_SHARED_BUILDS}")
 endforeach()
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/run_alone.cmake")
 
 add_library(simulated_nvml SHARED benchmarks/simulated_nvml.cpp)
 set_target_properties(simulated_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
@@ -39,6 +40,8 @@ paceline_own_code(simulated_nvml)
 
 add_executable(gpu_user benchmarks/gpu_user.cpp)
 target_link_libraries(gpu_user PRIVATE simulated_nvml)
+# A command's folder is watched, so it must not hold the builds of other tests.
+set_target_properties(gpu_user PROPERTIES RUNTIME_OUTPUT_DIRECTORY gpu-user)
 paceline_own_code(gpu_user)
 
 add_executable(simulated_gpu benchmarks/simulated_gpu.cpp)
