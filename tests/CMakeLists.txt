@@ -11,6 +11,18 @@ target_sources(check_tests PRIVATE ../harness/check/paired_times.cpp)
 target_include_directories(check_tests PRIVATE ../harness)
 
 set(harness_headers ../harness/include ../harness/backends/serial)
+
+# The harness without its main function. tests/core/fake_device.cpp is its back end and its clock.
+get_target_property(harness_sources paceline_core SOURCES)
+list(FILTER harness_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(harness_under_test STATIC ${harness_sources})
+target_include_directories(harness_under_test PUBLIC ../harness ${harness_headers})
+target_compile_options(harness_under_test PUBLIC -O0 -fopenmp-simd)
+target_link_libraries(harness_under_test PUBLIC Threads::Threads)
+target_link_options(harness_under_test INTERFACE LINKER:--wrap=_ZNSt6chrono3_V212steady_clock3nowEv)
+paceline_own_code(harness_under_test)
+paceline_test_folder(core harness_under_test nlohmann_json::nlohmann_json)
+
 set_source_files_properties(fuzz/matrices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 paceline_test_folder(fuzz paceline_build paceline_report)
 target_include_directories(fuzz_tests PRIVATE ${harness_headers})

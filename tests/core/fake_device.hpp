@@ -1,0 +1,36 @@
+// The back end and the clock that the harness's unit tests are linked to.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <deque>
+
+#include "core/host_device.hpp"
+
+namespace paceline::detail {
+
+// The harness's clock moves only by this, and by 10 ns for each reading.
+void pass_time(double seconds);
+
+// Host memory, which can pose as a GPU's.
+class FakeDevice : public HostDevice {
+ public:
+  FakeDevice() : HostDevice(1) {}
+
+  void pose_as_gpu(bool is_gpu) { facts_.is_host = facts_.is_cpu = !is_gpu; }
+  double free_bytes() override { return capacity; }
+  DeviceTime time(FunctionRef<> work) override;
+
+  double capacity = unlimited;
+  std::deque<DeviceTime> readings;  // of its own clock; the last one repeats
+};
+
+// Starts each test with the device as the host.
+class HarnessTest : public testing::Test {
+ protected:
+  HarnessTest();
+
+  FakeDevice& fake = static_cast<FakeDevice&>(device());
+};
+
+}  // namespace paceline::detail
