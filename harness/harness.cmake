@@ -5,14 +5,15 @@ include_guard(GLOBAL)
 # What all back ends share. It is built once for a compiler, and must see NaN whatever the flags.
 function(paceline_add_core)
   set(harness "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  file(GLOB sources CONFIGURE_DEPENDS "${harness}/core/*.cpp" "${harness}/check/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS "${harness}/core/*.cpp" "${harness}/arrays/*.cpp"
+       "${harness}/check/*.cpp" "${harness}/meters/*.cpp")
   add_library(paceline_core STATIC ${sources})
   target_compile_options(paceline_core PRIVATE -O1 -fno-fast-math -fno-finite-math-only -fno-lto)
   target_include_directories(paceline_core PUBLIC "${harness}/include" PRIVATE "${harness}")
   target_link_libraries(paceline_core PUBLIC -pthread ${CMAKE_DL_LIBS})
   set_target_properties(paceline_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # These loop over whole arrays. The rest is quicker to compile than to run.
-  set_source_files_properties("${harness}/core/words.cpp" "${harness}/check/draw.cpp"
+  set_source_files_properties("${harness}/arrays/words.cpp" "${harness}/arrays/draw.cpp"
                               "${harness}/check/compare.cpp" PROPERTIES COMPILE_OPTIONS -O3)
 endfunction()
 

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "check/judge.hpp"
-#include "core/words.hpp"
+#include "arrays/words.hpp"
+#include "check/output_check.hpp"
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "check/input_sets.hpp"
-#include "core/outcome.hpp"
+#include "core/case_errors.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/host_memory.hpp"
+#include "arrays/host_memory.hpp"
 #include "paceline/case.hpp"
 
 #if __FINITE_MATH_ONLY__

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/elements.hpp"
+#include "arrays/elements.hpp"
 
 namespace paceline::detail {
 

@@ -1,8 +1,8 @@
 // The sets of inputs that a case is checked on, with their names for messages.
 #pragma once
 
-#include "check/answer.hpp"
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
+#include "check/test_vector.hpp"
 
 namespace paceline::detail {
 

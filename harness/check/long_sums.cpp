@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "check/contents.hpp"
-#include "check/judge.hpp"
-#include "core/outcome.hpp"
+#include "arrays/host_copies.hpp"
+#include "check/output_check.hpp"
+#include "core/case_errors.hpp"
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "core/words.hpp"
+#include "arrays/words.hpp"
 
 namespace paceline::detail {
 namespace {

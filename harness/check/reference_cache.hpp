@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "check/answer.hpp"
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
+#include "check/test_vector.hpp"
 
 namespace paceline::detail {
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "check/contents.hpp"
+#include "arrays/host_copies.hpp"
+#include "arrays/words.hpp"
 #include "check/waiting.hpp"
 #include "core/host.hpp"
-#include "core/words.hpp"
 
 namespace paceline::detail {
 namespace {

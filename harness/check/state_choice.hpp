@@ -2,7 +2,7 @@
 // a kernel that remembers its inputs, does other work in a batch than from fresh state.
 #pragma once
 
-#include "check/remembered_inputs.hpp"
+#include "check/memoization.hpp"
 
 namespace paceline::detail {
 

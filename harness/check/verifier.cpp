@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <thread>
 
-#include "check/judge.hpp"
-#include "core/outcome.hpp"
-#include "core/words.hpp"
+#include "arrays/words.hpp"
+#include "check/output_check.hpp"
+#include "core/case_errors.hpp"
 
 namespace paceline::detail {
 

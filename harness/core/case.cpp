@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "core/outcome.hpp"
-#include "core/trial.hpp"
+#include "core/case_errors.hpp"
+#include "core/open_case.hpp"
 
 namespace paceline {
 namespace {

@@ -4,11 +4,11 @@
 #include <atomic>
 #include <cstring>
 
+#include "arrays/host_memory.hpp"
+#include "arrays/words.hpp"
+#include "core/cache_flush.hpp"
 #include "core/device.hpp"
 #include "core/host.hpp"
-#include "core/host_memory.hpp"
-#include "core/sweep.hpp"
-#include "core/words.hpp"
 #include "paceline/case.hpp"
 
 namespace paceline::detail {

@@ -4,8 +4,8 @@
 
 #include "core/crash.hpp"
 #include "core/host.hpp"
+#include "core/open_case.hpp"
 #include "core/registry.hpp"
-#include "core/trial.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "check/audit.hpp"
-#include "check/judge.hpp"
+#include "check/output_check.hpp"
+#include "core/case_errors.hpp"
 #include "core/host.hpp"
-#include "core/outcome.hpp"
 #include "core/registry.hpp"
 #include "core/used_threads.hpp"
 

@@ -1,7 +1,7 @@
 // What c.run does: checks the call, chooses how to time it, and serves samples until `close`.
 #pragma once
 
-#include "check/examination.hpp"
+#include "check/validation.hpp"
 #include "core/timed_calls.hpp"
 
 namespace paceline::detail {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
 #include "core/channel.hpp"
-#include "core/gpu_watch.hpp"
+#include "core/gpu_monitor.hpp"
 
 namespace paceline::detail {
 

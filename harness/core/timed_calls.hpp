@@ -5,8 +5,8 @@
 
 #include "check/checked_sampler.hpp"
 #include "check/state_choice.hpp"
-#include "core/round_trips.hpp"
 #include "core/timing.hpp"
+#include "meters/round_trips.hpp"
 
 namespace paceline::detail {
 

@@ -1,4 +1,4 @@
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "core/elements.hpp"
+#include "arrays/elements.hpp"
 
 #include <gmock/gmock.h>
 
@@ -9,10 +9,10 @@
 #include <limits>
 #include <vector>
 
+#include "arrays/draw.hpp"
+#include "arrays/poison.hpp"
+#include "arrays/words.hpp"
 #include "check/compare.hpp"
-#include "check/draw.hpp"
-#include "check/poison.hpp"
-#include "core/words.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "core/trial.hpp"
+#include "core/open_case.hpp"
 #include "fake_device.hpp"
 #include "paceline/case.hpp"
 #include "scripted_worker.hpp"

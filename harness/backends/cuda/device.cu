@@ -2,9 +2,9 @@
 #include <optional>
 
 #include "backends/cuda/held_timer.cuh"
+#include "core/cache_flush.hpp"
 #include "core/device_choice.hpp"
 #include "core/nvidia_throttle.hpp"
-#include "core/sweep.hpp"
 #include "core/word_kernels.hpp"
 
 namespace paceline {

@@ -6,10 +6,10 @@
 #include <array>
 #include <stdexcept>
 
+#include "core/cache_flush.hpp"
 #include "core/device_choice.hpp"
 #include "core/host.hpp"
 #include "core/library.hpp"
-#include "core/sweep.hpp"
 #include "core/word_kernels.hpp"
 
 namespace paceline::detail {

@@ -9,10 +9,10 @@
 #include <stdexcept>
 
 #include "backends/opencl/runtime.hpp"
+#include "core/cache_flush.hpp"
 #include "core/clock.hpp"
 #include "core/device_choice.hpp"
 #include "core/host.hpp"
-#include "core/sweep.hpp"
 #include "core/word_kernels.hpp"
 
 namespace paceline::detail {

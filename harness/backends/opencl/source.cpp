@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "backends/opencl/runtime.hpp"
-#include "core/outcome.hpp"
+#include "core/case_errors.hpp"
 #include "core/registry.hpp"
 #include "paceline_backend.hpp"
 

@@ -5,11 +5,11 @@
 #include <optional>
 #include <stdexcept>
 
+#include "core/cache_flush.hpp"
+#include "core/case_errors.hpp"
 #include "core/clock.hpp"
 #include "core/device_choice.hpp"
 #include "core/host.hpp"
-#include "core/outcome.hpp"
-#include "core/sweep.hpp"
 #include "core/word_kernels.hpp"
 
 namespace paceline {

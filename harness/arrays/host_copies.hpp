@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "core/array.hpp"
+#include "arrays/array.hpp"
 
 namespace paceline::detail {
 

@@ -6,9 +6,9 @@
 
 #include <optional>
 
+#include "arrays/device_memory.hpp"
 #include "core/channel.hpp"
 #include "core/clock.hpp"
-#include "core/device_memory.hpp"
 
 namespace paceline::detail {
 

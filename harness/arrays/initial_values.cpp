@@ -1,4 +1,4 @@
-#include "check/initial_values.hpp"
+#include "arrays/initial_values.hpp"
 
 #include <cstring>
 #include <stdexcept>

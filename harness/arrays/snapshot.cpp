@@ -1,4 +1,4 @@
-#include "check/snapshot.hpp"
+#include "arrays/snapshot.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>

@@ -1,9 +1,9 @@
-#include "core/trial.hpp"
+#include "core/open_case.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/outcome.hpp"
+#include "core/case_errors.hpp"
 #include "core/registry.hpp"
 
 namespace paceline::detail {

@@ -1,10 +1,10 @@
-#include "core/array.hpp"
+#include "arrays/array.hpp"
 
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
 
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
 #include "core/clock.hpp"
 
 namespace paceline::detail {

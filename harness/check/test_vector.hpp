@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/array.hpp"
+#include "arrays/array.hpp"
 
 namespace paceline::detail {
 

@@ -1,8 +1,8 @@
-#include "check/remembered_inputs.hpp"
+#include "check/memoization.hpp"
 
 #include <algorithm>
 
-#include "core/outcome.hpp"
+#include "core/case_errors.hpp"
 
 namespace paceline::detail {
 namespace {

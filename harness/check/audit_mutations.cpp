@@ -4,11 +4,11 @@
 #include <functional>
 #include <stdexcept>
 
+#include "arrays/host_copies.hpp"
 #include "check/audit.hpp"
-#include "check/contents.hpp"
-#include "check/examination.hpp"
 #include "check/long_sums.hpp"
-#include "core/outcome.hpp"
+#include "check/validation.hpp"
+#include "core/case_errors.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -1,9 +1,9 @@
-#include "core/device_memory.hpp"
+#include "arrays/device_memory.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "core/words.hpp"
+#include "arrays/words.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
+#include "arrays/device_memory.hpp"
+#include "arrays/initial_values.hpp"
+#include "arrays/poison.hpp"
 #include "check/compare.hpp"
-#include "check/initial_values.hpp"
-#include "check/poison.hpp"
-#include "core/device_memory.hpp"
 #include "paceline/case.hpp"
 
 namespace paceline::detail {

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/elements.hpp"
+#include "arrays/elements.hpp"
 
 namespace paceline::detail {
 

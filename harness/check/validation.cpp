@@ -1,10 +1,10 @@
-#include "check/examination.hpp"
+#include "check/validation.hpp"
 
 #include <algorithm>
 
-#include "check/judge.hpp"
 #include "check/long_sums.hpp"
-#include "core/outcome.hpp"
+#include "check/output_check.hpp"
+#include "core/case_errors.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -1,9 +1,9 @@
-#include "core/words.hpp"
+#include "arrays/words.hpp"
 
 #include <atomic>
 #include <cstring>
 
-#include "core/host_memory.hpp"
+#include "arrays/host_memory.hpp"
 #include "paceline/case.hpp"
 
 namespace paceline::detail {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/array.hpp"
+#include "arrays/array.hpp"
 
 namespace paceline::detail {
 

@@ -1,11 +1,11 @@
-#include "check/judge.hpp"
+#include "check/output_check.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
-#include "core/outcome.hpp"
+#include "core/case_errors.hpp"
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {

@@ -1,11 +1,11 @@
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "arrays/words.hpp"
 #include "core/crash.hpp"
 #include "core/host.hpp"
-#include "core/words.hpp"
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {

@@ -1,4 +1,4 @@
-#include "core/gpu_watch.hpp"
+#include "core/gpu_monitor.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "check/draw.hpp"
-#include "check/snapshot.hpp"
-#include "core/host_memory.hpp"
+#include "arrays/draw.hpp"
+#include "arrays/host_memory.hpp"
+#include "arrays/snapshot.hpp"
 
 namespace paceline::detail {
 

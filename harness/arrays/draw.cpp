@@ -1,4 +1,4 @@
-#include "check/draw.hpp"
+#include "arrays/draw.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include <functional>
 #include <limits>
 
-#include "core/host_memory.hpp"
-#include "core/words.hpp"
+#include "arrays/host_memory.hpp"
+#include "arrays/words.hpp"
 #include "paceline/case.hpp"
 
 namespace paceline::detail {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/elements.hpp"
+#include "arrays/elements.hpp"
 #include "paceline/random.hpp"
 
 namespace paceline::detail {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/arrays.hpp"
+#include "arrays/arrays.hpp"
 #include "core/channel.hpp"
 #include "core/clock.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/elements.hpp"
+#include "arrays/elements.hpp"
 
 #include <algorithm>
 #include <cmath>
