@@ -2,9 +2,11 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 foreach(folder model stats process patterns formats drivers measure net hosts store suite build
-        analysis report figures)
+        analysis report figures jobs)
   paceline_test_folder(${folder} paceline_${folder})
 endforeach()
+
+add_dependencies(jobs_tests paceline_descriptions)
 
 paceline_test_folder(check)
 target_sources(check_tests PRIVATE ../harness/check/paired_times.cpp)
