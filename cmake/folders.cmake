@@ -22,14 +22,22 @@ function(paceline_own_code target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${PACELINE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# The library paceline_<folder>, from every source of the folder but main.cpp.
-function(paceline_folder folder)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(paceline_${folder} STATIC ${sources})
-  target_include_directories(paceline_${folder} PUBLIC "${PROJECT_SOURCE_DIR}/src")
-  target_link_libraries(paceline_${folder} PUBLIC ${ARGN})
-  paceline_own_code(paceline_${folder})
+# A library of every source but main.cpp in these folders. Each argument is one unit of the unity
+# build: a folder, or several with blanks between them. They may have wildcards.
+function(paceline_library target)
+  add_library(${target} STATIC)
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/src")
+  paceline_own_code(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(unit IN LISTS ARGN)
+    separate_arguments(patterns UNIX_COMMAND "${unit}")
+    list(TRANSFORM patterns APPEND "/*.cpp")
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    target_sources(${target} PRIVATE ${sources})
+    string(REGEX MATCH "^[a-z]+" name "${unit}")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
 endfunction()
 
 # The executable <folder>_tests, from every source of the folder but main.cpp.

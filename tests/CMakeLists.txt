@@ -1,12 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(folder model stats process patterns formats drivers measure net hosts store suite build
-        analysis report figures jobs)
-  paceline_test_folder(${folder} paceline_${folder})
+foreach(folder model stats process patterns formats protocol dependencies import drivers worker)
+  paceline_test_folder(${folder} paceline_measuring)
 endforeach()
-
-add_dependencies(jobs_tests paceline_descriptions)
+foreach(folder net remote store suite projects analysis output pipeline)
+  paceline_test_folder(${folder} paceline_commands)
+endforeach()
+add_dependencies(pipeline_tests paceline_descriptions)
 
 paceline_test_folder(check)
 target_sources(check_tests PRIVATE ../harness/check/paired_times.cpp)
@@ -26,12 +27,12 @@ paceline_own_code(harness_under_test)
 paceline_test_folder(core harness_under_test nlohmann_json::nlohmann_json)
 
 set_source_files_properties(fuzz/matrices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-paceline_test_folder(fuzz paceline_build paceline_report)
+paceline_test_folder(fuzz paceline_commands)
 target_include_directories(fuzz_tests PRIVATE ${harness_headers})
 if(PACELINE_FUZZ OR PACELINE_LINT)
   add_executable(fuzzer fuzz/main.cpp fuzz/matrices.cpp fuzz/parsers.cpp)
   target_include_directories(fuzzer PRIVATE . ${harness_headers})
-  target_link_libraries(fuzzer PRIVATE paceline_build paceline_report -fsanitize=fuzzer)
+  target_link_libraries(fuzzer PRIVATE paceline_commands -fsanitize=fuzzer)
   paceline_own_code(fuzzer)
 endif()
 
@@ -39,8 +40,8 @@ set(PACELINE_SHARED_BUILDS "${CMAKE_CURRENT_BINARY_DIR}/shared-builds" CACHE PAT
     "Where tests keep the benchmarks that they build")
 
 # These run the built program.
-foreach(folder commands project elsewhere endurance)
-  paceline_test_folder(${folder} paceline_store)
+foreach(folder commands repository elsewhere endurance)
+  paceline_test_folder(${folder} paceline_commands)
   add_dependencies(${folder}_tests paceline)
   target_compile_definitions(${folder}_tests PRIVATE PACELINE_PROGRAM="$<TARGET_FILE:paceline>"
                              PACELINE_SHARED_BUILDS="${PACELINE_SHARED_BUILDS}")

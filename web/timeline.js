@@ -1,4 +1,4 @@
-// Unpacks a history's lines; src/pages/history_content.cpp packs them.
+// Unpacks a history's lines; src/output/pages/history_content.cpp packs them.
 
 /**
  * @param {PackedLine} packed

@@ -1,4 +1,4 @@
-// The data that src/pages/ puts into a page. All text in it is the user's, and is never markup.
+// The data that src/output/pages/ puts into a page. All text in it is the user's, and is never markup.
 
 import type * as ChartJs from "chart.js";
 
@@ -33,7 +33,7 @@ declare global {
     link?: string;
   }
 
-  /** As src/figures/figure.hpp has it. */
+  /** As src/output/figures/figure.hpp has it. */
   interface Figure {
     title: string;
     subtitle: string;

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "model/plan.hpp"
 #include "process/files.hpp"
+#include "protocol/plan.hpp"
 
 namespace paceline {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "drivers/command.hpp"
-#include "drivers/futhark.hpp"
-#include "drivers/gbench.hpp"
-#include "drivers/native.hpp"
+#include "kinds/command/driver/driver.hpp"
+#include "kinds/cpp/driver/driver.hpp"
+#include "kinds/futhark/driver/driver.hpp"
+#include "kinds/gbench/driver/driver.hpp"
 #include "model/error.hpp"
 
 namespace paceline {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "model/plan.hpp"
+#include "protocol/plan.hpp"
 
 namespace paceline {
 

@@ -1,9 +1,9 @@
 #include "formats/guessed_directions.hpp"
 
 #include "formats/foreign.hpp"
-#include "formats/gbench_cases.hpp"
 #include "formats/llvm_metrics.hpp"
-#include "model/plan.hpp"
+#include "kinds/gbench/driver/cases.hpp"
+#include "protocol/plan.hpp"
 
 namespace paceline {
 

@@ -1,7 +1,7 @@
 // Puts masks in place of the secrets in results, verdicts and records. Numbers stay as they are.
 #pragma once
 
-#include "model/listener.hpp"
+#include "protocol/events.hpp"
 
 namespace paceline {
 

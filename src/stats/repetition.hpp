@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "model/plan.hpp"
+#include "protocol/plan.hpp"
 
 namespace paceline {
 

@@ -1,7 +1,7 @@
 // A [[suite.NAME.benchmark]] table, and the command that it stands for.
 #include <algorithm>
 
-#include "formats/program_output.hpp"
+#include "import/program_output.hpp"
 #include "suite/manifest_tables.hpp"
 
 namespace paceline {

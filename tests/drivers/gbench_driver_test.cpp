@@ -2,8 +2,8 @@
 
 #include <regex>
 
-#include "drivers/gbench_names.hpp"
 #include "drivers/session.hpp"
+#include "kinds/gbench/driver/names.hpp"
 #include "process/files.hpp"
 #include "stats/summary.hpp"
 #include "support/temp_dir.hpp"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "drivers/native.hpp"
+#include "kinds/cpp/driver/driver.hpp"
 #include "process/files.hpp"
 #include "support/temp_dir.hpp"
 

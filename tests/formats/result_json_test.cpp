@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/result_brief.hpp"
-#include "formats/result_file.hpp"
+#include "import/result_file.hpp"
 #include "model/text.hpp"
 #include "support/sample_records.hpp"
 #include "support/temp_dir.hpp"

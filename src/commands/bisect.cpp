@@ -1,0 +1,61 @@
+#include "commands/commands.hpp"
+#include "model/error.hpp"
+#include "output/tables/terminal_text.hpp"
+#include "pipeline/record/verdict_recorder.hpp"
+#include "pipeline/resolve/operands.hpp"
+
+namespace paceline {
+
+int bisect_command(const Invocation& invocation) {
+  Request request{.allows_commands = true};
+  BisectRequest what;
+  std::string workdir;
+  Strings operands;
+  Strings prepares;
+  Outputs outputs;
+  VerdictOptions verdicts;
+  Flags flags(
+      "paceline bisect",
+      "Find the commit that made a case slower. Commits that do not build are skipped.",
+      "paceline bisect v1.2 HEAD mylib/parse\n"
+      "         paceline bisect v1 v2 saxpy.cpp --repo ../cc --build make --cxx '{repo}/bin/c++'");
+  flags.operands("OPERAND", operands, "GOOD BAD WHAT...");
+  add_workdir_option(flags, workdir);
+  flags.text("--repo DIR", what.repository,
+             "bisect this repository; {repo} stands for its checkout");
+  flags.text("--build CMD", what.build_command, "the shell command that builds it");
+  add_verdict_options(flags, verdicts);
+  add_selection_options(flags, request);
+  add_toolchain_options(flags, request);
+  add_budget_option(flags, request, "measuring time for each step (5 s a case)");
+  add_measuring_options(flags, request);
+  add_command_options(flags, request, prepares);
+  add_venue_options(flags, request);
+  add_output_options(flags, outputs);
+  if (!flags.parse(invocation.arguments)) return exit_status::success;
+  complete_request(request, prepares, invocation);
+  request.whats =
+      operands.size() > 2 ? Strings(operands.begin() + 2, operands.end()) : default_whats({});
+  if (operands.size() < 2 || request.whats.empty()) {
+    throw UserError("bisect needs two revisions and a benchmark: paceline bisect GOOD BAD WHAT");
+  }
+  what.good = operands[0];
+  what.bad = operands[1];
+
+  Context context(workdir, invocation.command_line);
+  const BisectOutcome outcome = find_culprit({.kind = Errand::Kind::bisect,
+                                              .request = request,
+                                              .judging = verdicts.judging,
+                                              .bisect = what},
+                                             context);
+  write_outputs({{outcome.comparison}}, outputs);
+  if (outputs.format == Format::table) {
+    print_result("\n" + join(printable_lines(outcome.conclusion), "\n") + "\n");
+  } else {
+    context.console().note(outcome.conclusion);
+  }
+  if (context.ending != Ending::finished) return unfinished_status(context.ending);
+  return verdict_status({outcome.comparison}, verdicts, context.console());
+}
+
+}  // namespace paceline

@@ -1,0 +1,24 @@
+#include "commands/commands.hpp"
+#include "output/tables/numbers.hpp"
+#include "pipeline/execute/dispatch.hpp"
+
+namespace paceline {
+
+int clean_command(const Invocation& invocation) {
+  Request request;
+  std::string workdir;
+  Flags flags("paceline clean",
+              "Remove builds, references and logs from the workdir. Stored runs stay.",
+              "paceline clean saxpy.cpp");
+  flags.operands("WHAT", request.whats, "whose builds to remove (everything's)");
+  add_workdir_option(flags, workdir);
+  add_venue_options(flags, request);
+  if (!flags.parse(invocation.arguments)) return exit_status::success;
+
+  Context context(workdir, invocation.command_line);
+  const auto bytes = static_cast<double>(clean_everywhere(request, "", context));
+  print_result("freed " + format_bytes(bytes) + "\n");
+  return exit_status::success;
+}
+
+}  // namespace paceline

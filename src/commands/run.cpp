@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "commands/run_judge.hpp"
+#include "pipeline/record/run_recorder.hpp"
+#include "pipeline/resolve/operands.hpp"
+
+namespace paceline {
+namespace {
+
+// The user asked for a back end by name, and every case on it was skipped.
+bool leaves_backend_unmeasured(const Run& run, const Request& request) {
+  for (const Column& column : parse_columns(request.backends)) {
+    const auto is_measured = [&](const Result& result) {
+      return result.status == Status::ok && column.covers({result.id.backend, result.id.variant});
+    };
+    const auto is_on_it = [&](const Result& result) { return result.id.backend == column.backend; };
+    if (std::ranges::any_of(run.results, is_on_it) &&
+        std::ranges::none_of(run.results, is_measured))
+      return true;
+  }
+  return false;
+}
+
+std::string audit_summary(const Run& run) {
+  std::size_t spoilings = 0;
+  std::size_t audited = 0;
+  std::size_t without_output = 0;
+  for (const Result& result : run.results) {
+    if (result.status != Status::ok) continue;
+    spoilings += result.spoilings.value_or(0);
+    ++(result.spoilings > 0 ? audited : without_output);
+  }
+  std::string text = fmt::format("audit: caught {} in {}", counted(spoilings, "spoiling"),
+                                 counted(audited, "case"));
+  if (without_output > 0) {
+    text += fmt::format("; {} had no array to spoil", counted(without_output, "case"));
+  }
+  return text;
+}
+
+}  // namespace
+
+int run_command(const Invocation& invocation) {
+  Request request;
+  std::string workdir;
+  std::string save_name;
+  std::optional<std::string> resume;
+  Strings prepares;
+  Strings compares;
+  Outputs outputs;
+  VerdictOptions verdicts;
+  Flags flags("paceline run",
+              "Build, check and time benchmarks. Without WHAT: ./paceline.toml, or a short tour.",
+              "paceline run stream/triad saxpy.cpp -b serial,omp -p n=1Ki..16Mi:x4");
+  flags.operands("WHAT", request.whats, whats_help);
+  add_workdir_option(flags, workdir);
+  add_selection_options(flags, request);
+  add_build_options(flags, request);
+  add_budget_option(flags, request, "measuring time for all cases (1 s each, up to 30 s)");
+  add_measuring_options(flags, request);
+  flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
+  flags.toggle("--audit", request.audit, "spoil each answer, and fail unless the check notices");
+  flags.toggle("--sanitize", request.sanitize,
+               "one call under ASan and UBSan, or on cuda under compute-sanitizer");
+  add_resume_options(flags, request, resume);
+  add_venue_options(flags, request);
+  add_command_options(flags, request, prepares);
+  add_save_option(flags, save_name);
+  add_output_options(flags, outputs);
+  add_verdict_options(flags, verdicts);
+  flags.list("--compare RUN", compares, "compare with a stored run or a file (baseline)");
+  if (!flags.parse(invocation.arguments)) return exit_status::success;
+  complete_request(request, prepares, invocation);
+  request.once = request.once || request.sanitize;
+  if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
+
+  Context context(workdir, invocation.command_line);
+  Errand errand{.request = request,
+                .judging = verdicts.judging,
+                .fail_on = verdicts.fail_on,
+                .compares = compares};
+  std::optional<Unfinished> unfinished;
+  if (resume) {
+    errand = unfinished.emplace(find_unfinished(*resume, errand, context)).resumption.errand;
+    verdicts = {errand.judging, errand.fail_on};
+  }
+  RunJudge judge(errand.compares, !errand.request.once || !errand.fail_on.empty(), verdicts,
+                 context);
+  const Review review = [&](Run& finished) { judge.judge(finished); };
+  const Run run = unfinished ? resume_run(std::move(*unfinished), save_name, context, review)
+                             : measure_errand(errand, save_name, context, review);
+  if (context.ending != Ending::detached || !run.results.empty())
+    write_outputs({{run}, judge.comparisons()}, outputs);
+
+  if (!run.about.complete) return unfinished_status(context.ending);
+  if (request.audit) context.console().note(audit_summary(run));
+  if (std::ranges::any_of(run.results, &Result::bad_input)) return exit_status::bad_input;
+  const int status = judge.status();
+  const bool failed = std::ranges::any_of(run.results, &Result::is_failure) ||
+                      leaves_backend_unmeasured(run, request);
+  return failed ? exit_status::case_failed : status;
+}
+
+}  // namespace paceline

@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <span>
+
+#include "commands/commands.hpp"
+#include "dropins/unibench/measuring.hpp"
+#include "model/error.hpp"
+#include "pipeline/execute/dispatch.hpp"
+
+namespace paceline {
+namespace {
+
+std::string unibench_listing() {
+  std::string text = "Available Benchmarks:\n";
+  std::string suite;
+  for (const UnibenchEntry& entry : unibench_entries()) {
+    if (std::exchange(suite, entry.suite) != entry.suite) text += "\t" + suite + ":\n";
+    text += "\t\t- " + suite + "/" + entry.name + "\n";
+  }
+  return text;
+}
+
+// These would otherwise be read as groups of one-letter options. True if -mali was among them.
+bool take_unibench_switches(Strings& arguments) {
+  for (const std::string& word : arguments) {
+    if (word == "-gomp" || word == "-iomp" || word == "-mtsp") {
+      throw UserError("{}: the OpenMP runtime is the compiler's; choose that with --cxx", word);
+    }
+  }
+  return std::erase(arguments, "-mali") > 0;
+}
+
+bool compile_entry(const UnibenchEntry& entry, const Request& request, Context& context) {
+  print_result("Compiling " + entry.name + "\n");
+  const std::vector<Result> failures = compile_unibench(entry, request, context);
+  report_failures(failures, context.console());
+  return failures.empty();
+}
+
+bool run_entry(const UnibenchEntry& entry, const Request& request, Context& context) {
+  print_result("Running " + entry.name + "\n");
+  const UnibenchOutcome outcome = run_unibench(entry, request, context);
+  report_failures(outcome.failures, context.console());
+  if (!outcome.failures.empty()) return false;
+  context.console().note("device: " + outcome.device);
+  print_result(
+      fmt::format("<< {} >>\nGPU Runtime: {:.6f}s\nCPU Runtime: {:.6f}s\n"
+                  "Non-Matching CPU-GPU Outputs Beyond Error Threshold of {:4.2f} Percent: {}\n",
+                  entry.title, outcome.device_seconds, outcome.cpu_seconds, entry.threshold_percent,
+                  outcome.mismatches));
+  return outcome.mismatches == 0;
+}
+
+bool clean_entry(const UnibenchEntry& entry, const Request& request, Context& context) {
+  print_result("Cleaning " + entry.name + "\n");
+  clean_everywhere({.whats = {entry.benchmark}, .venue = request.venue},
+                   entry.suite + "/" + entry.name, context);
+  return true;
+}
+
+}  // namespace
+
+int unibench_command(const Invocation& invocation) {
+  Request request;
+  Strings words;
+  std::string backend;
+  std::string workdir;
+  Flags flags("paceline unibench",
+              "UniBench's commands: help, list, and compile, run or clean with all, Suite or "
+              "Suite/Name.\n-mali means --on adb://.",
+              "paceline unibench run Polybench/2MM --cxx clang++");
+  flags.operands("COMMAND", words, "the command, then the benchmarks");
+  add_workdir_option(flags, workdir);
+  flags.text("-b,--backend NAME", backend, "of GPU Runtime (omp-target; with -mali, opencl)");
+  flags.text("--size NAME", request.size, "mini, small, medium, large or extralarge (UniBench's)");
+  add_build_options(flags, request);
+  add_budget_option(flags, request, "measuring time for each benchmark (about 2 s)");
+  add_measuring_options(flags, request);
+  add_venue_options(flags, request);
+  Strings arguments = invocation.arguments;
+  const bool is_on_phone = take_unibench_switches(arguments);
+  if (!flags.parse(arguments)) return exit_status::success;
+  if (is_on_phone && request.venue.on.empty()) request.venue.on = {"adb://"};
+  if (backend.empty()) backend = is_on_phone ? "opencl" : "omp-target";
+  request.backends = {backend};
+
+  const std::string command = words.empty() ? "help" : lower_case(words.front());
+  if (command == "help") return unibench_command({.arguments = {"--help"}});
+  if (command == "list") {
+    print_result(unibench_listing());
+    return exit_status::success;
+  }
+  const std::map<std::string, decltype(&run_entry)> actions{
+      {"compile", compile_entry}, {"run", run_entry}, {"clean", clean_entry}};
+  if (!actions.contains(command)) {
+    throw UserError("unibench has no command \"{}\"; it has help, list, compile, run and clean",
+                    words.front());
+  }
+  if (words.size() < 2) throw UserError("unibench {} needs all, Suite or Suite/Name", command);
+
+  std::vector<UnibenchEntry> entries;
+  for (const std::string& name : std::span(words).subspan(1)) {
+    std::ranges::copy(select_unibench(name), std::back_inserter(entries));
+  }
+  Context context(workdir, invocation.command_line);
+  bool all_passed = true;
+  for (const UnibenchEntry& entry : entries) {
+    all_passed = actions.at(command)(entry, request, context) && all_passed;
+  }
+  return all_passed ? exit_status::success : exit_status::case_failed;
+}
+
+}  // namespace paceline

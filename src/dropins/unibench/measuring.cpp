@@ -1,0 +1,89 @@
+#include "dropins/unibench/measuring.hpp"
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "pipeline/execute/dispatch.hpp"
+#include "suite/column.hpp"
+
+namespace paceline {
+namespace {
+
+Column unibench_device_column(const Request& request) {
+  const Columns columns = parse_columns(request.backends);
+  if (columns.size() != 1) throw UserError("unibench runs on one back end; give -b one name");
+  const Column& column = columns.front();
+  return {column.backend, column.variant.empty() ? portable_variant : column.variant};
+}
+
+Request unibench_request(const UnibenchEntry& entry, Request request) {
+  const Column device = unibench_device_column(request);
+  request.whats = {entry.benchmark};
+  request.backends = {device.backend + ":" + device.variant, "serial:portable"};
+  if (request.size.empty()) request.params = entry.params;
+  request.params.emplace_back("type=f32");
+  return request;
+}
+
+class ResultCollector : public Listener {
+ public:
+  explicit ResultCollector(Console& console) : console_(&console) {}
+
+  void on_agenda(const Agenda& agenda) override { results = agenda.failures; }
+  void on_note(const std::string& text) override { console_->note(text); }
+  void on_result(std::size_t /*index*/, const Result& result) override {
+    results.push_back(result);
+  }
+
+  std::vector<Result> results;
+
+ private:
+  Console* console_;
+};
+
+std::vector<Result> results_of_entry(Errand::Kind kind, const UnibenchEntry& entry,
+                                     const Request& request, Context& context) {
+  const Errand errand{.kind = kind,
+                      .request = unibench_request(entry, request),
+                      .threshold = entry.threshold_percent / 100,
+                      .place = entry.suite + "/" + entry.name};
+  ResultCollector collector(context.console());
+  dispatch_to_one(errand, collector, context);
+  return collector.results;
+}
+
+double metric_or_zero(const Result& result, const std::string& name) {
+  const Metric* metric = result.metric(name);
+  return metric ? metric->value : 0;
+}
+
+}  // namespace
+
+std::vector<Result> compile_unibench(const UnibenchEntry& entry, const Request& request,
+                                     Context& context) {
+  return results_of_entry(Errand::Kind::build, entry, request, context);
+}
+
+UnibenchOutcome run_unibench(const UnibenchEntry& entry, const Request& request, Context& context) {
+  UnibenchOutcome outcome;
+  for (const Result& result : results_of_entry(Errand::Kind::run, entry, request, context)) {
+    if (result.status != Status::ok) {
+      outcome.failures.push_back(result);
+      continue;
+    }
+    for (const std::string& flag : result.flags) {
+      context.console().warn(result.id.name() + ": " + flag);
+    }
+    const Column column{result.id.backend, result.id.variant};
+    const double seconds = result.metrics.front().value;
+    outcome.mismatches += static_cast<std::int64_t>(metric_or_zero(result, "mismatches"));
+    if (column == Column{"serial", portable_variant}) outcome.cpu_seconds = seconds;
+    if (column != unibench_device_column(request)) continue;
+    outcome.device = result.device;
+    outcome.device_seconds =
+        metric_or_zero(result, "upload") + seconds + metric_or_zero(result, "download");
+  }
+  return outcome;
+}
+
+}  // namespace paceline

@@ -1,0 +1,83 @@
+#include "import/hyperfine_json.hpp"
+
+#include "formats/foreign.hpp"
+#include "formats/json_fields.hpp"
+#include "protocol/plan.hpp"
+
+namespace paceline {
+namespace {
+
+// Empty if every run exited with 0.
+std::string hyperfine_failure(const Json& json) {
+  std::vector<std::optional<std::int64_t>> codes;
+  optional_field(json, "exit_codes", codes);
+  const auto bad = std::ranges::find_if(codes, [](const auto& code) { return code != 0; });
+  if (bad == codes.end()) return "";
+  return *bad ? fmt::format("it exited with {}", **bad) : "a signal ended it";
+}
+
+std::vector<Metric> hyperfine_metrics(const Json& json) {
+  std::vector<double> samples;
+  optional_field(json, "times", samples);
+  std::vector<Metric> metrics{metric_of_samples({}, samples)};
+  if (samples.empty())
+    required_field(json, json.contains("median") ? "median" : "mean", metrics[0].value);
+  for (const std::string key : {"user", "system"}) {
+    std::optional<double> seconds;
+    optional_field(json, key.c_str(), seconds);
+    if (seconds) metrics.push_back(metric_in("s", *seconds, key));
+  }
+  std::vector<double> memory;
+  optional_field(json, "memory_usage_byte", memory);
+  if (!memory.empty()) metrics.push_back(metric_of_samples({"peak_memory", "B"}, memory));
+  return metrics;
+}
+
+Result hyperfine_result(const Json& json) {
+  Result result{{.backend = command_driver}};
+  required_field(json, "command", result.id.benchmark);
+  optional_field(json, "parameters", result.id.params);
+  for (auto& [name, value] : result.id.params) value = value_of_text(to_string(value));
+  result.message = hyperfine_failure(json);
+  if (result.message.empty()) {
+    result.metrics = hyperfine_metrics(json);
+  } else {
+    result.status = Status::failed;
+  }
+  return result;
+}
+
+// hyperfine 1.20 reports the peak of all that it has started so far: earlier commands, --setup,
+// --prepare, and the copy of itself that each starts as. Such figures never fall.
+void drop_cumulative_memory(std::vector<Result>& results) {
+  std::vector<double> peaks;
+  for (const Result& result : results) {
+    const Metric* memory = result.metric("peak_memory");
+    if (memory != nullptr)
+      peaks.insert(peaks.end(), memory->samples.begin(), memory->samples.end());
+  }
+  if (!std::ranges::is_sorted(peaks)) return;
+  for (Result& result : results) {
+    std::erase_if(result.metrics,
+                  [](const Metric& metric) { return metric.name == "peak_memory"; });
+  }
+}
+
+}  // namespace
+
+bool is_hyperfine_json(const Json& file) {
+  if (!file.contains("results")) return false;
+  const Json& list = file.at("results");
+  return list.is_array() && !list.empty() && list.front().contains("command") &&
+         list.front().contains("mean");
+}
+
+Run run_from_hyperfine_json(const Json& file) {
+  Run run;
+  for_each_in_field(file, "results",
+                    [&](const Json& json) { run.results.push_back(hyperfine_result(json)); });
+  drop_cumulative_memory(run.results);
+  return run;
+}
+
+}  // namespace paceline

@@ -1,0 +1,106 @@
+#include "import/lnt_json.hpp"
+
+#include <unordered_map>
+
+#include "formats/foreign.hpp"
+#include "formats/json_fields.hpp"
+#include "formats/llvm_metrics.hpp"
+
+namespace paceline {
+namespace {
+
+// A test may be listed several times; its samples are pooled.
+class LntTests {
+ public:
+  void add(const std::string& test, const std::string& field, const Json& values) {
+    const auto [known, is_new] = index_of_.try_emplace(test, results_.size());
+    if (is_new) results_.push_back({{.benchmark = test, .backend = "lnt"}});
+    if (field.starts_with("hash")) return;
+    for (const Json& each : values) add_value(results_[known->second], field, each);
+  }
+
+  std::vector<Result> finish() {
+    for (Result& result : results_) settle_llvm_result(result);
+    return std::move(results_);
+  }
+
+ private:
+  static void add_value(Result& result, const std::string& field, const Json& json) {
+    const auto value = llvm_number(field, json);
+    if (!value) return;
+    if (!field.ends_with("_status")) {
+      pool_sample(result, llvm_metric(field, *value));
+    } else if (*value != 0) {
+      result.status = *value == 2 ? Status::skipped : Status::failed;  // 2 is an expected failure
+      result.message = fmt::format("its {} is {}", field, *value);
+    }
+  }
+
+  std::unordered_map<std::string, std::size_t> index_of_;
+  std::vector<Result> results_;
+};
+
+// Of a value that may be text, a number or missing.
+std::string lnt_text(const Json& file, const char* pointer) {
+  const Json::json_pointer place(pointer);
+  if (!file.contains(place) || file.at(place).is_null()) return "";
+  return file.at(place).is_string() ? file.at(place).get<std::string>() : dump_json(file.at(place));
+}
+
+// The name is SUITE.TEST.METRIC, perhaps followed by .status.
+void add_lnt_v1_test(LntTests& tests, const Json& test) {
+  std::string name;
+  required_field(test, "Name", name);
+  const bool is_status = name.ends_with(".status");
+  if (is_status) name.resize(name.rfind('.'));
+  const auto first = name.find('.');
+  const auto last = name.rfind('.');
+  if (first == last)
+    throw FieldError(fmt::format("expected SUITE.TEST.METRIC, found {}", name), "Name");
+  std::string field = name.substr(last + 1);
+  if (field == "exec") field = "execution";
+  if (is_status) field += "_status";
+  if (field == "execution" || field == "compile") field += "_time";
+  if (field == "mem") field = "mem_bytes";
+  tests.add(name.substr(first + 1, last - first - 1), field,
+            field_of_kind(test, "Data", Json::value_t::array));
+}
+
+void add_lnt_v2_test(LntTests& tests, const Json& test) {
+  std::string name;
+  required_field(test, "name", name);
+  for (const auto& [field, values] : test.get_ref<const Json::object_t&>()) {
+    const bool is_measured =
+        field != "name" && field != "id" && field != "run_id" && !values.is_object();
+    tests.add(name, field, is_measured ? values : Json());
+  }
+}
+
+}  // namespace
+
+bool is_lnt_json(const Json& file) {
+  return (file.contains("tests") && file.contains("machine")) ||
+         (file.contains("Tests") && file.contains("Machine"));
+}
+
+Run run_from_lnt_json(const Json& file) {
+  const bool old = file.contains("Tests");
+  LntTests tests;
+  for_each_in_field(file, old ? "Tests" : "tests", [&](const Json& test) {
+    (old ? add_lnt_v1_test : add_lnt_v2_test)(tests, test);
+  });
+  const auto text = [&](const char* in_v1, const char* in_v2) {
+    return lnt_text(file, old ? in_v1 : in_v2);
+  };
+  Run run{.results = tests.finish()};
+  run.about.started = utc_time(text("/Run/Start Time", "/run/start_time"));
+  run.about.revision = text("/Run/Info/run_order", "/run/llvm_project_revision");
+  const std::string compiler = text("/Run/Info/cc_version", "/run/compiler_version");
+  if (!compiler.empty()) run.about.toolchain["cxx"] = compiler;
+  run.about.machines[local_machine] = {.hostname = text("/Machine/Name", "/machine/name"),
+                                       .os = text("/Machine/Info/os", "/machine/os"),
+                                       .cpu = text("/Machine/Info/hardware", "/machine/hardware")};
+  return run;
+}
+
+}  // namespace paceline

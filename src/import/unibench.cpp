@@ -1,0 +1,112 @@
+#include "import/unibench.hpp"
+
+#include <map>
+
+#include "formats/foreign.hpp"
+#include "formats/scan.hpp"
+#include "model/text.hpp"
+
+namespace paceline {
+namespace {
+
+// What one program printed.
+struct UnibenchProgram {
+  std::string name;
+  std::string device;
+  std::map<std::string, double> seconds;  // by variant
+  std::optional<double> mismatches;
+};
+
+// "Running 2MM" from the script, or a title between << and >>.
+std::optional<std::string_view> unibench_title(std::string_view line) {
+  if (line.starts_with("Running ") && words_of(line).size() == 2) return text_after(line, " ");
+  const bool framed = (line.starts_with("<<") || line.starts_with(">>")) &&
+                      (line.ends_with("<<") || line.ends_with(">>")) && line.size() > 4;
+  return framed ? std::optional(trim(line.substr(2, line.size() - 4))) : std::nullopt;
+}
+
+bool is_unibench_time(std::string_view line) {
+  if (!line.starts_with("GPU ") && !line.starts_with("CPU ")) return false;
+  return line.substr(4).starts_with("Runtime:") || line.substr(4).starts_with("Time in seconds:");
+}
+
+// PolyBench/GPU has the number on the next line.
+double unibench_seconds(const TextLine& line, LineScanner& lines) {
+  std::string_view number = *text_after(line.text, ":");
+  if (number.empty()) {
+    const TextLine below = lines.next().value_or(line);
+    return below.fixed_number_from(below.text, 6);
+  }
+  if (!number.ends_with('s') && has_text(line.text, "Runtime")) {
+    throw line.error("the time does not end in s; the file may be cut off");
+  }
+  if (number.ends_with('s')) number.remove_suffix(1);
+  return line.number_from(trim(number));
+}
+
+std::vector<UnibenchProgram> unibench_programs(std::string_view text) {
+  std::vector<UnibenchProgram> programs(1);
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (const auto title = unibench_title(line->text)) {
+      if (!programs.back().seconds.empty() || line->text.starts_with("Running"))
+        programs.emplace_back();
+      if (programs.back().name.empty()) programs.back().name = *title;
+    } else if (is_unibench_time(line->text)) {
+      const std::string variant = lower_case(line->text.substr(0, 3));
+      if (programs.back().seconds.contains(variant)) programs.push_back({programs.back().name});
+      programs.back().seconds[variant] = unibench_seconds(*line, lines);
+    } else if (line->text.starts_with("setting device")) {
+      if (!programs.back().seconds.empty()) programs.emplace_back();
+      programs.back().device = text_after(line->text, "with name").value_or("");
+    } else if (has_text(line->text, "Threshold of") || line->text.starts_with("Number of misses")) {
+      std::optional<double>& count = programs.back().mismatches;
+      count = count.value_or(0) + line->number_from(text_after(line->text, ":").value_or(""));
+    }
+  }
+  return programs;
+}
+
+Result unibench_result(const UnibenchProgram& program, const std::string& variant) {
+  Result result{{program.name.empty() ? "unibench" : program.name, {}, "unibench", variant}};
+  if (variant == "gpu") result.device = program.device;
+  if (variant == "gpu" && program.mismatches.value_or(0) > 0) {
+    result.status = Status::wrong;
+    result.verified = false;
+    result.message =
+        fmt::format("outputs that differ from the CPU's: {:.0f}", program.mismatches.value_or(0));
+  } else {
+    result.metrics.push_back(metric_of_samples({}, {program.seconds.at(variant)}));
+    if (variant == "gpu" && !program.mismatches) {
+      result.flags.emplace_back("the output ends without its count of mismatches");
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+bool is_unibench(std::string_view text) {
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (is_unibench_time(line->text)) return true;
+  }
+  return false;
+}
+
+Run run_from_unibench(std::string_view text) {
+  Run run;
+  for (const UnibenchProgram& program : unibench_programs(text)) {
+    for (const auto& [variant, seconds] : program.seconds) {
+      run.results.push_back(unibench_result(program, variant));
+    }
+    if (program.seconds.empty() && !program.name.empty()) {
+      run.results.push_back({.id = {program.name, {}, "unibench", "gpu"},
+                             .status = Status::failed,
+                             .message = "it printed no time"});
+    }
+  }
+  return run;
+}
+
+}  // namespace paceline

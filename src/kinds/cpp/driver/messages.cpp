@@ -1,0 +1,165 @@
+#include "kinds/cpp/driver/messages.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/json_fields.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr std::array<std::string_view, 3> call_state_names{"batch", "fresh", "new-inputs"};
+
+CallState call_state_named(const std::string& name) {
+  const auto* found = std::ranges::find(call_state_names, name);
+  if (found == call_state_names.end())
+    throw CaseEnded(Status::failed, "its harness is newer than this paceline; upgrade paceline");
+  return static_cast<CallState>(found - call_state_names.begin());
+}
+
+// The harness adds to this name for its references on other inputs.
+std::string reference_file(const Program& program, const Task& task, std::uint64_t seed) {
+  if (program.reference_prefix.empty()) return "";
+  const CaseId id{.benchmark = task.own_name, .params = task.id.params};
+  return fmt::format("{}-{}-{}", program.reference_prefix, digest(id.row()), seed);
+}
+
+// CUDA reports these at a later call, and not where the kernel made them.
+bool is_cuda_memory_fault(const std::string& message) {
+  constexpr std::array errors{"cudaErrorIllegalAddress",      "cudaErrorMisalignedAddress",
+                              "cudaErrorInvalidAddressSpace", "cudaErrorIllegalInstruction",
+                              "cudaErrorHardwareStackError",  "cudaErrorLaunchFailure"};
+  return std::ranges::any_of(
+      errors, [&](const char* error) { return message.find(error) != std::string::npos; });
+}
+
+void read_check(const Json& reply, const Opening& opening, Result& result) {
+  optional_field(reply, "verified", result.verified);
+  for (const Json& each : reply.value("tolerances", Json::array())) {
+    Tolerance& tolerance = result.tolerances.emplace_back();
+    required_field(each, "array", tolerance.array);
+    required_field(each, "relative", tolerance.relative);
+    required_field(each, "absolute", tolerance.absolute);
+  }
+  optional_field(reply, "spoilings", result.spoilings);
+  if (opening.audit && !result.spoilings)
+    throw CaseEnded(Status::failed, "audit: its harness is too old for that; build it again");
+
+  if (!result.verified) return;
+  if (!checks_later_calls(reply)) result.flags.emplace_back(old_harness_flag);
+  if (!checks_later_calls(reply) || opening.once) result.checked_calls = 1;
+}
+
+}  // namespace
+
+Strings case_request(const Program& program, const Task& task, const Opening& opening) {
+  Strings words{"open", "benchmark=" + task.own_name, fmt::format("seed={}", opening.seed)};
+  for (const auto& [name, value] : task.id.params) {
+    words.push_back(fmt::format("p.{}={}", name, to_string(value)));
+    const bool is_setting = (name == cache_param && !task.declares_cache) ||
+                            (name == threads_param && task.id.backend == "omp");
+    if (is_setting) words.push_back(words.back().substr(2));
+  }
+  if (!program.device.empty()) words.push_back("device=" + program.device);
+  if (program.shares_gpu) words.emplace_back("shared_gpu=1");
+  if (opening.method.holds_inputs) words.emplace_back("hold=1");
+  if (opening.method.holds_formulas) words.emplace_back("hold_formulas=1");
+  if (opening.sanitize) words.emplace_back("sanitize=1");
+  return words;
+}
+
+Strings method_request(const Program& program, const Task& task, const Opening& opening) {
+  // Short batches let a round's median step over interruptions; a device needs longer ones.
+  const double batch_seconds = opening.brief && !program.slow_start ? 1e-4 : 1e-3;
+  const Method& method = opening.method;
+  Strings words{fmt::format("check={:d}", opening.check),
+                fmt::format("once={:d}", opening.once),
+                fmt::format("audit={:d}", opening.audit),
+                fmt::format("threshold={}", opening.threshold),
+                fmt::format("batch={}", method.batch),
+                fmt::format("batch_seconds={}", batch_seconds),
+                "clock=" + method.clock,
+                "reference_file=" + reference_file(program, task, opening.seed)};
+  if (opening.check) return words;
+  words.push_back(
+      fmt::format("state={}", call_state_names.at(static_cast<std::size_t>(method.state))));
+  words.push_back("carry=" + method.carry);
+  return words;
+}
+
+Strings first_sight_request(const Program& program, const Task& task, Opening opening,
+                            const Method& method) {
+  opening.check = opening.audit = false;
+  opening.method = method;
+  opening.method.state = CallState::new_inputs;
+  Strings words = case_request(program, task, opening);
+  std::ranges::copy(method_request(program, task, opening), std::back_inserter(words));
+  words.emplace_back("first_sight=1");
+  return words;
+}
+
+Json parse_reply(const std::string& line) {
+  // A message may quote bytes that are not UTF-8, which the parser would refuse.
+  Json reply = Json::parse(Json::parse(dump_json(line)).get<std::string>(), nullptr, false);
+  return reply.contains("event") ? reply : Json();
+}
+
+void require_ok(const Json& reply) {
+  const std::string status = reply.value("status", "ok");
+  if (status == "ok") return;
+  std::string message = reply.value("message", "");
+  if (reply.value("bad_input", false)) throw InputRefused(message);
+  if (status == "skipped") throw CaseEnded(Status::skipped, message);
+  if (is_cuda_memory_fault(message)) message += "; `paceline run --sanitize` finds the line";
+  throw CaseEnded(status == "wrong" ? Status::wrong : Status::failed, message);
+}
+
+bool checks_later_calls(const Json& reply) {
+  return reply.value("checks", 1) >= 2;
+}
+
+void read_method(const Json& reply, CaseFacts& facts) {
+  optional_field(reply, "batch", facts.method.batch);
+  optional_field(reply, "clock", facts.method.clock);
+  facts.method.state = call_state_named(reply.value("state", "batch"));
+  optional_field(reply, "empty_loop", facts.empty_loop_seconds);
+  optional_field(reply, "clock_step", facts.clock_step_seconds);
+}
+
+void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
+  Result& result = facts.result;
+  read_check(reply, opening, result);
+  add_part_times(reply, result.metrics);
+  if (reply.contains("mismatches")) {
+    result.metrics.push_back(
+        {.name = "mismatches", .unit = "", .samples = {reply["mismatches"].get<double>()}});
+  }
+  read_method(reply, facts);
+  optional_field(reply, "carry", facts.method.carry);
+  facts.method.holds_inputs = opening.method.holds_inputs;
+  facts.method.holds_formulas = opening.method.holds_formulas;
+}
+
+void read_ended(const Json& reply, CaseFacts& facts) {
+  Result& result = facts.result;
+  optional_field(reply, "device", result.device);
+  optional_field(reply, "bytes", result.bytes);
+  optional_field(reply, "flops", result.flops);
+  optional_field(reply, "footprint", result.footprint);
+  optional_field(reply, "facts", result.facts);
+  optional_field(reply, "shortest_possible", facts.shortest_possible_seconds);
+  optional_field(reply, "checked_calls", result.checked_calls);
+  optional_field(reply, "checked_inputs", result.checked_inputs);
+  optional_field(reply, "fixed_inputs", result.fixed_inputs);
+  Strings notes;
+  optional_field(reply, "notes", notes);
+  result.flags.insert(result.flags.end(), notes.begin(), notes.end());
+}
+
+void add_part_times(const Json& reply, std::vector<Metric>& metrics) {
+  for (const char* part : {"upload", "kernel", "download"}) {
+    if (reply.contains(part)) metrics.push_back({.name = part, .samples = reply[part]});
+  }
+}
+
+}  // namespace paceline

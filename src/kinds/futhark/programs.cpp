@@ -1,0 +1,144 @@
+#include "kinds/futhark/programs.hpp"
+
+#include <algorithm>
+
+#include "core/host.hpp"
+#include "dependencies/shell_calls.hpp"
+#include "formats/scan.hpp"
+#include "model/error.hpp"
+#include "process/child.hpp"
+#include "toolchains/c_settings.hpp"
+#include "toolchains/flags.hpp"
+
+namespace paceline {
+namespace {
+
+FutharkProgram lacking_backend(const std::string& lack) {
+  return {.failure = Result{.status = Status::failed, .message = lack}, .lack = lack};
+}
+
+// Futhark's own first line says only that a tool failed.
+std::string futhark_reason(const std::string& output) {
+  LineScanner lines(output);
+  while (const auto line = lines.next()) {
+    if (has_text(line->text, "error: ") || has_text(line->text, "cannot find")) {
+      return last_line(line->text);
+    }
+  }
+  return last_line(output);
+}
+
+FutharkProgram failed_futhark_build(const FutharkBuild& build) {
+  constexpr std::size_t most_lines = 12;
+  Strings lines = split(build.error, '\n');
+  lines.resize(std::min(lines.size(), most_lines));
+  return {.failure = build_failure({}, join(lines, "\n"), build.log),
+          .lack = build.is_source_error ? "" : "it does not build: " + futhark_reason(build.error)};
+}
+
+// The executable sets up its device, says which, and ends with its empty input.
+FutharkProgram on_futhark_device(Program program, const Command& executable, double timeout) {
+  const Finished probe = run_kept(executable.with({"--log"}), after_seconds(timeout));
+  if (!probe.exit.ok()) {
+    const std::string reason =
+        probe.errors.empty() ? probe.exit.describe() : futhark_reason(probe.errors);
+    return lacking_backend("its device does not start: " + reason);
+  }
+  program.device = text_after(probe.errors, "Using device: ").value_or("");
+  return {program};
+}
+
+// Futhark generates C. $CFLAGS replaces its own flags, so those come first.
+Settings futhark_build_environment(const Request& request) {
+  const BuildSettings& build = request.build;
+  Settings environment = request.environment;
+  if (!build.cc.empty()) {
+    environment["CC"] = identify_compiler(build.cc, Language::c).path;
+  } else if (!build.cxx.empty()) {
+    const auto cc = matching_c_compiler(identify_compiler(build.cxx).path);
+    if (!cc) throw UserError("{}", no_c_compiler_message(build.cxx));
+    environment["CC"] = *cc;
+  }
+  if (const std::string flags = c_flags_for(build.cflags, build.cxxflags); !flags.empty()) {
+    const std::string before = variable_of({.environment = environment}, "CFLAGS");
+    environment["CFLAGS"] = (before.empty() ? "-O3 -std=c99 -pthread" : before) + " " +
+                            join(anchored_flags(flags), " ");
+  }
+  return environment;
+}
+
+}  // namespace
+
+const FutharkProgram& FutharkPrograms::program_for(const FutharkSource& source,
+                                                   const std::string& backend, bool is_asked_for) {
+  const std::pair key(source.file, backend);
+  if (!made_.contains(key)) made_[key] = make(source, *find_futhark_backend(backend), is_asked_for);
+  return made_.at(key);
+}
+
+FutharkBuild FutharkPrograms::build(const FutharkSource& source, const FutharkBackend& backend,
+                                    const fs::path& compiler, const FutharkOptions& options) {
+  if (version_.empty()) {
+    version_ = split(run_tool({{compiler, "--version"}}).output, '\n').front();
+    if (version_.ends_with('.')) version_.pop_back();
+  }
+  Context& context = workshop_->context();
+  FutharkBuilder& builder =
+      builders_
+          .try_emplace(source.file, source, compiler, options,
+                       futhark_build_environment(workshop_->request()), context.workdir())
+          .first->second;
+  Descriptor turn;
+  FutharkBuild build = builder.build(backend, [&] {
+    turn = take_build_turn(workshop_->request(), context.console());
+    context.console().begin(
+        fmt::format("building {} for {}", source.file.filename().string(), backend.name));
+    context.console().progress(0, 0, "");
+  });
+  context.console().clear();
+  return build;
+}
+
+FutharkProgram FutharkPrograms::make(const FutharkSource& source, const FutharkBackend& backend,
+                                     bool is_asked_for) {
+  const Request& request = workshop_->request();
+  if (request.build.target) {
+    const char* message =
+        "a Futhark program is built where it runs, which needs futhark, a C++ compiler, CMake and "
+        "Ninja there";
+    return {.failure = Result{.status = Status::failed, .message = message}};
+  }
+  FutharkOptions options = read_futhark_options(request.program_arguments);
+  const auto compiler = find_program_under(request.environment, options.compiler);
+  if (!compiler) {
+    const std::string message = fmt::format("there is no {}; {}", options.compiler, futhark_advice);
+    return {.failure = Result{.status = Status::failed, .message = message}};
+  }
+  if (backend.tool != nullptr && !find_program_under(request.environment, backend.tool)) {
+    return lacking_backend(fmt::format("there is no {} on the PATH; install it", backend.tool));
+  }
+  if (!is_asked_for && backend.may_have_device != nullptr && !backend.may_have_device()) {
+    return lacking_backend("there is no GPU for it");
+  }
+  const FutharkBuild built = build(source, backend, *compiler, options);
+  if (built.script.empty()) return failed_futhark_build(built);
+
+  Command command{{built.script}, request.environment, request.directory};
+  if (backend.has_device && !request.device.empty()) {
+    const std::string option =
+        (is_digits(request.device) ? "--device=#" : "--device=") + request.device;
+    command.argv.push_back("--pass-option=" + option);
+    options.program_options.insert(options.program_options.begin(), option);
+  }
+  Program program{.driver = futhark_driver,
+                  .command = command.with(options.for_each_call),
+                  .shares_gpu = request.shared_gpu};
+  // A runner may take the executable to another machine.
+  if (!options.runner.empty()) return {program};
+  if (!backend.has_device) program.device = host::cpu_name();
+  if (!backend.has_device || (is_asked_for && !needs_device_)) return {program};
+  command.argv = {built.executable};
+  return on_futhark_device(program, command.with(options.program_options), request.timeout);
+}
+
+}  // namespace paceline

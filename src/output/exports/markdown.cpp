@@ -1,0 +1,156 @@
+#include "output/exports/markdown.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "output/tables/comparison_text.hpp"
+#include "output/tables/run_cell.hpp"
+#include "output/tables/run_findings.hpp"
+
+namespace paceline {
+namespace {
+
+bool is_word_letter(std::string_view text, std::size_t at) {
+  return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+}
+
+std::string markdown_letter(std::string_view text, std::size_t at) {
+  const char letter = text[at];
+  const bool after_word = at > 0 && is_word_letter(text, at - 1);
+  if (letter == '<') return "&lt;";
+  if (letter == '>') return "&gt;";
+  if (letter == '&') return "&amp;";
+  // GitHub finds mentions and references to issues even after a backslash.
+  if ((letter == '@' || letter == '#') && !after_word) {
+    return fmt::format("<span>{}</span>", letter);
+  }
+  if (letter == '_' && after_word && is_word_letter(text, at + 1)) return "_";
+  if (std::string_view("\\`*_[]|~$").find(letter) == std::string_view::npos) return {letter};
+  return {'\\', letter};
+}
+
+// A line's first word could otherwise open a list or make a rule.
+std::string markdown_line(std::string_view text) {
+  std::string line = markdown_text(trim(text));
+  const auto at = line.find_first_not_of("0123456789");
+  if (at != std::string::npos && line.find_first_of(at == 0 ? "-+=" : ".)", at) == at) {
+    line.insert(at, "\\");
+  }
+  return line;
+}
+
+std::string markdown_paragraph(std::string_view text) {
+  return text.empty() ? "" : "\n" + markdown_line(text) + "\n";
+}
+
+std::string markdown_row(const Strings& cells) {
+  return "| " + join(cells, " | ") + " |\n";
+}
+
+std::string markdown_cell(std::string_view text) {
+  Strings lines = printable_lines(text);
+  for (std::string& line : lines) line = markdown_text(line);
+  return join(lines, "<br>");
+}
+
+std::string markdown_grid(const RunGrid& grid, Footnotes& footnotes) {
+  std::vector<TextColumn> columns{{"benchmark"}};
+  for (const std::string& heading : grid.columns) columns.push_back({heading, true});
+  std::vector<TextRow> rows;
+  for (const GridRow& grid_row : grid.rows) {
+    Strings cells(columns.size());
+    cells.front() = printable(grid_row.id().row());
+    for (const CellText& cell : describe_row(grid_row, footnotes)) {
+      cells[cell.column + 1] = join_present({cell.plain(), cell.further}, "\n");
+    }
+    rows.push_back({std::move(cells)});
+  }
+  return markdown_table(columns, rows);
+}
+
+// A message is an indented code block, which nothing in it can end.
+std::string markdown_footnotes(const Footnotes& footnotes) {
+  std::string text;
+  std::size_t number = 0;
+  for (const Footnote& note : footnotes.all()) {
+    text += markdown_paragraph(fmt::format("[{}] {}", ++number, note.subject())) + "\n";
+    for (const std::string& line : printable_lines(note.message)) append_line(text, "    " + line);
+    if (!note.command.empty()) append_line(text, "    " + printable(repeat_label + note.command));
+    for (const std::string& log : note.logs) append_line(text, "    log: " + printable(log));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string markdown_text(std::string_view text) {
+  const std::string shown = printable(text);
+  std::string escaped;
+  for (std::size_t at = 0; at < shown.size(); ++at) escaped += markdown_letter(shown, at);
+  return escaped;
+}
+
+std::string markdown_table(std::vector<TextColumn> columns, std::span<const TextRow> rows) {
+  const bool has_notes =
+      std::ranges::any_of(rows, [](const TextRow& row) { return !row.note.empty(); });
+  if (has_notes) columns.push_back({"note"});
+  Strings headings;
+  Strings rules;
+  for (const TextColumn& column : columns) {
+    headings.push_back(markdown_text(column.heading));
+    rules.emplace_back(column.right_aligned ? "--:" : ":--");
+  }
+  std::string text = markdown_row(headings) + markdown_row(rules);
+  for (const TextRow& row : rows) {
+    Strings cells;
+    for (const std::string& cell : row.cells) cells.push_back(markdown_cell(cell));
+    if (has_notes) cells.push_back(markdown_cell(row.note));
+    text += markdown_row(cells);
+  }
+  return text;
+}
+
+std::string markdown_fold(const std::string& summary, const std::string& body) {
+  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", summary, body);
+}
+
+std::string markdown_report(const Run& run) {
+  const RunGrid grid = arrange_run(run);
+  Footnotes footnotes;
+  std::string text = "**" + run_counts(run) + "**\n";
+  text += markdown_paragraph(incomplete_note(run.about));
+  text += markdown_paragraph(provenance_line(run.about));
+  if (!grid.rows.empty()) text += "\n" + markdown_grid(grid, footnotes);
+  for (const FindingsTable& table : run_findings(run)) {
+    text += markdown_paragraph(table.title) + "\n" + markdown_table(table.columns, table.rows);
+  }
+  for (const std::string& line : run_legend(run, grid)) text += markdown_paragraph(line);
+  return text + markdown_footnotes(footnotes);
+}
+
+std::string markdown_report(const Comparison& comparison) {
+  std::string text = fmt::format("**{}**: {}\n", comparison_headline(comparison),
+                                 markdown_text(comparison_sides(comparison)));
+  for (const std::string& each : comparison_warnings(comparison)) text += markdown_paragraph(each);
+  const std::vector<TextRow> rows = verdict_rows(comparison);
+  std::span<const TextRow> rest = rows;
+  const auto take_table = [&](std::size_t count) {
+    return markdown_table(verdict_columns(), std::exchange(rest, rest.subspan(count)).first(count));
+  };
+  const std::size_t changed = comparison.count(Verdict::slower) +
+                              comparison.count(Verdict::faster) + comparison.count(Verdict::failed);
+  if (changed > 0) text += "\n" + take_table(changed);
+  for (const Verdict verdict :
+       {Verdict::unresolved, Verdict::added, Verdict::removed, Verdict::same}) {
+    const std::size_t count = comparison.count(verdict);
+    const std::string kind = verdict == Verdict::same ? "unchanged" : to_string(verdict);
+    if (count > 0) text += markdown_fold(counted(count, kind + " case"), take_table(count));
+  }
+  text += markdown_paragraph(comparison_totals(comparison) + ". " + comparison_method(comparison));
+  return text;
+}
+
+}  // namespace paceline

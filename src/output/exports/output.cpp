@@ -1,0 +1,94 @@
+#include "output/exports/output.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/error.hpp"
+#include "output/exports/brook_report.hpp"
+#include "output/exports/csv.hpp"
+#include "output/exports/gbench_report.hpp"
+#include "output/exports/json_report.hpp"
+#include "output/exports/markdown.hpp"
+#include "output/tables/comparison_table.hpp"
+#include "output/tables/run_table.hpp"
+
+namespace paceline {
+namespace {
+
+using Records = std::vector<Record>;
+
+template <typename Write>
+std::string one_after_another(const Records& records, Write write) {
+  Strings parts;
+  for (const Record& record : records) parts.push_back(std::visit(write, record));
+  return join(parts, "\n");
+}
+
+std::string as_tables(const Records& records, Style style) {
+  return one_after_another(records, [&](const auto& held) { return terminal_table(held, style); });
+}
+
+std::string as_markdown(const Records& records) {
+  return one_after_another(records, [](const auto& held) { return markdown_report(held); });
+}
+
+template <std::string (*Write)(const Records&)>
+std::string unstyled(const Records& records, Style /*style*/) {
+  return Write(records);
+}
+
+struct OutputFormat {
+  Format format;
+  std::string_view name;
+  std::string_view extension;  // also a name; empty if no file is written in this format
+  std::string (*write)(const Records&, Style) = nullptr;  // null for a page or a figure
+};
+
+constexpr std::array output_formats{
+    OutputFormat{Format::table, "table", "", as_tables},
+    OutputFormat{Format::json, "json", "json", unstyled<json_report>},
+    OutputFormat{Format::csv, "csv", "csv", unstyled<wide_csv>},
+    OutputFormat{Format::csv_long, "csv-long", "", unstyled<long_csv>},
+    OutputFormat{Format::markdown, "markdown", "md", unstyled<as_markdown>},
+    OutputFormat{Format::gbench, "gbench", "", unstyled<gbench_report>},
+    OutputFormat{Format::pts, "pts", "pts", unstyled<brook_report>},
+    OutputFormat{Format::html, "html", "html"},
+    OutputFormat{Format::svg, "svg", "svg"},
+    OutputFormat{Format::png, "png", "png"},
+    OutputFormat{Format::pdf, "pdf", "pdf"},
+    OutputFormat{Format::jgr, "jgraph", "jgr"},
+};
+
+}  // namespace
+
+bool is_figure_format(Format format) {
+  return format >= Format::svg;
+}
+
+Format parse_format(const std::string& name) {
+  const std::string wanted = lower_case(name);
+  Strings known;
+  for (const OutputFormat& each : output_formats) {
+    if (!wanted.empty() && (wanted == each.name || wanted == each.extension)) return each.format;
+    known.emplace_back(each.name);
+  }
+  throw UserError("there is no format \"{}\"; the formats are {}", printable(name), join(known));
+}
+
+Format format_of_file(const std::filesystem::path& file) {
+  const std::string wanted = lower_case(file.extension().string());
+  Strings known;
+  for (const OutputFormat& each : output_formats) {
+    if (each.extension.empty()) continue;
+    known.push_back(fmt::format(".{}", each.extension));
+    if (wanted == known.back()) return each.format;
+  }
+  throw UserError("{}: its extension names no format; end it in one of {}",
+                  printable(file.string()), join(known));
+}
+
+std::string render(const std::vector<Record>& records, Format format, Style style) {
+  return std::ranges::find(output_formats, format, &OutputFormat::format)->write(records, style);
+}
+
+}  // namespace paceline

@@ -1,0 +1,55 @@
+#include "output/exports/runs_table.hpp"
+
+#include <fmt/format.h>
+
+#include "output/exports/csv.hpp"
+#include "output/exports/json_report.hpp"
+#include "output/exports/markdown.hpp"
+
+namespace paceline {
+namespace {
+
+const char* entry_kind(const RunEntry& entry) {
+  return entry.is_comparison ? "comparison" : "run";
+}
+
+std::string runs_csv(const std::vector<RunEntry>& entries) {
+  std::string text =
+      "id,reference,kind,name,started,complete,cases,failures,revision,command_line\n";
+  for (const RunEntry& entry : entries) {
+    const Provenance& about = entry.about;
+    text += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", entry.id, csv_text(entry.reference),
+                        entry_kind(entry), csv_text(about.name), csv_text(about.started),
+                        about.complete, entry.cases, entry.failures, csv_text(about.revision),
+                        csv_text(about.command_line));
+  }
+  return text;
+}
+
+TextRow entry_row(const RunEntry& entry) {
+  const std::string holds =
+      join_present({counted(entry.cases, entry.is_comparison ? "verdict" : "case"),
+                    entry.failures == 0 ? "" : fmt::format("{} failed", entry.failures),
+                    entry.about.complete ? "" : "incomplete"},
+                   ", ");
+  return {{std::to_string(entry.id), printable(entry.reference), printable(entry.about.started),
+           holds, printable(entry.about.command_line)}};
+}
+
+}  // namespace
+
+std::string render_runs(const std::vector<RunEntry>& entries, Format format, Style style) {
+  if (format == Format::json) return json_report(entries);
+  if (format == Format::csv || format == Format::csv_long) return runs_csv(entries);
+  if (entries.empty()) return "No runs are stored yet.\n";
+
+  const std::vector<TextColumn> columns{
+      {"number", true}, {"run"}, {"started"}, {"holds"}, {"command"}};
+  std::vector<TextRow> rows;
+  rows.reserve(entries.size());
+  for (const RunEntry& entry : entries) rows.push_back(entry_row(entry));
+  return format == Format::markdown ? markdown_table(columns, rows)
+                                    : render_text_rows(columns, rows, style);
+}
+
+}  // namespace paceline

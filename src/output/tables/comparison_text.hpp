@@ -1,0 +1,43 @@
+// What the terminal and Markdown both say about a comparison. The text is not yet escaped for
+// either.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/comparison.hpp"
+#include "output/tables/text_table.hpp"
+
+namespace paceline {
+
+// Names cases with their machine if there are several, and without their driver if it is the same
+// for all.
+class CaseNamer {
+ public:
+  explicit CaseNamer(const std::vector<CaseVerdict>& cases);
+  std::string operator()(const CaseVerdict& verdict) const;
+
+ private:
+  bool with_column_ = false;
+  bool with_machine_ = false;
+};
+
+Colour verdict_colour(Verdict verdict);
+
+std::vector<TextColumn> verdict_columns();
+
+// Changed cases first and the worst on top. The cases that are the same come last.
+std::vector<const CaseVerdict*> verdicts_in_order(const Comparison& comparison);
+std::vector<TextRow> verdict_rows(const Comparison& comparison);
+
+// "2 slower, 1 faster", "No change".
+std::string comparison_headline(const Comparison& comparison);
+// "HEAD against main".
+std::string comparison_sides(const Comparison& comparison);
+// The counts and the geometric mean.
+std::string comparison_totals(const Comparison& comparison);
+// Whether the sides were paired, the margin, and what the figures mean.
+std::string comparison_method(const Comparison& comparison);
+Strings comparison_warnings(const Comparison& comparison);
+
+}  // namespace paceline

@@ -1,0 +1,166 @@
+#include "pipeline/execute/array_collector.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "model/error.hpp"
+#include "pipeline/execute/job.hpp"
+#include "process/output_log.hpp"
+#include "protocol/codec.hpp"
+
+namespace paceline {
+namespace {
+
+// For the last lines of a job that has ended to arrive over a network file system.
+constexpr double arrival_seconds = 3;
+
+}  // namespace
+
+ArrayCollector::ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_folder,
+                               Listener& listener)
+    : Forwarder(listener),
+      folder_(std::move(folder)),
+      array_(std::move(array)),
+      log_folder_(std::move(log_folder)),
+      listener_(&listener) {
+  const Errand errand = errand_from_bytes(read_file(folder_.errand()));
+  is_comparison_ = errand.kind == Errand::Kind::ab;
+  jobs_.resize(errand.jobs);
+}
+
+void ArrayCollector::read_events() {
+  for (int index = 0; index < std::ssize(jobs_); ++index) read_events_of(index);
+  has_agenda();
+}
+
+void ArrayCollector::read_events_of(int index) {
+  Job& job = jobs_[index];
+  if (job.is_over) return;
+  reading_ = &job;
+  std::ifstream stream(folder_.events(index), std::ios::binary);
+  stream.seekg(job.read);
+  // A line without its end is still being written.
+  for (std::string line; !job.is_over && std::getline(stream, line) && !stream.eof();) {
+    job.read += std::ssize(line) + 1;
+    job.has_run = true;
+    const std::optional<EventError> error = error_in_event(line);
+    if (!error) {
+      read_event(line, *this);
+    } else if (error->is_bad_input && !has_agenda()) {
+      throw UserError("{}", error->text);
+    } else {
+      job.is_over = true;
+      job.reason = "stopped: " + error->text;
+    }
+  }
+}
+
+void ArrayCollector::judge_jobs(const std::map<int, JobState>& states, double timeout) {
+  for (int index = 0; index < std::ssize(jobs_); ++index) {
+    const auto known = states.find(index);
+    if (jobs_[index].is_over) continue;
+    judge_job(index,
+              known == states.end() ? JobState{.text = "gone from the queue"} : known->second,
+              timeout);
+  }
+}
+
+void ArrayCollector::judge_job(int index, const JobState& state, double timeout) {
+  using Kind = JobState::Kind;
+  Job& job = jobs_[index];
+  const bool is_requeued =
+      job.has_run && (state.text.starts_with("PENDING") || state.text.starts_with("REQUEUE"));
+  job.has_run = job.has_run || state.kind == Kind::running;
+  if (!is_requeued && (state.kind == Kind::running || state.kind == Kind::waiting)) {
+    job.stuck_since.reset();
+    return;
+  }
+  if (!job.stuck_since) job.stuck_since = Clock::now();
+  const bool has_ended = state.kind == Kind::ended;
+  if (!is_requeued && seconds_since(*job.stuck_since) < (has_ended ? arrival_seconds : timeout))
+    return;
+
+  if (!has_ended) cancel_jobs(array_, index);
+  read_events_of(index);
+  if (std::exchange(job.is_over, true)) return;
+  job.reason = "is " + state.text;
+  if (!has_ended) job.reason = fmt::format("stayed {} for --timeout's {:g} s", state.text, timeout);
+  if (is_requeued) job.reason = "was requeued";
+}
+
+bool ArrayCollector::is_over() const {
+  return std::ranges::all_of(jobs_, &Job::is_over);
+}
+
+void ArrayCollector::fail_what_is_missing() {
+  if (!has_agenda()) {
+    const Result failure = failure_of_job(0);
+    throw std::runtime_error(fmt::format("nothing was measured: {}{}{}", failure.message,
+                                         failure.log.empty() ? "" : "; see ", failure.log));
+  }
+  const std::vector<CaseId>& cases = agenda_.value().cases;
+  const std::vector<int> dealt = deal_cases(cases, static_cast<int>(jobs_.size()));
+  std::map<int, Result> failures;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (is_reported_[i]) continue;
+    if (!failures.contains(dealt[i])) failures[dealt[i]] = failure_of_job(dealt[i]);
+    Result& failure = failures[dealt[i]];
+    failure.id = cases[i];
+    report_failed_case(failure, i, is_comparison_, *listener_);
+  }
+}
+
+Result ArrayCollector::failure_of_job(int index) const {
+  const std::string name = fmt::format("{}_{}", array_.id, index);
+  Result failure{.status = Status::failed,
+                 .message = fmt::format("Slurm job {} {}", name, jobs_[index].reason)};
+  const std::string output =
+      fs::exists(folder_.output(index)) ? read_file(folder_.output(index)) : "";
+  if (trim(output).empty()) return failure;
+  failure.message += ": " + last_line(output);
+  failure.log = log_folder_ / ("slurm-" + name + ".log");
+  write_log(failure.log, output);
+  return failure;
+}
+
+bool ArrayCollector::has_agenda() {
+  if (agenda_) return true;
+  agenda_ = folder_.agenda();
+  if (!agenda_) return false;
+  for (std::size_t i = 0; i < agenda_->cases.size(); ++i) places_[agenda_->cases[i].name()] = i;
+  is_reported_.resize(agenda_->cases.size());
+  Forwarder::on_agenda(*agenda_);
+  return true;
+}
+
+// A case is reported again as it gains samples, and the last report counts.
+std::optional<std::size_t> ArrayCollector::take_case(const CaseId& id) {
+  if (!has_agenda()) return std::nullopt;
+  const auto place = places_.find(id.name());
+  if (place == places_.end()) return std::nullopt;
+  is_reported_[place->second] = true;
+  return place->second;
+}
+
+void ArrayCollector::on_machine(const Machine& machine) {
+  if (!machine_ && has_agenda()) Forwarder::on_machine(machine_.emplace(machine));
+  if (!machine_ || machine_->cpu == machine.cpu) return;
+  Forwarder::on_warning(
+      fmt::format("the nodes differ ({} and {}); choose like ones with --slurm-option",
+                  machine_->cpu, machine.cpu));
+}
+
+void ArrayCollector::on_result(std::size_t /*index*/, const Result& result) {
+  if (const auto place = take_case(result.id)) Forwarder::on_result(*place, result);
+}
+
+void ArrayCollector::on_verdict(std::size_t /*index*/, const CaseVerdict& verdict, bool final) {
+  if (const auto place = take_case(verdict.id)) Forwarder::on_verdict(*place, verdict, final);
+}
+
+void ArrayCollector::on_answer(const std::string& /*text*/) {
+  reading_->is_over = true;
+  reading_->reason = "ended without a result";
+}
+
+}  // namespace paceline

@@ -1,0 +1,260 @@
+#include "pipeline/execute/pushing_host.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "dependencies/program_files.hpp"
+#include "kinds/manifest/listing.hpp"
+#include "pipeline/execute/mirror.hpp"
+#include "pipeline/resolve/operands.hpp"
+#include "protocol/codec.hpp"
+#include "remote/device_libraries.hpp"
+#include "remote/relay.hpp"
+#include "remote/remote_programs.hpp"
+#include "toolchains/cross_worker.hpp"
+#include "toolchains/sycl.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr const char* emulated_flag =
+    "it ran under an emulator, so its time says nothing about the hardware";
+
+std::string folder_name_for(const std::string& name) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
+  };
+  return !name.empty() && name.size() < 100 && std::ranges::all_of(name, is_plain)
+             ? name
+             : file_name_for(name);
+}
+
+// SUITE/NAME. A benchmark of no suite counts as one of the suite `own`.
+std::string place_of_benchmark(const std::string& benchmark) {
+  const Strings parts = split(benchmark, '/');
+  if (parts.size() < 2) return "own/" + folder_name_for(benchmark);
+  return folder_name_for(parts[0]) + "/" + folder_name_for(parts[1]);
+}
+
+class EmulationMarker : public Forwarder {
+ public:
+  using Forwarder::Forwarder;
+
+  void on_result(std::size_t index, const Result& measured) override {
+    Result result = measured;
+    if (result.status == Status::ok) result.flags.emplace_back(emulated_flag);
+    Forwarder::on_result(index, result);
+  }
+};
+
+class AnswerTaker : public Listener {
+ public:
+  void on_answer(const std::string& text) override { answer = text; }
+
+  std::string answer;
+};
+
+class PushingHost : public Host {
+ public:
+  PushingHost(const Site& site, CrossSetup setup, std::string place, Request request,
+              Context& context)
+      : site_(&site),
+        setup_(std::move(setup)),
+        place_(std::move(place)),
+        request_(std::move(request)),
+        context_(&context),
+        mirror_(site, "programs") {}
+
+  std::string answer(const Inquiry& local) override {
+    const std::lock_guard lock(mutex_);  // devices are asked for in parallel
+    Inquiry inquiry = local;
+    pack_program(inquiry.program, site_->own_folder() / "asked");
+    AnswerTaker taker;
+    call_worker("ask", inquiry_to_line(inquiry), taker);
+    return taker.answer;
+  }
+
+  void measure(const Plan& plan, Listener& listener) override {
+    const std::string line = plan_to_line(packed_plan(plan));
+    const bool is_emulated = !setup_.emulator.empty();
+    if (is_emulated && !plan.pairs.empty()) listener.on_warning(emulated_flag);
+    EmulationMarker marker(listener);
+    call_worker("measure", line, is_emulated ? marker : listener);
+  }
+
+  Settings identify_own_programs(const std::vector<Program>& programs) override {
+    return identify_site_programs(programs, *site_);
+  }
+
+  void stock(const Plan& plan) override {
+    packed_plan(plan);
+    ship();
+  }
+
+ private:
+  bool is_foreign() const { return !setup_.target.cxx.empty(); }
+
+  SharedLibraries libraries_for(const fs::path& file, const Program& program) const {
+    if (is_foreign())
+      return foreign_libraries_of(file, Command{{setup_.target.cxx}}.with(setup_.target.flags));
+    const Settings& environment = program.command.environment;
+    return program.slow_start ? libraries_and_plugins_of(file, environment)
+                              : libraries_of(file, environment);
+  }
+
+  Strings pack_executable(const fs::path& file, const fs::path& folder, const Program& program) {
+    const fs::path there = folder / site_->numbered(name_for_own(file)) / file.filename();
+    cargo_[there] = fs::canonical(file);
+    if (!is_elf_file(file)) return {there};
+    const Command emulator{setup_.emulator};
+    if (setup_.target.has_ndk) return emulator.with({there}).argv;
+    const SharedLibraries libraries = libraries_for(file, program);
+    const bool uses_sites_driver = program.slow_start && setup_.emulator.empty();
+    const Strings start = uses_sites_driver ? pack_device_libraries(libraries, *site_, cargo_)
+                                            : pack_libraries(libraries, *site_, cargo_);
+    return emulator.with(start).with({there}).argv;
+  }
+
+  // What was built lies in the workdir, and a manifest's own files in the command's directory.
+  void pack_argument(std::string& word, const fs::path& directory) {
+    const auto lies_in = [&](const fs::path& folder) {
+      return word.starts_with(folder.string() + "/");
+    };
+    if (lies_in(context_->workdir_root()) || lies_in(directory)) {
+      mirror_.add_file(word);
+      word = mirror_.place_of(word);
+    } else {
+      mirror_.add_named_files(word, directory);
+    }
+  }
+
+  // The run's record names the adapter that was chosen here.
+  void pack_ur_adapter(Settings& environment) {
+    const auto chosen = environment.find(ur_adapter_variable);
+    if (chosen == environment.end() || !fs::is_regular_file(chosen->second)) return;
+    const fs::path file = chosen->second;
+    chosen->second =
+        site_->own_folder() / site_->numbered("adapters") / name_for_own(file) / file.filename();
+    cargo_[chosen->second] = fs::canonical(file);
+  }
+
+  void pack_program(Program& program, const fs::path& folder) {
+    Command& command = program.command;
+    const fs::path directory =
+        command.directory.empty() ? fs::current_path() : fs::path(command.directory);
+    if (!command.directory.empty() && projects_.insert(directory).second)
+      mirror_.add_project(directory, false);
+    const fs::path file = directory / command.argv.front();
+    const bool is_the_sites_tool =
+        program.driver == command_driver &&
+        (command.argv.front().find('/') == std::string::npos ||
+         file.string().starts_with("/usr/") || file.string().starts_with("/bin/"));
+
+    Strings arguments(command.argv.begin() + 1, command.argv.end());
+    for (std::string& word : arguments) pack_argument(word, directory);
+    for (std::string& word : program.reading.check_command) pack_argument(word, directory);
+    pack_argument(program.reading.file, directory);
+    mirror_.add_named_files(program.prepare, directory);
+    command.argv.resize(1);
+    if (!is_the_sites_tool && fs::is_regular_file(file)) {
+      command.argv = pack_executable(file, folder, program);
+      program.launched = command.argv.back();
+    }
+    command = command.with(arguments);
+    pack_ur_adapter(command.environment);
+    command.directory = mirror_.place_of(directory);
+    if (std::string& prefix = program.reference_prefix; fs::path(prefix).is_absolute())
+      prefix = site_->own_folder() / "references" / fs::path(prefix).filename();
+  }
+
+  Plan packed_plan(Plan plan) {
+    std::vector<const Task*> tasks;
+    tasks.reserve(plan.tasks.size() + 2 * plan.pairs.size());
+    for (const Task& task : plan.tasks) tasks.push_back(&task);
+    for (const Pair& pair : plan.pairs) tasks.insert(tasks.end(), {&pair.base, &pair.next});
+    std::set<std::size_t> packed;
+    for (const Task* task : tasks) {
+      for (const auto& [name, value] : task->id.params) {
+        if (const auto* text = std::get_if<std::string>(&value))
+          mirror_.add_named_files(*text, ".");
+      }
+      if (!packed.insert(task->program).second) continue;
+      Program& program = plan.programs.at(task->program);
+      const std::string name = program.driver == native_driver
+                                   ? task->id.benchmark
+                                   : fs::path(program.executable()).filename().string();
+      pack_program(program, site_->root / (place_.empty() ? place_of_benchmark(name) : place_));
+    }
+    plan.log_folder = site_->own_folder() / "logs";
+    plan.reference_folder = site_->own_folder() / "references";
+    return plan;
+  }
+
+  fs::path local_worker() {
+    if (!is_foreign()) return own_folder() / "paceline-worker";
+    Console& console = context_->console();
+    const Descriptor turn = take_build_turn(request_, console);
+    fs::path worker = build_worker_for(
+        setup_.target, context_->workdir(), [&](std::size_t done, std::size_t total) {
+          if (done == 1) console.begin("building paceline-worker for " + site_->shell->label());
+          if (done > 0) console.progress(static_cast<double>(done), static_cast<double>(total), "");
+        });
+    console.clear();
+    return worker;
+  }
+
+  void ship() {
+    if (worker_.empty())
+      worker_ = pack_executable(local_worker(), site_->own_folder() / "worker", {});
+    cargo_.merge(mirror_.cargo());
+    ship_cargo(std::exchange(cargo_, {}), *site_);
+  }
+
+  void call_worker(const std::string& mode, const std::string& line, Listener& listener) {
+    ship();
+    const Command worker{.argv = worker_, .directory = mirror_.place_of(".")};
+    relay_events(worker.with({mode}), line + "\n", *site_, context_->workdir().area(Area::logs),
+                 listener);
+  }
+
+  const Site* site_;
+  CrossSetup setup_;
+  std::string place_;
+  Request request_;
+  Context* context_;
+  Mirror mirror_;
+  std::set<fs::path> projects_;
+  Cargo cargo_;  // not yet shipped
+  Strings worker_;
+  std::mutex mutex_;
+};
+
+}  // namespace
+
+std::unique_ptr<Host> make_pushing_host(const Site& site, const CrossSetup& setup,
+                                        const std::string& place, const Request& request,
+                                        Context& context) {
+  return std::make_unique<PushingHost>(site, setup, place, request, context);
+}
+
+Strings places_of_request(const Request& request, const std::string& place) {
+  if (!place.empty()) return {place};
+  Strings places;
+  for (const Operand& operand : read_operands(request)) {
+    if (operand.kind == Operand::Kind::built_in) {
+      for (const BuiltInSource& source : built_in_sources_for(operand.selector)) {
+        for (const BenchmarkInfo& info : source.description.benchmarks)
+          places.push_back(place_of_benchmark(source.suite + "/" + info.name));
+      }
+      continue;
+    }
+    // Their benchmarks' names are not known without a build.
+    places.emplace_back("own");
+    if (operand.kind != Operand::Kind::manifest) continue;
+    for (const ManifestSuite& suite : selected_suites(operand))
+      places.push_back(folder_name_for(suite.name));
+  }
+  return places;
+}
+
+}  // namespace paceline

@@ -1,0 +1,16 @@
+// Carries out an errand over ssh or adb, or under an emulator. Either paceline goes there and
+// builds, or it builds here and only the programs go.
+#pragma once
+
+#include "pipeline/execute/job.hpp"
+#include "remote/remote_machine.hpp"
+
+namespace paceline {
+
+// Nothing for Slurm, and for this machine without --toolchain. It may ask at the terminal.
+std::optional<Site> reach_site(const Address& address, const Errand& errand, Context& context);
+
+void perform_at_site(const Errand& errand, const Site& site, const Address& address,
+                     Context& context, Listener& listener);
+
+}  // namespace paceline

@@ -1,0 +1,16 @@
+// Tells whether two programs are the same code: over time for --resume, and between two sides.
+#pragma once
+
+#include "pipeline/prepare/workload.hpp"
+#include "request/sides.hpp"
+
+namespace paceline {
+
+// For an Agenda: each program, and each library and script behind it.
+Settings build_identities(const Workload& workload);
+
+// What to say if the sides are built differently, and yet some pair runs the same code on both.
+std::optional<std::string> identical_programs_warning(const Sides& sides, const Plan& plan,
+                                                      Context& context);
+
+}  // namespace paceline

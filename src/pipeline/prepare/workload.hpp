@@ -1,0 +1,35 @@
+// The cases of a request with their programs built: all that measuring needs.
+#pragma once
+
+#include "projects/project.hpp"
+#include "request/request.hpp"
+
+namespace paceline {
+
+struct Workload {
+  std::vector<Program> programs;
+  std::vector<Task> tasks;
+  std::vector<std::optional<double>> margins;  // of each task, where a manifest sets one
+  std::vector<Result> failures;                // cases that cannot be measured
+  Settings toolchain;
+  std::string revision;  // of a manifest's project, if there is just one
+  std::set<std::string> reached_settings;
+  Leases leases;  // keep its programs as they are
+};
+
+// For building, a back end that was asked for needs no device.
+enum class Purpose { measuring, building };
+
+// A back end that does not work here is left out with a note, unless it was asked for by name: then
+// its cases are failures.
+Workload prepare_workload(const Request& request, Context& context);
+
+// A workload for each, of the sources as they are at this moment. Throws UserError if those change
+// before they are built, or if a setting reaches no case.
+std::vector<Workload> prepare_workloads(const std::vector<Request>& requests, Context& context,
+                                        Purpose purpose = Purpose::measuring);
+
+// A plan with the request's seed and limits, and nothing to measure yet.
+Plan empty_plan(const Request& request, Context& context);
+
+}  // namespace paceline

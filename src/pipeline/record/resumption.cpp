@@ -1,0 +1,145 @@
+#include "pipeline/record/resumption.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "formats/result_json.hpp"
+#include "model/error.hpp"
+#include "pipeline/record/stored_job.hpp"
+#include "store/store.hpp"
+
+namespace paceline {
+namespace {
+
+// What the store or the workdir holds of an unfinished command.
+struct Candidate {
+  Json stored;
+  std::optional<RunId> id;
+};
+
+Candidate stored_candidate(Store& store, RunId id) {
+  const std::string text = store.request(id);
+  if (text.empty())
+    throw UserError("run {} was not measured by `paceline run`, and cannot be resumed", id);
+  return {parse_json(text, "the stored request"), id};
+}
+
+fs::path start_file(const Context& context) {
+  return context.workdir_root() / "paceline-starting.json";
+}
+
+// Another command may remove the file at any moment.
+std::optional<Json> remembered_start(const Context& context) {
+  try {
+    return parse_json(read_file(start_file(context)), start_file(context));
+  } catch (const UserError&) {
+    return std::nullopt;
+  }
+}
+
+std::string ticket_in(const Json& start) {
+  return start.at("errand").at("ticket");
+}
+
+Json resumption_json(const Resumption& resumption) {
+  Json json = {{"directory", resumption.directory},
+               {"builds", resumption.builds},
+               {"done", resumption.done}};
+  store_errand(resumption.errand, json);
+  return json;
+}
+
+bool is_same_command(const Errand& one, const Errand& other) {
+  return std::string_view(command_of(one)) == command_of(other);
+}
+
+Candidate newest_unfinished(Store& store, const Errand& given, const Context& context) {
+  const bool has_operands = !given.request.whats.empty();
+  const auto fits = [&](const Json& stored) {
+    const ErrandToResume errand(stored, given);
+    return is_same_command(errand.with_gaps(), given) && (!has_operands || errand.is_repeated());
+  };
+  const std::vector<RunEntry> entries = store.entries();
+  if (const auto start = remembered_start(context); start && fits(*start)) {
+    // A command that is killed just as it enters the store is in both.
+    const std::string ticket = ticket_in(*start);
+    const auto is_stored = [&](const RunEntry& entry) {
+      return store.request(entry.id).find(ticket) != std::string::npos;
+    };
+    if (std::ranges::none_of(entries, is_stored)) return {*start, std::nullopt};
+  }
+  for (const RunEntry& entry : entries) {
+    if (entry.about.complete || store.request(entry.id).empty()) continue;
+    if (Candidate each = stored_candidate(store, entry.id); fits(each.stored)) return each;
+  }
+  throw UserError("there is no unfinished run{} to resume; `paceline runs` lists them",
+                  has_operands ? " with these operands and options" : "");
+}
+
+// One comparison has one margin and one metric.
+bool keeps_judging(const Judging& given, const Judging& stored) {
+  return (!given.margin || given.margin == stored.margin.value_or(default_margin)) &&
+         (given.metric.empty() || given.metric == stored.metric);
+}
+
+void take_limits(const Request& given, Request& stored) {
+  if (given.typed_options.contains("--budget")) stored.budget = given.budget;
+  if (given.typed_options.contains("--timeout")) stored.timeout = given.timeout;
+  stored.no_rebuild = stored.no_rebuild || given.no_rebuild;
+  stored.no_wait = given.no_wait;
+  stored.detach = given.detach;
+}
+
+}  // namespace
+
+std::string resumption_text(const Resumption& resumption) {
+  return dump_json(resumption_json(resumption));
+}
+
+const char* command_of(const Errand& errand) {
+  return errand.kind == Errand::Kind::ab ? "ab" : "run";
+}
+
+void remember_start(const Resumption& resumption, const Record& header, Context& context) {
+  Json json = resumption_json(resumption);
+  json["header"] = header_to_json(header);
+  context.workdir();
+  write_file(start_file(context), dump_json(json));
+}
+
+void forget_start(const Resumption& resumption, Context& context) {
+  const std::optional<Json> start = remembered_start(context);
+  if (start && ticket_in(*start) == resumption.errand.ticket) fs::remove(start_file(context));
+}
+
+Unfinished find_unfinished(const std::string& reference, const Errand& given, Context& context) {
+  Store store(context.workdir().store_file());
+  const auto [stored, id] = reference.empty() ? newest_unfinished(store, given, context)
+                                              : stored_candidate(store, store.resolve(reference));
+  const ErrandToResume former(stored, given);
+  const std::string name = id ? fmt::format("run {}", *id) : "the unfinished run";
+  if (!is_same_command(former.with_gaps(), given)) {
+    throw UserError("{} is resumed by `paceline {} --resume {}`", name,
+                    command_of(former.with_gaps()), reference);
+  }
+  if (!(given.request.whats.empty() ? former.agrees() : former.is_repeated()) ||
+      (given.kind == Errand::Kind::ab &&
+       !keeps_judging(given.judging, former.with_gaps().judging))) {
+    throw UserError("{} had other operands or options; give --resume alone, or with the same ones",
+                    name);
+  }
+  Unfinished found{{former.restored(name), stored.at("directory"),
+                    stored.at("builds").get<Settings>(), stored.value("done", Strings())},
+                   id};
+  if (!id) found.record = record_from_json(stored.at("header"));
+  Errand& errand = found.resumption.errand;
+  if (!given.fail_on.empty()) errand.fail_on = given.fail_on;
+  if (!given.compares.empty()) errand.compares = given.compares;
+  if (given.judging.margin) errand.judging.margin = given.judging.margin;
+  if (!given.judging.metric.empty()) errand.judging.metric = given.judging.metric;
+  take_limits(given.request, errand.request);
+  for (Request* request : errand.requests()) take_limits(given.request, *request);
+  return found;
+}
+
+}  // namespace paceline

@@ -1,0 +1,25 @@
+// Brings compilers and flags to a project's `build` steps. A makefile may set CXX or CFLAGS itself,
+// so what no step passes on is added by scripts that stand in for the compilers.
+#pragma once
+
+#include "projects/project_folder.hpp"
+
+namespace paceline {
+
+struct StepSettings {
+  Settings placeholders;
+  Settings environment;
+};
+
+// `settings` have their C compiler and flags filled in, and `environment` is the build's.
+StepSettings settings_for_steps(const ManifestProject& project, const ProjectSettings& settings,
+                                const ProjectFolder& folder, const Settings& placeholders,
+                                const Settings& environment);
+
+// As in a BuiltProject. `given` is as the user gave them.
+std::set<std::string> reached_settings(const ManifestProject& project, const ProjectSettings& given,
+                                       const ProjectFolder& folder);
+
+bool compiles_c(const ManifestProject& project, const ProjectFolder& folder);
+
+}  // namespace paceline

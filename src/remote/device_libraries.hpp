@@ -1,0 +1,15 @@
+// A program for a device keeps to the site's loader, C library and driver, which belong together.
+// It takes along the rest: the compiler's runtime, the user's libraries, and what the site lacks.
+#pragma once
+
+#include "remote/libraries.hpp"
+
+namespace paceline {
+
+// With the plug-ins that an offload runtime loads when it starts, and what those need.
+SharedLibraries libraries_and_plugins_of(const fs::path& program, const Settings& environment);
+
+// Adds them to the cargo, and returns the words that start a program with them.
+Strings pack_device_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo);
+
+}  // namespace paceline

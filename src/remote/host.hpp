@@ -1,0 +1,26 @@
+// Where the programs that were built on this machine are run.
+#pragma once
+
+#include "protocol/events.hpp"
+#include "protocol/plan.hpp"
+
+namespace paceline {
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // As `answer_inquiry` gives it.
+  virtual std::string answer(const Inquiry& inquiry) = 0;
+
+  // Throws if the worker itself dies; a failing case is only an event.
+  virtual void measure(const Plan& plan, Listener& listener) = 0;
+
+  // For an Agenda: the programs behind commands that are the other machine's own.
+  virtual Settings identify_own_programs(const std::vector<Program>& /*programs*/) { return {}; }
+
+  // Only puts the programs in place.
+  virtual void stock(const Plan& /*plan*/) {}
+};
+
+}  // namespace paceline

@@ -1,0 +1,32 @@
+// A program takes its own loader and shared libraries along, so that it runs on any Linux.
+#pragma once
+
+#include "model/command.hpp"
+#include "remote/uploads.hpp"
+
+namespace paceline {
+
+struct SharedLibraries {
+  fs::path loader;  // empty for a static program or a script
+  std::vector<fs::path> files;
+};
+
+// Of a program for this architecture, as it would start under that environment.
+SharedLibraries libraries_of(const fs::path& program, const Settings& environment);
+
+// Of a program for another, as far as its compiler finds them.
+SharedLibraries foreign_libraries_of(const fs::path& program, const Command& compiler);
+
+// Adds the files to the cargo, in folders below `top`. Returns those as a search path.
+std::string pack_library_files(const std::vector<fs::path>& files, const fs::path& top,
+                               Cargo& cargo);
+
+// Adds them to the cargo, and returns the words that start a program with them. The loader goes
+// into `loader_folder` if that is given: a program takes its folder for its own.
+Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,
+                       const fs::path& loader_folder = {});
+
+// Tells this computer's files there from those that another has put.
+std::string name_for_own(const std::string& text);
+
+}  // namespace paceline

@@ -1,0 +1,50 @@
+#include "remote/local.hpp"
+
+#include "drivers/query.hpp"
+#include "model/error.hpp"
+#include "process/child.hpp"
+#include "process/files.hpp"
+#include "process/private_folder.hpp"
+#include "protocol/codec.hpp"
+#include "remote/private_copies.hpp"
+
+namespace paceline {
+namespace {
+
+void run_worker(Plan plan, Listener& listener) {
+  const PrivateCopies copies(plan);
+  Child worker({.argv = {own_folder() / "paceline-worker"}}, Link::standard);
+  worker.send(plan_to_line(plan) + "\n");
+  for (;;) {
+    if (const auto line = worker.read_line(after_seconds(0.5))) {
+      read_event(copies.with_original_paths(*line), listener);
+    } else if (worker.has_ended()) {
+      break;
+    } else {
+      listener.on_wait();
+    }
+  }
+  const Exit exit = worker.wait(no_deadline);
+  if (exit.ok()) return;
+  // Slurm signals a job's processes one by one, and may reach the worker first.
+  if (exit.signal == SIGTERM) throw Interrupted();
+  throw std::runtime_error("paceline-worker " + exit.describe() + ": " +
+                           last_line(worker.log().text()));
+}
+
+}  // namespace
+
+std::string LocalHost::answer(const Inquiry& inquiry) {
+  return answer_inquiry(inquiry);
+}
+
+void LocalHost::measure(const Plan& plan, Listener& listener) {
+  try {
+    run_worker(plan, listener);
+  } catch (...) {
+    remove_abandoned_folders(plan.reference_folder);  // a worker that is killed leaves its own
+    throw;
+  }
+}
+
+}  // namespace paceline

@@ -1,0 +1,14 @@
+// Carries out a plan on this machine, through paceline-worker.
+#pragma once
+
+#include "remote/host.hpp"
+
+namespace paceline {
+
+class LocalHost : public Host {
+ public:
+  std::string answer(const Inquiry& inquiry) override;
+  void measure(const Plan& plan, Listener& listener) override;
+};
+
+}  // namespace paceline

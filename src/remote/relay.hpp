@@ -1,0 +1,15 @@
+// Runs a program on another machine that writes events, and makes them mean the same here.
+#pragma once
+
+#include "model/command.hpp"
+#include "protocol/events.hpp"
+#include "remote/remote_machine.hpp"
+
+namespace paceline {
+
+// Command lines become ones to paste here, and the logs that events name are brought to
+// `log_folder`. Throws LinkLost, or another error if the program dies.
+void relay_events(const Command& program, const std::string& input, const Site& site,
+                  const fs::path& log_folder, Listener& listener);
+
+}  // namespace paceline

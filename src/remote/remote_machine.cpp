@@ -1,0 +1,101 @@
+#include "remote/remote_machine.hpp"
+
+#include "model/error.hpp"
+#include "model/run.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr const char* processor_script = R"sh(
+echo "system=$(uname -s)"
+echo "architecture=$(uname -m)"
+echo "boot=$(cat /proc/sys/kernel/random/boot_id)"
+echo "cpu=$(grep -E '^(model name|CPU part)' /proc/cpuinfo | head -n 1)"
+echo "features=$(grep -E '^(flags|Features)' /proc/cpuinfo | head -n 1)"
+)sh";
+
+constexpr const char* equipment_script = R"sh(
+echo "android=$(getprop ro.build.version.sdk 2>/dev/null)"
+echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null </dev/null | head -n 1)"
+cxx=${compiler:-${CXX:-c++}}
+if command -v "$cxx" >/dev/null && command -v ninja >/dev/null; then
+  echo "cmake=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
+  [ -x "$(command -v "${CUDACXX:-nvcc}")" ] || [ -x "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" ] ||
+    echo "lacks cuda=yes"
+  "$cxx" --version | grep -q clang || [ -x "$("$cxx" -print-prog-name=accel/nvptx-none/mkoffload)" ] ||
+    echo "lacks omp-target=yes"
+fi
+echo "libraries=$({
+  PATH=$PATH:/sbin ldconfig -p | cut -f 2 | cut -d ' ' -f 1
+  (IFS=:; for each in ${LD_LIBRARY_PATH:-}; do ls "$each"; done)
+} 2>/dev/null | tr '\n' /)"
+mkdir -p -- "$folder" && cd -- "$folder" && echo "root=$(pwd -P)"
+)sh";
+
+int leading_integer(const std::string& text) {
+  return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+}
+
+// MAJOR.MINOR, or zeros.
+std::pair<int, int> version_in(const std::string& text) {
+  const Strings parts = split(text, '.');
+  if (parts.size() < 2) return {};
+  return {leading_integer(parts[0]), leading_integer(parts[1])};
+}
+
+Site site_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
+  Settings facts;
+  for (const std::string& line : shell->require({.script = script, .is_after_setup = true},
+                                                "make a folder (--remote-dir names another)")) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string::npos) facts[line.substr(0, equals)] = line.substr(equals + 1);
+  }
+  if (facts["system"] != "Linux") {
+    throw UserError("{} runs {}; paceline measures on Linux and Android", shell->label(),
+                    facts["system"]);
+  }
+  const auto [major, minor] = version_in(facts["gpu"]);
+  Strings uncompiled;
+  for (const std::string backend : {"cuda", "omp-target"}) {
+    if (major != 0 && facts.contains("lacks " + backend)) uncompiled.push_back(backend);
+  }
+  const Strings libraries = split(facts["libraries"], '/');
+  return {.shell = std::move(shell),
+          .root = facts["root"],
+          .architecture = facts["architecture"],
+          .boot = facts["boot"],
+          .cpu = facts["cpu"],
+          .cpu_features = split(facts["features"], ' '),
+          .cuda_architecture = major == 0 ? "" : fmt::format("sm_{}{}", major, minor),
+          .android_level = leading_integer(facts["android"]),
+          .has_toolchain = version_in(facts["cmake"]) >= std::pair(3, 25),
+          .uncompiled_backends = uncompiled,
+          .libraries = {libraries.begin(), libraries.end()}};
+}
+
+}  // namespace
+
+Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler) {
+  const std::string start = folder.starts_with('/') ? "" : "\"$HOME\"/";
+  if (folder.starts_with("~/")) folder.erase(0, 2);
+  const std::string settings =
+      fmt::format("folder={}{} compiler={}", start, shell_line({folder}), shell_line({compiler}));
+  Site site = site_by_script(std::move(shell), settings + processor_script + equipment_script);
+  // By the folder alone, since machines may share it.
+  site.lease = lock_first_free_number(digest(site.root.string()));
+  return site;
+}
+
+std::string this_boot() {
+  return std::string(trim(read_file("/proc/sys/kernel/random/boot_id")));
+}
+
+Site survey_here(const fs::path& folder) {
+  return survey_site(open_local_shell(), folder, "");
+}
+
+Site survey_own_processor() {
+  return site_by_script(open_local_shell(), processor_script);
+}
+
+}  // namespace paceline

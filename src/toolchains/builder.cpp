@@ -1,0 +1,183 @@
+#include "toolchains/builder.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "formats/json.hpp"
+#include "model/error.hpp"
+#include "process/output_log.hpp"
+#include "suite/installation.hpp"
+#include "toolchains/diagnostics.hpp"
+#include "toolchains/tree_objects.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr const char* record_name = "record.json";
+
+// The output of the failed steps that this program needed; of the whole build if there are none.
+std::string errors_of(const ProgramTargets& targets, const TreeOutput& output) {
+  std::string errors;
+  for (const auto& [step, text] : output.failures) {
+    const std::string padded = step + " ";
+    const auto names = [&](const std::string& part) {
+      return padded.find(part) != std::string::npos;
+    };
+    const auto compiles = [&](const std::string& target) { return names("/" + target + ".dir/"); };
+    if (names(" " + targets.executable + " ") || std::ranges::any_of(targets.objects, compiles)) {
+      if (errors.empty()) errors = text;
+    }
+  }
+  return errors.empty() ? output.log : errors;
+}
+
+// A compiler that was rebuilt in place makes every object worthless.
+void start_afresh_unless_same(const fs::path& tree, const std::string& signature) {
+  const fs::path file = tree / "compilers";
+  if (fs::exists(file) && read_file(file) == signature) return;
+  fs::remove_all(tree / "out");
+  write_file(file, signature);
+}
+
+}  // namespace
+
+Builder::Builder(const Workdir& workdir, Toolchain& toolchain, bool no_rebuild, BuildHooks hooks)
+    : workdir_(&workdir),
+      toolchain_(&toolchain),
+      no_rebuild_(no_rebuild),
+      hooks_(std::move(hooks)) {}
+
+const Builder::Tree& Builder::tree_for(const Recipe& recipe) {
+  const std::string& backend = recipe.column.backend;
+  if (!trees_.contains(backend)) {
+    const TreeSettings settings = tree_settings(*toolchain_, backend);
+    trees_.emplace(backend, Tree{settings, settings.key(), settings.compiler_signature()});
+  }
+  return trees_.at(backend);
+}
+
+fs::path Builder::program_folder(const Recipe& recipe) {
+  std::string settings = tree_for(recipe).key;
+  for (const fs::path& source : toolchain_->linked_sources()) settings += source;
+  return workdir_->area(Area::programs) / (program_target_name(recipe) + "-" + digest(settings));
+}
+
+std::optional<BuiltProgram> Builder::find_built(const Recipe& recipe) {
+  const fs::path folder = program_folder(recipe);
+  if (!fs::exists(folder / record_name)) return std::nullopt;
+  const Json record = Json::parse(read_file(folder / record_name), nullptr, false);
+  if (!record.is_object()) return std::nullopt;
+  const bool is_current = record.at("compilers") == tree_for(recipe).signature &&
+                          digests_.are_current(record.at("inputs"));
+  BuiltProgram built{.executable = folder / record.at("executable").get<std::string>(),
+                     .source_digest = record.at("source_digest"),
+                     .is_stale = !is_current};
+  if (!fs::exists(built.executable) || (built.is_stale && !no_rebuild_)) return std::nullopt;
+  return built;
+}
+
+std::vector<BuiltProgram> Builder::build(const std::vector<Recipe>& recipes) {
+  std::map<std::string, std::vector<Recipe>> missing;  // by tree
+  for (const Recipe& recipe : recipes) {
+    const auto [place, is_new] = known_.try_emplace(program_folder(recipe));
+    if (!is_new) continue;
+    if (const auto built = find_built(recipe)) {
+      place->second = *built;
+    } else {
+      missing[tree_for(recipe).key].push_back(recipe);
+    }
+  }
+  const Descriptor turn = missing.empty() ? Descriptor() : hooks_.take_turn();
+  for (const auto& [key, group] : missing) build_in(tree_for(group.front()), group);
+
+  std::vector<BuiltProgram> programs;
+  programs.reserve(recipes.size());
+  for (const Recipe& recipe : recipes) programs.push_back(known_.at(program_folder(recipe)));
+  return programs;
+}
+
+void Builder::build_in(const Tree& tree, const std::vector<Recipe>& recipes) {
+  const fs::path folder = workdir_->area(Area::builds) / tree.key;
+  fs::create_directories(folder);
+  const FileLock lock =
+      FileLock::acquire(folder / "lock", FileLock::Mode::exclusive, hooks_.on_wait);
+  start_afresh_unless_same(folder, tree.signature);
+  const std::vector<ProgramTargets> targets =
+      write_tree_project(folder, *toolchain_, tree.settings, recipes);
+
+  TreeObjects objects(folder / "out", targets);
+  // ccache would judge a compiler by its driver alone.
+  const TreeOutput output =
+      build_tree(folder, {{"CCACHE_COMPILERCHECK", "string:" + tree.signature}}, hooks_.on_step);
+  objects.record_inputs();
+
+  for (std::size_t i = 0; i < recipes.size(); ++i) {
+    BuiltProgram& built = known_[program_folder(recipes[i])];
+    const fs::path executable = folder / "out" / targets[i].executable;
+    if (fs::exists(executable)) {
+      built = publish(recipes[i], executable, objects.inputs_of(targets[i]),
+                      source_digest(recipes[i].source, objects.own_inputs_of(targets[i])));
+      continue;
+    }
+    const std::string errors = errors_of(targets[i], output);
+    built = {.error = first_errors(errors),
+             .log = workdir_->area(Area::logs) / (targets[i].executable + ".log")};
+    write_log(built.log, errors);
+  }
+}
+
+// Leaves out the harness's and the system's headers, which differ from back end to back end.
+std::string Builder::source_digest(const fs::path& source, const Inputs& inputs) const {
+  const Strings foreign{"/usr/", installed_folder("harness"), workdir_->area(Area::builds)};
+  std::string facts = shell_line(toolchain_->cxx_flags()) + shell_line(toolchain_->cuda_flags());
+  for (const auto& [file, content] : inputs) {
+    const auto holds_file = [&, &file = file](const std::string& folder) {
+      return file.starts_with(folder);
+    };
+    const bool is_beside =
+        holds_file(source.parent_path()) && !holds_file(foreign[1]) && !holds_file(foreign[2]);
+    if (is_beside || std::ranges::none_of(foreign, holds_file)) {
+      // A file that changed during the build matches nothing, not even another such file.
+      facts += content == "unknown" ? stat_signature({file}) : content;
+    }
+  }
+  return digest(facts);
+}
+
+BuiltProgram Builder::publish(const Recipe& recipe, const fs::path& executable,
+                              const Inputs& inputs, const std::string& source_digest) {
+  const fs::path folder = program_folder(recipe);
+  const std::string name = digest(read_file(executable));
+  fs::create_directories(folder);
+  if (fs::exists(folder / name)) {
+    fs::remove(executable);
+  } else {
+    fs::rename(executable, folder / name);
+  }
+  write_file(folder / record_name, dump_json({{"executable", name},
+                                              {"source_digest", source_digest},
+                                              {"compilers", tree_for(recipe).signature},
+                                              {"inputs", inputs}}));
+  return {.executable = folder / name, .source_digest = source_digest};
+}
+
+std::uintmax_t remove_builds_of(const fs::path& source, const Workdir& workdir) {
+  std::vector<fs::path> folders{workdir.area(Area::programs), workdir.area(Area::references),
+                                workdir.area(Area::logs)};
+  for (const auto& tree : fs::directory_iterator(workdir.area(Area::builds))) {
+    if (tree.is_directory()) folders.push_back(tree.path() / "out" / "CMakeFiles");
+  }
+  std::uintmax_t bytes = 0;
+  for (const fs::path& folder : folders) {
+    std::error_code missing;
+    const std::set<fs::path> entries(fs::directory_iterator(folder, missing), {});
+    for (const fs::path& entry : entries) {
+      if (entry.filename().string().starts_with(file_name_for(source)))
+        bytes += remove_counting(entry);
+    }
+  }
+  return bytes;
+}
+
+}  // namespace paceline

@@ -1,0 +1,20 @@
+// Chooses how to build here for another machine.
+#pragma once
+
+#include "remote/remote_machine.hpp"
+#include "store/workdir.hpp"
+#include "toolchains/toolchain.hpp"
+
+namespace paceline {
+
+struct CrossSetup {
+  Target target;
+  Strings emulator;  // starts the programs, if they are not of the site's architecture
+};
+
+// By the toolchain file if there is one, the Android NDK, or Debian's cross-compiler. Throws
+// UserError if none of them builds for the site.
+CrossSetup cross_setup_for(const Site& site, const Site& here, const std::string& toolchain_file,
+                           bool is_device, const Workdir& workdir);
+
+}  // namespace paceline

@@ -1,0 +1,117 @@
+#include "toolchains/toolchain.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/error.hpp"
+#include "process/child.hpp"
+#include "toolchains/c_settings.hpp"
+#include "toolchains/flags.hpp"
+#include "toolchains/native_target.hpp"
+#include "toolchains/sanitizers.hpp"
+#include "toolchains/sycl.hpp"
+
+namespace paceline {
+namespace {
+
+#ifdef __aarch64__
+constexpr const char* native_architecture = "-mcpu=native";
+#else
+constexpr const char* native_architecture = "-march=native";
+#endif
+
+void append_flags(Strings& flags, const Strings& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+}
+
+bool names_architecture(const std::string& flag) {
+  constexpr std::array options{"-arch", "--gpu-architecture", "-gencode", "--generate-code"};
+  return std::ranges::any_of(options, [&](const char* option) { return flag.starts_with(option); });
+}
+
+bool is_source_file(const fs::path& word) {
+  constexpr std::array extensions{".c", ".cpp", ".cc", ".cxx", ".cu"};
+  return word.is_absolute() && std::ranges::count(extensions, word.extension().string()) > 0;
+}
+
+}  // namespace
+
+Toolchain::Toolchain(const BuildSettings& settings)
+    : settings_(settings),
+      cxx_(identify_compiler(settings.cxx)),
+      cxx_flags_{"-std=c++20", "-O3"},
+      cuda_flags_{"-O3"} {
+  sycl_environment(settings);  // refuses a bad option before anything is built
+  const Strings own_cxx = anchored_flags(settings.cxxflags);
+  const Strings own_cuda = anchored_flags(settings.cudaflags);
+  const Target target = settings.target.value_or(Target{.flags = {native_architecture}});
+  append_flags(cxx_flags_, target.flags);
+  append_flags(cxx_flags_, own_cxx);
+  if (std::ranges::none_of(own_cuda, names_architecture)) {
+    const std::string& gpu = target.cuda_architecture;
+    cuda_flags_.push_back("-arch=" + (gpu.empty() ? "native" : gpu));
+  }
+  append_flags(cuda_flags_, preprocessor_flags(own_cxx));
+  append_flags(cuda_flags_, own_cuda);
+
+  for (const std::string& word : with_run_paths(anchored_flags(settings.link))) {
+    if (is_source_file(word)) {
+      linked_sources_.emplace_back(word);
+    } else {
+      link_flags_.push_back(word);
+    }
+  }
+  if (std::ranges::count(linked_sources_, fs::path(".c"), &fs::path::extension) == 0) return;
+  const std::string cc =
+      settings.cc.empty() ? matching_c_compiler(cxx_.path).value_or("").string() : settings.cc;
+  if (cc.empty()) throw UserError("--link: {}", no_c_compiler_message(cxx_.path));
+  cc_ = identify_compiler(cc, Language::c);
+  append_flags(c_flags_, target.flags);
+  append_flags(c_flags_, anchored_flags(c_flags_for(settings.cflags, settings.cxxflags)));
+}
+
+const std::optional<Compiler>& Toolchain::nvcc() {
+  if (!std::exchange(looked_for_nvcc_, true)) nvcc_ = find_nvcc();
+  return nvcc_;
+}
+
+const std::optional<Compiler>& Toolchain::sycl() {
+  if (sycl_) return sycl_;
+  if (const auto path = sycl_compiler_path(settings_)) sycl_ = identify_compiler(*path);
+  return sycl_;
+}
+
+// Only the search for the file is run, so that a mistake in other flags shows where it is built.
+bool Toolchain::has_header(const std::string& header) {
+  if (headers_.contains(header)) return headers_.at(header);
+  Command command{.argv = {"sh", "-c",
+                           R"(printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$0" | "$@")",
+                           header, cxx_.path, "-E", "-xc++", "-"}};
+  if (settings_.target) append_flags(command.argv, settings_.target->flags);
+  append_flags(command.argv, preprocessor_flags(cxx_flags_));
+  return headers_[header] = run_tool(command).exit.ok();
+}
+
+bool Toolchain::has_library_file(const std::string& name) const {
+  const Command compiler = Command{{cxx_.path}}.with(cxx_flags_);
+  return run_tool(compiler.with({"-print-file-name=" + name})).output.starts_with('/');
+}
+
+Settings Toolchain::summary() const {
+  Settings summary{{"cxx", cxx_.version}, {"cxxflags", shell_line(cxx_flags_)}};
+  Strings linked = link_flags_;
+  linked.insert(linked.end(), linked_sources_.begin(), linked_sources_.end());
+  if (!linked.empty()) summary["link"] = shell_line(linked);
+  if (settings_.sanitize) summary["sanitize"] = shell_line(host_sanitizer_flags());
+  if (nvcc_) summary.insert({{"nvcc", nvcc_->version}, {"cudaflags", shell_line(cuda_flags_)}});
+  if (nvcc_ && !settings_.target && !own_gpu_architectures().empty())
+    summary["gpu_architecture"] = own_gpu_architectures();
+  if (cc_) summary.insert({{"cc", cc_->version}, {"cflags", shell_line(c_flags_)}});
+  if (sycl_) {
+    summary["sycl"] = sycl_->version + ", " + sycl_->path.string();
+    if (const auto adapter = ur_adapter_path(settings_)) summary["ur_adapter"] = *adapter;
+  }
+  return summary;
+}
+
+}  // namespace paceline

@@ -1,0 +1,35 @@
+// Says so, once, as soon as it is clear that measuring will outlast --budget.
+#pragma once
+
+#include "model/overrun_warning.hpp"
+#include "protocol/budget.hpp"
+#include "protocol/events.hpp"
+#include "worker/world.hpp"
+
+namespace paceline {
+
+class BudgetWatch {
+ public:
+  // The time counts from here.
+  BudgetWatch(const Plan& plan, const World& world, Listener& listener);
+
+  double spent() const { return world_->now() - start_; }
+
+  // Whether so much more keeps the budget.
+  bool has_room_for(double seconds) const { return spent() + seconds <= limit_; }
+
+  // The work that cannot be left out will take about this long in all.
+  void expect(double seconds);
+
+ private:
+  bool may_warn() const { return plan_->budget > 0 && plan_->announces_overrun; }
+
+  const Plan* plan_;
+  const World* world_;
+  double start_;
+  double limit_;
+  OverrunWarning warning_;
+  Alarm alarm_;  // for a single call that outlasts the limit; last, so that it ends first
+};
+
+}  // namespace paceline

@@ -1,0 +1,108 @@
+#include "worker/case_runner.hpp"
+
+#include "formats/sanitizer_reports.hpp"
+#include "model/error.hpp"
+#include "model/masking.hpp"
+#include "process/files.hpp"
+#include "process/output_log.hpp"
+#include "stats/summary.hpp"
+
+namespace paceline {
+namespace {
+
+Strings doubts_about(double seconds, const CaseFacts& facts) {
+  Strings flags;
+  if (seconds <= 0 || seconds < 20 * facts.clock_step_seconds) {
+    flags.emplace_back(seconds <= 0 ? "below the clock's resolution"
+                                    : "near the clock's resolution");
+  }
+  // The same loop takes one cycle or two, by where its code lies.
+  if (seconds > 0 && seconds < 2.5 * facts.empty_loop_seconds) {
+    flags.emplace_back(floor_flag);
+  }
+  if (seconds > 0 && seconds < facts.shortest_possible_seconds) {
+    flags.emplace_back("the rate is above the device's peak: check c.bytes and c.flops");
+  }
+  return flags;
+}
+
+void take_facts(Result& result, const CaseFacts& facts) {
+  const Result& known = facts.result;
+  result.device = known.device;
+  result.command = known.command;
+  result.bytes = known.bytes;
+  result.flops = known.flops;
+  result.footprint = known.footprint;
+  result.facts = known.facts;
+  result.tolerances = known.tolerances;
+  result.spoilings = known.spoilings;
+  result.checked_calls = known.checked_calls;
+  result.checked_inputs = known.checked_inputs;
+  result.fixed_inputs = known.fixed_inputs;
+  result.verified = known.verified;
+  if (result.status == Status::wrong) result.verified = false;
+}
+
+void take_samples(Result& result, Slice slice, const CaseFacts& facts) {
+  result.metrics = std::move(slice.metrics);
+  pool_samples(result.metrics, facts.result.metrics);
+  for (Metric& metric : result.metrics) metric.value = median(metric.samples);
+  result.batch = facts.method.batch;
+  result.clock = facts.method.clock;
+
+  const Metric& main = result.metrics.front();
+  Strings flags = main.unit == "s" ? doubts_about(main.value, facts) : Strings{};
+  if (slice.throttled) flags.emplace_back(throttled_flag);
+  if (slice.shared_gpu) flags.emplace_back(shared_gpu_flag);
+  if (slice.unwatched_gpu) flags.emplace_back("other work on the GPU cannot be ruled out");
+  result.flags.insert(result.flags.end(), flags.begin(), flags.end());
+  result.flags.insert(result.flags.end(), facts.result.flags.begin(), facts.result.flags.end());
+}
+
+}  // namespace
+
+Measured CaseRunner::run(const Task& task, const Opening& opening, const Sampling& sampling) {
+  const Program& program = plan_->programs.at(task.program);
+  Measured measured{{.id = task.id}};
+  Result& result = measured.result;
+  try {
+    if (std::exchange(program_, task.program) != task.program) session_.reset();
+    if (!session_) session_ = world_->start(program);
+    session_->open(task, opening);
+    Slice slice = sampling(*session_, result);
+    session_->close();
+    take_samples(result, std::move(slice), session_->facts());
+    measured.method = session_->facts().method;
+  } catch (const InputRefused& refused) {
+    result = {
+        .id = task.id, .status = Status::failed, .message = refused.what(), .bad_input = true};
+  } catch (const CaseEnded& ended) {
+    result = {.id = task.id, .status = ended.status, .message = ended.what()};
+  } catch (const UserError& unreadable) {
+    result = {.id = task.id, .status = Status::failed, .message = unreadable.what()};
+  }
+  if (!session_) return measured;
+
+  const std::string output = session_->take_output();
+  if (const auto finding = plan_->sanitize ? host_sanitizer_finding(output) : std::nullopt) {
+    result = {.id = task.id, .status = Status::wrong, .message = *finding};
+  }
+  take_facts(result, session_->facts());
+  if (result.is_failure() || program.driver == native_driver) {
+    result.log = keep_output(*plan_, task, output);
+  }
+  if (result.status != Status::ok || !program.slow_start) session_.reset();
+  return measured;
+}
+
+std::string keep_output(const Plan& plan, const Task& task, const std::string& output) {
+  if (output.empty() || plan.log_folder.empty()) return "";
+  // The two sides of a pair share their name.
+  const std::string name = fmt::format(
+      "{}-{}-{}.log", file_name_for(with_secrets_masked(task.id).name()), getpid(), task.program);
+  const fs::path file = fs::path(plan.log_folder) / name;
+  write_log(file, output);
+  return file;
+}
+
+}  // namespace paceline

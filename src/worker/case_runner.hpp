@@ -1,0 +1,35 @@
+// Takes one case from its opening to its result, whatever happens to the program on the way.
+#pragma once
+
+#include "worker/world.hpp"
+
+namespace paceline {
+
+inline constexpr const char* floor_flag =
+    "at the empty-loop floor: the optimiser may have removed the work";
+
+struct Measured {
+  Result result;
+  Method method;
+};
+
+class CaseRunner {
+ public:
+  // Returns the case's samples, and may add to its result.
+  using Sampling = std::function<Slice(Session&, Result&)>;
+
+  CaseRunner(const Plan& plan, const World& world) : plan_(&plan), world_(&world) {}
+
+  Measured run(const Task& task, const Opening& opening, const Sampling& sampling);
+
+ private:
+  const Plan* plan_;
+  const World* world_;
+  std::unique_ptr<Session> session_;  // kept between cases only where starting is slow
+  std::size_t program_ = 0;
+};
+
+// Writes what a case's program printed, and returns the file; empty if there was nothing.
+std::string keep_output(const Plan& plan, const Task& task, const std::string& output);
+
+}  // namespace paceline

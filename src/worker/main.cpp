@@ -1,0 +1,74 @@
+// paceline-worker: reads a plan from stdin, measures it, and writes events to stdout. With the
+// argument `measure` it does so over a link, and with `ask` it answers an inquiry over one.
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <mutex>
+
+#include "drivers/query.hpp"
+#include "model/secrets.hpp"
+#include "process/interrupt.hpp"
+#include "process/parent.hpp"
+#include "protocol/codec.hpp"
+#include "worker/measuring_lock.hpp"
+#include "worker/paired.hpp"
+#include "worker/program_watch.hpp"
+#include "worker/reference_cache.hpp"
+#include "worker/solo.hpp"
+
+namespace {
+
+// Storing a result can take longer than measuring the next. So a case starts only once paceline has
+// read the events before it, and a kill loses no more than two.
+class PacedListener : public paceline::Forwarder {
+ public:
+  using Forwarder::Forwarder;
+
+  void on_start(std::size_t index) override {
+    for (int unread = 0; ioctl(STDOUT_FILENO, TIOCOUTQ, &unread) == 0 && unread > 0;) usleep(200);
+    Forwarder::on_start(index);
+  }
+};
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  using namespace paceline;
+  std::ios::sync_with_stdio(false);
+  const std::string mode = argc > 1 ? argv[1] : "";
+  const bool is_over_link = mode == "measure" || mode == "ask";
+  prepare_keepers();
+  std::string line;
+  if ((argc > 1 && !is_over_link) || isatty(STDIN_FILENO) != 0 || !std::getline(std::cin, line)) {
+    std::cerr << "paceline starts paceline-worker by itself; see `paceline --help`\n";
+    return 2;
+  }
+  end_with_input(is_over_link);
+  learn_environment();
+
+  std::mutex writing;
+  EventWriter events([&](const std::string& event) {
+    const std::lock_guard lock(writing);
+    std::cout << event << '\n' << std::flush;
+  });
+  if (mode == "ask") {
+    events.on_answer(answer_inquiry(inquiry_from_line(line)));
+    return 0;
+  }
+  Plan plan = plan_from_line(line);
+  line = std::string();
+  events.on_machine(this_machine());
+  const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
+  ProgramWatch watch(plan, events);
+  const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
+  const std::optional<PrivateFolder> references = place_references(plan);
+  const World world = watch.guard(real_world(plan));
+  PacedListener paced(events);
+  measure_tasks(plan, world, paced);
+  measure_pairs(plan, world, events);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,27 @@
+// Where a program's code lies in physical memory changes its speed, so it must not stay in one
+// place for all of a case's processes.
+#pragma once
+
+#include "worker/world.hpp"
+
+namespace paceline {
+
+class MemoryMover {
+ public:
+  explicit MemoryMover(const World& world) : world_(&world), start_(world.now()) {}
+
+  // Takes at most a fifth of the time, so large files move less often.
+  void move(const Strings& executables) {
+    const double before = world_->now();
+    if (spent_ > (before - start_) / 5) return;
+    world_->move_in_memory(executables);
+    spent_ += world_->now() - before;
+  }
+
+ private:
+  const World* world_;
+  double start_;
+  double spent_ = 0;
+};
+
+}  // namespace paceline

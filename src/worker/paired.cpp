@@ -1,0 +1,143 @@
+#include "worker/paired.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "worker/budget_watch.hpp"
+#include "worker/memory_mover.hpp"
+#include "worker/round.hpp"
+
+namespace paceline {
+namespace {
+
+// The fewest rounds decide only a change with no noise at all; the default budget allows these
+// more.
+constexpr int spare_rounds = 4;
+
+class Tournament {
+ public:
+  Tournament(const Plan& plan, const World& world, Listener& listener)
+      : plan_(&plan),
+        world_(&world),
+        listener_(&listener),
+        chance_(plan.order_seed),
+        watch_(plan, world, listener) {
+    contests_.reserve(plan.pairs.size());
+    for (const Pair& pair : plan.pairs) contests_.emplace_back(plan, pair);
+  }
+
+  void run() {
+    warn_of_short_budget(check_all());
+    const double start = world_->now();
+    // Listing and the checks may take the place of half of the rounds' time, and no more.
+    end_ = start + (plan_->budget > 0
+                        ? std::max(measuring_budget(*plan_) - watch_.spent(), plan_->budget / 2)
+                        : default_seconds_per_pair * static_cast<double>(contests_.size()));
+    was_kept_by_checks_ = watch_.has_room_for(end_ - start);
+    MemoryMover mover(*world_);
+    for (int round = 0; !open_.empty(); ++round) {
+      play_round(round, mover);
+      if (round == 0) warn_of_short_budget(world_->now() - start);
+    }
+  }
+
+ private:
+  double seconds_per_side() const {
+    const auto pairs = static_cast<double>(contests_.size());
+    return (plan_->budget > 0 ? measuring_budget(*plan_) / pairs : default_seconds_per_pair) / 2;
+  }
+
+  // Returns the least that a round will take.
+  double check_all() {
+    CaseRunner base_runner(*plan_, *world_);
+    CaseRunner next_runner(*plan_, *world_);
+    const Opening opening{.brief = true, .seed = plan_->seed};
+    double seconds = 0;
+    const auto sampling = [&](Session& session, Result& /*result*/) {
+      session.check_more_calls(seconds_per_side());
+      const double start = world_->now();
+      Slice slice = session.sample(0);
+      seconds += world_->now() - start;
+      return slice;
+    };
+    for (std::size_t index = 0; index < contests_.size(); ++index) {
+      Contest& contest = contests_[index];
+      listener_->on_start(index);
+      const Measured base = base_runner.run(contest.pair().base, opening, sampling);
+      contest.take_checks(base, next_runner.run(contest.pair().next, opening, sampling));
+      report(contest);
+      if (contest.is_open()) open_.push_back(&contest);
+      const double share = static_cast<double>(index + 1) / static_cast<double>(contests_.size());
+      watch_.expect(watch_.spent() / share + plan_->budget / 2);
+    }
+    return seconds;
+  }
+
+  void warn_of_short_budget(double round_seconds) {
+    if (plan_->budget <= 0 || warned_ || open_.empty()) return;
+    const int rounds = contests_.front().fewest_rounds();
+    warned_ = round_seconds * rounds > plan_->budget;
+    if (!warned_) return;
+    listener_->on_warning(
+        fmt::format("a budget of {:.3g} s cannot cover the {} rounds that any verdict needs, which "
+                    "take at least {:.3g} s",
+                    plan_->budget, rounds, round_seconds * rounds));
+  }
+
+  bool has_time(int round, const Contest& contest) const {
+    if (plan_->budget <= 0)
+      return world_->now() < end_ || round < contest.fewest_rounds() + spare_rounds;
+    return world_->now() < end_ &&
+           (!was_kept_by_checks_ || watch_.has_room_for(contest.last_round_seconds()));
+  }
+
+  void move_executables(const Pair& pair, MemoryMover& mover) const {
+    const Strings files{plan_->programs.at(pair.base.program).executable(),
+                        plan_->programs.at(pair.next.program).executable()};
+    if (files[0] != files[1]) mover.move(files);
+  }
+
+  // Its processes end with it.
+  void play_round(int number, MemoryMover& mover) {
+    const double share = (end_ - world_->now()) / static_cast<double>(open_.size());
+    for (Contest* contest : open_) contest->plan_round(share);
+    for (const std::vector<Contest*>& group : group_for_rounds(open_)) {
+      if (has_time(number, *group.front())) move_executables(group.front()->pair(), mover);
+      PairedRound round(*plan_, *world_, chance_);
+      for (std::span to_come(group); !to_come.empty(); to_come = to_come.subspan(1)) {
+        Contest& contest = *to_come.front();
+        if (has_time(number, contest)) {
+          round.play(to_come);
+        } else {
+          contest.run_out_of_time();
+        }
+        report(contest);
+      }
+    }
+    std::erase_if(open_, [](const Contest* contest) { return !contest->is_open(); });
+  }
+
+  void report(Contest& contest) {
+    listener_->on_verdict(&contest - contests_.data(), contest.next_report(), !contest.is_open());
+  }
+
+  const Plan* plan_;
+  const World* world_;
+  Listener* listener_;
+  std::mt19937_64 chance_;
+  std::vector<Contest> contests_;
+  std::vector<Contest*> open_;
+  BudgetWatch watch_;
+  double end_ = 0;  // of the rounds
+  bool was_kept_by_checks_ = true;
+  bool warned_ = false;
+};
+
+}  // namespace
+
+void measure_pairs(const Plan& plan, const World& world, Listener& listener) {
+  if (!plan.pairs.empty()) Tournament(plan, world, listener).run();
+}
+
+}  // namespace paceline

@@ -1,0 +1,12 @@
+// Measures a plan's pairs: checks both sides of each, then plays rounds until every pair is decided
+// or the budget is spent.
+#pragma once
+
+#include "protocol/events.hpp"
+#include "worker/world.hpp"
+
+namespace paceline {
+
+void measure_pairs(const Plan& plan, const World& world, Listener& listener);
+
+}  // namespace paceline

@@ -1,0 +1,72 @@
+// One pair of a plan while it is measured: what its check found, and where its verdict stands.
+#pragma once
+
+#include <optional>
+
+#include "stats/bisection.hpp"
+#include "stats/combined_test.hpp"
+#include "worker/case_runner.hpp"
+
+namespace paceline {
+
+class Contest {
+ public:
+  Contest(const Plan& plan, const Pair& pair);
+
+  // Ends the contest unless both sides are right and have the metric.
+  void take_checks(const Measured& base, const Measured& next);
+
+  // Sets the next round's length. The case has about this many seconds left.
+  void plan_round(double seconds);
+  void add_round(const PlayedRound& round);
+  void run_out_of_time() { is_out_of_time_ = true; }
+
+  void fail(bool is_base, const Result& result);
+  void add_note(const std::string& note);
+
+  bool is_open() const;
+  const Pair& pair() const { return *pair_; }
+  const std::string& metric() const { return verdict_.metric; }
+  double base_factor() const { return base_factor_; }  // brings its samples to the new side's scale
+  Better better() const { return better_; }
+  bool is_of_time() const { return verdict_.unit == "s"; }
+  Method method(bool base) const;
+  std::int64_t calls_wanted() const { return is_native(pair_->next) ? calls_wanted_ : 1; }
+  std::int64_t listed_cases() const { return plan_->programs.at(pair_->next.program).listed_cases; }
+  bool fits_one_core() const { return fits_one_core_; }
+  std::int64_t rounds() const { return std::ssize(played_); }
+  double last_round_seconds() const { return played_.empty() ? 0 : played_.back().seconds; }
+  int fewest_rounds() const;
+
+  // Where the verdict stands. For a step of a bisection, `slower` means bad and `same` good.
+  CaseVerdict next_report();
+
+ private:
+  bool choose_metric(const Result& base, const Result& next);
+  const std::string& driver(const Task& task) const {
+    return plan_->programs.at(task.program).driver;
+  }
+  bool is_native(const Task& task) const { return driver(task) == native_driver; }
+  void agree_on_state();
+  void take_finding(CaseVerdict& verdict, Strings& notes) const;
+  void end(Verdict verdict, const std::string& note);
+
+  const Plan* plan_;
+  const Pair* pair_;
+  CombinedTest test_;
+  std::optional<ShiftTest> shift_test_;
+  CaseVerdict verdict_;  // the parts that the tests do not give
+  Strings notes_;
+  bool ended_ = false;
+  bool is_out_of_time_ = false;
+  bool fits_one_core_ = false;
+  Better better_ = Better::lower;
+  double base_factor_ = 1;
+  Method base_method_;
+  Method next_method_;
+  std::int64_t calls_wanted_ = 1;  // of each side's process in the next round
+  std::vector<PlayedRound> played_;
+  std::size_t reported_ = 0;  // of those
+};
+
+}  // namespace paceline

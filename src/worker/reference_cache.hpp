@@ -1,0 +1,14 @@
+// Where the references are cached that must not outlast the command: a user's reference may depend
+// on any file, variable or library.
+#pragma once
+
+#include "process/private_folder.hpp"
+#include "protocol/plan.hpp"
+
+namespace paceline {
+
+// Puts each `reference_prefix` that is a bare name into a new folder, which is removed with the
+// result. Where no folder can be made, those programs get no cache.
+std::optional<PrivateFolder> place_references(Plan& plan);
+
+}  // namespace paceline

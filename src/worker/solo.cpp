@@ -1,0 +1,119 @@
+#include "worker/solo.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "worker/budget_watch.hpp"
+#include "worker/memory_mover.hpp"
+#include "worker/sampled_case.hpp"
+
+namespace paceline {
+namespace {
+
+constexpr double default_seconds_per_task = 1;
+constexpr double default_seconds_in_all = 30;
+constexpr double least_default_seconds = 0.1;
+constexpr double most_default_seconds = 3;
+
+double share_of_each(const Plan& plan) {
+  const auto tasks = static_cast<double>(plan.tasks.size());
+  if (plan.budget > 0) return measuring_budget(plan) / tasks;
+  return std::clamp(default_seconds_in_all / tasks, least_default_seconds,
+                    default_seconds_per_task);
+}
+
+// Each pass visits every open case once, so that a case's samples are spread over the whole run.
+class Passes {
+ public:
+  Passes(const Plan& plan, const World& world, Listener& listener)
+      : plan_(&plan),
+        world_(&world),
+        listener_(&listener),
+        share_(share_of_each(plan)),
+        left_(share_ * static_cast<double>(plan.tasks.size())),
+        watch_(plan, world, listener),
+        mover_(world) {}
+
+  void run() {
+    pass_first();
+    while (!open_.empty()) pass_again();
+  }
+
+ private:
+  void pass_first() {
+    CaseRunner runner(*plan_, *world_);
+    const auto tasks = static_cast<double>(plan_->tasks.size());
+    double owed = 0;
+    for (const Task& task : plan_->tasks) {
+      SampledCase each(*plan_, *world_, task, share_);
+      visit(each, runner);
+      owed += each.owed_time();
+      watch_.expect((watch_.spent() + owed) * tasks / static_cast<double>(index_of(each) + 1));
+      if (each.wants_visit()) {
+        open_.push_back(std::move(each));
+      } else {
+        left_ -= each.spent();
+      }
+    }
+  }
+
+  void pass_again() {
+    CaseRunner runner(*plan_, *world_);
+    std::set<std::size_t> moved;
+    std::vector<SampledCase> still_open;
+    std::size_t sharing = open_.size();
+    for (SampledCase& each : open_) {
+      if (each.wants_visit() && has_time_for(each, sharing)) {
+        if (moved.insert(each.task().program).second) move_executable(each.task());
+        visit(each, runner);
+        still_open.push_back(std::move(each));
+        continue;
+      }
+      if (each.wants_visit()) listener_->on_result(index_of(each), each.report(false));
+      left_ -= each.spent();
+      --sharing;
+    }
+    open_ = std::move(still_open);
+  }
+
+  // What a closed case has left over goes to the open ones in equal parts.
+  bool has_time_for(const SampledCase& each, std::size_t sharing) const {
+    if (each.is_owed_visit()) return true;
+    const double cost = each.next_visit_cost();
+    const double part = left_ / static_cast<double>(sharing);
+    if (plan_->budget <= 0)
+      return each.spent() + cost <= std::clamp(part, share_, most_default_seconds);
+    return each.spent() + cost <= part && watch_.spent() + cost <= measuring_budget(*plan_);
+  }
+
+  void move_executable(const Task& task) {
+    const Program& program = plan_->programs.at(task.program);
+    if (program.driver != command_driver) mover_.move({program.executable()});
+  }
+
+  // A run that is interrupted keeps what has been reported.
+  void visit(SampledCase& each, CaseRunner& runner) {
+    listener_->on_start(index_of(each));
+    each.visit(runner);
+    if (each.is_due_report()) listener_->on_result(index_of(each), each.report(each.wants_visit()));
+  }
+
+  std::size_t index_of(const SampledCase& each) const { return &each.task() - plan_->tasks.data(); }
+
+  const Plan* plan_;
+  const World* world_;
+  Listener* listener_;
+  double share_;  // seconds
+  double left_;   // seconds, for the open cases together, with what they have spent
+  BudgetWatch watch_;
+  MemoryMover mover_;
+  std::vector<SampledCase> open_;
+};
+
+}  // namespace
+
+void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
+  if (!plan.tasks.empty()) Passes(plan, world, listener).run();
+}
+
+}  // namespace paceline

@@ -1,0 +1,25 @@
+// Keeps other work on an NVIDIA GPU out of the times where the harness's own watch cannot: for
+// programs that have no harness, and under MPS, where processes run side by side and no launch
+// waits.
+#pragma once
+
+#include <map>
+
+#include "drivers/session.hpp"
+#include "worker/gpu_monitor.hpp"
+
+namespace paceline {
+
+// What the sessions of one plan share.
+struct GpuKnowledge {
+  std::map<std::pair<std::size_t, std::string>, Gpus> to_watch;  // by program and case
+  // The same, but rounds count them for a whole program.
+  std::map<std::pair<std::size_t, std::string>, std::size_t> kept_slices;
+  GpuLookout lookout;
+};
+
+// The session drops samples that may include other work, and ends the case if the work goes on.
+std::unique_ptr<Session> with_gpu_watch(std::unique_ptr<Session> session, const Program& program,
+                                        std::shared_ptr<GpuKnowledge> knowledge);
+
+}  // namespace paceline

@@ -1,0 +1,93 @@
+// What goes into a build and what comes out: flags, the state of files, and diagnostics.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "support/temp_dir.hpp"
+#include "toolchains/diagnostics.hpp"
+#include "toolchains/file_state.hpp"
+#include "toolchains/flags.hpp"
+
+namespace paceline {
+namespace {
+
+TEST(UserFlags, PathsBecomeAbsoluteAndTheRestStays) {
+  const test::TempDir folder;
+  const std::string library = folder.write("my lib.a", "");
+  const std::string here = fs::current_path();
+  EXPECT_EQ(
+      anchored_flags("-I inc -Llib -D 'A=b c' -l m -O2 " + shell_line({fs::relative(library)})),
+      (Strings{"-I" + here + "/inc", "-L" + here + "/lib", "-DA=b c", "-lm", "-O2", library}));
+  EXPECT_THROW(anchored_flags("'-DA=\n'"), UserError);
+}
+
+// g++ only warns of a missing profile, and builds without it.
+TEST(UserFlags, AProfileIsFoundFromTheBuildFolder) {
+  EXPECT_EQ(anchored_flags("-fprofile-use=profiles -march=native"),
+            (Strings{"-fprofile-use=" + fs::absolute("profiles").string(), "-march=native"}));
+}
+
+TEST(UserFlags, ThePreprocessorGetsOnlyItsOwn) {
+  EXPECT_EQ(preprocessor_flags({"-O3", "-I/a", "-isystem", "/b", "-DX", "-lm", "-include"}),
+            (Strings{"-I/a", "-isystem", "/b", "-DX"}));
+}
+
+TEST(UserFlags, SharedLibrariesAreFoundAtRunTime) {
+  EXPECT_EQ(with_run_paths({"-L/a", "/b/libx.so.1", "/c/liby.a"}),
+            (Strings{"-L/a", "/b/libx.so.1", "/c/liby.a", "-Wl,-rpath,/a", "-Wl,-rpath,/b"}));
+}
+
+TEST(FirstErrors, KeepErrorsWithTheirSourceLinesAndDropTheRest) {
+  const std::string error = "a.cpp:2:3: error: no x\n    2 | x;\n      | ^";
+  const std::string linker = "a.cpp:(.text+0x5): undefined reference to `f()'";
+  EXPECT_EQ(first_errors("[1/2] c++ -Werror\na.cpp:1:1: warning: y\n    1 | y;\n" + error + "\n" +
+                         linker + "\nninja: build stopped\n"),
+            error + "\n" + linker);
+}
+
+TEST(FirstErrors, AreFewAndShort) {
+  const std::string errors =
+      first_errors(join(Strings(50, "error: " + std::string(9000, 'T')), "\n"));
+  EXPECT_EQ(std::ranges::count(errors, '\n'), 2);
+  EXPECT_LT(errors.size(), 1000);
+}
+
+TEST(FirstErrors, AreTheLastLinesIfNoneLooksLikeOne) {
+  EXPECT_EQ(first_errors("1\n2\n3\n4\n5\nKilled\n"), "2\n3\n4\n5\nKilled");
+  EXPECT_EQ(first_errors(""), "");
+}
+
+Inputs recorded(const std::string& file, int hours_until_build) {
+  const auto start = std::chrono::system_clock::now() + std::chrono::hours(hours_until_build);
+  return FileDigests().record({file}, start);
+}
+
+TEST(FileState, ContentCountsAndDatesDoNot) {
+  const test::TempDir folder;
+  const fs::path file = folder.write("a.hpp", "one");
+  const auto date = fs::last_write_time(file);
+  const Inputs inputs = recorded(file, 1);
+  fs::last_write_time(file, date + std::chrono::hours(1));
+  EXPECT_TRUE(FileDigests().are_current(inputs));
+  fs::last_write_time(folder.write("a.hpp", "two"), date);
+  EXPECT_FALSE(FileDigests().are_current(inputs));
+  fs::remove(file);
+  EXPECT_FALSE(FileDigests().are_current(inputs));
+}
+
+TEST(FileState, AFileWrittenDuringTheBuildIsNeverCurrent) {
+  const test::TempDir folder;
+  EXPECT_FALSE(FileDigests().are_current(recorded(folder.write("a.hpp", "one"), -1)));
+}
+
+TEST(FileState, ALargeFileGoesByItsSignature) {
+  const test::TempDir folder;
+  const Inputs inputs = recorded(folder.write("cc1plus", std::string(2 << 20, 'a')), 1);
+  EXPECT_TRUE(FileDigests().are_current(inputs));
+  folder.write("cc1plus", std::string(3 << 20, 'a'));
+  EXPECT_FALSE(FileDigests().are_current(inputs));
+}
+
+}  // namespace
+}  // namespace paceline

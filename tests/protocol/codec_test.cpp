@@ -1,0 +1,84 @@
+#include "protocol/codec.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "support/sample_records.hpp"
+
+namespace paceline {
+namespace {
+
+// No field has its default value.
+Plan full_plan() {
+  const Program program{
+      command_driver,
+      {{"a b", "", "'\"\n\u00e9"}, {{"X", "1"}}, "/folder"},
+      "1",
+      "/references",
+      true,
+      true,
+      1000,
+      "sync",
+      3,
+      {{{"rate", "(.*)\\s", "GB/s", Better::higher}}, "gbench", "out.log", "^ok", {"cmp", "a"}},
+      "/launched",
+      true,
+      "/compute-sanitizer"};
+  const Task task{1, test::full_run().results[0].id, "triad", true};
+  const Pair pair{{}, task, 0.01, test::full_comparison().cases[0].played};
+  return {{{}, program}, {task},    {pair}, {{"open", {.is_open = true}}},
+          ~0ULL,         0.1,       0.03,   false,
+          {3, 5, 0.02},  7,         true,   true,
+          0.005,         "/logs",   "rate", 40,
+          ~1ULL,         {0.25, 9}, false,  true,
+          "/cache"};
+}
+
+TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
+  const Plan sent = full_plan();
+  const std::string line = plan_to_line(sent);
+  EXPECT_EQ(line.find('\n'), std::string::npos);
+  const Plan got = plan_from_line(line);
+  const auto rest = [](const Plan& plan) {
+    const Pair& pair = plan.pairs.at(0);
+    return std::tie(plan.tasks.at(0).program, plan.tasks.at(0).own_name, pair.base.program,
+                    pair.next.program, pair.margin, plan.seed, plan.budget, plan.listing_seconds,
+                    plan.open_results.at("open").is_open, plan.timeout, plan.once, plan.audit,
+                    plan.threshold, plan.log_folder, plan.metric, plan.case_count, plan.order_seed,
+                    plan.shift.log_ratio, plan.shift.commits, plan.sanitize, plan.reference_folder,
+                    plan.tasks.at(0).declares_cache, plan.announces_overrun, plan.repetition,
+                    pair.played.at(0).next_mean);
+  };
+  EXPECT_TRUE(got.programs == sent.programs);
+  EXPECT_TRUE(got.tasks.at(0).id == sent.tasks.at(0).id);
+  EXPECT_TRUE(rest(got) == rest(sent));
+  EXPECT_THROW(plan_from_line(line.substr(0, line.size() / 2)), UserError);
+}
+
+TEST(WorkerProtocol, AnArgumentThatIsNotUtf8ArrivesByteForByte) {
+  const Plan plan{.programs = {{.command = {.argv = {"cat", "caf\xe9.txt"}}}}};
+  EXPECT_EQ(plan_from_line(plan_to_line(plan)).programs.at(0).command.argv.at(1), "caf\xe9.txt");
+}
+
+TEST(WorkerProtocol, EveryEventIsHeardAsItWasTold) {
+  Strings told;
+  EventWriter teller([&](const std::string& line) { told.push_back(line); });
+  teller.on_machine(test::full_provenance().machines.at("node"));
+  teller.on_start(3);
+  for (const Result& result : test::full_run().results) teller.on_result(4, result);
+  for (const CaseVerdict& verdict : test::full_comparison().cases) {
+    teller.on_verdict(5, verdict, std::isnan(verdict.ratio));
+  }
+  teller.on_warning("two\nlines");
+
+  Strings heard;
+  EventWriter hearer([&](const std::string& line) { heard.push_back(line); });
+  for (const std::string& line : told) read_event(line, hearer);
+  EXPECT_EQ(told.size(), 7);
+  EXPECT_EQ(heard, told);
+  EXPECT_EQ(join(told).find('\n'), std::string::npos);
+}
+
+}  // namespace
+}  // namespace paceline
