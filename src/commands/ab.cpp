@@ -33,7 +33,7 @@ int ab_command(const Invocation& invocation) {
   add_measuring_options(flags, request);
   add_command_options(flags, request, prepares);
   add_resume_options(flags, request, resume);
-  add_venue_options(flags, request);
+  add_remote_options(flags, request);
   add_save_option(flags, save_name);
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;

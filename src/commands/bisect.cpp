@@ -30,7 +30,7 @@ int bisect_command(const Invocation& invocation) {
   add_budget_option(flags, request, "measuring time for each step (5 s a case)");
   add_measuring_options(flags, request);
   add_command_options(flags, request, prepares);
-  add_venue_options(flags, request);
+  add_remote_options(flags, request);
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   complete_request(request, prepares, invocation);

@@ -20,7 +20,7 @@ Comparison compare_with_more_work(const Request& request, int percent, double ma
   const Workload base = prepare_workload(sides.base.request, context);
   const Workload next = prepare_workload(sides.next.request, context);
   Comparison comparison =
-      play_matchup(match_sides(sides, base, next, margin, context), {}, activity, context);
+      measure_pairing(pair_sides(sides, base, next, margin, context), {}, activity, context);
   for (const CaseVerdict& each : comparison.cases) {
     if (each.verdict == Verdict::failed)
       throw std::runtime_error("the calibration's work failed: " + each.note);

@@ -12,7 +12,7 @@ int clean_command(const Invocation& invocation) {
               "paceline clean saxpy.cpp");
   flags.operands("WHAT", request.whats, "whose builds to remove (everything's)");
   add_workdir_option(flags, workdir);
-  add_venue_options(flags, request);
+  add_remote_options(flags, request);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
   Context context(workdir, invocation.command_line);

@@ -64,7 +64,7 @@ std::vector<Diagnosis> diagnose(const Request& request, Context& context) {
     Strings users;
     for (const Column& column : library.needed_by)
       users.push_back(CaseId{.backend = column.backend, .variant = column.variant}.column());
-    const Lack lack = library.lack(toolchain);
+    const Unavailable lack = library.check(toolchain);
     found.push_back({library.name, !lack, lack.value_or("for " + join(users))});
   }
   return found;

@@ -152,8 +152,8 @@ void add_measuring_options(Flags& flags, Request& request) {
   add_shared_gpu_option(flags, request);
 }
 
-void add_venue_options(Flags& flags, Request& request) {
-  Venue& venue = request.venue;
+void add_remote_options(Flags& flags, Request& request) {
+  RemoteOptions& venue = request.venue;
   flags.group("Elsewhere");
   flags.list("--on ADDRESS", venue.on,
              "ssh://[USER@]HOST, adb://[SERIAL], slurm://[PARTITION] or local");

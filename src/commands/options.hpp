@@ -22,7 +22,7 @@ void add_command_options(Flags& flags, Request& request, Strings& prepares);
 void add_budget_option(Flags& flags, Request& request, const std::string& help);
 void add_shared_gpu_option(Flags& flags, Request& request);
 void add_measuring_options(Flags& flags, Request& request);
-void add_venue_options(Flags& flags, Request& request);
+void add_remote_options(Flags& flags, Request& request);
 void add_resume_options(Flags& flags, Request& request, std::optional<std::string>& resume);
 void add_save_option(Flags& flags, std::string& name);
 

@@ -21,7 +21,7 @@ int probe_command(const Invocation& invocation) {
   add_toolchain_options(flags, request);
   add_budget_option(flags, request, "measuring time for all cases (0.2 s each)");
   add_measuring_options(flags, request);
-  add_venue_options(flags, request);
+  add_remote_options(flags, request);
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 

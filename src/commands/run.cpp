@@ -66,7 +66,7 @@ int run_command(const Invocation& invocation) {
   flags.toggle("--sanitize", request.sanitize,
                "one call under ASan and UBSan, or on cuda under compute-sanitizer");
   add_resume_options(flags, request, resume);
-  add_venue_options(flags, request);
+  add_remote_options(flags, request);
   add_command_options(flags, request, prepares);
   add_save_option(flags, save_name);
   add_output_options(flags, outputs);

@@ -10,27 +10,27 @@
 namespace paceline {
 namespace {
 
-Json reply_to(const Inquiry& inquiry) {
-  const Program& program = inquiry.program;
-  switch (inquiry.kind) {
-    case Inquiry::Kind::description:
-      return ask_native(program.command, {"describe"}, inquiry.timeout);
-    case Inquiry::Kind::device:
-      return ask_native(program.command, {"device", "device=" + program.device}, inquiry.timeout);
-    case Inquiry::Kind::gbench_cases:
-      return list_gbench_cases(program.command, inquiry.timeout);
-    case Inquiry::Kind::reported_results:
-      return list_reported_results(program, inquiry.timeout);
+Json reply_to(const Query& query) {
+  const Program& program = query.program;
+  switch (query.kind) {
+    case Query::Kind::description:
+      return ask_native(program.command, {"describe"}, query.timeout);
+    case Query::Kind::device:
+      return ask_native(program.command, {"device", "device=" + program.device}, query.timeout);
+    case Query::Kind::gbench_cases:
+      return list_gbench_cases(program.command, query.timeout);
+    case Query::Kind::reported_results:
+      return list_reported_results(program, query.timeout);
   }
   return {};
 }
 
 }  // namespace
 
-std::string answer_inquiry(const Inquiry& inquiry) {
+std::string answer_query(const Query& query) {
   std::string answer;
   try {
-    answer = dump_json({{"reply", reply_to(inquiry)}});
+    answer = dump_json({{"reply", reply_to(query)}});
   } catch (const CaseEnded& ended) {
     answer = dump_json({{"status", ended.status}, {"message", ended.what()}});
   }

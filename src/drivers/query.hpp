@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-std::string answer_inquiry(const Inquiry& inquiry);
+std::string answer_query(const Query& query);
 
 // The harness's reply, or a list of names. Throws CaseEnded if the program gave none.
 Json read_answer(const std::string& line);

@@ -45,7 +45,7 @@ struct Method {
   bool holds_formulas = false;  // or on those for arrays with a generator of `i` alone
 };
 
-struct Opening {
+struct OpenOptions {
   bool check = true;   // false in rounds: an earlier process has checked the case
   bool brief = false;  // short batches, for rounds
   bool once = false;
@@ -81,7 +81,7 @@ class Session {
  public:
   virtual ~Session() = default;
 
-  virtual void open(const Task& task, const Opening& opening) = 0;
+  virtual void open(const Task& task, const OpenOptions& options) = 0;
 
   // Checks some hundred more calls one by one, if they fit in this time.
   virtual void check_more_calls(double /*seconds*/) {}

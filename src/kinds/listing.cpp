@@ -17,14 +17,14 @@ Workshop::Workshop(Context& context, Request request, std::string ticket)
   if (build.sanitize) add_sanitizer_options(build, request_.environment);
 }
 
-Json Workshop::ask(Inquiry::Kind kind, const Program& program, double least_timeout) const {
+Json Workshop::ask(Query::Kind kind, const Program& program, double least_timeout) const {
   const double timeout = std::max(request_.timeout, least_timeout);
   std::string answer;
   const auto inquire = [&] { answer = context_->host().answer({kind, program, timeout}); };
-  if (kind == Inquiry::Kind::device) {
+  if (kind == Query::Kind::device) {
     inquire();
   } else {
-    context_->host().stock({});  // building another machine's worker does not count
+    context_->host().upload({});  // building another machine's worker does not count
     context_->listing().time(request_.budget, inquire);
   }
   return read_answer(answer);
@@ -45,18 +45,18 @@ std::vector<BuiltProgram> Workshop::build(const std::vector<Recipe>& recipes) {
     const auto on_wait = [&console] {
       console.note("waiting for another paceline command's build");
     };
-    const auto in_turn = [this, &console] { return take_build_turn(request_, console); };
+    const auto lock_machine = [this, &console] { return lock_for_building(request_, console); };
     builder_.emplace(context_->workdir(), toolchain(), request_.no_rebuild,
-                     BuildHooks{on_step, on_wait, in_turn});
+                     BuildHooks{on_step, on_wait, lock_machine});
   }
   std::vector<BuiltProgram> programs = builder_->build(recipes);
   console.clear();
   return programs;
 }
 
-Descriptor take_build_turn(const Request& request, Console& console) {
+Descriptor lock_for_building(const Request& request, Console& console) {
   if (request.no_wait) return {};
-  return take_turn(Work::building, [&](const std::string& text) { console.note(text); });
+  return lock_machine(Work::building, [&](const std::string& text) { console.note(text); });
 }
 
 Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log) {

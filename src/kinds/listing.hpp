@@ -61,7 +61,7 @@ class Workshop {
   std::vector<BuiltProgram> build(const std::vector<Recipe>& recipes);
 
   // Asks it on the machine where it will run. Throws CaseEnded.
-  Json ask(Inquiry::Kind kind, const Program& program, double least_timeout = 0) const;
+  Json ask(Query::Kind kind, const Program& program, double least_timeout = 0) const;
 
   // Empty if no compiler was needed.
   Settings toolchain_summary() const { return toolchain_ ? toolchain_->summary() : Settings{}; }
@@ -75,7 +75,7 @@ class Workshop {
 };
 
 // Waits while another command measures, unless the request says not to.
-Descriptor take_build_turn(const Request& request, Console& console);
+Descriptor lock_for_building(const Request& request, Console& console);
 
 Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log);
 

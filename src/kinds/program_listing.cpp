@@ -27,7 +27,7 @@ void add_offer(Offer offer, const BenchmarkInfo& info, const Way& way, Offers& o
 
 void offer_native(Program program, const Offer& pattern, const Workshop& workshop, Offers& offers) {
   const Description description =
-      description_from_json(workshop.ask(Inquiry::Kind::description, program));
+      description_from_json(workshop.ask(Query::Kind::description, program));
   const Backend* backend = find_backend(description.backend);
   program.slow_start = backend != nullptr && backend->has_device();
   for (const BenchmarkInfo& info : description.benchmarks) {
@@ -38,7 +38,7 @@ void offer_native(Program program, const Offer& pattern, const Workshop& worksho
 }
 
 void offer_gbench(Program program, const Offer& pattern, const Workshop& workshop, Offers& offers) {
-  const Strings names = workshop.ask(Inquiry::Kind::gbench_cases, program);
+  const Strings names = workshop.ask(Query::Kind::gbench_cases, program);
   if (names.empty()) throw CaseEnded(Status::failed, "the program lists no benchmark");
   program.listed_cases = std::ssize(names);
   for (const std::string& own_name : names) {

@@ -49,13 +49,14 @@ class Spellings {
     const auto [known, is_new] = secrets_.emplace(spelling, secret);
     if (known->second.label == secret.label) known->second = secret;
     sizes_.insert(spelling.size());
-    openings_.set(opening_of(spelling));
+    openings_.set(open_options_of(spelling));
   }
 
   // The longest that `fits`.
   template <typename Fits>
   std::optional<FoundSecret> at(std::string_view text, std::size_t start, const Fits& fits) const {
-    if (start >= text.size() || !openings_[opening_of(text.substr(start))]) return std::nullopt;
+    if (start >= text.size() || !openings_[open_options_of(text.substr(start))])
+      return std::nullopt;
     for (const std::size_t size : sizes_) {
       const auto known = secrets_.find(text.substr(start, size));
       if (known != secrets_.end() && known->first.size() == size && fits(known->first))
@@ -65,7 +66,7 @@ class Spellings {
   }
 
  private:
-  static std::size_t opening_of(std::string_view text) {
+  static std::size_t open_options_of(std::string_view text) {
     return static_cast<unsigned char>(text[0]);
   }
 

@@ -36,24 +36,25 @@ std::string machine_lock_file() {
 
 // Whoever is next holds the queue's lock until
 // its turn comes, so that builds which overlap cannot keep a measurement waiting for good.
-Descriptor take_turn(Work work, const std::function<void(const std::string&)>& on_note) {
+Descriptor lock_machine(Work work, const std::function<void(const std::string&)>& on_note) {
   if (std::getenv("SLURM_JOB_ID") != nullptr ||
       variable_or(held_lock_variable, "") == machine_lock_file()) {
     return {};
   }
   const int kind = work == Work::measuring ? LOCK_EX : LOCK_SH;
   const Descriptor queue = open_machine_lock(".queue");
-  Descriptor turn = open_machine_lock("");
-  if (!turn.is_open()) {
+  Descriptor machine_lock = open_machine_lock("");
+  if (!machine_lock.is_open()) {
     const std::string cause = std::strerror(errno);
     on_note(fmt::format("warning: cannot open {} ({}), so other commands may measure now",
                         machine_lock_file(), cause));
-    return turn;
+    return machine_lock;
   }
   // Others hold the queue's lock for a moment even if nobody waits.
   constexpr int quiet_tries = 5;
   int tries = 0;
-  for (const auto& [file, mode] : {std::pair(queue.get(), LOCK_EX), std::pair(turn.get(), kind)}) {
+  for (const auto& [file, mode] :
+       {std::pair(queue.get(), LOCK_EX), std::pair(machine_lock.get(), kind)}) {
     while (flock(file, mode | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       if (++tries == quiet_tries) {
         on_note(fmt::format(
@@ -63,7 +64,7 @@ Descriptor take_turn(Work work, const std::function<void(const std::string&)>& o
       sleep_unless_interrupted(tries < quiet_tries ? 0.01 : 0.1);
     }
   }
-  return turn;
+  return machine_lock;
 }
 
 LockedNumber lock_first_free_number(const std::string& name) {

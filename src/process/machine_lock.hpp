@@ -19,7 +19,7 @@ enum class Work { measuring, building };
 
 // A measurement has the machine to itself, and builds share it. The turn lasts while the descriptor
 // is open. Ctrl-C ends the wait. Inside a Slurm allocation, Slurm decides who runs.
-Descriptor take_turn(Work work, const std::function<void(const std::string&)>& on_note);
+Descriptor lock_machine(Work work, const std::function<void(const std::string&)>& on_note);
 
 // The lowest number that no running command holds under a name.
 struct LockedNumber {

@@ -72,10 +72,10 @@ std::uintmax_t remove_project_builds(const ManifestSuite& suite, const Workdir& 
 // Runs `shell_command` in one private checkout, {source}, that moves from commit to commit, so
 // that a large project rebuilds incrementally at a fixed path. Each call replaces what the last
 // one with the same `slot` built. Other commands are kept out of that checkout until this process
-// ends. The command runs in the turn that `take_turn` gives.
+// ends. The command runs under the lock that `lock_machine` gives.
 BuiltProject build_with_command(const fs::path& repository, const std::string& rev,
                                 const std::string& shell_command, const std::string& slot,
                                 const Workdir& workdir, const OnBuildOutput& on_output,
-                                const std::function<Descriptor()>& take_turn = {});
+                                const std::function<Descriptor()>& lock_machine = {});
 
 }  // namespace paceline

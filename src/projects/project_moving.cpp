@@ -23,7 +23,7 @@ void hold_moving_checkout(const fs::path& folder, const OnBuildOutput& on_output
 BuiltProject build_with_command(const fs::path& repository, const std::string& rev,
                                 const std::string& shell_command, const std::string& slot,
                                 const Workdir& workdir, const OnBuildOutput& on_output,
-                                const std::function<Descriptor()>& take_turn) {
+                                const std::function<Descriptor()>& lock_machine) {
   const Commit commit = resolve_commit(repository, is_working_tree(rev) ? "HEAD" : rev);
   const std::string name =
       "moving-" + digest(shell_line({git_folder_of(repository), shell_command, slot}));
@@ -31,7 +31,7 @@ BuiltProject build_with_command(const fs::path& repository, const std::string& r
   const fs::path source = folder / "source";
   fs::create_directories(folder / "build");
   hold_moving_checkout(folder, on_output);
-  const Descriptor turn = take_turn ? take_turn() : Descriptor();
+  const Descriptor machine_lock = lock_machine ? lock_machine() : Descriptor();
   check_out(repository, commit.hash, source, workdir);
 
   BuiltProject built{.log = workdir.area(Area::logs) / (name + "-" + commit.hash + ".log"),

@@ -56,10 +56,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name, declares_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin, played)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
-                                   threshold, log_folder, waits_its_turn, metric, case_count,
+                                   threshold, log_folder, waits_for_lock, metric, case_count,
                                    order_seed, shift, sanitize, reference_folder, announces_overrun,
                                    repetition, open_results, listing_seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inquiry, kind, program, timeout)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, kind, program, timeout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agenda, cases, budget, failures, toolchain, revision, builds,
                                    comparison, conclusion)
 // NOLINTEND
@@ -82,12 +82,12 @@ Plan plan_from_line(const std::string& line) {
   return json.get<Plan>();
 }
 
-std::string inquiry_to_line(const Inquiry& inquiry) {
-  return dump_json(inquiry);
+std::string query_to_line(const Query& query) {
+  return dump_json(query);
 }
 
-Inquiry inquiry_from_line(const std::string& line) {
-  return parse_json(line, "the inquiry").get<Inquiry>();
+Query query_from_line(const std::string& line) {
+  return parse_json(line, "the inquiry").get<Query>();
 }
 
 void EventWriter::on_agenda(const Agenda& agenda) {

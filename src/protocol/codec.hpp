@@ -13,8 +13,8 @@ namespace paceline {
 std::string plan_to_line(const Plan& plan);
 Plan plan_from_line(const std::string& line);
 
-std::string inquiry_to_line(const Inquiry& inquiry);
-Inquiry inquiry_from_line(const std::string& line);
+std::string query_to_line(const Query& query);
+Query query_from_line(const std::string& line);
 
 // Turns what it hears into lines.
 class EventWriter : public Listener {

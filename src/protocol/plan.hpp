@@ -62,7 +62,7 @@ struct Program {
 };
 
 // What a program must be asked, where it will run, before there can be a plan.
-struct Inquiry {
+struct Query {
   enum class Kind { description, device, gbench_cases, reported_results };
 
   Kind kind = Kind::description;
@@ -114,7 +114,7 @@ struct Plan {
   std::uint64_t order_seed = 0;  // of the coin tosses
   Shift shift;
 
-  bool waits_its_turn = true;    // while another command measures on the machine
+  bool waits_for_lock = true;    // while another command measures on the machine
   bool sanitize = false;         // a sanitizer's finding makes a case wrong
   std::string reference_folder;  // in which the worker makes its own, for references
 };

@@ -53,7 +53,7 @@ std::string advice_for_state(const std::string& state) {
 
 }  // namespace
 
-std::unique_ptr<Shell> open_adb(const Address& address, const Venue& venue) {
+std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& venue) {
   const Settings states = adb_device_states();
   const std::string serial = choose_serial(address.place, states);
   if (const std::string& state = states.at(serial); state != "device")

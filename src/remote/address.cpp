@@ -33,7 +33,7 @@ Address parse_address(const std::string& typed) {
   return {known->second, place, place.empty() ? scheme : place};
 }
 
-void refuse_idle_options(const Venue& venue, const std::vector<Address>& addresses) {
+void refuse_idle_options(const RemoteOptions& venue, const std::vector<Address>& addresses) {
   using Kind = Address::Kind;
   const auto has = [&](Kind kind) {
     return std::ranges::count(addresses, kind, &Address::kind) > 0;
@@ -55,7 +55,7 @@ void refuse_idle_options(const Venue& venue, const std::vector<Address>& address
 
 }  // namespace
 
-std::vector<Address> addresses_of(const Venue& venue) {
+std::vector<Address> addresses_of(const RemoteOptions& venue) {
   std::vector<Address> addresses;
   std::set<std::string> labels;
   for (const std::string& text : venue.on.empty() ? Strings{local_machine} : venue.on) {

@@ -6,7 +6,7 @@
 namespace paceline {
 
 // As typed.
-struct Venue {
+struct RemoteOptions {
   Strings on;  // empty: here
   Strings ssh_options;
   std::string ssh_config;
@@ -27,6 +27,6 @@ struct Address {
 };
 
 // At least one. Throws UserError for a bad address, or for an option that none of them takes.
-std::vector<Address> addresses_of(const Venue& venue);
+std::vector<Address> addresses_of(const RemoteOptions& venue);
 
 }  // namespace paceline

@@ -59,19 +59,20 @@ SharedLibraries libraries_and_plugins_of(const fs::path& program, const Settings
   return all;
 }
 
-Strings pack_device_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo) {
+Strings pack_device_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,
+                              Uploads& uploads) {
   const auto libc = std::ranges::find(libraries.files, fs::path(c_library), &fs::path::filename);
-  if (libc == libraries.files.end() || !site.libraries.contains(c_library)) return {};
+  if (libc == libraries.files.end() || !remote.libraries.contains(c_library)) return {};
 
   std::vector<fs::path> files = libraries.files;
   std::erase_if(files, [&](const fs::path& file) {
-    return site.libraries.contains(file.filename()) &&
+    return remote.libraries.contains(file.filename()) &&
            is_interchangeable(file, libc->parent_path());
   });
   if (files.empty()) return {};
   return {"sh", "-c",
           R"(export LD_LIBRARY_PATH="$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; exec "$@")",
-          pack_library_files(files, site.own_folder() / site.numbered("device-lib"), cargo)};
+          pack_library_files(files, remote.own_folder() / remote.numbered("device-lib"), uploads)};
 }
 
 }  // namespace paceline

@@ -10,6 +10,7 @@ namespace paceline {
 SharedLibraries libraries_and_plugins_of(const fs::path& program, const Settings& environment);
 
 // Adds them to the cargo, and returns the words that start a program with them.
-Strings pack_device_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo);
+Strings pack_device_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,
+                              Uploads& uploads);
 
 }  // namespace paceline

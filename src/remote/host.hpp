@@ -10,8 +10,8 @@ class Host {
  public:
   virtual ~Host() = default;
 
-  // As `answer_inquiry` gives it.
-  virtual std::string answer(const Inquiry& inquiry) = 0;
+  // As `answer_query` gives it.
+  virtual std::string answer(const Query& query) = 0;
 
   // Throws if the worker itself dies; a failing case is only an event.
   virtual void measure(const Plan& plan, Listener& listener) = 0;
@@ -20,7 +20,7 @@ class Host {
   virtual Settings identify_own_programs(const std::vector<Program>& /*programs*/) { return {}; }
 
   // Only puts the programs in place.
-  virtual void stock(const Plan& /*plan*/) {}
+  virtual void upload(const Plan& /*plan*/) {}
 };
 
 }  // namespace paceline

@@ -84,25 +84,25 @@ SharedLibraries foreign_libraries_of(const fs::path& program, const Command& com
 }
 
 std::string pack_library_files(const std::vector<fs::path>& files, const fs::path& top,
-                               Cargo& cargo) {
+                               Uploads& uploads) {
   Strings folders;
   for (const fs::path& file : files) {
     const std::string folder = folder_for_library(file, top);
-    cargo[folder / file.filename()] = fs::canonical(file);
+    uploads[folder / file.filename()] = fs::canonical(file);
     if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
   }
   return join(folders, ":");
 }
 
-Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,
-                       const fs::path& loader_folder) {
+Strings pack_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,
+                       Uploads& uploads, const fs::path& loader_folder) {
   if (libraries.loader.empty()) return {};
-  const fs::path top = site.own_folder() / site.numbered("lib");
+  const fs::path top = remote.own_folder() / remote.numbered("lib");
   const fs::path loader =
       (loader_folder.empty() ? folder_for_library(libraries.loader, top) : loader_folder) /
       libraries.loader.filename();
-  cargo[loader] = fs::canonical(libraries.loader);
-  return {loader, "--library-path", pack_library_files(libraries.files, top, cargo)};
+  uploads[loader] = fs::canonical(libraries.loader);
+  return {loader, "--library-path", pack_library_files(libraries.files, top, uploads)};
 }
 
 std::string name_for_own(const std::string& text) {

@@ -19,12 +19,12 @@ SharedLibraries foreign_libraries_of(const fs::path& program, const Command& com
 
 // Adds the files to the cargo, in folders below `top`. Returns those as a search path.
 std::string pack_library_files(const std::vector<fs::path>& files, const fs::path& top,
-                               Cargo& cargo);
+                               Uploads& uploads);
 
 // Adds them to the cargo, and returns the words that start a program with them. The loader goes
 // into `loader_folder` if that is given: a program takes its folder for its own.
-Strings pack_libraries(const SharedLibraries& libraries, const Site& site, Cargo& cargo,
-                       const fs::path& loader_folder = {});
+Strings pack_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,
+                       Uploads& uploads, const fs::path& loader_folder = {});
 
 // Tells this computer's files there from those that another has put.
 std::string name_for_own(const std::string& text);

@@ -34,8 +34,8 @@ void run_worker(Plan plan, Listener& listener) {
 
 }  // namespace
 
-std::string LocalHost::answer(const Inquiry& inquiry) {
-  return answer_inquiry(inquiry);
+std::string LocalHost::answer(const Query& query) {
+  return answer_query(query);
 }
 
 void LocalHost::measure(const Plan& plan, Listener& listener) {

@@ -7,7 +7,7 @@ namespace paceline {
 
 class LocalHost : public Host {
  public:
-  std::string answer(const Inquiry& inquiry) override;
+  std::string answer(const Query& query) override;
   void measure(const Plan& plan, Listener& listener) override;
 };
 

@@ -13,9 +13,10 @@ namespace {
 
 class Translator : public Forwarder {
  public:
-  Translator(const Site& site, std::string directory, fs::path log_folder, Listener& next)
+  Translator(const RemoteMachine& remote, std::string directory, fs::path log_folder,
+             Listener& next)
       : Forwarder(next),
-        site_(&site),
+        remote_(&remote),
         directory_(std::move(directory)),
         log_folder_(std::move(log_folder)) {}
 
@@ -36,7 +37,7 @@ class Translator : public Forwarder {
   void fetch_logs() const {
     if (logs_.empty()) return;
     const std::string mark = "paceline-log " + digest(logs_.front());
-    const ShellReply reply = site_->shell->run(
+    const ShellReply reply = remote_->shell->run(
         {fmt::format("list=$(cat); printf '%s\\n' \"$list\" | while IFS= read -r log; do "
                      "cat \"$log\"; echo; echo {}; done",
                      mark),
@@ -54,7 +55,7 @@ class Translator : public Forwarder {
 
  private:
   fs::path local_name_of(const fs::path& log) const {
-    return log_folder_ / (log.stem().string() + "-" + digest(site_->shell->label()) + ".log");
+    return log_folder_ / (log.stem().string() + "-" + digest(remote_->shell->label()) + ".log");
   }
 
   std::string local_log(const std::string& log) {
@@ -64,8 +65,8 @@ class Translator : public Forwarder {
   }
 
   std::string local_line(const std::string& line) const {
-    if (line.empty() || line.starts_with("cd ")) return site_->shell->pasteable(line);
-    return site_->shell->pasteable(shell_line({"cd", directory_}) + " && " + line);
+    if (line.empty() || line.starts_with("cd ")) return remote_->shell->pasteable(line);
+    return remote_->shell->pasteable(shell_line({"cd", directory_}) + " && " + line);
   }
 
   Result translated(Result result) {
@@ -82,7 +83,7 @@ class Translator : public Forwarder {
       const std::string remote = std::exchange(*command, local_line(*command));
       verdict.note = replace_all(verdict.note, repeat_label + remote, repeat_label + *command);
     }
-    const std::size_t at = verdict.note.rfind(std::string(see) + site_->own_folder().string());
+    const std::size_t at = verdict.note.rfind(std::string(see) + remote_->own_folder().string());
     if (at != std::string::npos) {
       const std::size_t start = at + see.size();
       verdict.note = verdict.note.substr(0, start) + local_log(verdict.note.substr(start));
@@ -90,7 +91,7 @@ class Translator : public Forwarder {
     return verdict;
   }
 
-  const Site* site_;
+  const RemoteMachine* remote_;
   std::string directory_;
   fs::path log_folder_;
   Strings logs_;
@@ -98,24 +99,25 @@ class Translator : public Forwarder {
 
 }  // namespace
 
-void relay_events(const Command& program, const std::string& input, const Site& site,
+void relay_events(const Command& program, const std::string& input, const RemoteMachine& remote,
                   const fs::path& log_folder, Listener& listener) {
-  Translator translator(site, program.directory, log_folder, listener);
-  const fs::path own = site.own_folder();
+  Translator translator(remote, program.directory, log_folder, listener);
+  const fs::path own = remote.own_folder();
   const std::string folders =
       shell_line({"mkdir", "-p", program.directory, own / "logs", own / "references"});
   const ShellReply reply =
-      site.shell->run({.script = folders + " && " + program.line(),
-                       .input = input,
-                       .is_after_setup = true,
-                       .is_watched = true,
-                       .on_line = [&](const std::string& line) { read_event(line, translator); },
-                       .on_wait = [&] { listener.on_wait(); },
-                       .answer = answer_search});
+      remote.shell->run({.script = folders + " && " + program.line(),
+                         .input = input,
+                         .is_after_setup = true,
+                         .is_watched = true,
+                         .on_line = [&](const std::string& line) { read_event(line, translator); },
+                         .on_wait = [&] { listener.on_wait(); },
+                         .answer = answer_search});
   translator.fetch_logs();
   if (reply.status == 0) return;
   throw std::runtime_error(fmt::format("paceline's own program on {} exited with {}: {}",
-                                       site.shell->label(), reply.status, last_line(reply.errors)));
+                                       remote.shell->label(), reply.status,
+                                       last_line(reply.errors)));
 }
 
 }  // namespace paceline

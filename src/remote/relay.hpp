@@ -9,7 +9,7 @@ namespace paceline {
 
 // Command lines become ones to paste here, and the logs that events name are brought to
 // `log_folder`. Throws LinkLost, or another error if the program dies.
-void relay_events(const Command& program, const std::string& input, const Site& site,
+void relay_events(const Command& program, const std::string& input, const RemoteMachine& remote,
                   const fs::path& log_folder, Listener& listener);
 
 }  // namespace paceline

@@ -43,7 +43,7 @@ std::pair<int, int> version_in(const std::string& text) {
   return {leading_integer(parts[0]), leading_integer(parts[1])};
 }
 
-Site site_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
+RemoteMachine site_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
   Settings facts;
   for (const std::string& line : shell->require({.script = script, .is_after_setup = true},
                                                 "make a folder (--remote-dir names another)")) {
@@ -75,26 +75,28 @@ Site site_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
 
 }  // namespace
 
-Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler) {
+RemoteMachine survey_machine(std::unique_ptr<Shell> shell, std::string folder,
+                             const std::string& compiler) {
   const std::string start = folder.starts_with('/') ? "" : "\"$HOME\"/";
   if (folder.starts_with("~/")) folder.erase(0, 2);
   const std::string settings =
       fmt::format("folder={}{} compiler={}", start, shell_line({folder}), shell_line({compiler}));
-  Site site = site_by_script(std::move(shell), settings + processor_script + equipment_script);
+  RemoteMachine remote =
+      site_by_script(std::move(shell), settings + processor_script + equipment_script);
   // By the folder alone, since machines may share it.
-  site.lease = lock_first_free_number(digest(site.root.string()));
-  return site;
+  remote.lease = lock_first_free_number(digest(remote.root.string()));
+  return remote;
 }
 
 std::string this_boot() {
   return std::string(trim(read_file("/proc/sys/kernel/random/boot_id")));
 }
 
-Site survey_here(const fs::path& folder) {
-  return survey_site(open_local_shell(), folder, "");
+RemoteMachine survey_here(const fs::path& folder) {
+  return survey_machine(open_local_shell(), folder, "");
 }
 
-Site survey_own_processor() {
+RemoteMachine survey_own_processor() {
   return site_by_script(open_local_shell(), processor_script);
 }
 

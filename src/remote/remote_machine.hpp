@@ -8,7 +8,7 @@
 
 namespace paceline {
 
-struct Site {
+struct RemoteMachine {
   std::unique_ptr<Shell> shell;
   fs::path root;  // absolute
 
@@ -34,14 +34,15 @@ struct Site {
 };
 
 // `compiler` is what `has_toolchain` looks for; empty for the usual one. Throws UserError.
-Site survey_site(std::unique_ptr<Shell> shell, std::string folder, const std::string& compiler);
+RemoteMachine survey_machine(std::unique_ptr<Shell> shell, std::string folder,
+                             const std::string& compiler);
 
 std::string this_boot();
 
 // This machine, with its files in `folder`.
-Site survey_here(const fs::path& folder);
+RemoteMachine survey_here(const fs::path& folder);
 
 // Only its architecture, processor and features. No GPU is woken, and no tool is looked for.
-Site survey_own_processor();
+RemoteMachine survey_own_processor();
 
 }  // namespace paceline

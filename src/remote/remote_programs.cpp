@@ -18,7 +18,7 @@ while IFS= read -r name; do
   echo
 done)sh";
 
-void add_site_names(const Strings& words, std::set<std::string>& names) {
+void add_remote_names(const Strings& words, std::set<std::string>& names) {
   for (const std::string& word : words) {
     const bool is_on_path = &word == &words.front() && word.find('/') == std::string::npos;
     if ((is_on_path || word.starts_with('/')) && word.find('\n') == std::string::npos)
@@ -28,15 +28,16 @@ void add_site_names(const Strings& words, std::set<std::string>& names) {
 
 }  // namespace
 
-Settings identify_site_programs(const std::vector<Program>& programs, const Site& site) {
+Settings identify_remote_programs(const std::vector<Program>& programs,
+                                  const RemoteMachine& remote) {
   std::set<std::string> names;
   for (const Program& program : programs) {
     if (program.driver != command_driver) continue;
-    for (const Command& call : calls_of(program.command)) add_site_names(call.argv, names);
+    for (const Command& call : calls_of(program.command)) add_remote_names(call.argv, names);
   }
   if (names.empty()) return {};
   const Strings asked(names.begin(), names.end());
-  const Strings lines = site.shell->require(
+  const Strings lines = remote.shell->require(
       {.script = identifying_script, .input = join(asked, "\n") + "\n", .is_after_setup = true},
       "look at the commands' programs");
   Settings identities;

@@ -7,6 +7,7 @@
 namespace paceline {
 
 // By name, a digest of the size and date of each and of its libraries.
-Settings identify_site_programs(const std::vector<Program>& programs, const Site& site);
+Settings identify_remote_programs(const std::vector<Program>& programs,
+                                  const RemoteMachine& remote);
 
 }  // namespace paceline

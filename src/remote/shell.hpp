@@ -67,8 +67,8 @@ class Shell {
 };
 
 // These throw UserError, with what to do, if the machine cannot be reached.
-std::unique_ptr<Shell> open_ssh(const Address& address, const Venue& venue);
-std::unique_ptr<Shell> open_adb(const Address& address, const Venue& venue);
+std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& venue);
+std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& venue);
 
 std::unique_ptr<Shell> open_local_shell();
 

@@ -76,7 +76,7 @@ std::string JobArray::text() const {
 }
 
 JobArray submit_array(const fs::path& script, const fs::path& folder, int jobs,
-                      const Address& address, const Venue& venue) {
+                      const Address& address, const RemoteOptions& venue) {
   if (!find_program("sbatch"))
     throw UserError("there is no sbatch; run paceline on the cluster's login node");
   // Of the user's defaults, these two would keep sbatch waiting and send a job's errors elsewhere.

@@ -67,7 +67,7 @@ class SshShell : public Shell {
 };
 
 // Port=2222 is what follows -o; -p2222 and '-i key' are options as they stand.
-Strings ssh_options_of(const Venue& venue, bool with_switches) {
+Strings ssh_options_of(const RemoteOptions& venue, bool with_switches) {
   Strings words;
   if (!venue.ssh_config.empty()) words = {"-F", fs::absolute(venue.ssh_config)};
   for (const std::string& option : venue.ssh_options) {
@@ -82,7 +82,7 @@ Strings ssh_options_of(const Venue& venue, bool with_switches) {
 
 }  // namespace
 
-std::unique_ptr<Shell> open_ssh(const Address& address, const Venue& venue) {
+std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& venue) {
   if (!find_program("ssh")) throw UserError("there is no ssh; install openssh-client");
   // Only as a URL may a host have a port.
   const bool has_port =

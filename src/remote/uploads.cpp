@@ -15,8 +15,8 @@ namespace paceline {
 namespace {
 
 // The files outside paceline's own folder, one a line. Others may keep files beside them.
-fs::path ledger_of(const Site& site) {
-  return site.own_folder() / "shipped";
+fs::path ledger_of(const RemoteMachine& remote) {
+  return remote.own_folder() / "shipped";
 }
 
 std::string in_folder(const fs::path& folder, const std::string& script) {
@@ -30,23 +30,24 @@ struct Inventory {
 
 // In one call, since each costs a login. A name that sha256sum would escape gets no answer, and so
 // is always copied.
-Inventory take_inventory(const Cargo& cargo, const Site& site, const Strings& exact) {
+Inventory take_inventory(const Uploads& uploads, const RemoteMachine& remote,
+                         const Strings& exact) {
   std::string sums;
-  for (const auto& [there, here] : cargo) {
+  for (const auto& [there, here] : uploads) {
     if (fs::is_regular_file(fs::symlink_status(here)))
       sums += fmt::format("{}  {}\n", sha256_of_file(here), there.string());
   }
   std::string script =
       "cat >sums.$$; sha256sum -c sums.$$ 2>/dev/null | sed -n 's/: OK$//p'; echo; ";
   if (!exact.empty()) script += "find " + shell_line(exact) + " -type f -o -type l 2>/dev/null; ";
-  const Strings lines = site.shell->require(
-      {in_folder(site.own_folder(), script + "rm sums.$$"), sums}, "compare files");
+  const Strings lines = remote.shell->require(
+      {in_folder(remote.own_folder(), script + "rm sums.$$"), sums}, "compare files");
 
   const auto gap = std::ranges::find(lines, "");
   Inventory inventory{{lines.begin(), gap}};
   for (const std::string& name : std::span(gap, lines.end())) {
     const auto holds_it = [&](const std::string& folder) { return name.starts_with(folder + "/"); };
-    if (std::ranges::any_of(exact, holds_it) && !cargo.contains(name))
+    if (std::ranges::any_of(exact, holds_it) && !uploads.contains(name))
       inventory.strays += name + '\0';
   }
   return inventory;
@@ -121,13 +122,13 @@ struct Batch {
 };
 
 // Returns the script that moves them into their places.
-std::string pack_in_batches(const Cargo& cargo, const Site& site, TarWriter& tar) {
+std::string pack_in_batches(const Uploads& uploads, const RemoteMachine& remote, TarWriter& tar) {
   std::string script = placing_functions;
   std::vector<Batch> batches;
-  for (const auto& [there, here] : cargo) {
-    const fs::path name = there.lexically_relative(site.root);
-    if (*name.begin() != site.own_folder().filename())
-      script += fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({ledger_of(site)}));
+  for (const auto& [there, here] : uploads) {
+    const fs::path name = there.lexically_relative(remote.root);
+    if (*name.begin() != remote.own_folder().filename())
+      script += fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({ledger_of(remote)}));
     if (fs::is_directory(fs::symlink_status(here))) {
       script += shell_line({"place_folder", there}) + "\n";
       continue;
@@ -148,12 +149,12 @@ std::string pack_in_batches(const Cargo& cargo, const Site& site, TarWriter& tar
 
 }  // namespace
 
-void ship_cargo(const Cargo& cargo, const Site& site, const Strings& exact) {
-  if (cargo.empty()) return;
-  const Inventory inventory = take_inventory(cargo, site, exact);
+void upload_files(const Uploads& uploads, const RemoteMachine& remote, const Strings& exact) {
+  if (uploads.empty()) return;
+  const Inventory inventory = take_inventory(uploads, remote, exact);
   if (!inventory.strays.empty())
-    site.shell->require({"xargs -0 rm -f", inventory.strays}, "remove files");
-  Cargo changed = cargo;
+    remote.shell->require({"xargs -0 rm -f", inventory.strays}, "remove files");
+  Uploads changed = uploads;
   for (const fs::path& there : inventory.unchanged) changed.erase(there);
   if (changed.empty()) return;
 
@@ -161,15 +162,15 @@ void ship_cargo(const Cargo& cargo, const Site& site, const Strings& exact) {
   const fs::path packed = scratch.path() / "cargo.tar";
   TarWriter tar(packed);
   const fs::path placing = scratch.path() / "placing";
-  write_file(placing, pack_in_batches(changed, site, tar));
+  write_file(placing, pack_in_batches(changed, remote, tar));
   tar.add(placing.filename(), placing);
   tar.close();
-  site.shell->require(
-      {.script = in_folder(site.own_folder(), unpacking_script), .input_file = packed},
+  remote.shell->require(
+      {.script = in_folder(remote.own_folder(), unpacking_script), .input_file = packed},
       "copy files");
 }
 
-std::uintmax_t remove_shipped(const std::string& place, const Site& site) {
+std::uintmax_t remove_shipped(const std::string& place, const RemoteMachine& remote) {
   constexpr const char* script = R"sh(
 kibibytes=0
 count() { [ -e "$1" ] && kibibytes=$((kibibytes + $(du -sk "$1" | cut -f 1))); }
@@ -180,8 +181,8 @@ done <"$ledger"
 echo $kibibytes)sh";
   const std::string settings =
       fmt::format("place={} own={} ledger={}", shell_line({place.empty() ? "" : place + "/"}),
-                  shell_line({site.own_folder()}), shell_line({ledger_of(site)}));
-  const Strings lines = site.shell->require({in_folder(site.root, settings + script)}, "clean");
+                  shell_line({remote.own_folder()}), shell_line({ledger_of(remote)}));
+  const Strings lines = remote.shell->require({in_folder(remote.root, settings + script)}, "clean");
   return 1024 * std::stoull(lines.at(0));
 }
 

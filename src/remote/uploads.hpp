@@ -8,15 +8,15 @@
 namespace paceline {
 
 // By its absolute path there, each file, link or empty folder here.
-using Cargo = std::map<fs::path, fs::path>;
+using Uploads = std::map<fs::path, fs::path>;
 
 // Every path must lie under the site's root. A file appears there whole or not at all. The `exact`
 // folders, which must be paceline's own, lose the files that the cargo lacks. Throws UserError or
 // LinkLost.
-void ship_cargo(const Cargo& cargo, const Site& site, const Strings& exact = {});
+void upload_files(const Uploads& uploads, const RemoteMachine& remote, const Strings& exact = {});
 
 // Removes the programs that were shipped to root/`place`, and returns the bytes that it freed.
 // Without a place, it removes all that paceline has put there.
-std::uintmax_t remove_shipped(const std::string& place, const Site& site);
+std::uintmax_t remove_shipped(const std::string& place, const RemoteMachine& remote);
 
 }  // namespace paceline

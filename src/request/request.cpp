@@ -13,9 +13,9 @@ namespace paceline {
 // NOLINTBEGIN: the library's macros. A field that a stored request lacks keeps its default.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildSettings, cxx, cxxflags, cudaflags, link, sycl,
                                                 ur, adapter, cc, cflags)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Venue, on, ssh_options, ssh_config, slurm_options,
-                                                slurm_jobs, setup, remote_folder, toolchain_file,
-                                                builds_here)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RemoteOptions, on, ssh_options, ssh_config,
+                                                slurm_options, slurm_jobs, setup, remote_folder,
+                                                toolchain_file, builds_here)
 
 namespace {
 struct StoredRequest : Request {};

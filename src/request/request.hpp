@@ -53,7 +53,7 @@ struct Request {
   bool no_wait = false;
   bool shared_gpu = false;
 
-  Venue venue;
+  RemoteOptions venue;
   bool detach = false;
 
   // Beside --resume, where even a default value means something. It is not stored.

@@ -9,8 +9,8 @@
 namespace paceline {
 namespace {
 
-Lack lack_unless(bool present, const char* lack) {
-  return present ? Lack() : Lack(lack);
+Unavailable unavailable_unless(bool present, const char* lack) {
+  return present ? Unavailable() : Unavailable(lack);
 }
 
 bool has_package(Toolchain& toolchain, const std::string& header, const std::string& library) {
@@ -32,14 +32,14 @@ bool names_offload_target(const Toolchain& toolchain) {
   });
 }
 
-Lack lack_for_omp(Toolchain& toolchain) {
-  return lack_unless(toolchain.has_header("omp.h"),
-                     "the compiler has no omp.h; for clang, install libomp-dev");
+Unavailable check_omp(Toolchain& toolchain) {
+  return unavailable_unless(toolchain.has_header("omp.h"),
+                            "the compiler has no omp.h; for clang, install libomp-dev");
 }
 
-Lack lack_for_omp_target(Toolchain& toolchain) {
-  if (toolchain.cxx().is_clang || names_offload_target(toolchain)) return lack_for_omp(toolchain);
-  return lack_unless(
+Unavailable check_omp_target(Toolchain& toolchain) {
+  if (toolchain.cxx().is_clang || names_offload_target(toolchain)) return check_omp(toolchain);
+  return unavailable_unless(
       compiler_program(toolchain.cxx(), "accel/nvptx-none/mkoffload").has_value(),
       "g++ has no offload compiler; install gcc-offload-nvptx, or use --cxx clang++");
 }
@@ -49,36 +49,36 @@ bool may_offload(Toolchain& toolchain) {
          has_nvidia_driver(toolchain);
 }
 
-Lack lack_for_opencl(Toolchain& toolchain) {
+Unavailable check_opencl(Toolchain& toolchain) {
   const std::optional<Target>& target = toolchain.settings().target;
   if (target && target->is_android && !target->has_ndk) {
     return "only a program from the Android NDK can load a phone's driver; set ANDROID_NDK_HOME";
   }
-  return lack_unless(toolchain.has_header("CL/cl.h"),
-                     "there is no CL/cl.h; install opencl-c-headers");
+  return unavailable_unless(toolchain.has_header("CL/cl.h"),
+                            "there is no CL/cl.h; install opencl-c-headers");
 }
 
-Lack lack_for_cuda(Toolchain& toolchain) {
-  return lack_unless(toolchain.nvcc().has_value(),
-                     "there is no nvcc; install NVIDIA's CUDA toolkit, 12 or later");
+Unavailable check_cuda(Toolchain& toolchain) {
+  return unavailable_unless(toolchain.nvcc().has_value(),
+                            "there is no nvcc; install NVIDIA's CUDA toolkit, 12 or later");
 }
 
-Lack lack_for_sycl(Toolchain& toolchain) {
-  return lack_unless(toolchain.sycl().has_value(),
-                     "there is no icpx; install Intel's oneAPI compiler or conda-forge's "
-                     "dpcpp_linux-64, and name its root with --sycl");
+Unavailable check_sycl(Toolchain& toolchain) {
+  return unavailable_unless(toolchain.sycl().has_value(),
+                            "there is no icpx; install Intel's oneAPI compiler or conda-forge's "
+                            "dpcpp_linux-64, and name its root with --sycl");
 }
 
 constexpr std::array backend_table{
-    Backend{"serial", [](Toolchain&) { return Lack(); }},
-    Backend{"omp", lack_for_omp},
-    Backend{"omp-target", lack_for_omp_target,
+    Backend{"serial", [](Toolchain&) { return Unavailable(); }},
+    Backend{"omp", check_omp},
+    Backend{"omp-target", check_omp_target,
             "it needs an NVIDIA GPU, or --cxx clang++ to offload to the CPU", may_offload},
-    Backend{"opencl", lack_for_opencl,
+    Backend{"opencl", check_opencl,
             "install the GPU's OpenCL driver, or pocl-opencl-icd for the CPU",
             [](Toolchain&) { return true; }},
-    Backend{"cuda", lack_for_cuda, "it needs an NVIDIA GPU and its driver", has_nvidia_driver},
-    Backend{"sycl", lack_for_sycl,
+    Backend{"cuda", check_cuda, "it needs an NVIDIA GPU and its driver", has_nvidia_driver},
+    Backend{"sycl", check_sycl,
             "install the GPU's Level Zero or OpenCL driver, or intel-opencl-rt for the CPU",
             [](Toolchain&) { return true; }},
 };
@@ -87,11 +87,11 @@ fs::path cuda_folder(Toolchain& toolchain) {
   return fs::canonical(toolchain.nvcc().value().path).parent_path().parent_path();
 }
 
-Lack lack_of_cublas(Toolchain& toolchain) {
+Unavailable check_cublas(Toolchain& toolchain) {
   const bool present =
       toolchain.nvcc() && (fs::exists(cuda_folder(toolchain) / "include/cublas_v2.h") ||
                            toolchain.has_header("cublas_v2.h"));
-  return lack_unless(present, "there is no cuBLAS; install it with the CUDA toolkit");
+  return unavailable_unless(present, "there is no cuBLAS; install it with the CUDA toolkit");
 }
 
 Strings cublas_flags(Toolchain& toolchain) {
@@ -104,9 +104,10 @@ fs::path ur_loader(Toolchain& toolchain) {
   return sycl_root(toolchain.settings()).value() / "lib/libur_loader.so.0";
 }
 
-Lack lack_of_ur_loader(Toolchain& toolchain) {
-  return lack_unless(toolchain.sycl() && fs::exists(ur_loader(toolchain)),
-                     "there is no libur_loader; it comes with the SYCL compiler, 2025 or later");
+Unavailable check_ur_loader(Toolchain& toolchain) {
+  return unavailable_unless(
+      toolchain.sycl() && fs::exists(ur_loader(toolchain)),
+      "there is no libur_loader; it comes with the SYCL compiler, 2025 or later");
 }
 
 }  // namespace
@@ -127,27 +128,27 @@ const std::vector<OptionalLibrary>& optional_libraries() {
       {"Highway",
        {{"serial", "tuned"}, {"omp", "tuned"}},
        [](Toolchain& toolchain) {
-         return lack_unless(has_package(toolchain, "hwy/highway.h", "libhwy"),
-                            "there is no Highway; install libhwy-dev");
+         return unavailable_unless(has_package(toolchain, "hwy/highway.h", "libhwy"),
+                                   "there is no Highway; install libhwy-dev");
        },
        [](Toolchain&) { return Strings{"-lhwy"}; }},
       {"OpenBLAS",
        {{"serial", "vendor"}, {"omp", "vendor"}},
        [](Toolchain& toolchain) {
-         return lack_unless(has_package(toolchain, "openblas_config.h", "libopenblas"),
-                            "there is no OpenBLAS; install libopenblas-dev");
+         return unavailable_unless(has_package(toolchain, "openblas_config.h", "libopenblas"),
+                                   "there is no OpenBLAS; install libopenblas-dev");
        },
        [](Toolchain&) { return Strings{"-lopenblas"}; }},
-      {"cuBLAS and CUB", {{"cuda", "vendor"}}, lack_of_cublas, cublas_flags},
+      {"cuBLAS and CUB", {{"cuda", "vendor"}}, check_cublas, cublas_flags},
       {"Unified Runtime",
        {{"sycl", "ur"}},
-       lack_of_ur_loader,
+       check_ur_loader,
        [](Toolchain& toolchain) { return Strings{ur_loader(toolchain)}; }},
       {"Google Benchmark",
        {{gbench_driver, portable_variant}},
        [](Toolchain& toolchain) {
-         return lack_unless(has_package(toolchain, "benchmark/benchmark.h", "libbenchmark"),
-                            "there is no Google Benchmark; install libbenchmark-dev");
+         return unavailable_unless(has_package(toolchain, "benchmark/benchmark.h", "libbenchmark"),
+                                   "there is no Google Benchmark; install libbenchmark-dev");
        },
        [](Toolchain&) { return Strings{"-lbenchmark_main", "-lbenchmark", "-pthread"}; }},
   };

@@ -9,11 +9,11 @@
 namespace paceline {
 
 // What is missing and how to get it, in one line; nothing if all is there.
-using Lack = std::optional<std::string>;
+using Unavailable = std::optional<std::string>;
 
 struct Backend {
   const char* name;
-  Lack (*lack_to_build)(Toolchain&);
+  Unavailable (*check_toolchain)(Toolchain&);
 
   // For one with a device of its own, which a small program is built to ask for.
   const char* device_advice = nullptr;
@@ -28,7 +28,7 @@ const Backend* find_backend(const std::string& name);
 struct OptionalLibrary {
   const char* name;
   Columns needed_by;  // among the built-in suites; a user's variant gets it if it is there
-  Lack (*lack)(Toolchain&);
+  Unavailable (*check)(Toolchain&);
   Strings (*link_flags)(Toolchain&);
 };
 

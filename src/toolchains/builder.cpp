@@ -88,7 +88,7 @@ std::vector<BuiltProgram> Builder::build(const std::vector<Recipe>& recipes) {
       missing[tree_for(recipe).key].push_back(recipe);
     }
   }
-  const Descriptor turn = missing.empty() ? Descriptor() : hooks_.take_turn();
+  const Descriptor machine_lock = missing.empty() ? Descriptor() : hooks_.lock_machine();
   for (const auto& [key, group] : missing) build_in(tree_for(group.front()), group);
 
   std::vector<BuiltProgram> programs;

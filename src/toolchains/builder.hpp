@@ -11,7 +11,7 @@ namespace paceline {
 struct BuildHooks {
   OnBuildStep on_step = [](std::size_t, std::size_t) {};
   std::function<void()> on_wait;  // for another command's build
-  std::function<Descriptor()> take_turn = [] { return Descriptor(); };  // before any compiling
+  std::function<Descriptor()> lock_machine = [] { return Descriptor(); };  // before any compiling
 };
 
 class Builder {

@@ -45,7 +45,8 @@ Strings facts_of_toolchain_file(const fs::path& file, const Workdir& workdir) {
   return facts;
 }
 
-CrossSetup setup_by_file(const fs::path& file, const Site& site, const Workdir& workdir) {
+CrossSetup setup_by_file(const fs::path& file, const RemoteMachine& remote,
+                         const Workdir& workdir) {
   const Strings facts = facts_of_toolchain_file(file, workdir);
   CrossSetup setup{{.cxx = facts[0],
                     .flags = shell_words(facts[1]),
@@ -55,47 +56,47 @@ CrossSetup setup_by_file(const fs::path& file, const Site& site, const Workdir& 
       trim(run_tool(Command{{facts[0]}}.with(setup.target.flags).with({"-dumpmachine"})).output));
   setup.target.has_ndk = triple.find("android") != std::string::npos;
   setup.target.prefers_static = !setup.target.has_ndk;
-  if (triple.starts_with(site.architecture + "-")) return setup;
+  if (triple.starts_with(remote.architecture + "-")) return setup;
   if (facts[3].empty()) {
     throw UserError(
         "{} builds for {}, and {} is {}; to emulate it, set CMAKE_CROSSCOMPILING_EMULATOR there",
-        file.string(), triple, site.shell->label(), site.architecture);
+        file.string(), triple, remote.shell->label(), remote.architecture);
   }
   setup.emulator = split(facts[3], ';');
   return setup;
 }
 
-Target ndk_target(const fs::path& ndk, const Site& site) {
+Target ndk_target(const fs::path& ndk, const RemoteMachine& remote) {
   const fs::path compiler = ndk / "toolchains/llvm/prebuilt/linux-x86_64/bin/clang++";
   if (!find_program(compiler)) {
     throw UserError("ANDROID_NDK_HOME is no NDK: there is no {}", compiler.string());
   }
   return {.cxx = compiler,
-          .flags = {fmt::format("--target={}-linux-android{}", site.architecture,
+          .flags = {fmt::format("--target={}-linux-android{}", remote.architecture,
                                 oldest_android_level)},
           .link_flags = {"-static-libstdc++", "-static-openmp"},
           .has_ndk = true};
 }
 
-Target debian_target(const Site& site) {
-  const std::string compiler = site.architecture + "-linux-gnu-g++";
+Target debian_target(const RemoteMachine& remote) {
+  const std::string compiler = remote.architecture + "-linux-gnu-g++";
   if (find_program(compiler)) return {.cxx = compiler, .prefers_static = true};
-  std::string package = "g++-" + site.architecture + "-linux-gnu";
+  std::string package = "g++-" + remote.architecture + "-linux-gnu";
   std::ranges::replace(package, '_', '-');
-  throw UserError("{} is {}; install {}{}, or give --toolchain FILE", site.shell->label(),
-                  site.architecture, package,
-                  site.android_level > 0 ? ", set ANDROID_NDK_HOME" : "");
+  throw UserError("{} is {}; install {}{}, or give --toolchain FILE", remote.shell->label(),
+                  remote.architecture, package,
+                  remote.android_level > 0 ? ", set ANDROID_NDK_HOME" : "");
 }
 
 // The most that the site's processor has, of what a compiler can be told without seeing it.
-Strings architecture_flags(const Site& site, const Site& here) {
-  const bool is_x86 = site.architecture == "x86_64";
-  if (site.cpu == here.cpu && site.cpu_features == here.cpu_features)
+Strings architecture_flags(const RemoteMachine& remote, const RemoteMachine& here) {
+  const bool is_x86 = remote.architecture == "x86_64";
+  if (remote.cpu == here.cpu && remote.cpu_features == here.cpu_features)
     return {is_x86 ? "-march=native" : "-mcpu=native"};
   if (!is_x86) return {};
   const auto has = [&](const Strings& features) {
     return std::ranges::all_of(features, [&](const std::string& feature) {
-      return std::ranges::count(site.cpu_features, feature) > 0;
+      return std::ranges::count(remote.cpu_features, feature) > 0;
     });
   };
   if (has({"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"})) return {"-march=x86-64-v4"};
@@ -121,24 +122,25 @@ fs::path portable_headers(const Workdir& workdir) {
 
 }  // namespace
 
-CrossSetup cross_setup_for(const Site& site, const Site& here, const std::string& toolchain_file,
-                           bool is_device, const Workdir& workdir) {
+CrossSetup cross_setup_for(const RemoteMachine& remote, const RemoteMachine& here,
+                           const std::string& toolchain_file, bool is_device,
+                           const Workdir& workdir) {
   const std::string ndk = variable_or("ANDROID_NDK_HOME", "");
   CrossSetup setup;
   Target& target = setup.target;
   if (!toolchain_file.empty()) {
-    setup = setup_by_file(fs::absolute(toolchain_file), site, workdir);
-  } else if (site.android_level > 0 && !ndk.empty()) {
-    target = ndk_target(ndk, site);
-  } else if (site.architecture != here.architecture) {
-    target = debian_target(site);
+    setup = setup_by_file(fs::absolute(toolchain_file), remote, workdir);
+  } else if (remote.android_level > 0 && !ndk.empty()) {
+    target = ndk_target(ndk, remote);
+  } else if (remote.architecture != here.architecture) {
+    target = debian_target(remote);
   } else {
-    target = {.flags = architecture_flags(site, here), .prefers_static = is_device};
+    target = {.flags = architecture_flags(remote, here), .prefers_static = is_device};
   }
   if (!target.cxx.empty())
     target.flags.push_back("-idirafter" + portable_headers(workdir).string());
-  target.cuda_architecture = site.cuda_architecture;
-  target.is_android = site.android_level > 0;
+  target.cuda_architecture = remote.cuda_architecture;
+  target.is_android = remote.android_level > 0;
   return setup;
 }
 

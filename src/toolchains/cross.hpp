@@ -14,7 +14,8 @@ struct CrossSetup {
 
 // By the toolchain file if there is one, the Android NDK, or Debian's cross-compiler. Throws
 // UserError if none of them builds for the site.
-CrossSetup cross_setup_for(const Site& site, const Site& here, const std::string& toolchain_file,
-                           bool is_device, const Workdir& workdir);
+CrossSetup cross_setup_for(const RemoteMachine& remote, const RemoteMachine& here,
+                           const std::string& toolchain_file, bool is_device,
+                           const Workdir& workdir);
 
 }  // namespace paceline

@@ -132,7 +132,7 @@ class ProjectWriter {
   void add_executable(const Recipe& recipe, const ProgramTargets& targets) {
     Strings flags;
     for (const OptionalLibrary& library : optional_libraries()) {
-      if (!is_chosen(library.needed_by, recipe.column) || library.lack(*toolchain_)) continue;
+      if (!is_chosen(library.needed_by, recipe.column) || library.check(*toolchain_)) continue;
       std::ranges::copy(library.link_flags(*toolchain_), std::back_inserter(flags));
     }
     std::string libraries = backend_library(recipe.column.backend);

@@ -61,14 +61,14 @@ void take_samples(Result& result, Slice slice, const CaseFacts& facts) {
 
 }  // namespace
 
-Measured CaseRunner::run(const Task& task, const Opening& opening, const Sampling& sampling) {
+Measured CaseRunner::run(const Task& task, const OpenOptions& options, const Sampling& sampling) {
   const Program& program = plan_->programs.at(task.program);
   Measured measured{{.id = task.id}};
   Result& result = measured.result;
   try {
     if (std::exchange(program_, task.program) != task.program) session_.reset();
     if (!session_) session_ = world_->start(program);
-    session_->open(task, opening);
+    session_->open(task, options);
     Slice slice = sampling(*session_, result);
     session_->close();
     take_samples(result, std::move(slice), session_->facts());

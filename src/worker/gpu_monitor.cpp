@@ -49,7 +49,7 @@ GpuState state_in_pause(const Gpus& gpus, bool is_long, double sample_seconds) {
 
 }  // namespace
 
-GpuState GpuLookout::look(const Gpus& gpus, double sample_seconds) {
+GpuState GpuMonitor::look(const Gpus& gpus, double sample_seconds) {
   const Clock::time_point start = Clock::now();
   const bool is_long = start >= next_long_look_ || start < end_of_suspicion_;
   const GpuState state = state_in_pause(gpus, is_long, sample_seconds);

@@ -10,7 +10,7 @@ enum class GpuState { idle, unknown, busy };  // a later one prevails
 
 // A look takes up to two of the driver's periods. Now and then it takes over a second, so as to
 // see work that comes in bursts.
-class GpuLookout {
+class GpuMonitor {
  public:
   // It lasts at least as long as a sample, since a long sample would take in even rare bursts.
   GpuState look(const Gpus& gpus, double sample_seconds);

@@ -53,7 +53,7 @@ int main(int argc, char** argv) try {
     std::cout << event << '\n' << std::flush;
   });
   if (mode == "ask") {
-    events.on_answer(answer_inquiry(inquiry_from_line(line)));
+    events.on_answer(answer_query(query_from_line(line)));
     return 0;
   }
   Plan plan = plan_from_line(line);
@@ -61,7 +61,8 @@ int main(int argc, char** argv) try {
   events.on_machine(this_machine());
   const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
   ProgramWatch watch(plan, events);
-  const Descriptor turn = plan.waits_its_turn && has_work ? wait_for_turn(events) : Descriptor();
+  const Descriptor machine_lock =
+      plan.waits_for_lock && has_work ? lock_for_measuring(events) : Descriptor();
   const std::optional<PrivateFolder> references = place_references(plan);
   const World world = watch.guard(real_world(plan));
   PacedListener paced(events);

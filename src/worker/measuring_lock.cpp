@@ -6,11 +6,11 @@
 
 namespace paceline {
 
-Descriptor wait_for_turn(Listener& listener) {
-  Descriptor turn =
-      take_turn(Work::measuring, [&](const std::string& text) { listener.on_note(text); });
+Descriptor lock_for_measuring(Listener& listener) {
+  Descriptor machine_lock =
+      lock_machine(Work::measuring, [&](const std::string& text) { listener.on_note(text); });
   setenv(held_lock_variable, machine_lock_file().c_str(), 1);
-  return turn;
+  return machine_lock;
 }
 
 }  // namespace paceline

@@ -23,8 +23,8 @@ class Tournament {
         listener_(&listener),
         chance_(plan.order_seed),
         watch_(plan, world, listener) {
-    contests_.reserve(plan.pairs.size());
-    for (const Pair& pair : plan.pairs) contests_.emplace_back(plan, pair);
+    paired_cases_.reserve(plan.pairs.size());
+    for (const Pair& pair : plan.pairs) paired_cases_.emplace_back(plan, pair);
   }
 
   void run() {
@@ -33,7 +33,7 @@ class Tournament {
     // Listing and the checks may take the place of half of the rounds' time, and no more.
     end_ = start + (plan_->budget > 0
                         ? std::max(measuring_budget(*plan_) - watch_.spent(), plan_->budget / 2)
-                        : default_seconds_per_pair * static_cast<double>(contests_.size()));
+                        : default_seconds_per_pair * static_cast<double>(paired_cases_.size()));
     was_kept_by_checks_ = watch_.has_room_for(end_ - start);
     MemoryMover mover(*world_);
     for (int round = 0; !open_.empty(); ++round) {
@@ -44,7 +44,7 @@ class Tournament {
 
  private:
   double seconds_per_side() const {
-    const auto pairs = static_cast<double>(contests_.size());
+    const auto pairs = static_cast<double>(paired_cases_.size());
     return (plan_->budget > 0 ? measuring_budget(*plan_) / pairs : default_seconds_per_pair) / 2;
   }
 
@@ -52,7 +52,7 @@ class Tournament {
   double check_all() {
     CaseRunner base_runner(*plan_, *world_);
     CaseRunner next_runner(*plan_, *world_);
-    const Opening opening{.brief = true, .seed = plan_->seed};
+    const OpenOptions options{.brief = true, .seed = plan_->seed};
     double seconds = 0;
     const auto sampling = [&](Session& session, Result& /*result*/) {
       session.check_more_calls(seconds_per_side());
@@ -61,14 +61,15 @@ class Tournament {
       seconds += world_->now() - start;
       return slice;
     };
-    for (std::size_t index = 0; index < contests_.size(); ++index) {
-      Contest& contest = contests_[index];
+    for (std::size_t index = 0; index < paired_cases_.size(); ++index) {
+      PairedCase& paired = paired_cases_[index];
       listener_->on_start(index);
-      const Measured base = base_runner.run(contest.pair().base, opening, sampling);
-      contest.take_checks(base, next_runner.run(contest.pair().next, opening, sampling));
-      report(contest);
-      if (contest.is_open()) open_.push_back(&contest);
-      const double share = static_cast<double>(index + 1) / static_cast<double>(contests_.size());
+      const Measured base = base_runner.run(paired.pair().base, options, sampling);
+      paired.take_checks(base, next_runner.run(paired.pair().next, options, sampling));
+      report(paired);
+      if (paired.is_open()) open_.push_back(&paired);
+      const double share =
+          static_cast<double>(index + 1) / static_cast<double>(paired_cases_.size());
       watch_.expect(watch_.spent() / share + plan_->budget / 2);
     }
     return seconds;
@@ -76,7 +77,7 @@ class Tournament {
 
   void warn_of_short_budget(double round_seconds) {
     if (plan_->budget <= 0 || warned_ || open_.empty()) return;
-    const int rounds = contests_.front().fewest_rounds();
+    const int rounds = paired_cases_.front().fewest_rounds();
     warned_ = round_seconds * rounds > plan_->budget;
     if (!warned_) return;
     listener_->on_warning(
@@ -85,11 +86,11 @@ class Tournament {
                     plan_->budget, rounds, round_seconds * rounds));
   }
 
-  bool has_time(int round, const Contest& contest) const {
+  bool has_time(int round, const PairedCase& paired) const {
     if (plan_->budget <= 0)
-      return world_->now() < end_ || round < contest.fewest_rounds() + spare_rounds;
+      return world_->now() < end_ || round < paired.fewest_rounds() + spare_rounds;
     return world_->now() < end_ &&
-           (!was_kept_by_checks_ || watch_.has_room_for(contest.last_round_seconds()));
+           (!was_kept_by_checks_ || watch_.has_room_for(paired.last_round_seconds()));
   }
 
   void move_executables(const Pair& pair, MemoryMover& mover) const {
@@ -101,33 +102,33 @@ class Tournament {
   // Its processes end with it.
   void play_round(int number, MemoryMover& mover) {
     const double share = (end_ - world_->now()) / static_cast<double>(open_.size());
-    for (Contest* contest : open_) contest->plan_round(share);
-    for (const std::vector<Contest*>& group : group_for_rounds(open_)) {
+    for (PairedCase* paired : open_) paired->plan_round(share);
+    for (const std::vector<PairedCase*>& group : group_for_rounds(open_)) {
       if (has_time(number, *group.front())) move_executables(group.front()->pair(), mover);
       PairedRound round(*plan_, *world_, chance_);
       for (std::span to_come(group); !to_come.empty(); to_come = to_come.subspan(1)) {
-        Contest& contest = *to_come.front();
-        if (has_time(number, contest)) {
+        PairedCase& paired = *to_come.front();
+        if (has_time(number, paired)) {
           round.play(to_come);
         } else {
-          contest.run_out_of_time();
+          paired.run_out_of_time();
         }
-        report(contest);
+        report(paired);
       }
     }
-    std::erase_if(open_, [](const Contest* contest) { return !contest->is_open(); });
+    std::erase_if(open_, [](const PairedCase* paired) { return !paired->is_open(); });
   }
 
-  void report(Contest& contest) {
-    listener_->on_verdict(&contest - contests_.data(), contest.next_report(), !contest.is_open());
+  void report(PairedCase& paired) {
+    listener_->on_verdict(&paired - paired_cases_.data(), paired.next_report(), !paired.is_open());
   }
 
   const Plan* plan_;
   const World* world_;
   Listener* listener_;
   std::mt19937_64 chance_;
-  std::vector<Contest> contests_;
-  std::vector<Contest*> open_;
+  std::vector<PairedCase> paired_cases_;
+  std::vector<PairedCase*> open_;
   BudgetWatch watch_;
   double end_ = 0;  // of the rounds
   bool was_kept_by_checks_ = true;

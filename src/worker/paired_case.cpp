@@ -41,7 +41,7 @@ double median_of(std::span<const PlayedRound> rounds, double PlayedRound::* side
 
 }  // namespace
 
-Contest::Contest(const Plan& plan, const Pair& pair)
+PairedCase::PairedCase(const Plan& plan, const Pair& pair)
     : plan_(&plan),
       pair_(&pair),
       test_({}, Better::lower, false),
@@ -50,18 +50,18 @@ Contest::Contest(const Plan& plan, const Pair& pair)
     shift_test_.emplace(ShiftDesign{plan.shift.log_ratio, plan.shift.commits});
 }
 
-void Contest::end(Verdict verdict, const std::string& note) {
+void PairedCase::end(Verdict verdict, const std::string& note) {
   if (verdict_.verdict != Verdict::failed) verdict_.verdict = verdict;
   ended_ = true;
   add_note(note);
 }
 
-void Contest::add_note(const std::string& note) {
+void PairedCase::add_note(const std::string& note) {
   if (std::ranges::find(notes_, note) == notes_.end()) notes_.push_back(note);
 }
 
 // The command has a line of its own, so that it can be copied.
-void Contest::fail(bool is_base, const Result& result) {
+void PairedCase::fail(bool is_base, const Result& result) {
   std::string note = fmt::format("{} side {}: {}", is_base ? "base" : "new",
                                  to_string(result.status), result.message);
   const bool has_command = !result.command.empty() && !result.bad_input;
@@ -74,7 +74,7 @@ void Contest::fail(bool is_base, const Result& result) {
 }
 
 // However far apart their speeds are: a side that may reuse more than the other would seem faster.
-void Contest::agree_on_state() {
+void PairedCase::agree_on_state() {
   const CallState state = std::max(base_method_.state, next_method_.state);
   if (state == CallState::batch) return;
   const auto impose = [&](const Task& task, Method& method) {
@@ -86,7 +86,7 @@ void Contest::agree_on_state() {
   impose(pair_->next, next_method_);
 }
 
-bool Contest::choose_metric(const Result& base, const Result& next) {
+bool PairedCase::choose_metric(const Result& base, const Result& next) {
   const MetricChoice choice(plan_->metric);
   verdict_.metric = choice.name.empty() ? next.metrics.front().name : choice.name;
   const Metric* old_metric = base.metric(verdict_.metric);
@@ -109,7 +109,7 @@ bool Contest::choose_metric(const Result& base, const Result& next) {
   return !ended_;
 }
 
-void Contest::take_checks(const Measured& base, const Measured& next) {
+void PairedCase::take_checks(const Measured& base, const Measured& next) {
   verdict_.base_command = base.result.command;
   verdict_.next_command = next.result.command;
   if (base.result.is_failure()) fail(true, base.result);
@@ -147,7 +147,7 @@ void Contest::take_checks(const Measured& base, const Measured& next) {
   for (const PlayedRound& round : pair_->played) add_round(round);
 }
 
-void Contest::plan_round(double seconds) {
+void PairedCase::plan_round(double seconds) {
   calls_wanted_ = 1;
   if (shift_test_ || !test_.wants_long_round()) return;
   const double affordable = seconds / verdict_.seconds * static_cast<double>(verdict_.calls);
@@ -155,7 +155,7 @@ void Contest::plan_round(double seconds) {
 }
 
 // paceline's own benchmarks take more turns in a long round. Others start anew for each turn.
-Method Contest::method(bool base) const {
+Method PairedCase::method(bool base) const {
   Method method = base ? base_method_ : next_method_;
   if (is_native(base ? pair_->base : pair_->next) || method.batch >= calls_wanted_ ||
       calls_wanted_ == 1)
@@ -167,7 +167,7 @@ Method Contest::method(bool base) const {
   return method;
 }
 
-void Contest::add_round(const PlayedRound& round) {
+void PairedCase::add_round(const PlayedRound& round) {
   played_.push_back(round);
   verdict_.seconds += round.seconds;
   verdict_.calls += round.calls;
@@ -186,18 +186,18 @@ void Contest::add_round(const PlayedRound& round) {
     shift_test_->add({better_ == Better::lower ? log_ratio : -log_ratio, round.base_first});
 }
 
-bool Contest::is_open() const {
+bool PairedCase::is_open() const {
   return !ended_ && !is_out_of_time_ && !(shift_test_ ? shift_test_->decided() : test_.decided());
 }
 
-int Contest::fewest_rounds() const {
+int PairedCase::fewest_rounds() const {
   // A bisection shares the error rate among its steps as a comparison does among its cases.
   const auto steps = static_cast<std::int64_t>(std::bit_width(plan_->shift.commits));
   return paceline::fewest_rounds(
       {.margin = pair_->margin, .cases = std::max(plan_->case_count, steps)});
 }
 
-void Contest::take_finding(CaseVerdict& verdict, Strings& notes) const {
+void PairedCase::take_finding(CaseVerdict& verdict, Strings& notes) const {
   const Finding finding = test_.finding();
   verdict.verdict = is_open() ? Verdict::unresolved : finding.verdict;
   verdict.ratio = finding.ratio;
@@ -223,7 +223,7 @@ void Contest::take_finding(CaseVerdict& verdict, Strings& notes) const {
   verdict.next = test_.next_mean();
 }
 
-CaseVerdict Contest::next_report() {
+CaseVerdict PairedCase::next_report() {
   CaseVerdict verdict = verdict_;
   Strings notes = notes_;
   verdict.rounds = rounds();

@@ -9,9 +9,9 @@
 
 namespace paceline {
 
-class Contest {
+class PairedCase {
  public:
-  Contest(const Plan& plan, const Pair& pair);
+  PairedCase(const Plan& plan, const Pair& pair);
 
   // Ends the contest unless both sides are right and have the metric.
   void take_checks(const Measured& base, const Measured& next);

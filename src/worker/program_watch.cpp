@@ -27,13 +27,13 @@ class ProgramWatch::Guard : public ForwardingSession {
   Guard(std::unique_ptr<Session> session, ProgramWatch& watch)
       : ForwardingSession(std::move(session)), watch_(&watch) {}
 
-  void open(const Task& task, const Opening& opening) override {
+  void open(const Task& task, const OpenOptions& options) override {
     index_ = task.program;
     require_unchanged(watched());
     for (const auto& [place, may_write] : watched().files)
       place->second.has_met_a_writer |= may_write;
     watch_->used_.expect_use(index_);
-    guarded([&] { session_->open(task, opening); });
+    guarded([&] { session_->open(task, options); });
   }
 
   Slice sample(double seconds) override {

@@ -34,39 +34,40 @@ Turns turns_for(const Program& program) {
   return program.slow_start ? Turns{2, 3e-3} : Turns{4, 6e-4};
 }
 
-const Task& task_of(const Contest& contest, bool base) {
-  return base ? contest.pair().base : contest.pair().next;
+const Task& task_of(const PairedCase& paired, bool base) {
+  return base ? paired.pair().base : paired.pair().next;
 }
 
 // A start takes the longer the more cases a program has, so more of them share it. All of their
 // names go into one regular expression.
-std::size_t most_stepped_cases(const Contest& contest) {
-  const std::size_t fitting = 30'000 / (contest.pair().next.own_name.size() + 4);
-  return std::max<std::size_t>(32, std::min<std::size_t>(contest.listed_cases() / 32, fitting));
+std::size_t most_stepped_cases(const PairedCase& paired) {
+  const std::size_t fitting = 30'000 / (paired.pair().next.own_name.size() + 4);
+  return std::max<std::size_t>(32, std::min<std::size_t>(paired.listed_cases() / 32, fitting));
 }
 
 using SharingKey = std::tuple<std::size_t, std::size_t, bool, Strings, Strings>;
 
-SharingKey sharing_key(const Contest& contest) {
+SharingKey sharing_key(const PairedCase& paired) {
   const auto flags = [&](bool base) {
-    return contest.method(base).can_step ? stepping_flags(contest.method(base)) : Strings();
+    return paired.method(base).can_step ? stepping_flags(paired.method(base)) : Strings();
   };
-  return {contest.pair().base.program, contest.pair().next.program, contest.fits_one_core(),
+  return {paired.pair().base.program, paired.pair().next.program, paired.fits_one_core(),
           flags(true), flags(false)};
 }
 
 }  // namespace
 
-std::vector<std::vector<Contest*>> group_for_rounds(const std::vector<Contest*>& contests) {
-  std::vector<std::vector<Contest*>> groups;
+std::vector<std::vector<PairedCase*>> group_for_rounds(
+    const std::vector<PairedCase*>& paired_cases) {
+  std::vector<std::vector<PairedCase*>> groups;
   std::map<SharingKey, std::size_t> places;
-  for (Contest* contest : contests) {
-    std::size_t& place = places.try_emplace(sharing_key(*contest), groups.size()).first->second;
-    const bool is_full = place < groups.size() && contest->method(true).can_step &&
-                         groups[place].size() >= most_stepped_cases(*contest);
+  for (PairedCase* paired : paired_cases) {
+    std::size_t& place = places.try_emplace(sharing_key(*paired), groups.size()).first->second;
+    const bool is_full = place < groups.size() && paired->method(true).can_step &&
+                         groups[place].size() >= most_stepped_cases(*paired);
     if (is_full) place = groups.size();
     if (place == groups.size()) groups.emplace_back();
-    groups[place].push_back(contest);
+    groups[place].push_back(paired);
   }
   return groups;
 }
@@ -80,96 +81,96 @@ void PairedRound::start(Player& player, const Task& task) {
   player.program = task.program;
 }
 
-void PairedRound::open(Player& player, std::span<Contest* const> to_come) {
-  const Contest& contest = *to_come.front();
-  Opening opening{
-      .check = false, .brief = true, .method = contest.method(player.is_base), .seed = plan_->seed};
-  for (const Contest* each : to_come.first(opening.method.can_step ? to_come.size() : 0)) {
-    opening.to_come.push_back(task_of(*each, player.is_base).own_name);
+void PairedRound::open(Player& player, std::span<PairedCase* const> to_come) {
+  const PairedCase& paired = *to_come.front();
+  OpenOptions options{
+      .check = false, .brief = true, .method = paired.method(player.is_base), .seed = plan_->seed};
+  for (const PairedCase* each : to_come.first(options.method.can_step ? to_come.size() : 0)) {
+    options.to_come.push_back(task_of(*each, player.is_base).own_name);
   }
   player.samples.clear();
   player.calls = 0;
   player.seconds = player.queued_seconds = 0;
   player.is_cut_short = false;
-  player.session->open(task_of(contest, player.is_base), opening);
+  player.session->open(task_of(paired, player.is_base), options);
   player.session->rest();
 }
 
-void PairedRound::sample(Player& player, Contest& contest) {
-  const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
+void PairedRound::sample(Player& player, PairedCase& paired) {
+  const Turns turns = turns_for(plan_->programs.at(paired.pair().next.program));
   const double start = world_->now();
   const Slice slice = player.session->sample(turns.seconds);
   player.seconds += world_->now() - start;
   player.queued_seconds += slice.queued_seconds;
   player.session->rest();
   player.is_cut_short = player.is_cut_short || slice.is_cut_short;
-  if (slice.throttled) contest.add_note(throttled_flag);
-  if (slice.shared_gpu) contest.add_note(shared_gpu_flag);
-  const auto metric = std::ranges::find(slice.metrics, contest.metric(), &Metric::name);
+  if (slice.throttled) paired.add_note(throttled_flag);
+  if (slice.shared_gpu) paired.add_note(shared_gpu_flag);
+  const auto metric = std::ranges::find(slice.metrics, paired.metric(), &Metric::name);
   if (metric == slice.metrics.end()) {
-    throw CaseEnded(Status::failed, contest.metric() + " is not measured in rounds");
+    throw CaseEnded(Status::failed, paired.metric() + " is not measured in rounds");
   }
-  const double factor = player.is_base ? contest.base_factor() : 1;
+  const double factor = player.is_base ? paired.base_factor() : 1;
   for (const double value : metric->samples) player.samples.push_back(factor * value);
-  const std::int64_t batch = std::max<std::int64_t>(contest.method(player.is_base).batch, 1);
+  const std::int64_t batch = std::max<std::int64_t>(paired.method(player.is_base).batch, 1);
   player.calls += slice.calls > 0 ? slice.calls : batch * std::ssize(metric->samples);
 }
 
 // Every step follows the one coin toss, so that exchanging the sides only changes the sign.
-void PairedRound::take_turns(const Order& order, std::span<Contest* const> to_come) {
-  Contest& contest = *to_come.front();
+void PairedRound::take_turns(const Order& order, std::span<PairedCase* const> to_come) {
+  PairedCase& paired = *to_come.front();
   const auto each = [&](const auto& step) {
     for (Player* player : order) step(*(at_work_ = player));
   };
-  each([&](Player& player) { start(player, task_of(contest, player.is_base)); });
+  each([&](Player& player) { start(player, task_of(paired, player.is_base)); });
   each([&](Player& player) { open(player, to_come); });
-  const Turns turns = turns_for(plan_->programs.at(contest.pair().next.program));
+  const Turns turns = turns_for(plan_->programs.at(paired.pair().next.program));
   const double end = world_->now() + 8 * turns.count * turns.seconds;  // long calls take one turn
   const auto goes_on = [&](int turn) {
-    return std::min(base_.calls, next_.calls) < contest.calls_wanted() ||
+    return std::min(base_.calls, next_.calls) < paired.calls_wanted() ||
            (turn < turns.count && world_->now() < end);
   };
   for (int turn = 0; goes_on(turn) && !base_.is_cut_short && !next_.is_cut_short; ++turn) {
-    each([&](Player& player) { sample(player, contest); });
+    each([&](Player& player) { sample(player, paired); });
   }
   each([&](Player& player) {
     player.session->close();
-    if (!plan_->programs.at(player.program).slow_start && !contest.method(player.is_base).can_step)
+    if (!plan_->programs.at(player.program).slow_start && !paired.method(player.is_base).can_step)
       player.session.reset();
   });
 }
 
-PlayedRound PairedRound::outcome(const Contest& contest) const {
+PlayedRound PairedRound::outcome(const PairedCase& paired) const {
   PlayedRound round{.base = median(base_.samples),
                     .next = median(next_.samples),
-                    .base_mean = mean_call(base_.samples, contest.better()),
-                    .next_mean = mean_call(next_.samples, contest.better()),
+                    .base_mean = mean_call(base_.samples, paired.better()),
+                    .next_mean = mean_call(next_.samples, paired.better()),
                     .calls = std::min(base_.calls, next_.calls)};
   const auto [lower, higher] = std::minmax(round.base_mean, round.next_mean);
   const bool is_new_slower =
-      (round.next_mean > round.base_mean) == (contest.better() == Better::lower);
+      (round.next_mean > round.base_mean) == (paired.better() == Better::lower);
   const Player& slower = is_new_slower ? next_ : base_;
   const double seconds =
-      contest.is_of_time() ? higher * static_cast<double>(slower.calls) : slower.seconds;
+      paired.is_of_time() ? higher * static_cast<double>(slower.calls) : slower.seconds;
   const double lost_share = 1 - lower / higher;
   round.is_disturbed = lost_share > 0.1 && slower.queued_seconds > lost_share * seconds / 2;
   return round;
 }
 
-void PairedRound::play(std::span<Contest* const> to_come) {
-  Contest& contest = *to_come.front();
+void PairedRound::play(std::span<PairedCase* const> to_come) {
+  PairedCase& paired = *to_come.front();
   const bool base_first = (*chance_)() % 2 == 0;
   const double start = world_->now();
   // At one moment, two cores of a shared host can differ by more than any margin.
-  if (!base_.session && !next_.session) world_->keep_to_one_core(contest.fits_one_core());
+  if (!base_.session && !next_.session) world_->keep_to_one_core(paired.fits_one_core());
   Result failure;
   try {
     take_turns(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, to_come);
     if (base_.is_cut_short || next_.is_cut_short) return;
-    PlayedRound round = outcome(contest);
+    PlayedRound round = outcome(paired);
     round.base_first = base_first;
     round.seconds = world_->now() - start;
-    contest.add_round(round);
+    paired.add_round(round);
     return;
   } catch (const CaseEnded& ended) {
     failure = {.status = ended.status, .message = ended.what()};
@@ -179,9 +180,9 @@ void PairedRound::play(std::span<Contest* const> to_come) {
   if (at_work_->session) {
     failure.command = without_padding(at_work_->session->facts().result.command);
     failure.log =
-        keep_output(*plan_, task_of(contest, at_work_->is_base), at_work_->session->take_output());
+        keep_output(*plan_, task_of(paired, at_work_->is_base), at_work_->session->take_output());
   }
-  contest.fail(at_work_->is_base, failure);
+  paired.fail(at_work_->is_base, failure);
   base_.session.reset();
   next_.session.reset();
 }

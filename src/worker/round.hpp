@@ -11,7 +11,8 @@
 namespace paceline {
 
 // Those that can share their processes come together, in the order given.
-std::vector<std::vector<Contest*>> group_for_rounds(const std::vector<Contest*>& contests);
+std::vector<std::vector<PairedCase*>> group_for_rounds(
+    const std::vector<PairedCase*>& paired_cases);
 
 // For the contests of one group.
 class PairedRound {
@@ -20,7 +21,7 @@ class PairedRound {
       : plan_(&plan), world_(&world), chance_(&chance) {}
 
   // Plays the first of them; the others are to follow.
-  void play(std::span<Contest* const> to_come);
+  void play(std::span<PairedCase* const> to_come);
 
  private:
   struct Player {
@@ -37,10 +38,10 @@ class PairedRound {
   using Order = std::array<Player*, 2>;
 
   void start(Player& player, const Task& task);
-  void open(Player& player, std::span<Contest* const> to_come);
-  void sample(Player& player, Contest& contest);
-  void take_turns(const Order& order, std::span<Contest* const> to_come);
-  PlayedRound outcome(const Contest& contest) const;
+  void open(Player& player, std::span<PairedCase* const> to_come);
+  void sample(Player& player, PairedCase& paired);
+  void take_turns(const Order& order, std::span<PairedCase* const> to_come);
+  PlayedRound outcome(const PairedCase& paired) const;
 
   const Plan* plan_;
   const World* world_;

@@ -19,15 +19,15 @@ class WatchedSession : public ForwardingSession {
         is_native_(program.driver == native_driver),
         may_share_(program.shares_gpu) {}
 
-  void open(const Task& task, const Opening& opening) override {
-    session_->open(task, opening);
+  void open(const Task& task, const OpenOptions& options) override {
+    session_->open(task, options);
     // All cases of a native program have one device.
     const auto [known, is_new] =
         knowledge_->to_watch.try_emplace({task.program, is_native_ ? "" : task.id.name()});
     gpus_ = &known->second;
-    if (is_new && is_native_ && !opening.once) *gpus_ = gpus_used_under_mps();
-    has_unknown_gpus_ = is_new && !is_native_ && !opening.once;
-    is_in_round_ = opening.brief && !opening.check;
+    if (is_new && is_native_ && !options.once) *gpus_ = gpus_used_under_mps();
+    has_unknown_gpus_ = is_new && !is_native_ && !options.once;
+    is_in_round_ = options.brief && !options.check;
     kept_state_ = GpuState::idle;
     kept_slices_ = &knowledge_->kept_slices[{task.program, is_in_round_ ? "" : task.id.name()}];
   }
@@ -66,10 +66,10 @@ class WatchedSession : public ForwardingSession {
   bool is_look_due() const {
     if (gpus_->empty() || kept_state_ != GpuState::idle) return false;
     return std::has_single_bit(*kept_slices_ + 1) ||
-           (is_in_round_ && knowledge_->lookout.can_afford_a_look());
+           (is_in_round_ && knowledge_->monitor.can_afford_a_look());
   }
 
-  GpuState look(double sample_seconds) { return knowledge_->lookout.look(*gpus_, sample_seconds); }
+  GpuState look(double sample_seconds) { return knowledge_->monitor.look(*gpus_, sample_seconds); }
 
   // Later slices get the flag too, since the caller may drop this one.
   Slice kept(Slice slice, GpuState state) {

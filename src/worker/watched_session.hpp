@@ -15,7 +15,7 @@ struct GpuKnowledge {
   std::map<std::pair<std::size_t, std::string>, Gpus> to_watch;  // by program and case
   // The same, but rounds count them for a whole program.
   std::map<std::pair<std::size_t, std::string>, std::size_t> kept_slices;
-  GpuLookout lookout;
+  GpuMonitor monitor;
 };
 
 // The session drops samples that may include other work, and ends the case if the work goes on.

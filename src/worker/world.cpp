@@ -42,7 +42,7 @@ World real_world(const Plan& plan) {
         return with_gpu_watch(std::move(session), program, gpus);
       },
       // Pauses for a look at the GPU take no samples away.
-      [start = Clock::now(), gpus] { return seconds_since(start) - gpus->lookout.spent_seconds(); },
+      [start = Clock::now(), gpus] { return seconds_since(start) - gpus->monitor.spent_seconds(); },
       keep_to_one_core,
       [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
         move_to_new_pages(files, chance);

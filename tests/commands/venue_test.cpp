@@ -3,9 +3,9 @@
 namespace paceline::test {
 namespace {
 
-using VenueOptions = CommandTest;
+using RemoteFlags = CommandTest;
 
-TEST_F(VenueOptions, AreRefusedWhenMalformedOrWithoutUse) {
+TEST_F(RemoteFlags, AreRefusedWhenMalformedOrWithoutUse) {
   for (const char* address :
        {"box", "ssh://", "ssh://-oProxyCommand=x", "ftp://a", "'ssh://a b'"}) {
     EXPECT_THAT(refusal_of(std::string("paceline run stream --on ") + address),
@@ -16,7 +16,7 @@ TEST_F(VenueOptions, AreRefusedWhenMalformedOrWithoutUse) {
     EXPECT_THAT(refusal_of(std::string("paceline run stream ") + option), HasSubstr("has no use"));
 }
 
-TEST_F(VenueOptions, SayWhatToDoAboutNoDeviceSeveralOrAnUnauthorisedOne) {
+TEST_F(RemoteFlags, SayWhatToDoAboutNoDeviceSeveralOrAnUnauthorisedOne) {
   const auto refusal_with = [&](const std::string& devices) {
     write_file(folder.path() / "adb",
                "#!/bin/sh\nprintf 'List of devices attached\\n" + devices + "\\n'\n");

@@ -14,10 +14,10 @@ using testing::HasSubstr;
 
 class CommandDriver : public testing::Test {
  protected:
-  std::vector<Metric> sample(const std::string& line, const Opening& opening = {}) {
+  std::vector<Metric> sample(const std::string& line, const OpenOptions& options = {}) {
     program.command = {{folder.script("program", line)}, {{"WORD", "prepare"}}, folder.path()};
     session = start_session(program, timeout);
-    session->open({}, opening);
+    session->open({}, options);
     return session->sample(0).metrics;
   }
 
@@ -36,9 +36,9 @@ class CommandDriver : public testing::Test {
     return names;
   }
 
-  std::string calls_when(const Opening& opening) {
+  std::string calls_when(const OpenOptions& options) {
     folder.write("calls", "");
-    EXPECT_EQ(sample("echo call >> calls", opening).at(0).samples.size(), 1);
+    EXPECT_EQ(sample("echo call >> calls", options).at(0).samples.size(), 1);
     return read_file(folder.path() / "calls");
   }
 

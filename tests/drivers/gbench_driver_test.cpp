@@ -62,9 +62,9 @@ echo "$names" | LC_ALL=C awk -v least="$least" -v n="$repetitions" -v more="$mor
 
 class GbenchVersion : public testing::TestWithParam<int> {
  protected:
-  Session& open(const std::string& name, const Opening& opening = {}, double timeout = 60) {
+  Session& open(const std::string& name, const OpenOptions& options = {}, double timeout = 60) {
     session = start_session(program, timeout);
-    session->open({.own_name = name}, opening);
+    session->open({.own_name = name}, options);
     return *session;
   }
 

@@ -48,11 +48,11 @@ class NativeDriver : public testing::Test {
   }
 
   // "STATUS: MESSAGE", or "ok".
-  std::string outcome_of(const std::string& behaviour, const Opening& opening = {},
+  std::string outcome_of(const std::string& behaviour, const OpenOptions& options = {},
                          double timeout = 60) {
     start(behaviour, timeout);
     try {
-      session->open(task, opening);
+      session->open(task, options);
       session->check_more_calls(0.5);
       session->sample(0);
       session->close();

@@ -22,11 +22,11 @@ class Pairs : public Resolving {
 
   // "BASE | NEW" for each pair, and then each case that is settled without measuring.
   Strings pairs_of(const Sides& sides, const Workload& base, const Workload& next) {
-    const Matchup matchup = match_sides(sides, base, next, std::nullopt, context);
+    const Pairing pairing = pair_sides(sides, base, next, std::nullopt, context);
     Strings lines;
-    for (const Pair& pair : matchup.plan.pairs)
+    for (const Pair& pair : pairing.plan.pairs)
       lines.push_back(pair.base.id.name() + " | " + pair.next.id.name());
-    for (const CaseVerdict& each : matchup.settled)
+    for (const CaseVerdict& each : pairing.settled)
       lines.push_back(each.id.name() + " " + to_string(each.verdict));
     return lines;
   }
@@ -85,19 +85,19 @@ TEST_F(Pairs, EachSideRunsItsOwnProgramWithTheGivenMarginOrElseTheManifests) {
   Workload next = workload_of({{"sum", {}, "serial"}}, "new");
   next.margins[0] = 0.1;
 
-  const Plan plan = match_sides(sides, base, next, std::nullopt, context).plan;
+  const Plan plan = pair_sides(sides, base, next, std::nullopt, context).plan;
 
   EXPECT_EQ(plan.programs.at(plan.pairs.at(0).base.program).executable(), "old");
   EXPECT_EQ(plan.programs.at(plan.pairs.at(0).next.program).executable(), "new");
   EXPECT_EQ(plan.pairs.at(0).margin, 0.1);
-  EXPECT_EQ(match_sides(sides, base, next, 0.05, context).plan.pairs.at(0).margin, 0.05);
+  EXPECT_EQ(pair_sides(sides, base, next, 0.05, context).plan.pairs.at(0).margin, 0.05);
 }
 
 TEST_F(Pairs, SettingsThatLeaveTheSameProgramOnBothSidesGetAWarning) {
   const Workload same = workload_of({{"sum", {}, "serial"}}, "same");
 
   EXPECT_THAT(
-      match_sides(settings({"rev=a"}, {"rev=b"}), same, same, std::nullopt, context).warnings,
+      pair_sides(settings({"rev=a"}, {"rev=b"}), same, same, std::nullopt, context).warnings,
       ElementsAre(HasSubstr("both sides run the same program")));
 }
 

@@ -18,7 +18,7 @@ class MachineLock : public testing::Test {
   static std::future<Descriptor> queue_for(Work work) {
     const auto waits = std::make_shared<std::promise<void>>();
     auto turn = std::async(std::launch::async, [=] {
-      return take_turn(work, [&](const std::string&) { waits->set_value(); });
+      return lock_machine(work, [&](const std::string&) { waits->set_value(); });
     });
     EXPECT_EQ(waits->get_future().wait_for(std::chrono::seconds(60)), std::future_status::ready);
     return turn;
@@ -29,8 +29,8 @@ class MachineLock : public testing::Test {
 
 TEST_F(MachineLock, BuildsShareATurnButDoNotOvertakeAWaitingMeasurement) {
   const auto never = [](const std::string& note) { FAIL() << note; };
-  Descriptor first = take_turn(Work::building, never);
-  Descriptor second = take_turn(Work::building, never);
+  Descriptor first = lock_machine(Work::building, never);
+  Descriptor second = lock_machine(Work::building, never);
   auto measurement = queue_for(Work::measuring);
   auto later_build = queue_for(Work::building);
   first = {};

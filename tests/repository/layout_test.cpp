@@ -1,10 +1,15 @@
+#include <fnmatch.h>
 #include <gmock/gmock.h>
+
+#include <map>
 
 #include "model/text.hpp"
 #include "process/files.hpp"
 
 namespace paceline::test {
 namespace {
+
+const fs::path checkout = PACELINE_SOURCE_DIR;
 
 // Of each line that starts with `start`, what follows up to `end`.
 Strings texts_after(const fs::path& file, const std::string& start, char end) {
@@ -15,21 +20,46 @@ Strings texts_after(const fs::path& file, const std::string& start, char end) {
   return texts;
 }
 
+// Relative to `top`, which is a folder of the checkout.
+std::vector<fs::path> files_below(const std::string& top) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::recursive_directory_iterator(checkout / top)) {
+    if (entry.is_regular_file()) files.push_back(entry.path().lexically_relative(checkout / top));
+  }
+  return files;
+}
+
+// Those that are files of src/, and not the harness's or generated.
+std::vector<fs::path> includes_of(const fs::path& file) {
+  std::vector<fs::path> included;
+  for (const std::string& name : texts_after(checkout / "src" / file, "#include \"", '"')) {
+    if (fs::exists(checkout / "src" / name) && !name.ends_with(".def")) included.emplace_back(name);
+  }
+  return included;
+}
+
 TEST(Layout, AFolderIncludesOnlyThoseAboveItOnTheArchitecturePage) {
-  const fs::path top = PACELINE_SOURCE_DIR;
-  Strings allowed{"core", "web_files.hpp\""};  // the harness's facts about the host, and web/
-  const Strings order = texts_after(top / "docs/architecture.md", "| `src/", '`');
-  for (const std::string& folder : order) {
-    allowed.push_back(folder);
-    for (const auto& file : fs::directory_iterator(top / "src" / folder)) {
-      EXPECT_THAT(texts_after(file, "#include \"", '/'),
-                  testing::Each(testing::AnyOfArray(allowed)))
-          << file;
+  const Strings rows = texts_after(checkout / "docs/architecture.md", "| `src/", '`');
+  const auto row_of = [&](const fs::path& file) {
+    return std::ranges::find_if(rows, [&](const std::string& row) {
+      return fnmatch(row.c_str(), file.parent_path().c_str(), FNM_PATHNAME) == 0;
+    });
+  };
+  for (const fs::path& file : files_below("src")) {
+    if (!file.has_parent_path()) continue;
+    EXPECT_NE(row_of(file), rows.end()) << file << " is in a folder without a row";
+    for (const fs::path& included : includes_of(file)) {
+      EXPECT_TRUE(included.parent_path() == file.parent_path() || row_of(included) < row_of(file))
+          << file << " includes " << included;
     }
   }
-  for (const auto& entry : fs::directory_iterator(top / "src")) {
-    if (!entry.is_directory()) continue;
-    EXPECT_THAT(order, testing::Contains(entry.path().filename()));
+}
+
+TEST(Layout, NoFolderOfSourcesHasOverFortyFiles) {
+  for (const char* top : {"src", "harness"}) {
+    std::map<fs::path, int> counts;
+    for (const fs::path& file : files_below(top)) ++counts[file.parent_path()];
+    EXPECT_THAT(counts, testing::Each(testing::Pair(testing::_, testing::Le(40))));
   }
 }
 

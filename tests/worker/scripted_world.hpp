@@ -17,7 +17,7 @@ struct Visit {
   std::string program;
   std::string benchmark;
   int process = 0;
-  Opening opening;
+  OpenOptions options;
   std::size_t padding = 0;  // bytes in the environment
   bool on_one_core = false;
   int slices = 0;
@@ -138,11 +138,11 @@ class ScriptedWorld : public Listener {
     }
     ~Process() override { --world_->alive; }
 
-    void open(const Task& task, const Opening& opening) override {
+    void open(const Task& task, const OpenOptions& options) override {
       if (is_dead_) throw std::logic_error("a session was used after its end");
       visit_ = &world_->visits.emplace_back(own_);
       visit_->benchmark = task.own_name;
-      visit_->opening = opening;
+      visit_->options = options;
       script_ = &world_->scripts_[{own_.program, task.own_name}];
       facts_ = script_->facts;
       output_ += script_->output;

@@ -75,7 +75,7 @@ int unibench_command(const Invocation& invocation) {
   add_build_options(flags, request);
   add_budget_option(flags, request, "measuring time for each benchmark (about 2 s)");
   add_measuring_options(flags, request);
-  add_venue_options(flags, request);
+  add_remote_options(flags, request);
   Strings arguments = invocation.arguments;
   const bool is_on_phone = take_unibench_switches(arguments);
   if (!flags.parse(arguments)) return exit_status::success;

@@ -42,7 +42,7 @@ BuiltProject build_driver_stack(const DriverStack& stack, Context& context, bool
   if (!stack.tag.empty()) runtime.rev = stack.tag;
 
   Console& console = context.console();
-  const Descriptor turn = take_build_turn({.no_wait = no_wait}, console);
+  const Descriptor machine_lock = lock_for_building({.no_wait = no_wait}, console);
   console.begin("building compute-runtime " + runtime.rev + " and its components");
   if (stack.refetch) refresh_history(runtime.git, runtime.rev, context.workdir());
   if (!stack.no_rebuild) follow_revision(runtime.git, runtime.rev, context.workdir());

@@ -21,7 +21,7 @@ BackendState ask_for_device(const Backend& backend, const BuiltProgram& probe,
     constexpr double driver_start_seconds = 60;
     Program program = program_for(native_driver, {{probe.executable}}, workshop.request());
     program.slow_start = true;
-    const Json reply = workshop.ask(Inquiry::Kind::device, program, driver_start_seconds);
+    const Json reply = workshop.ask(Query::Kind::device, program, driver_start_seconds);
     return {.device = reply.value("device", "")};
   } catch (const CaseEnded& ended) {
     const std::string cause = ended.what();
@@ -38,7 +38,7 @@ std::map<std::string, BackendState> find_backends(const std::set<std::string>& n
   std::vector<Recipe> probes;
   for (const std::string& name : names) {
     const Backend& backend = *find_backend(name);
-    Lack& lack = states[name].lack = backend.lack_to_build(workshop.toolchain());
+    Unavailable& lack = states[name].lack = backend.check_toolchain(workshop.toolchain());
     if (lack || !need_device || !backend.has_device()) continue;
     if (backend.may_have_device(workshop.toolchain())) {
       probes.push_back({.column = {name, portable_variant}});

@@ -9,7 +9,7 @@
 namespace paceline {
 
 struct BackendState {
-  Lack lack;
+  Unavailable lack;
   std::string device;  // for a back end with a device of its own
 };
 

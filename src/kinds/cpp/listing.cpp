@@ -54,7 +54,7 @@ void offer_described(const Operand& operand, const Recipe& recipe, const fs::pat
                      const Workshop& workshop, Offers& offers) {
   const Program program{.command = {{executable}, workshop.request().environment}};
   const Description description =
-      description_from_json(workshop.ask(Inquiry::Kind::description, program));
+      description_from_json(workshop.ask(Query::Kind::description, program));
   if (description.benchmarks.empty()) {
     throw UserError("{} has no PACELINE_BENCHMARK; `paceline init NAME` writes an example",
                     operand.text);
@@ -90,7 +90,8 @@ void offer_sources(const std::vector<Operand>& operands, Workshop& workshop, Off
   for (const Operand& operand : operands) {
     const Recipe recipe = describing_recipe(operand, workshop);
     const Backend* backend = find_backend(recipe.column.backend);
-    if (const Lack lack = backend ? backend->lack_to_build(workshop.toolchain()) : Lack()) {
+    if (const Unavailable lack =
+            backend ? backend->check_toolchain(workshop.toolchain()) : Unavailable()) {
       offers.failures.push_back({.id = {operand.path.stem(), {}, backend->name},
                                  .status = Status::failed,
                                  .message = *lack});

@@ -88,9 +88,9 @@ FutharkBuild FutharkPrograms::build(const FutharkSource& source, const FutharkBa
           .try_emplace(source.file, source, compiler, options,
                        futhark_build_environment(workshop_->request()), context.workdir())
           .first->second;
-  Descriptor turn;
+  Descriptor machine_lock;
   FutharkBuild build = builder.build(backend, [&] {
-    turn = take_build_turn(workshop_->request(), context.console());
+    machine_lock = lock_for_building(workshop_->request(), context.console());
     context.console().begin(
         fmt::format("building {} for {}", source.file.filename().string(), backend.name));
     context.console().progress(0, 0, "");

@@ -72,11 +72,12 @@ void offer_reported(const Program& program, Strings names, const Offer& pattern,
   try {
     if (names.empty()) {
       Console& console = workshop.context().console();
-      const Descriptor turn = take_build_turn(workshop.request(), console);  // it runs in full
+      const Descriptor machine_lock =
+          lock_for_building(workshop.request(), console);  // it runs in full
       console.begin("listing the results of " + pattern.info.name);
       Program asked = program;
       asked.command.environment[held_lock_variable] = machine_lock_file();
-      names = workshop.ask(Inquiry::Kind::reported_results, asked).get<Strings>();
+      names = workshop.ask(Query::Kind::reported_results, asked).get<Strings>();
       console.clear();
     }
   } catch (const CaseEnded& ended) {

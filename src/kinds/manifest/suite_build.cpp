@@ -65,8 +65,8 @@ BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& sett
     if (!is_working_tree(settings.rev)) throw;
     return {.error = unavailable.what()};
   }
-  const Descriptor turn =
-      has_build(suite) ? take_build_turn(workshop.request(), console) : Descriptor();
+  const Descriptor machine_lock =
+      has_build(suite) ? lock_for_building(workshop.request(), console) : Descriptor();
   console.begin("building " + suite.name + (settings.rev.empty() ? "" : " at " + settings.rev));
   BuiltProject built = build_project(suite, settings, context.workdir(), build_progress(console));
   console.clear();

@@ -59,20 +59,20 @@ class Bisector {
 
   Comparison play(const BuiltSide& base, const BuiltSide& next, const Shift& shift) {
     const Sides both{base.side, next.side};
-    Matchup matchup = match_sides(both, base.workload, next.workload, judging_.margin, *context_);
+    Pairing pairing = pair_sides(both, base.workload, next.workload, judging_.margin, *context_);
     if (case_) {
-      std::erase_if(matchup.plan.pairs, [&](const Pair& pair) { return pair.next.id != *case_; });
-      std::erase_if(matchup.settled,
+      std::erase_if(pairing.plan.pairs, [&](const Pair& pair) { return pair.next.id != *case_; });
+      std::erase_if(pairing.settled,
                     [](const CaseVerdict& each) { return each.verdict != Verdict::failed; });
-      matchup.plan.case_count = 1;
+      pairing.plan.case_count = 1;
     }
-    matchup.plan.metric = judging_.metric;
-    matchup.plan.shift = shift;
+    pairing.plan.metric = judging_.metric;
+    pairing.plan.shift = shift;
     const std::string activity =
         fmt::format("comparing {} with {}", next.side.side.label, base.side.side.label);
-    return play_matchup(matchup,
-                        comparison_header(both, base.workload, next.workload, matchup, *context_),
-                        activity, *context_);
+    return measure_pairing(
+        pairing, comparison_header(both, base.workload, next.workload, pairing, *context_),
+        activity, *context_);
   }
 
   Judgement judge(std::size_t index) {

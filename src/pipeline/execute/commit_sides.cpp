@@ -103,7 +103,7 @@ BuiltSide CommitSides::build(std::size_t index, bool as_base) {
   const BuiltProject project = build_with_command(
       what_.repository, hash, what_.build_command, as_base ? "base" : "new", context_->workdir(),
       [&](const std::string& line) { console.progress(0, 0, line); },
-      [&] { return take_build_turn(request, console); });
+      [&] { return lock_for_building(request, console); });
   console.clear();
   if (!project.error.empty()) {
     built.workload.failures = {

@@ -19,15 +19,15 @@ namespace {
 // An assignment on its way.
 struct Courier {
   Assignment* assignment;
-  std::optional<Site> site;
+  std::optional<RemoteMachine> remote;
   std::exception_ptr error;
   std::string complaint;
 
   void go(Context& context, Listener& listener) {
     const Errand& errand = assignment->errand;
     try {
-      if (site) {
-        perform_at_site(errand, *site, assignment->address, context, listener);
+      if (remote) {
+        perform_remotely(errand, *remote, assignment->address, context, listener);
       } else if (assignment->address.kind == Address::Kind::slurm &&
                  errand.kind != Errand::Kind::clean) {
         assignment->ending = perform_in_array(errand, assignment->address, context, listener);
@@ -53,7 +53,7 @@ void let_namesakes_overlap(std::list<Courier>& couriers, Console& console) {
   for (const Courier& courier : couriers) {
     Assignment& assignment = *courier.assignment;
     if (assignment.address.kind == Address::Kind::slurm) continue;
-    const std::string boot = courier.site ? courier.site->boot : this_boot();
+    const std::string boot = courier.remote ? courier.remote->boot : this_boot();
     const auto [known, is_new] = labels.emplace(boot, assignment.address.label);
     if (is_new || boot.empty() || assignment.errand.kind == Errand::Kind::clean) continue;
     console.warn(fmt::format("{} and {} are one machine, so they disturb each other's times",
@@ -153,7 +153,7 @@ void dispatch_errands(std::vector<Assignment>& assignments, Context& context) {
     if (each.errand.request.detach && std::ranges::none_of(assignments, is_queued))
       throw UserError("--detach has no use without --on slurm://");
     protect_inputs(each.errand);
-    couriers.push_back({&each, reach_site(each.address, each.errand, context)});
+    couriers.push_back({&each, reach_machine(each.address, each.errand, context)});
   }
   if (couriers.size() == 1) {
     couriers.front().go(context, *assignments.front().listener);

@@ -71,7 +71,7 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
   listener.on_agenda(agenda);
   keep_wanted(plan, listener);
   if (only_builds) {
-    context.host().stock(plan);
+    context.host().upload(plan);
   } else {
     measure_and_note_inputs(plan, listener, context);
   }
@@ -83,17 +83,17 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
       prepare_workloads({sides.base.request, sides.next.request}, context);
   const Workload& base = workloads.front();
   const Workload& next = workloads.back();
-  Matchup matchup = match_sides(sides, base, next, errand.judging.margin, context);
-  Plan& plan = matchup.plan;
+  Pairing pairing = pair_sides(sides, base, next, errand.judging.margin, context);
+  Plan& plan = pairing.plan;
   if (plan.pairs.empty() && base.failures.empty() && next.failures.empty()) {
     throw UserError("{} and {} have no case in common; `paceline list --cases` shows each side's",
                     sides.base.side.label, sides.next.side.label);
   }
   if (const auto warning = identical_programs_warning(sides, plan, context)) {
     context.console().warn(*warning);
-    matchup.warnings.insert(matchup.warnings.begin(), *warning);
+    pairing.warnings.insert(pairing.warnings.begin(), *warning);
   }
-  Comparison header = comparison_header(sides, base, next, matchup, context);
+  Comparison header = comparison_header(sides, base, next, pairing, context);
   plan.metric = errand.judging.metric;
   plan.case_count *= errand.machines;
   const std::unordered_set<std::string> finished(errand.finished.begin(), errand.finished.end());
@@ -105,7 +105,7 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
     if (played != errand.played.end()) pair.played = played->second;
   }
 
-  Agenda agenda = agenda_of(matchup, std::move(header));
+  Agenda agenda = agenda_of(pairing, std::move(header));
   agenda.builds = build_identities(next);
   for (const auto& [name, identity] : build_identities(base))
     agenda.builds["the base side's " + name] = identity;

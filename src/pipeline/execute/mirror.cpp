@@ -34,9 +34,9 @@ std::vector<fs::path> files_in_flags(const std::string& flags,
 
 }  // namespace
 
-Mirror::Mirror(const Site& site, const std::string& purpose)
-    : folder_(site.own_folder() / "files" /
-              site.numbered(name_for_own(fs::current_path().string() + purpose))) {}
+Mirror::Mirror(const RemoteMachine& remote, const std::string& purpose)
+    : folder_(remote.own_folder() / "files" /
+              remote.numbered(name_for_own(fs::current_path().string() + purpose))) {}
 
 fs::path Mirror::place_of(const fs::path& file) const {
   const fs::path place = folder_ / fs::absolute(file).lexically_normal().relative_path();
@@ -46,33 +46,33 @@ fs::path Mirror::place_of(const fs::path& file) const {
 // Where the place leads, if one of the folders above it is a link that is copied too.
 std::optional<fs::path> Mirror::place_past_link(const fs::path& place) const {
   for (fs::path above = place.parent_path(); above > folder_; above = above.parent_path()) {
-    const auto link = cargo_.find(above);
-    if (link == cargo_.end() || !fs::is_symlink(link->second)) continue;
+    const auto link = uploads_.find(above);
+    if (link == uploads_.end() || !fs::is_symlink(link->second)) continue;
     const fs::path target = link->second.parent_path() / fs::read_symlink(link->second);
     return place_of(target / place.lexically_relative(above));
   }
   return std::nullopt;
 }
 
-Cargo Mirror::cargo() const {
+Uploads Mirror::uploads() const {
   constexpr int most_links = 40;  // as in Linux
-  Cargo cargo;
-  for (const auto& [named, file] : cargo_) {
+  Uploads uploads;
+  for (const auto& [named, file] : uploads_) {
     fs::path place = named;
     for (int links = 0; links < most_links; ++links) {
       const std::optional<fs::path> further = place_past_link(place);
       if (!further) break;
       place = *further;
     }
-    cargo.emplace(place, file);
+    uploads.emplace(place, file);
   }
-  return cargo;
+  return uploads;
 }
 
 void Mirror::add_file(const fs::path& file) {
-  if (!is_file_here(file) || !cargo_.emplace(place_of(file), fs::canonical(file)).second) return;
+  if (!is_file_here(file) || !uploads_.emplace(place_of(file), fs::canonical(file)).second) return;
   bytes_ += fs::file_size(file);
-  if (bytes_ <= most_mirrored_bytes && cargo_.size() <= most_mirrored_files) return;
+  if (bytes_ <= most_mirrored_bytes && uploads_.size() <= most_mirrored_files) return;
   throw UserError(
       "with {}, there are over 2 GiB or {} files to copy; have git ignore what is not needed, or "
       "add --build-here",
@@ -83,7 +83,7 @@ void Mirror::add_entry(const fs::path& entry) {
   const bool is_relative_link = fs::is_symlink(entry) && fs::read_symlink(entry).is_relative();
   if (is_relative_link ||
       (!fs::is_symlink(entry) && fs::is_directory(entry) && fs::is_empty(entry))) {
-    cargo_.emplace(place_of(entry), entry);
+    uploads_.emplace(place_of(entry), entry);
   } else {
     add_file(entry);
   }

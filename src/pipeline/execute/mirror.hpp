@@ -10,10 +10,10 @@ namespace paceline {
 class Mirror {
  public:
   // Commands from one folder with the same `purpose` use one mirror, each in its turn.
-  Mirror(const Site& site, const std::string& purpose);
+  Mirror(const RemoteMachine& remote, const std::string& purpose);
 
   const fs::path& folder() const { return folder_; }
-  Cargo cargo() const;
+  Uploads uploads() const;
   fs::path place_of(const fs::path& file) const;
 
   // These throw UserError past 2 GiB or 200,000 files.
@@ -33,7 +33,7 @@ class Mirror {
   void add_sources_of(const Operand& operand, const Request& request);
 
   fs::path folder_;
-  Cargo cargo_;
+  Uploads uploads_;
   std::uintmax_t bytes_ = 0;
 };
 

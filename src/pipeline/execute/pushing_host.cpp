@@ -56,21 +56,21 @@ class AnswerTaker : public Listener {
 
 class PushingHost : public Host {
  public:
-  PushingHost(const Site& site, CrossSetup setup, std::string place, Request request,
+  PushingHost(const RemoteMachine& remote, CrossSetup setup, std::string place, Request request,
               Context& context)
-      : site_(&site),
+      : remote_(&remote),
         setup_(std::move(setup)),
         place_(std::move(place)),
         request_(std::move(request)),
         context_(&context),
-        mirror_(site, "programs") {}
+        mirror_(remote, "programs") {}
 
-  std::string answer(const Inquiry& local) override {
+  std::string answer(const Query& local) override {
     const std::lock_guard lock(mutex_);  // devices are asked for in parallel
-    Inquiry inquiry = local;
-    pack_program(inquiry.program, site_->own_folder() / "asked");
+    Query query = local;
+    pack_program(query.program, remote_->own_folder() / "asked");
     AnswerTaker taker;
-    call_worker("ask", inquiry_to_line(inquiry), taker);
+    call_worker("ask", query_to_line(query), taker);
     return taker.answer;
   }
 
@@ -83,10 +83,10 @@ class PushingHost : public Host {
   }
 
   Settings identify_own_programs(const std::vector<Program>& programs) override {
-    return identify_site_programs(programs, *site_);
+    return identify_remote_programs(programs, *remote_);
   }
 
-  void stock(const Plan& plan) override {
+  void upload(const Plan& plan) override {
     packed_plan(plan);
     ship();
   }
@@ -103,15 +103,15 @@ class PushingHost : public Host {
   }
 
   Strings pack_executable(const fs::path& file, const fs::path& folder, const Program& program) {
-    const fs::path there = folder / site_->numbered(name_for_own(file)) / file.filename();
-    cargo_[there] = fs::canonical(file);
+    const fs::path there = folder / remote_->numbered(name_for_own(file)) / file.filename();
+    uploads_[there] = fs::canonical(file);
     if (!is_elf_file(file)) return {there};
     const Command emulator{setup_.emulator};
     if (setup_.target.has_ndk) return emulator.with({there}).argv;
     const SharedLibraries libraries = libraries_for(file, program);
-    const bool uses_sites_driver = program.slow_start && setup_.emulator.empty();
-    const Strings start = uses_sites_driver ? pack_device_libraries(libraries, *site_, cargo_)
-                                            : pack_libraries(libraries, *site_, cargo_);
+    const bool uses_remote_driver = program.slow_start && setup_.emulator.empty();
+    const Strings start = uses_remote_driver ? pack_device_libraries(libraries, *remote_, uploads_)
+                                             : pack_libraries(libraries, *remote_, uploads_);
     return emulator.with(start).with({there}).argv;
   }
 
@@ -133,9 +133,9 @@ class PushingHost : public Host {
     const auto chosen = environment.find(ur_adapter_variable);
     if (chosen == environment.end() || !fs::is_regular_file(chosen->second)) return;
     const fs::path file = chosen->second;
-    chosen->second =
-        site_->own_folder() / site_->numbered("adapters") / name_for_own(file) / file.filename();
-    cargo_[chosen->second] = fs::canonical(file);
+    chosen->second = remote_->own_folder() / remote_->numbered("adapters") / name_for_own(file) /
+                     file.filename();
+    uploads_[chosen->second] = fs::canonical(file);
   }
 
   void pack_program(Program& program, const fs::path& folder) {
@@ -145,7 +145,7 @@ class PushingHost : public Host {
     if (!command.directory.empty() && projects_.insert(directory).second)
       mirror_.add_project(directory, false);
     const fs::path file = directory / command.argv.front();
-    const bool is_the_sites_tool =
+    const bool is_remote_tool =
         program.driver == command_driver &&
         (command.argv.front().find('/') == std::string::npos ||
          file.string().starts_with("/usr/") || file.string().starts_with("/bin/"));
@@ -156,7 +156,7 @@ class PushingHost : public Host {
     pack_argument(program.reading.file, directory);
     mirror_.add_named_files(program.prepare, directory);
     command.argv.resize(1);
-    if (!is_the_sites_tool && fs::is_regular_file(file)) {
+    if (!is_remote_tool && fs::is_regular_file(file)) {
       command.argv = pack_executable(file, folder, program);
       program.launched = command.argv.back();
     }
@@ -164,7 +164,7 @@ class PushingHost : public Host {
     pack_ur_adapter(command.environment);
     command.directory = mirror_.place_of(directory);
     if (std::string& prefix = program.reference_prefix; fs::path(prefix).is_absolute())
-      prefix = site_->own_folder() / "references" / fs::path(prefix).filename();
+      prefix = remote_->own_folder() / "references" / fs::path(prefix).filename();
   }
 
   Plan packed_plan(Plan plan) {
@@ -183,20 +183,20 @@ class PushingHost : public Host {
       const std::string name = program.driver == native_driver
                                    ? task->id.benchmark
                                    : fs::path(program.executable()).filename().string();
-      pack_program(program, site_->root / (place_.empty() ? place_of_benchmark(name) : place_));
+      pack_program(program, remote_->root / (place_.empty() ? place_of_benchmark(name) : place_));
     }
-    plan.log_folder = site_->own_folder() / "logs";
-    plan.reference_folder = site_->own_folder() / "references";
+    plan.log_folder = remote_->own_folder() / "logs";
+    plan.reference_folder = remote_->own_folder() / "references";
     return plan;
   }
 
   fs::path local_worker() {
     if (!is_foreign()) return own_folder() / "paceline-worker";
     Console& console = context_->console();
-    const Descriptor turn = take_build_turn(request_, console);
+    const Descriptor machine_lock = lock_for_building(request_, console);
     fs::path worker = build_worker_for(
         setup_.target, context_->workdir(), [&](std::size_t done, std::size_t total) {
-          if (done == 1) console.begin("building paceline-worker for " + site_->shell->label());
+          if (done == 1) console.begin("building paceline-worker for " + remote_->shell->label());
           if (done > 0) console.progress(static_cast<double>(done), static_cast<double>(total), "");
         });
     console.clear();
@@ -205,36 +205,36 @@ class PushingHost : public Host {
 
   void ship() {
     if (worker_.empty())
-      worker_ = pack_executable(local_worker(), site_->own_folder() / "worker", {});
-    cargo_.merge(mirror_.cargo());
-    ship_cargo(std::exchange(cargo_, {}), *site_);
+      worker_ = pack_executable(local_worker(), remote_->own_folder() / "worker", {});
+    uploads_.merge(mirror_.uploads());
+    upload_files(std::exchange(uploads_, {}), *remote_);
   }
 
   void call_worker(const std::string& mode, const std::string& line, Listener& listener) {
     ship();
     const Command worker{.argv = worker_, .directory = mirror_.place_of(".")};
-    relay_events(worker.with({mode}), line + "\n", *site_, context_->workdir().area(Area::logs),
+    relay_events(worker.with({mode}), line + "\n", *remote_, context_->workdir().area(Area::logs),
                  listener);
   }
 
-  const Site* site_;
+  const RemoteMachine* remote_;
   CrossSetup setup_;
   std::string place_;
   Request request_;
   Context* context_;
   Mirror mirror_;
   std::set<fs::path> projects_;
-  Cargo cargo_;  // not yet shipped
+  Uploads uploads_;  // not yet shipped
   Strings worker_;
   std::mutex mutex_;
 };
 
 }  // namespace
 
-std::unique_ptr<Host> make_pushing_host(const Site& site, const CrossSetup& setup,
+std::unique_ptr<Host> make_pushing_host(const RemoteMachine& remote, const CrossSetup& setup,
                                         const std::string& place, const Request& request,
                                         Context& context) {
-  return std::make_unique<PushingHost>(site, setup, place, request, context);
+  return std::make_unique<PushingHost>(remote, setup, place, request, context);
 }
 
 Strings places_of_request(const Request& request, const std::string& place) {

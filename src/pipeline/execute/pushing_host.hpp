@@ -8,7 +8,7 @@ namespace paceline {
 
 // Programs go to `place` under the site's root; without one, to SUITE/NAME. The site and the
 // context must outlive the host's use.
-std::unique_ptr<Host> make_pushing_host(const Site& site, const CrossSetup& setup,
+std::unique_ptr<Host> make_pushing_host(const RemoteMachine& remote, const CrossSetup& setup,
                                         const std::string& place, const Request& request,
                                         Context& context);
 

@@ -27,31 +27,34 @@ bool is_built_by_backends(const Operand& operand) {
   return operand.kind == Operand::Kind::built_in || operand.kind == Operand::Kind::source;
 }
 
-bool asks_for_uncompiled_backend(const Request& request, const Operand& operand, const Site& site) {
+bool asks_for_uncompiled_backend(const Request& request, const Operand& operand,
+                                 const RemoteMachine& remote) {
   Columns asked = parse_columns(request.backends);
   if (operand.path.extension() == ".cu") asked = {{"cuda"}};
   const auto is_uncompiled = [&](const Column& column) {
-    return std::ranges::count(site.uncompiled_backends, column.backend) > 0;
+    return std::ranges::count(remote.uncompiled_backends, column.backend) > 0;
   };
   return is_built_by_backends(operand) && std::ranges::any_of(asked, is_uncompiled);
 }
 
-void mention_uncompiled_backends(const Errand& errand, const Site& site, Console& console) {
-  if (site.uncompiled_backends.empty() || !errand.request.backends.empty() ||
+void mention_uncompiled_backends(const Errand& errand, const RemoteMachine& remote,
+                                 Console& console) {
+  if (remote.uncompiled_backends.empty() || !errand.request.backends.empty() ||
       !errand.bisect.repository.empty() ||
       std::ranges::none_of(read_operands(errand.request), is_built_by_backends)) {
     return;
   }
   console.note(
       fmt::format("{} has a GPU and no compiler for {}; load one with --setup, or use --build-here",
-                  site.shell->label(), join(site.uncompiled_backends, " or ")));
+                  remote.shell->label(), join(remote.uncompiled_backends, " or ")));
 }
 
 // An executable from here needs its libraries from here, and a command needs no build at all.
-bool builds_at_site(Errand errand, const Site& site, const Site& here, const Address& address) {
-  const Venue& venue = errand.request.venue;
+bool builds_remotely(Errand errand, const RemoteMachine& remote, const RemoteMachine& here,
+                     const Address& address) {
+  const RemoteOptions& venue = errand.request.venue;
   if (address.kind != Address::Kind::ssh || venue.builds_here || !venue.toolchain_file.empty() ||
-      !site.has_toolchain || site.architecture != here.architecture) {
+      !remote.has_toolchain || remote.architecture != here.architecture) {
     return false;
   }
   const auto top = work_tree_of(fs::current_path());
@@ -61,87 +64,89 @@ bool builds_at_site(Errand errand, const Site& site, const Site& here, const Add
   for (const Request* request : errand.requests()) {
     for (const Operand& operand : read_operands(*request)) {
       if (operand.kind == Operand::Kind::executable) return false;
-      if (asks_for_uncompiled_backend(*request, operand, site)) return false;
+      if (asks_for_uncompiled_backend(*request, operand, remote)) return false;
       has_build = has_build || operand.kind != Operand::Kind::command;
     }
   }
   return has_build;
 }
 
-fs::path paceline_folder_at(const Site& site) {
-  return site.own_folder() / ("paceline-" + name_for_own(own_folder()));
+fs::path paceline_folder_at(const RemoteMachine& remote) {
+  return remote.own_folder() / ("paceline-" + name_for_own(own_folder()));
 }
 
 // paceline itself, with its libraries and data. Returns the words that start it.
-Strings pack_paceline(const Site& site, const fs::path& scratch, Cargo& cargo) {
-  const fs::path folder = paceline_folder_at(site);
+Strings pack_paceline(const RemoteMachine& remote, const fs::path& scratch, Uploads& uploads) {
+  const fs::path folder = paceline_folder_at(remote);
   const auto pack = [&](const fs::path& program) {
-    Strings words = pack_libraries(libraries_of(program, {}), site, cargo, folder);
+    Strings words = pack_libraries(libraries_of(program, {}), remote, uploads, folder);
     words.push_back(folder / "programs" / program.filename());
-    cargo[words.back()] = program;
+    uploads[words.back()] = program;
     return words;
   };
   const fs::path starter = scratch / "paceline-worker";
   write_file(starter,
              "#!/bin/sh\nexec " + shell_line(pack(own_folder() / "paceline-worker")) + "\n");
   fs::permissions(starter, fs::perms::owner_all);
-  cargo[folder / starter.filename()] = starter;
+  uploads[folder / starter.filename()] = starter;
 
   for (const char* part : {"harness", "suites", "descriptions", "manifests"}) {
     const fs::path data = installed_folder(part);
     for (const auto& entry : fs::recursive_directory_iterator(data)) {
       if (entry.is_regular_file())
-        cargo[folder / "share/paceline" / part / entry.path().lexically_relative(data)] = entry;
+        uploads[folder / "share/paceline" / part / entry.path().lexically_relative(data)] = entry;
     }
   }
   return pack(fs::read_symlink("/proc/self/exe"));
 }
 
-void delegate_errand(Errand errand, const Site& site, Context& context, Listener& listener) {
+void delegate_errand(Errand errand, const RemoteMachine& remote, Context& context,
+                     Listener& listener) {
   const bool has_history = needs_history(errand);
-  Mirror mirror(site, shell_line(errand.request.whats) + (has_history ? " history" : ""));
+  Mirror mirror(remote, shell_line(errand.request.whats) + (has_history ? " history" : ""));
   for (Request* request : errand.requests()) mirror.add_request(*request, has_history);
   if (std::string& repository = errand.bisect.repository; !repository.empty()) {
     mirror.add_project(fs::absolute(repository), true);
     repository = mirror.place_of(repository);
   }
 
-  Cargo cargo = mirror.cargo();
+  Uploads uploads = mirror.uploads();
   const ScratchFolder scratch;
-  const Strings paceline = pack_paceline(site, scratch.path(), cargo);
-  const fs::path workdir = site.own_folder() / "workdir";
+  const Strings paceline = pack_paceline(remote, scratch.path(), uploads);
+  const fs::path workdir = remote.own_folder() / "workdir";
   std::error_code none_added;
   for (const auto& manifest :
        fs::directory_iterator(Workdir::added_suites_in(context.workdir_root()), none_added))
-    cargo[Workdir::added_suites_in(workdir) / manifest.path().filename()] = manifest;
-  ship_cargo(cargo, site, {mirror.folder(), paceline_folder_at(site)});
+    uploads[Workdir::added_suites_in(workdir) / manifest.path().filename()] = manifest;
+  upload_files(uploads, remote, {mirror.folder(), paceline_folder_at(remote)});
 
   // The site's folder may lie in a checkout of its own.
   const Command server{
       paceline, {{"GIT_CEILING_DIRECTORIES", mirror.folder()}}, mirror.place_of(".")};
   const std::string bytes = errand_to_bytes(errand);
   relay_events(server.with({"serve", "--workdir", workdir}),
-               fmt::format("{}\n{}", bytes.size(), bytes), site, context.workdir().area(Area::logs),
-               listener);
+               fmt::format("{}\n{}", bytes.size(), bytes), remote,
+               context.workdir().area(Area::logs), listener);
 }
 
 // Of the programs that were pushed, and of those that were built there.
-void clean_site(const Errand& errand, const Site& site, bool builds_there, Context& context,
-                Listener& listener) {
+void clean_remote(const Errand& errand, const RemoteMachine& remote, bool builds_there,
+                  Context& context, Listener& listener) {
   const Strings& whats = errand.request.whats;
   if (whats.empty() || lower_case(whats.front()) == "all") {
-    listener.on_answer(std::to_string(remove_shipped("", site)));
+    listener.on_answer(std::to_string(remove_shipped("", remote)));
     return;
   }
   for (const std::string& place : places_of_request(errand.request, errand.place))
-    listener.on_answer(std::to_string(remove_shipped(place, site)));
-  if (builds_there) delegate_errand(errand, site, context, listener);
+    listener.on_answer(std::to_string(remove_shipped(place, remote)));
+  if (builds_there) delegate_errand(errand, remote, context, listener);
 }
 
 }  // namespace
 
-std::optional<Site> reach_site(const Address& address, const Errand& errand, Context& context) {
-  const Venue& venue = errand.request.venue;
+std::optional<RemoteMachine> reach_machine(const Address& address, const Errand& errand,
+                                           Context& context) {
+  const RemoteOptions& venue = errand.request.venue;
   const auto folder_or = [&](const char* usual) {
     return venue.remote_folder.empty() ? usual : venue.remote_folder;
   };
@@ -149,28 +154,28 @@ std::optional<Site> reach_site(const Address& address, const Errand& errand, Con
   if (address.kind != Address::Kind::local && errand.bisect.repository.empty())
     read_operands(errand.request);
   if (address.kind == Address::Kind::ssh) {
-    return survey_site(open_ssh(address, venue), folder_or(".cache/paceline"),
-                       errand.request.build.cxx);
+    return survey_machine(open_ssh(address, venue), folder_or(".cache/paceline"),
+                          errand.request.build.cxx);
   }
   if (address.kind == Address::Kind::adb)
-    return survey_site(open_adb(address, venue), folder_or("/data/local/tmp"), "");
+    return survey_machine(open_adb(address, venue), folder_or("/data/local/tmp"), "");
   if (address.kind == Address::Kind::slurm || venue.toolchain_file.empty()) return std::nullopt;
   return survey_here(context.workdir().area(Area::programs) / "emulated");
 }
 
-void perform_at_site(const Errand& errand, const Site& site, const Address& address,
-                     Context& context, Listener& listener) {
-  const Site here = survey_own_processor();
-  const bool builds_there = builds_at_site(errand, site, here, address);
+void perform_remotely(const Errand& errand, const RemoteMachine& remote, const Address& address,
+                      Context& context, Listener& listener) {
+  const RemoteMachine here = survey_own_processor();
+  const bool builds_there = builds_remotely(errand, remote, here, address);
   if (errand.kind == Errand::Kind::clean) {
-    clean_site(errand, site, builds_there, context, listener);
+    clean_remote(errand, remote, builds_there, context, listener);
   } else if (builds_there) {
-    mention_uncompiled_backends(errand, site, context.console());
-    delegate_errand(errand, site, context, listener);
+    mention_uncompiled_backends(errand, remote, context.console());
+    delegate_errand(errand, remote, context, listener);
   } else {
-    const CrossSetup setup = cross_setup_for(site, here, errand.request.venue.toolchain_file,
+    const CrossSetup setup = cross_setup_for(remote, here, errand.request.venue.toolchain_file,
                                              address.kind == Address::Kind::adb, context.workdir());
-    context.use_host(make_pushing_host(site, setup, errand.place, errand.request, context),
+    context.use_host(make_pushing_host(remote, setup, errand.place, errand.request, context),
                      setup.target);
     perform_errand(errand, context, listener);
   }

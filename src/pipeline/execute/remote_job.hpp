@@ -8,9 +8,10 @@
 namespace paceline {
 
 // Nothing for Slurm, and for this machine without --toolchain. It may ask at the terminal.
-std::optional<Site> reach_site(const Address& address, const Errand& errand, Context& context);
+std::optional<RemoteMachine> reach_machine(const Address& address, const Errand& errand,
+                                           Context& context);
 
-void perform_at_site(const Errand& errand, const Site& site, const Address& address,
-                     Context& context, Listener& listener);
+void perform_remotely(const Errand& errand, const RemoteMachine& remote, const Address& address,
+                      Context& context, Listener& listener);
 
 }  // namespace paceline

@@ -77,21 +77,21 @@ std::pair<double, double> VerdictBoard::seconds_spent_and_wanted() const {
   return {spent, spent < budget_ ? std::min(budget_, spent + more) : spent + more};
 }
 
-Agenda agenda_of(const Matchup& matchup, Comparison header) {
-  Agenda agenda{.budget = matchup.plan.budget, .comparison = std::move(header)};
-  for (const Pair& pair : matchup.plan.pairs) agenda.cases.push_back(pair.next.id);
-  agenda.comparison.cases = matchup.settled;
+Agenda agenda_of(const Pairing& pairing, Comparison header) {
+  Agenda agenda{.budget = pairing.plan.budget, .comparison = std::move(header)};
+  for (const Pair& pair : pairing.plan.pairs) agenda.cases.push_back(pair.next.id);
+  agenda.comparison.cases = pairing.settled;
   return agenda;
 }
 
-Comparison play_matchup(const Matchup& matchup, Comparison header, const std::string& activity,
-                        Context& context) {
+Comparison measure_pairing(const Pairing& pairing, Comparison header, const std::string& activity,
+                           Context& context) {
   header.about.complete = true;
   VerdictBoard board(local_machine, context.console(), true);
   MaskingListener listener(board);
-  listener.on_agenda(agenda_of(matchup, std::move(header)));
+  listener.on_agenda(agenda_of(pairing, std::move(header)));
   context.console().begin(activity);
-  measure_and_note_inputs(matchup.plan, listener, context);
+  measure_and_note_inputs(pairing.plan, listener, context);
   context.console().clear();
   return board.comparison();
 }

@@ -41,10 +41,10 @@ class VerdictBoard : public Listener {
   std::string checking_;
 };
 
-Agenda agenda_of(const Matchup& matchup, Comparison header);
+Agenda agenda_of(const Pairing& pairing, Comparison header);
 
 // For bisect and calibrate. Nothing is stored.
-Comparison play_matchup(const Matchup& matchup, Comparison header, const std::string& activity,
-                        Context& context);
+Comparison measure_pairing(const Pairing& pairing, Comparison header, const std::string& activity,
+                           Context& context);
 
 }  // namespace paceline

@@ -163,17 +163,17 @@ Settings with_own_toolchain(Settings settings, const Settings& own, const Settin
 }  // namespace
 
 Comparison comparison_header(const Sides& sides, const Workload& base, const Workload& next,
-                             const Matchup& matchup, Context& context) {
+                             const Pairing& pairing, Context& context) {
   Comparison header{.about = context.provenance(sides.next.request, ""),
                     .paired = true,
                     .base = sides.base.side,
                     .next = sides.next.side,
-                    .warnings = matchup.warnings};
+                    .warnings = pairing.warnings};
   header.about.toolchain = next.toolchain;
   if (!next.revision.empty()) header.about.revision = next.revision;
   header.base.settings = with_own_toolchain(header.base.settings, base.toolchain, next.toolchain);
 
-  const std::vector<Pair>& pairs = matchup.plan.pairs;
+  const std::vector<Pair>& pairs = pairing.plan.pairs;
   if (!pairs.empty()) header.margin = pairs.front().margin;
   if (std::ranges::any_of(pairs, [&](const Pair& pair) { return pair.margin != header.margin; })) {
     header.warnings.emplace_back("the manifest gives some cases another margin than the one shown");
@@ -181,21 +181,21 @@ Comparison comparison_header(const Sides& sides, const Workload& base, const Wor
   return header;
 }
 
-Matchup match_sides(const Sides& sides, const Workload& base, const Workload& next,
-                    std::optional<double> margin, Context& context) {
-  Matchup matchup{empty_plan(sides.next.request, context)};
-  Plan& plan = matchup.plan;
+Pairing pair_sides(const Sides& sides, const Workload& base, const Workload& next,
+                   std::optional<double> margin, Context& context) {
+  Pairing pairing{empty_plan(sides.next.request, context)};
+  Plan& plan = pairing.plan;
   plan.programs = base.programs;
   plan.programs.insert(plan.programs.end(), next.programs.begin(), next.programs.end());
 
   const MatchKey key(sides, NameParts(base), NameParts(next));
-  const Failures failures = settle_failures(base, next, key, matchup.settled);
-  settle_skipped(base, next, matchup.settled);
+  const Failures failures = settle_failures(base, next, key, pairing.settled);
+  settle_skipped(base, next, pairing.settled);
   const auto base_tasks = tasks_by_key(base, key);
   std::unordered_set<std::string> taken = failures.keys;
   const auto settle_alone = [&](const Task& task, Verdict verdict) {
     if (failures.hides_cases || taken.contains(key(task.id))) return;
-    matchup.settled.push_back({.id = task.id,
+    pairing.settled.push_back({.id = task.id,
                                .verdict = verdict,
                                .note = verdict == Verdict::added
                                            ? why_skipped("base", base, task.id)
@@ -221,11 +221,11 @@ Matchup match_sides(const Sides& sides, const Workload& base, const Workload& ne
   const auto is_same = [&](const Pair& pair) { return runs_the_same(plan, pair); };
   if (sides.base.side.settings != sides.next.side.settings &&
       std::ranges::any_of(plan.pairs, is_same)) {
-    matchup.warnings.push_back(
+    pairing.warnings.push_back(
         fmt::format("the settings change nothing for {}: both sides run the same program",
                     std::ranges::find_if(plan.pairs, is_same)->next.id.name()));
   }
-  return matchup;
+  return pairing;
 }
 
 }  // namespace paceline

@@ -11,17 +11,17 @@ struct Judging {
   std::string metric;
 };
 
-struct Matchup {
+struct Pairing {
   Plan plan;
   std::vector<CaseVerdict> settled;  // without measuring: failed, added or removed
   Strings warnings;
 };
 
 // Without `margin`, each case has its manifest's, or the default.
-Matchup match_sides(const Sides& sides, const Workload& base, const Workload& next,
-                    std::optional<double> margin, Context& context);
+Pairing pair_sides(const Sides& sides, const Workload& base, const Workload& next,
+                   std::optional<double> margin, Context& context);
 
 Comparison comparison_header(const Sides& sides, const Workload& base, const Workload& next,
-                             const Matchup& matchup, Context& context);
+                             const Pairing& pairing, Context& context);
 
 }  // namespace paceline

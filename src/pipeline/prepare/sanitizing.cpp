@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-Lack lack_of_sanitizer(const Way& way) {
+Unavailable lack_of_sanitizer(const Way& way) {
   const std::string& backend = way.column.backend;
   if (way.futhark) return "--sanitize does not reach Futhark programs";
   if (backend == command_driver) return "--sanitize does not reach commands";
@@ -19,7 +19,7 @@ Lack lack_of_sanitizer(const Way& way) {
   return "--sanitize needs its executable to be built with " + host_sanitizer_flags().front();
 }
 
-Lack lack_without_compute_sanitizer(const Way& way) {
+Unavailable lack_without_compute_sanitizer(const Way& way) {
   if (way.column.backend != "cuda") return std::nullopt;
   return "there is no compute-sanitizer beside nvcc or on the PATH; install it with the CUDA "
          "toolkit";

@@ -7,10 +7,10 @@
 namespace paceline {
 
 // Why no sanitizer would see the program's work, wherever it ran.
-Lack lack_of_sanitizer(const Way& way);
+Unavailable lack_of_sanitizer(const Way& way);
 
 // The same, where compute-sanitizer is missing.
-Lack lack_without_compute_sanitizer(const Way& way);
+Unavailable lack_without_compute_sanitizer(const Way& way);
 
 // Whether the user named the back end or the program, so that leaving it out would hide something.
 bool is_named_for_sanitizing(const Request& request, const Offer& offer, const Way& way);

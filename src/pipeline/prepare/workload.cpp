@@ -38,10 +38,10 @@ std::vector<Group> groups_of(const Selection& selection) {
   return groups;
 }
 
-Lack lack_of_library(const Group& group, Toolchain& toolchain) {
+Unavailable lack_of_library(const Group& group, Toolchain& toolchain) {
   if (!group.offer->is_built_in) return std::nullopt;
   for (const OptionalLibrary& library : optional_libraries()) {
-    if (is_chosen(library.needed_by, group.way->column)) return library.lack(toolchain);
+    if (is_chosen(library.needed_by, group.way->column)) return library.check(toolchain);
   }
   return std::nullopt;
 }
@@ -66,8 +66,8 @@ void drop_what_cannot_run(std::vector<Group>& groups, Workshop& workshop, Purpos
   std::erase_if(groups, [&](const Group& group) {
     if (!group.way->recipe) return false;
     const Column& column = group.way->column;
-    const Lack& of_backend = states.at(column.backend).lack;
-    const Lack lack = of_backend ? of_backend : lack_of_library(group, workshop.toolchain());
+    const Unavailable& of_backend = states.at(column.backend).lack;
+    const Unavailable lack = of_backend ? of_backend : lack_of_library(group, workshop.toolchain());
     if (!lack) return false;
     // A .cu file has one back end: naming the file names that.
     const bool is_only_backend =
@@ -84,11 +84,12 @@ void drop_what_cannot_run(std::vector<Group>& groups, Workshop& workshop, Purpos
 }
 
 // Under --sanitize, a case that passes must have been under a sanitizer.
-void drop_unsanitized(std::vector<Group>& groups, const std::function<Lack(const Way&)>& lack_of,
-                      Workshop& workshop, Workload& workload) {
+void drop_unsanitized(std::vector<Group>& groups,
+                      const std::function<Unavailable(const Way&)>& lack_of, Workshop& workshop,
+                      Workload& workload) {
   std::set<std::string> notes;
   std::erase_if(groups, [&](const Group& group) {
-    const Lack lack = lack_of(*group.way);
+    const Unavailable lack = lack_of(*group.way);
     if (!lack) return false;
     if (is_named_for_sanitizing(workshop.request(), *group.offer, *group.way)) {
       fail_cases(group, {.status = Status::failed, .message = *lack}, workload);
@@ -271,7 +272,7 @@ Plan empty_plan(const Request& request, Context& context) {
           .once = request.once,
           .audit = request.audit,
           .log_folder = context.workdir().area(Area::logs),
-          .waits_its_turn = !request.no_wait,
+          .waits_for_lock = !request.no_wait,
           .sanitize = request.sanitize,
           .reference_folder = context.workdir().area(Area::references)};
 }

@@ -13,13 +13,13 @@ class CommandSession : public Session {
   CommandSession(Program program, double timeout)
       : program_(std::move(program)), timeout_(timeout), printed_(program_.reading.metrics) {}
 
-  void open(const Task& task, const Opening& opening) override {
+  void open(const Task& task, const OpenOptions& options) override {
     facts_ = {.result = {.command = program_.command.line()},
               .method = {.batch = 1, .clock = "host"}};
     result_name_ = task.own_name;
-    shell_is_weighed_ = !opening.check || opening.once;
-    is_checked_ = !opening.check;
-    for (int i = 0; opening.check && !opening.once && i < program_.warmup; ++i) call();
+    shell_is_weighed_ = !options.check || options.once;
+    is_checked_ = !options.check;
+    for (int i = 0; options.check && !options.once && i < program_.warmup; ++i) call();
   }
 
   Slice sample(double seconds) override {

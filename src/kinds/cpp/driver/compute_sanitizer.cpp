@@ -60,11 +60,11 @@ class ComputeSanitizerSession : public Session {
       : program_(std::move(program)), timeout_(timeout) {}
 
   // A wrong answer waits until every tool has had its turn, since one may find the cause.
-  void open(const Task& task, const Opening& opening) override {
+  void open(const Task& task, const OpenOptions& options) override {
     Json wrong_answer;
     std::string wrong_command;
     for (const std::string tool : {"memcheck", "initcheck", "racecheck"}) {
-      const Json ended = call_under(tool, task, opening);
+      const Json ended = call_under(tool, task, options);
       if (ended.value("status", "") != "wrong") {
         require_ok(ended);
       } else if (wrong_answer.is_null()) {
@@ -83,15 +83,15 @@ class ComputeSanitizerSession : public Session {
 
  private:
   // Returns the harness's `ended`. Throws if the tool found a fault, or could not look for one.
-  Json call_under(const std::string& tool, const Task& task, const Opening& opening) {
+  Json call_under(const std::string& tool, const Task& task, const OpenOptions& options) {
     Command command = program_.command;
     command.argv = {program_.compute_sanitizer};
     command = command.with(compute_sanitizer_options(tool))
                   .with(program_.command.argv)
-                  .with(case_request(program_, task, opening));
+                  .with(case_request(program_, task, options));
     facts_ = {.result = {.command = command.with({"once=1"}).line()}};
     const SanitizedCall call =
-        call_sanitized(command.with(method_request(program_, task, opening)), timeout_);
+        call_sanitized(command.with(method_request(program_, task, options)), timeout_);
     output_ += call.output;
     optional_field(call.reply("device"), "device", facts_.result.device);
 
@@ -109,7 +109,7 @@ class ComputeSanitizerSession : public Session {
                                                   report.complaint.empty() ? "it gave no summary"
                                                                            : report.complaint));
     }
-    read_ready(call.reply("ready"), opening, facts_);
+    read_ready(call.reply("ready"), options, facts_);
     optional_field(call.reply("ready"), "first_call", first_call_seconds_);
     read_ended(ended, facts_);
     return ended;

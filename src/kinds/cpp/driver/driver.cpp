@@ -22,8 +22,8 @@ class NativeSession : public Session {
     if (program_.slow_start) server_->send({"device", "device=" + program_.device});
   }
 
-  void open(const Task& task, const Opening& opening) override {
-    for (Opening tried = opening;; restart()) {
+  void open(const Task& task, const OpenOptions& options) override {
+    for (OpenOptions tried = options;; restart()) {
       try {
         open_and_explain(task, tried);
         return;
@@ -76,15 +76,15 @@ class NativeSession : public Session {
   void renew_inputs() { read_method(ask({"renew"}), facts_); }
 
   // Returns `ready`.
-  Json open_case(const Task& task, const Opening& opening) {
+  Json open_case(const Task& task, const OpenOptions& options) {
     facts_ = {};
-    once_ = opening.once;
-    is_for_rounds_ = opening.brief;
-    Strings words = case_request(program_, task, opening);
+    once_ = options.once;
+    is_for_rounds_ = options.brief;
+    Strings words = case_request(program_, task, options);
     by_hand_ = program_.command.with(words);
-    if (opening.audit) by_hand_.argv.emplace_back("audit=1");
+    if (options.audit) by_hand_.argv.emplace_back("audit=1");
     facts_.result.command = by_hand_.with({"once=1"}).line();
-    std::ranges::copy(method_request(program_, task, opening), std::back_inserter(words));
+    std::ranges::copy(method_request(program_, task, options), std::back_inserter(words));
 
     Json reply = ask(words);
     for (; reply["event"] != "ready"; reply = receive()) {
@@ -92,7 +92,7 @@ class NativeSession : public Session {
       checks_later_calls_ = checks_later_calls(reply);
     }
     checks_later_calls_ = checks_later_calls(reply);
-    read_ready(reply, opening, facts_);
+    read_ready(reply, options, facts_);
     optional_field(reply, "first_call", first_call_seconds_);
     return reply;
   }
@@ -110,14 +110,14 @@ class NativeSession : public Session {
   }
 
   // One process runs at a time, since a benchmark may need all the memory, or hold a lock.
-  void open_and_explain(const Task& task, const Opening& opening) {
-    const double gain = open_case(task, opening).value("unexplained_gain", 0.0);
+  void open_and_explain(const Task& task, const OpenOptions& options) {
+    const double gain = open_case(task, options).value("unexplained_gain", 0.0);
     if (gain == 0) return;
     close();
     const bool is_less_work =
-        gains_at_first_sight(first_sight_request(program_, task, opening, facts_.method), gain);
+        gains_at_first_sight(first_sight_request(program_, task, options, facts_.method), gain);
     restart();
-    open_case(task, opening);
+    open_case(task, options);
     if (!is_less_work) renew_inputs();
   }
 

@@ -33,7 +33,7 @@ bool is_cuda_memory_fault(const std::string& message) {
       errors, [&](const char* error) { return message.find(error) != std::string::npos; });
 }
 
-void read_check(const Json& reply, const Opening& opening, Result& result) {
+void read_check(const Json& reply, const OpenOptions& options, Result& result) {
   optional_field(reply, "verified", result.verified);
   for (const Json& each : reply.value("tolerances", Json::array())) {
     Tolerance& tolerance = result.tolerances.emplace_back();
@@ -42,18 +42,18 @@ void read_check(const Json& reply, const Opening& opening, Result& result) {
     required_field(each, "absolute", tolerance.absolute);
   }
   optional_field(reply, "spoilings", result.spoilings);
-  if (opening.audit && !result.spoilings)
+  if (options.audit && !result.spoilings)
     throw CaseEnded(Status::failed, "audit: its harness is too old for that; build it again");
 
   if (!result.verified) return;
   if (!checks_later_calls(reply)) result.flags.emplace_back(old_harness_flag);
-  if (!checks_later_calls(reply) || opening.once) result.checked_calls = 1;
+  if (!checks_later_calls(reply) || options.once) result.checked_calls = 1;
 }
 
 }  // namespace
 
-Strings case_request(const Program& program, const Task& task, const Opening& opening) {
-  Strings words{"open", "benchmark=" + task.own_name, fmt::format("seed={}", opening.seed)};
+Strings case_request(const Program& program, const Task& task, const OpenOptions& options) {
+  Strings words{"open", "benchmark=" + task.own_name, fmt::format("seed={}", options.seed)};
   for (const auto& [name, value] : task.id.params) {
     words.push_back(fmt::format("p.{}={}", name, to_string(value)));
     const bool is_setting = (name == cache_param && !task.declares_cache) ||
@@ -62,38 +62,38 @@ Strings case_request(const Program& program, const Task& task, const Opening& op
   }
   if (!program.device.empty()) words.push_back("device=" + program.device);
   if (program.shares_gpu) words.emplace_back("shared_gpu=1");
-  if (opening.method.holds_inputs) words.emplace_back("hold=1");
-  if (opening.method.holds_formulas) words.emplace_back("hold_formulas=1");
-  if (opening.sanitize) words.emplace_back("sanitize=1");
+  if (options.method.holds_inputs) words.emplace_back("hold=1");
+  if (options.method.holds_formulas) words.emplace_back("hold_formulas=1");
+  if (options.sanitize) words.emplace_back("sanitize=1");
   return words;
 }
 
-Strings method_request(const Program& program, const Task& task, const Opening& opening) {
+Strings method_request(const Program& program, const Task& task, const OpenOptions& options) {
   // Short batches let a round's median step over interruptions; a device needs longer ones.
-  const double batch_seconds = opening.brief && !program.slow_start ? 1e-4 : 1e-3;
-  const Method& method = opening.method;
-  Strings words{fmt::format("check={:d}", opening.check),
-                fmt::format("once={:d}", opening.once),
-                fmt::format("audit={:d}", opening.audit),
-                fmt::format("threshold={}", opening.threshold),
+  const double batch_seconds = options.brief && !program.slow_start ? 1e-4 : 1e-3;
+  const Method& method = options.method;
+  Strings words{fmt::format("check={:d}", options.check),
+                fmt::format("once={:d}", options.once),
+                fmt::format("audit={:d}", options.audit),
+                fmt::format("threshold={}", options.threshold),
                 fmt::format("batch={}", method.batch),
                 fmt::format("batch_seconds={}", batch_seconds),
                 "clock=" + method.clock,
-                "reference_file=" + reference_file(program, task, opening.seed)};
-  if (opening.check) return words;
+                "reference_file=" + reference_file(program, task, options.seed)};
+  if (options.check) return words;
   words.push_back(
       fmt::format("state={}", call_state_names.at(static_cast<std::size_t>(method.state))));
   words.push_back("carry=" + method.carry);
   return words;
 }
 
-Strings first_sight_request(const Program& program, const Task& task, Opening opening,
+Strings first_sight_request(const Program& program, const Task& task, OpenOptions options,
                             const Method& method) {
-  opening.check = opening.audit = false;
-  opening.method = method;
-  opening.method.state = CallState::new_inputs;
-  Strings words = case_request(program, task, opening);
-  std::ranges::copy(method_request(program, task, opening), std::back_inserter(words));
+  options.check = options.audit = false;
+  options.method = method;
+  options.method.state = CallState::new_inputs;
+  Strings words = case_request(program, task, options);
+  std::ranges::copy(method_request(program, task, options), std::back_inserter(words));
   words.emplace_back("first_sight=1");
   return words;
 }
@@ -126,9 +126,9 @@ void read_method(const Json& reply, CaseFacts& facts) {
   optional_field(reply, "clock_step", facts.clock_step_seconds);
 }
 
-void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
+void read_ready(const Json& reply, const OpenOptions& options, CaseFacts& facts) {
   Result& result = facts.result;
-  read_check(reply, opening, result);
+  read_check(reply, options, result);
   add_part_times(reply, result.metrics);
   if (reply.contains("mismatches")) {
     result.metrics.push_back(
@@ -136,8 +136,8 @@ void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts) {
   }
   read_method(reply, facts);
   optional_field(reply, "carry", facts.method.carry);
-  facts.method.holds_inputs = opening.method.holds_inputs;
-  facts.method.holds_formulas = opening.method.holds_formulas;
+  facts.method.holds_inputs = options.method.holds_inputs;
+  facts.method.holds_formulas = options.method.holds_formulas;
 }
 
 void read_ended(const Json& reply, CaseFacts& facts) {

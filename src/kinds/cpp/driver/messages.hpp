@@ -10,13 +10,13 @@ namespace paceline {
 inline constexpr double reference_timeout_seconds = 3600;
 
 // The start of `open`: all that decides what a case computes. It also works as arguments.
-Strings case_request(const Program& program, const Task& task, const Opening& opening);
+Strings case_request(const Program& program, const Task& task, const OpenOptions& options);
 
 // The rest of `open`: how the case is checked and timed.
-Strings method_request(const Program& program, const Task& task, const Opening& opening);
+Strings method_request(const Program& program, const Task& task, const OpenOptions& options);
 
 // A whole `open` for a new process, which times its first call on the declared inputs after others.
-Strings first_sight_request(const Program& program, const Task& task, Opening opening,
+Strings first_sight_request(const Program& program, const Task& task, OpenOptions options,
                             const Method& method);
 
 // Null if the line is no reply.
@@ -30,7 +30,7 @@ bool checks_later_calls(const Json& reply);
 
 // These add to the facts.
 void read_method(const Json& reply, CaseFacts& facts);
-void read_ready(const Json& reply, const Opening& opening, CaseFacts& facts);
+void read_ready(const Json& reply, const OpenOptions& options, CaseFacts& facts);
 void read_ended(const Json& reply, CaseFacts& facts);
 
 // Upload, kernel and download, where the reply has them.

@@ -52,16 +52,16 @@ class FutharkSession : public Session {
   FutharkSession(Program program, double timeout)
       : program_(std::move(program)), timeout_(timeout) {}
 
-  void open(const Task& task, const Opening& opening) override {
+  void open(const Task& task, const OpenOptions& options) override {
     const fs::path spec = fs::path(program_.command.argv.front()).replace_filename(task.own_name);
     command_ = program_.command.with({"--spec-file=" + spec.string()});
     // In front of the user's own options, which prevail.
-    if (opening.brief || opening.once) command_.argv.insert(command_.argv.begin() + 1, "--runs=1");
+    if (options.brief || options.once) command_.argv.insert(command_.argv.begin() + 1, "--runs=1");
     if (const auto threads = task.id.params.find(threads_param); threads != task.id.params.end()) {
       command_.argv.push_back("--pass-option=--num-threads=" + to_string(threads->second));
     }
     backend_ = task.id.backend;
-    in_rounds_ = opening.brief;
+    in_rounds_ = options.brief;
     // Generated outputs come from the c back end, which cannot check itself.
     const FutharkDataset::Check check = read_futhark_spec(read_file(spec), spec).at(0).check;
     is_checked_ = check == FutharkDataset::Check::given ||

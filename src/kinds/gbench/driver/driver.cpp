@@ -34,23 +34,23 @@ class GbenchSession : public Session {
   GbenchSession(Program program, double timeout, std::shared_ptr<GbenchPool> pool)
       : program_(std::move(program)), timeout_(timeout), pool_(std::move(pool)) {}
 
-  void open(const Task& task, const Opening& opening) override {
+  void open(const Task& task, const OpenOptions& options) override {
     name_ = GbenchName::of(task.own_name);
     command_ = program_.command.with({"--benchmark_filter=" + gbench_filter_for({name_.text})});
-    facts_ = {.result = {.command = command_.line()}, .method = opening.method};
+    facts_ = {.result = {.command = command_.line()}, .method = options.method};
     program_number_ = task.program;
     traits_ = &pool_->traits_of(task.program);
-    once_ = opening.once;
-    brief_ = opening.brief;
-    const bool is_round = opening.brief && !opening.check;
-    may_share_ = !is_round && !opening.sanitize && name_.twin == 0 &&
+    once_ = options.once;
+    brief_ = options.brief;
+    const bool is_round = options.brief && !options.check;
+    may_share_ = !is_round && !options.sanitize && name_.twin == 0 &&
                  program_.listed_cases >= fewest_cases_to_share;
-    if (opening.method.batch == 0 && !once_) find_method();
-    if (opening.check && opening.brief) {
+    if (options.method.batch == 0 && !once_) find_method();
+    if (options.check && options.brief) {
       facts_.method.can_step = is_worth_stepping(facts_.method.call_seconds);
     }
     if (is_round && facts_.method.can_step && !stepped_) {
-      stepped_.emplace(program_.command, opening.to_come, stepping_flags(facts_.method), timeout_);
+      stepped_.emplace(program_.command, options.to_come, stepping_flags(facts_.method), timeout_);
     }
   }
 
