@@ -83,7 +83,7 @@ TEST_F(SoloChecks, ASanitizersFindingMakesACaseWrong) {
       "/a/k.cpp:7:3: runtime error: division by zero\n    #0 0x1 in f /a/k.cpp:7\n";
   plan.once = plan.sanitize = true;
   measure();
-  EXPECT_TRUE(visits.at(0).opening.sanitize);
+  EXPECT_TRUE(visits.at(0).options.sanitize);
   EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("its time means nothing")));
   EXPECT_EQ(results.at(1).status, Status::wrong);
   EXPECT_EQ(results.at(1).message, "UBSan: division by zero at k.cpp:7");
@@ -103,11 +103,11 @@ TEST_F(PairedChecks, BothSidesTakeTheStrongerStateAndKeepTheirOwnCarry) {
   measure();
   ASSERT_GT(visits.size(), 2);
   for (const Visit& visit : visits) {
-    if (visit.opening.check) continue;
-    EXPECT_EQ(visit.opening.method.state, CallState::new_inputs);
-    EXPECT_EQ(visit.opening.method.batch, 1);
-    EXPECT_EQ(visit.opening.method.carry, "of " + visit.program);
-    EXPECT_EQ(visit.opening.method.holds_inputs, visit.program == "new");
+    if (visit.options.check) continue;
+    EXPECT_EQ(visit.options.method.state, CallState::new_inputs);
+    EXPECT_EQ(visit.options.method.batch, 1);
+    EXPECT_EQ(visit.options.method.carry, "of " + visit.program);
+    EXPECT_EQ(visit.options.method.holds_inputs, visit.program == "new");
   }
 }
 
@@ -116,8 +116,8 @@ TEST_F(PairedChecks, SidesThatShareABatchKeepTheirOwnCarry) {
   base("a").facts.method.carry = "of base";
   next("a").facts.method = {.batch = 50, .clock = "host", .carry = "of new"};
   measure();
-  EXPECT_EQ(visits.back().opening.method.batch, 50);
-  EXPECT_EQ(visits.back().opening.method.carry, "of " + visits.back().program);
+  EXPECT_EQ(visits.back().options.method.batch, 50);
+  EXPECT_EQ(visits.back().options.method.carry, "of " + visits.back().program);
 }
 
 TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingThoughThatOverrunsTheBudget) {
@@ -127,7 +127,7 @@ TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingThoughThatOverrunsTheBu
   base("b").checking_seconds = next("b").checking_seconds = 1;
   plan.budget = 4;
   measure();
-  for (const Visit& visit : visits) EXPECT_EQ(visit.checking_offered, visit.opening.check ? 1 : 0);
+  for (const Visit& visit : visits) EXPECT_EQ(visit.checking_offered, visit.options.check ? 1 : 0);
   EXPECT_EQ(verdicts.at(1).verdict, Verdict::slower);
   EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("--budget 4 cannot be kept")));
   EXPECT_EQ(visits_before_warning, 2);

@@ -20,7 +20,7 @@ class Paired : public testing::Test, public PairedWorld {
   std::vector<Visit> round_visits(const std::string& benchmark) const {
     std::vector<Visit> found;
     std::ranges::copy_if(visits, std::back_inserter(found), [&](const Visit& visit) {
-      return !visit.opening.check && visit.benchmark == benchmark;
+      return !visit.options.check && visit.benchmark == benchmark;
     });
     return found;
   }

@@ -45,7 +45,7 @@ TEST_F(Paired, SidesShareOneCoreOnlyIfBothWereSeenToUseOneThread) {
   measure();
   ASSERT_GT(visits.size(), 4);
   for (const test::Visit& visit : visits) {
-    EXPECT_EQ(visit.on_one_core, visit.benchmark == "both" && !visit.opening.check);
+    EXPECT_EQ(visit.on_one_core, visit.benchmark == "both" && !visit.options.check);
   }
 }
 
@@ -58,7 +58,7 @@ TEST_F(Paired, ACrashInASharedProcessCostsOnlyItsCase) {
   next("b").last_visit = 2;
   next("b").ends_on_opening = false;
   measure();
-  EXPECT_EQ(visits.at(6).opening.to_come, (Strings{"a", "b", "c"}));
+  EXPECT_EQ(visits.at(6).options.to_come, (Strings{"a", "b", "c"}));
   EXPECT_LE(std::abs(visits.at(6).process - visits.at(11).process), 1);
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
   EXPECT_EQ(verdicts.at(1).verdict, Verdict::failed);
@@ -100,8 +100,8 @@ TEST_F(Paired, BothSidesOfEveryCaseAreCheckedOnceBeforeAnyRound) {
   measure();
   std::set<std::string> checked;
   for (std::size_t i = 0; i < visits.size(); ++i) {
-    EXPECT_EQ(visits[i].opening.check, i < 4);
-    EXPECT_EQ(visits[i].opening.seed, 9);
+    EXPECT_EQ(visits[i].options.check, i < 4);
+    EXPECT_EQ(visits[i].options.seed, 9);
     if (i < 4) checked.insert(visits[i].program + visits[i].benchmark);
   }
   EXPECT_EQ(checked.size(), 4);
@@ -259,9 +259,9 @@ TEST_F(Paired, BothSidesUseOneBatchAndOneClock) {
   measure();
   ASSERT_THAT(round_visits("a"), testing::Not(IsEmpty()));
   for (const Visit& visit : round_visits("a")) {
-    EXPECT_EQ(visit.opening.method.batch, 64);
-    EXPECT_EQ(visit.opening.method.clock, "host");
-    EXPECT_FALSE(visit.opening.method.takes_batch_size);
+    EXPECT_EQ(visit.options.method.batch, 64);
+    EXPECT_EQ(visit.options.method.clock, "host");
+    EXPECT_FALSE(visit.options.method.takes_batch_size);
   }
 }
 
@@ -272,8 +272,8 @@ TEST_F(Paired, SidesFarApartKeepTheirOwnBatchAndDevicesTheirClock) {
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::faster);
   for (const Visit& visit : round_visits("a")) {
-    EXPECT_EQ(visit.opening.method.batch, visit.program == "base" ? 1 : 1000);
-    EXPECT_EQ(visit.opening.method.clock, visit.program == "base" ? "host" : "device");
+    EXPECT_EQ(visit.options.method.batch, visit.program == "base" ? 1 : 1000);
+    EXPECT_EQ(visit.options.method.clock, visit.program == "base" ? "host" : "device");
   }
 }
 

@@ -53,8 +53,8 @@ TEST_F(Solo, ASteadyCaseStopsEarlyWithItsMedianAndFacts) {
   EXPECT_EQ(result.batch, 100);
   EXPECT_THAT(result.flags, IsEmpty());
   EXPECT_LT(now, 1);
-  EXPECT_TRUE(visits.at(0).opening.check);
-  EXPECT_EQ(visits.at(0).opening.seed, 7);
+  EXPECT_TRUE(visits.at(0).options.check);
+  EXPECT_EQ(visits.at(0).options.seed, 7);
 }
 
 TEST_F(Solo, AResultOnTheHostsClockHasTheBestTimeOfTheReferenceLoop) {
@@ -107,8 +107,8 @@ TEST_F(Solo, EachCaseIsSampledInFreshProcessesThatAreSpreadOverTheRun) {
   for (std::size_t i = 0; i < visits.size(); ++i) {
     EXPECT_EQ(visits[i].benchmark, i % 2 == 0 ? "a" : "b");
     EXPECT_EQ(visits[i].process, i);
-    EXPECT_EQ(visits[i].opening.check, i < 2);
-    EXPECT_EQ(visits[i].opening.method.carry, i < 2 ? "" : visits[i].benchmark);
+    EXPECT_EQ(visits[i].options.check, i < 2);
+    EXPECT_EQ(visits[i].options.method.carry, i < 2 ? "" : visits[i].benchmark);
     EXPECT_TRUE(visits[i].was_closed);
   }
   const Metric& time = results.at(0).metrics.at(0);
@@ -220,7 +220,7 @@ TEST_F(Solo, AResumedCaseKeepsItsSamplesAndGetsTheProcessesThatItLacks) {
   EXPECT_THAT(results.at(1).metrics.at(0).samples, ElementsAre(7, 8, 9, 1e-3));
   EXPECT_THAT(results.at(1).metrics.at(0).processes, ElementsAre(2, 1, 1));
   EXPECT_THAT(results.at(2).metrics.at(0).samples, testing::Each(1e-3));
-  EXPECT_TRUE(visits.at(0).opening.check);
+  EXPECT_TRUE(visits.at(0).options.check);
 }
 
 TEST_F(Solo, WithNoBudgetManyRestlessCasesShareHalfAMinute) {
@@ -242,7 +242,7 @@ TEST_F(Solo, OnceTakesOneSampleAndSaysSo) {
   add("a");
   plan.once = true;
   measure();
-  EXPECT_TRUE(visits.at(0).opening.once);
+  EXPECT_TRUE(visits.at(0).options.once);
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
   EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("--once")));
 }
