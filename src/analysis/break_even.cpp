@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "backends/backend.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
@@ -16,12 +17,11 @@ using CasesBySize = std::map<std::int64_t, const Result*>;
 constexpr double least_growth = 2;
 
 bool runs_on_host(const Result& result) {
-  return result.id.backend == "serial" || result.id.backend == "omp";
+  return backend_is(result.id.backend, std::not_fn(&Backend::has_device));
 }
 
 bool runs_on_device(const Result& result) {
-  const std::string& backend = result.id.backend;
-  return backend == "omp-target" || backend == "opencl" || backend == "cuda" || backend == "sycl";
+  return backend_is(result.id.backend, &Backend::has_device);
 }
 
 bool has_time(const Result& result) {

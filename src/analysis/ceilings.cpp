@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/backend.hpp"
 #include "model/description.hpp"
 
 namespace paceline {
@@ -37,15 +38,18 @@ void Ceilings::take(const Reading& reading) {
   const CaseId& id = reading.result->id;
   const std::string name = hardware_of(*reading.result);
   const bool is_trusted = !is_doubtful(*reading.result);
-  if (id.backend == "omp" && !id.params.contains(threads_param) && whole_cpu_.empty())
+  if (backend_is(id.backend, &Backend::has_threads) && !id.params.contains(threads_param) &&
+      whole_cpu_.empty()) {
     whole_cpu_ = name;
+  }
 
   if (reading.quantity == Quantity::arithmetic && is_trusted) {
     double& peak = hardware_[name].peaks[reading.name.substr(0, reading.name.find(' '))];
     peak = std::max(peak, reading.value);
   }
   // A GPU's first level keeps nothing from one launch to the next.
-  if (reading.quantity == Quantity::bandwidth && (id.backend != "cuda" || reading.name != "L1")) {
+  const bool is_gpu_l1 = reading.name == "L1" && backend_is(id.backend, &Backend::is_gpu);
+  if (reading.quantity == Quantity::bandwidth && !is_gpu_l1) {
     Level& level = hardware_[name].levels[reading.name];
     level.capacity = std::max(level.capacity, reading.fact("capacity"));
     if (is_trusted) level.bytes_per_second = std::max(level.bytes_per_second, reading.value);

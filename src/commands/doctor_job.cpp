@@ -51,14 +51,8 @@ std::vector<Diagnosis> diagnose(const Request& request, Context& context) {
   if (!can_build) return found;
 
   Toolchain& toolchain = workshop.toolchain();
-  if (const auto& nvcc = toolchain.nvcc()) {
-    found.push_back(
-        {"CUDA compiler", true, fmt::format("{}: {}", nvcc->path.string(), nvcc->version)});
-  }
-  if (const auto& sycl = toolchain.sycl()) {
-    found.push_back(
-        {"SYCL compiler", true, fmt::format("{}: {}", sycl->path.string(), sycl->version)});
-  }
+  for (const auto& [title, compiler] : backend_compilers(toolchain))
+    found.push_back({title, true, fmt::format("{}: {}", compiler.path.string(), compiler.version)});
   diagnose_backends(workshop, found);
   for (const OptionalLibrary& library : optional_libraries()) {
     Strings users;

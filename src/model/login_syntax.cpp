@@ -1,5 +1,6 @@
 #include "model/login_syntax.hpp"
 
+#include "backends/backend.hpp"
 #include "model/secret_scan.hpp"
 #include "model/text.hpp"
 
@@ -17,8 +18,7 @@ std::string_view host_at_start(std::string_view text) {
 }
 
 bool is_backend(std::string_view word) {
-  return is_among(word, {"serial", "omp", "cuda", "opencl", "sycl", "omp-target", "gbench",
-                         "multicore", "ispc"});
+  return find_backend(word) != nullptr || is_among(word, {"gbench", "multicore", "ispc"});
 }
 
 // What else follows an @: the version in pkg@1.2, repo@v2 and image@sha256:..., or a case's back

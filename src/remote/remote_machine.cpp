@@ -1,5 +1,6 @@
 #include "remote/remote_machine.hpp"
 
+#include "backends/backend.hpp"
 #include "model/error.hpp"
 #include "model/run.hpp"
 
@@ -20,10 +21,7 @@ echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null
 cxx=${compiler:-${CXX:-c++}}
 if command -v "$cxx" >/dev/null && command -v ninja >/dev/null; then
   echo "cmake=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
-  [ -x "$(command -v "${CUDACXX:-nvcc}")" ] || [ -x "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" ] ||
-    echo "lacks cuda=yes"
-  "$cxx" --version | grep -q clang || [ -x "$("$cxx" -print-prog-name=accel/nvptx-none/mkoffload)" ] ||
-    echo "lacks omp-target=yes"
+  find_missing_compilers
 fi
 echo "libraries=$({
   PATH=$PATH:/sbin ldconfig -p | cut -f 2 | cut -d ' ' -f 1
@@ -31,6 +29,17 @@ echo "libraries=$({
 } 2>/dev/null | tr '\n' /)"
 mkdir -p -- "$folder" && cd -- "$folder" && echo "root=$(pwd -P)"
 )sh";
+
+// Defines the shell function that `equipment_script` calls.
+std::string compilers_script() {
+  std::string tests;
+  for (const Backend& backend : all_backends()) {
+    if (backend.nvidia_compiler_test.empty()) continue;
+    tests += fmt::format("{} || echo 'cannot compile {}=yes'\n", backend.nvidia_compiler_test,
+                         backend.name);
+  }
+  return "find_missing_compilers() {\n" + tests + "}";
+}
 
 int leading_integer(const std::string& text) {
   return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
@@ -56,8 +65,8 @@ RemoteMachine site_by_script(std::unique_ptr<Shell> shell, const std::string& sc
   }
   const auto [major, minor] = version_in(facts["gpu"]);
   Strings uncompiled;
-  for (const std::string backend : {"cuda", "omp-target"}) {
-    if (major != 0 && facts.contains("lacks " + backend)) uncompiled.push_back(backend);
+  for (const std::string& backend : backend_names()) {
+    if (major != 0 && facts.contains("cannot compile " + backend)) uncompiled.push_back(backend);
   }
   const Strings libraries = split(facts["libraries"], '/');
   return {.shell = std::move(shell),
@@ -81,8 +90,8 @@ RemoteMachine survey_machine(std::unique_ptr<Shell> shell, std::string folder,
   if (folder.starts_with("~/")) folder.erase(0, 2);
   const std::string settings =
       fmt::format("folder={}{} compiler={}", start, shell_line({folder}), shell_line({compiler}));
-  RemoteMachine remote =
-      site_by_script(std::move(shell), settings + processor_script + equipment_script);
+  RemoteMachine remote = site_by_script(
+      std::move(shell), settings + processor_script + compilers_script() + equipment_script);
   // By the folder alone, since machines may share it.
   remote.lease = lock_first_free_number(digest(remote.root.string()));
   return remote;

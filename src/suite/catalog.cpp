@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "backends/backend.hpp"
 #include "formats/description_json.hpp"
 #include "suite/installation.hpp"
 
@@ -21,7 +22,7 @@ struct VariantName {
 };
 
 std::optional<VariantName> variant_name(const fs::path& file, const Strings& backends) {
-  if (file.extension() != ".cpp" && file.extension() != ".cu") return std::nullopt;
+  if (file.extension() != ".cpp" && backend_of_source(file) == nullptr) return std::nullopt;
   Strings parts = split(file.stem().string(), '.');
   if (parts.size() < 3) return std::nullopt;
   const Column column{parts[parts.size() - 2], lower_case(parts.back())};
@@ -63,7 +64,7 @@ std::vector<VariantFile> variants_beside(const fs::path& source, const Strings& 
     const bool for_cpu = name->column.backend == "cpu";
     const int generality = (name->stem == "all" ? 2 : 0) + (for_cpu ? 1 : 0);
     for (const std::string& backend :
-         for_cpu ? Strings{"serial", "omp"} : Strings{name->column.backend}) {
+         for_cpu ? backend_names(&Backend::runs_plain_code) : Strings{name->column.backend}) {
       by_generality.emplace(generality, VariantFile{{backend, name->column.variant}, file});
     }
   }

@@ -21,9 +21,9 @@ struct VariantFile {
   fs::path file;
 };
 
-// Files named STEM.BACKEND.VARIANT.cpp or .cu. STEM is the source's own, or `all` for every source
-// of the folder; BACKEND is one of `backends`, or `cpu` for both serial and omp. Where several give
-// the same column, the more specific one counts.
+// Files named STEM.BACKEND.VARIANT.cpp, or with a back end's own extension. STEM is the source's
+// own, or `all` for every source of the folder; BACKEND is one of `backends`, or `cpu` for each
+// that runs plain code. Where several give the same column, the more specific one counts.
 std::vector<VariantFile> variants_beside(const fs::path& source, const Strings& backends);
 
 bool is_variant_file(const fs::path& file, const Strings& backends);

@@ -1,16 +1,19 @@
 #include "toolchains/backends.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "protocol/plan.hpp"
+#include "toolchains/cmake_text.hpp"
+#include "toolchains/flags.hpp"
+#include "toolchains/native_target.hpp"
+#include "toolchains/sanitizers.hpp"
 #include "toolchains/sycl.hpp"
 
 namespace paceline {
 namespace {
 
-Unavailable unavailable_unless(bool present, const char* lack) {
-  return present ? Unavailable() : Unavailable(lack);
+Unavailable unavailable_unless(bool present, const char* reason) {
+  return present ? Unavailable() : Unavailable(reason);
 }
 
 bool has_package(Toolchain& toolchain, const std::string& header, const std::string& library) {
@@ -58,39 +61,95 @@ Unavailable check_opencl(Toolchain& toolchain) {
                             "there is no CL/cl.h; install opencl-c-headers");
 }
 
+const std::optional<Compiler>& nvcc_of(Toolchain& toolchain) {
+  return toolchain.own_compiler("cuda");
+}
+
 Unavailable check_cuda(Toolchain& toolchain) {
-  return unavailable_unless(toolchain.nvcc().has_value(),
+  return unavailable_unless(nvcc_of(toolchain).has_value(),
                             "there is no nvcc; install NVIDIA's CUDA toolkit, 12 or later");
 }
 
+void add_cuda_to_summary(const Toolchain& toolchain, const Compiler& nvcc, Settings& summary) {
+  summary.insert({{"nvcc", nvcc.version}, {"cudaflags", shell_line(toolchain.cuda_flags())}});
+  if (!toolchain.settings().target && !own_gpu_architectures().empty())
+    summary["gpu_architecture"] = own_gpu_architectures();
+}
+
+void configure_cuda(Toolchain& toolchain, CMakeLines& lines) {
+  lines.before += cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.cxx().path) +
+                  "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
+  // CMake learns of CUDA's runtime libraries by linking a trial program.
+  if (toolchain.settings().target) lines.before += "unset(CMAKE_TRY_COMPILE_TARGET_TYPE)\n";
+  Strings flags = toolchain.cuda_flags();
+  if (toolchain.settings().sanitize) flags.emplace_back(cuda_sanitizer_flag);
+  lines.after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(flags));
+}
+
 Unavailable check_sycl(Toolchain& toolchain) {
-  return unavailable_unless(toolchain.sycl().has_value(),
+  return unavailable_unless(toolchain.own_compiler("sycl").has_value(),
                             "there is no icpx; install Intel's oneAPI compiler or conda-forge's "
                             "dpcpp_linux-64, and name its root with --sycl");
 }
 
-constexpr std::array backend_table{
-    Backend{"serial", [](Toolchain&) { return Unavailable(); }},
-    Backend{"omp", check_omp},
-    Backend{"omp-target", check_omp_target,
-            "it needs an NVIDIA GPU, or --cxx clang++ to offload to the CPU", may_offload},
-    Backend{"opencl", check_opencl,
-            "install the GPU's OpenCL driver, or pocl-opencl-icd for the CPU",
-            [](Toolchain&) { return true; }},
-    Backend{"cuda", check_cuda, "it needs an NVIDIA GPU and its driver", has_nvidia_driver},
-    Backend{"sycl", check_sycl,
-            "install the GPU's Level Zero or OpenCL driver, or intel-opencl-rt for the CPU",
-            [](Toolchain&) { return true; }},
-};
+std::optional<Compiler> find_sycl_compiler(const BuildSettings& settings) {
+  const std::optional<fs::path> path = sycl_compiler_path(settings);
+  return path ? std::optional(identify_compiler(*path)) : std::nullopt;
+}
+
+void add_sycl_to_summary(const Toolchain& toolchain, const Compiler& sycl, Settings& summary) {
+  summary["sycl"] = sycl.version + ", " + sycl.path.string();
+  if (const auto adapter = ur_adapter_path(toolchain.settings())) summary["ur_adapter"] = *adapter;
+}
+
+void configure_sycl(Toolchain& toolchain, CMakeLines& lines) {
+  lines.after += cmake_set("PACELINE_SYCL_ROOT", sycl_root(toolchain.settings()).value());
+}
+
+const std::vector<BackendTools>& tools_table() {
+  static const std::vector<BackendTools> table{
+      {.backend = "omp", .check = check_omp},
+      {.backend = "omp-target",
+       .check = check_omp_target,
+       .may_have_device = may_offload,
+       .line_table_flag =
+           [](const Toolchain& toolchain) {
+             return toolchain.cxx().is_clang ? toolchain.line_table_flag() : "";
+           },
+       .gpu_architectures = own_gpu_architectures},
+      {.backend = "opencl", .check = check_opencl},
+      {.backend = "cuda",
+       .check = check_cuda,
+       .may_have_device = has_nvidia_driver,
+       .compiler_title = "CUDA compiler",
+       .find_compiler = [](const BuildSettings&) { return find_nvcc(); },
+       .add_to_summary = add_cuda_to_summary,
+       .own_settings = {"cudaflags"},
+       .configure = configure_cuda,
+       .line_table_flag =
+           [](const Toolchain& toolchain) {
+             return std::string(sets_debug_level(toolchain.cuda_flags()) ? "" : "-Xcompiler=-g1");
+           },
+       .gpu_architectures = own_gpu_architectures},
+      {.backend = "sycl",
+       .check = check_sycl,
+       .compiler_title = "SYCL compiler",
+       .find_compiler = find_sycl_compiler,
+       .add_to_summary = add_sycl_to_summary,
+       .own_settings = {"sycl", "ur", "adapter"},
+       .configure = configure_sycl,
+       .line_table_flag = [](const Toolchain&) { return std::string(); }}};
+  return table;
+}
 
 fs::path cuda_folder(Toolchain& toolchain) {
-  return fs::canonical(toolchain.nvcc().value().path).parent_path().parent_path();
+  return fs::canonical(nvcc_of(toolchain).value().path).parent_path().parent_path();
 }
 
 Unavailable check_cublas(Toolchain& toolchain) {
   const bool present =
-      toolchain.nvcc() && (fs::exists(cuda_folder(toolchain) / "include/cublas_v2.h") ||
-                           toolchain.has_header("cublas_v2.h"));
+      nvcc_of(toolchain) && (fs::exists(cuda_folder(toolchain) / "include/cublas_v2.h") ||
+                             toolchain.has_header("cublas_v2.h"));
   return unavailable_unless(present, "there is no cuBLAS; install it with the CUDA toolkit");
 }
 
@@ -106,34 +165,75 @@ fs::path ur_loader(Toolchain& toolchain) {
 
 Unavailable check_ur_loader(Toolchain& toolchain) {
   return unavailable_unless(
-      toolchain.sycl() && fs::exists(ur_loader(toolchain)),
+      !check_sycl(toolchain) && fs::exists(ur_loader(toolchain)),
       "there is no libur_loader; it comes with the SYCL compiler, 2025 or later");
+}
+
+// Where a file STEM.cpu.VARIANT.cpp runs.
+Columns cpu_columns(const std::string& variant) {
+  Columns columns;
+  for (const std::string& name : backend_names(&Backend::runs_plain_code))
+    columns.push_back({name, variant});
+  return columns;
 }
 
 }  // namespace
 
-Strings backend_names() {
-  Strings names;
-  for (const Backend& backend : backend_table) names.emplace_back(backend.name);
-  return names;
+const BackendTools& tools_of(std::string_view backend) {
+  static const BackendTools none;
+  const auto found = std::ranges::find(tools_table(), backend, &BackendTools::backend);
+  return found == tools_table().end() ? none : *found;
 }
 
-const Backend* find_backend(const std::string& name) {
-  const auto* found = std::ranges::find(backend_table, name, &Backend::name);
-  return found == backend_table.end() ? nullptr : found;
+bool replaces_cxx(std::string_view backend) {
+  return tools_of(backend).find_compiler != nullptr && !backend_is(backend, &Backend::has_language);
+}
+
+Unavailable check_toolchain(const Backend& backend, Toolchain& toolchain) {
+  const auto check = tools_of(backend.name).check;
+  return check == nullptr ? Unavailable() : check(toolchain);
+}
+
+bool may_have_device(const Backend& backend, Toolchain& toolchain) {
+  const auto look = tools_of(backend.name).may_have_device;
+  return look == nullptr || look(toolchain);
+}
+
+std::set<std::string> settings_reaching_backend(std::string_view backend,
+                                                const BuildSettings& settings) {
+  const BackendTools& tools = tools_of(backend);
+  const Strings linked = shell_words(settings.link);
+  const auto is_c = [](const std::string& word) { return word.ends_with(".c"); };
+  const auto is_file = [](const std::string& word) { return !word.starts_with('-'); };
+  std::set<std::string> reached(tools.own_settings.begin(), tools.own_settings.end());
+  reached.insert("link");
+  if (!replaces_cxx(backend)) reached.insert("cxx");
+  if (!backend_is(backend, &Backend::has_language) || std::ranges::any_of(linked, is_file) ||
+      !preprocessor_flags(shell_words(settings.cxxflags)).empty()) {
+    reached.insert("cxxflags");
+  }
+  if (std::ranges::any_of(linked, is_c)) reached.insert({"cc", "cflags"});
+  return reached;
+}
+
+std::vector<TitledCompiler> backend_compilers(Toolchain& toolchain) {
+  std::vector<TitledCompiler> found;
+  for (const BackendTools& tools : tools_table()) {
+    if (const auto& compiler = toolchain.own_compiler(tools.backend))
+      found.push_back({tools.compiler_title, *compiler});
+  }
+  return found;
 }
 
 const std::vector<OptionalLibrary>& optional_libraries() {
   static const std::vector<OptionalLibrary> libraries{
-      {"Highway",
-       {{"serial", "tuned"}, {"omp", "tuned"}},
+      {"Highway", cpu_columns("tuned"),
        [](Toolchain& toolchain) {
          return unavailable_unless(has_package(toolchain, "hwy/highway.h", "libhwy"),
                                    "there is no Highway; install libhwy-dev");
        },
        [](Toolchain&) { return Strings{"-lhwy"}; }},
-      {"OpenBLAS",
-       {{"serial", "vendor"}, {"omp", "vendor"}},
+      {"OpenBLAS", cpu_columns("vendor"),
        [](Toolchain& toolchain) {
          return unavailable_unless(has_package(toolchain, "openblas_config.h", "libopenblas"),
                                    "there is no OpenBLAS; install libopenblas-dev");

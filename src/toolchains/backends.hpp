@@ -1,8 +1,9 @@
 // The back ends and optional libraries: what each needs, and how to get what is missing.
 #pragma once
 
-#include <span>
+#include <set>
 
+#include "backends/backend.hpp"
 #include "suite/column.hpp"
 #include "toolchains/toolchain.hpp"
 
@@ -11,19 +12,57 @@ namespace paceline {
 // What is missing and how to get it, in one line; nothing if all is there.
 using Unavailable = std::optional<std::string>;
 
-struct Backend {
-  const char* name;
-  Unavailable (*check_toolchain)(Toolchain&);
-
-  // For one with a device of its own, which a small program is built to ask for.
-  const char* device_advice = nullptr;
-  bool (*may_have_device)(Toolchain&) = nullptr;  // a quick look, to spare building that program
-
-  bool has_device() const { return device_advice != nullptr; }
+// The lines of a build tree's CMakeLists.txt on either side of project().
+struct CMakeLines {
+  std::string before;
+  std::string after;
 };
 
-Strings backend_names();
-const Backend* find_backend(const std::string& name);
+// How one back end is built. Any function may be null.
+struct BackendTools {
+  std::string_view backend;
+  Unavailable (*check)(Toolchain&) = nullptr;
+  bool (*may_have_device)(Toolchain&) = nullptr;
+
+  // A compiler of its own. It compiles the back end's language if there is one, and otherwise
+  // takes the place of the C++ compiler.
+  const char* compiler_title = nullptr;  // in `paceline doctor`
+  std::optional<Compiler> (*find_compiler)(const BuildSettings&) = nullptr;
+  void (*add_to_summary)(const Toolchain&, const Compiler&, Settings& summary) = nullptr;
+
+  Strings own_settings;  // the options that reach no other back end, without their dashes
+  void (*configure)(Toolchain&, CMakeLines&) = nullptr;
+
+  // In place of -g1. Empty where it is not certain that line tables change no device code.
+  std::string (*line_table_flag)(const Toolchain&) = nullptr;
+
+  // What its compiler builds for when it asks this machine's GPU.
+  const std::string& (*gpu_architectures)() = nullptr;
+};
+
+// All null for a name that needs only the C++ compiler.
+const BackendTools& tools_of(std::string_view backend);
+
+// Whether its own compiler takes the place of the C++ compiler.
+bool replaces_cxx(std::string_view backend);
+
+Unavailable check_toolchain(const Backend& backend, Toolchain& toolchain);
+
+// A quick look, which spares building a program to ask for a device that cannot be there.
+bool may_have_device(const Backend& backend, Toolchain& toolchain);
+
+// Those of cxx, cxxflags, cc, cflags, cudaflags, link, sycl, ur and adapter that have an effect on
+// what paceline compiles for a back end, or for "gbench".
+std::set<std::string> settings_reaching_backend(std::string_view backend,
+                                                const BuildSettings& settings);
+
+struct TitledCompiler {
+  std::string title;
+  Compiler compiler;
+};
+
+// The back ends' own compilers that are installed.
+std::vector<TitledCompiler> backend_compilers(Toolchain& toolchain);
 
 struct OptionalLibrary {
   const char* name;

@@ -56,6 +56,12 @@ Strings preprocessor_flags(const Strings& flags) {
   return kept;
 }
 
+bool sets_debug_level(const Strings& flags) {
+  return std::ranges::any_of(flags, [](const std::string& flag) {
+    return flag == "-G" || (flag.starts_with("-g") && !flag.starts_with("-gencode"));
+  });
+}
+
 Strings with_run_paths(const Strings& link_flags) {
   Strings flags = link_flags;
   for (const std::string& flag : link_flags) {

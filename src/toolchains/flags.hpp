@@ -11,6 +11,8 @@ Strings anchored_flags(const std::string& flags);
 // Those that decide which headers and macros a source sees.
 Strings preprocessor_flags(const Strings& flags);
 
+bool sets_debug_level(const Strings& flags);
+
 // Shared libraries are found at run time where they were found for linking.
 Strings with_run_paths(const Strings& link_flags);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "toolchains/backends.hpp"
+#include "backends/backend.hpp"
 
 namespace paceline {
 namespace {
@@ -26,7 +26,7 @@ Strings host_sanitizer_flags() {
 
 bool is_sanitized_on_host(const std::string& backend) {
   const Backend* known = find_backend(backend);
-  return known == nullptr || !known->has_device();
+  return known == nullptr || known->sanitizer == Backend::Sanitizer::host;
 }
 
 void add_sanitizer_options(const BuildSettings& settings, Settings& environment) {

@@ -5,9 +5,9 @@
 
 #include "model/error.hpp"
 #include "process/child.hpp"
+#include "toolchains/backends.hpp"
 #include "toolchains/c_settings.hpp"
 #include "toolchains/flags.hpp"
-#include "toolchains/native_target.hpp"
 #include "toolchains/sanitizers.hpp"
 #include "toolchains/sycl.hpp"
 
@@ -30,8 +30,9 @@ bool names_architecture(const std::string& flag) {
 }
 
 bool is_source_file(const fs::path& word) {
-  constexpr std::array extensions{".c", ".cpp", ".cc", ".cxx", ".cu"};
-  return word.is_absolute() && std::ranges::count(extensions, word.extension().string()) > 0;
+  const std::string extension = word.extension();
+  return word.is_absolute() &&
+         (extension == ".c" || std::ranges::count(source_extensions(), extension) > 0);
 }
 
 }  // namespace
@@ -70,15 +71,15 @@ Toolchain::Toolchain(const BuildSettings& settings)
   append_flags(c_flags_, anchored_flags(c_flags_for(settings.cflags, settings.cxxflags)));
 }
 
-const std::optional<Compiler>& Toolchain::nvcc() {
-  if (!std::exchange(looked_for_nvcc_, true)) nvcc_ = find_nvcc();
-  return nvcc_;
+const std::optional<Compiler>& Toolchain::own_compiler(std::string_view backend) {
+  const std::string name(backend);
+  if (own_compilers_.contains(name)) return own_compilers_.at(name);
+  const auto find = tools_of(backend).find_compiler;
+  return own_compilers_[name] = find == nullptr ? std::nullopt : find(settings_);
 }
 
-const std::optional<Compiler>& Toolchain::sycl() {
-  if (sycl_) return sycl_;
-  if (const auto path = sycl_compiler_path(settings_)) sycl_ = identify_compiler(*path);
-  return sycl_;
+std::string Toolchain::line_table_flag() const {
+  return settings_.sanitize || sets_debug_level(cxx_flags_) ? "" : "-g1";
 }
 
 // Only the search for the file is run, so that a mistake in other flags shows where it is built.
@@ -103,13 +104,10 @@ Settings Toolchain::summary() const {
   linked.insert(linked.end(), linked_sources_.begin(), linked_sources_.end());
   if (!linked.empty()) summary["link"] = shell_line(linked);
   if (settings_.sanitize) summary["sanitize"] = shell_line(host_sanitizer_flags());
-  if (nvcc_) summary.insert({{"nvcc", nvcc_->version}, {"cudaflags", shell_line(cuda_flags_)}});
-  if (nvcc_ && !settings_.target && !own_gpu_architectures().empty())
-    summary["gpu_architecture"] = own_gpu_architectures();
   if (cc_) summary.insert({{"cc", cc_->version}, {"cflags", shell_line(c_flags_)}});
-  if (sycl_) {
-    summary["sycl"] = sycl_->version + ", " + sycl_->path.string();
-    if (const auto adapter = ur_adapter_path(settings_)) summary["ur_adapter"] = *adapter;
+  for (const auto& [backend, compiler] : own_compilers_) {
+    const auto add = tools_of(backend).add_to_summary;
+    if (compiler && add != nullptr) add(*this, *compiler, summary);
   }
   return summary;
 }

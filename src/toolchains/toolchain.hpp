@@ -42,8 +42,8 @@ class Toolchain {
 
   const Compiler& cxx() const { return cxx_; }
   const std::optional<Compiler>& cc() const { return cc_; }  // only if --link has a C file
-  const std::optional<Compiler>& nvcc();
-  const std::optional<Compiler>& sycl();
+  // Such as nvcc for "cuda". It is looked for on first use, and is then part of the summary.
+  const std::optional<Compiler>& own_compiler(std::string_view backend);
   const BuildSettings& settings() const { return settings_; }
 
   // The defaults, then the user's with their paths made absolute.
@@ -51,6 +51,9 @@ class Toolchain {
   const Strings& c_flags() const { return c_flags_; }
   const Strings& cuda_flags() const { return cuda_flags_; }
   const Strings& link_flags() const { return link_flags_; }
+
+  // -g1, which lets a crash show the user's line and changes no code. Empty if it is not needed.
+  std::string line_table_flag() const;
 
   // The source files among --link.
   const std::vector<fs::path>& linked_sources() const { return linked_sources_; }
@@ -68,9 +71,7 @@ class Toolchain {
   BuildSettings settings_;
   Compiler cxx_;
   std::optional<Compiler> cc_;
-  std::optional<Compiler> sycl_;
-  std::optional<Compiler> nvcc_;
-  bool looked_for_nvcc_ = false;
+  std::map<std::string, std::optional<Compiler>> own_compilers_;
   Strings cxx_flags_;
   Strings c_flags_{"-O3"};
   Strings cuda_flags_;

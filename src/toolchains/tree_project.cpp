@@ -26,12 +26,6 @@ std::string search_paths() {
   return paths;
 }
 
-bool sets_debug_level(const Strings& flags) {
-  return std::ranges::any_of(flags, [](const std::string& flag) {
-    return flag == "-G" || (flag.starts_with("-g") && !flag.starts_with("-gencode"));
-  });
-}
-
 class ProjectWriter {
  public:
   ProjectWriter(fs::path tree, Toolchain& toolchain)
@@ -39,20 +33,22 @@ class ProjectWriter {
 
   ProgramTargets add(const Recipe& recipe) {
     const std::string& backend = recipe.column.backend;
+    const bool has_language = backend_is(backend, &Backend::has_language);
     ProgramTargets targets{program_target_name(recipe)};
     if (!recipe.source.empty()) {
-      const bool is_cuda = recipe.source.extension() == ".cu";
-      const std::string kind = is_cuda ? "PACELINE_CUDA_SOURCE" : "PACELINE_HOST_SOURCE";
-      targets.objects.push_back(add_unit(recipe.source, backend, backend == "cuda", kind));
+      const Backend* owner = backend_of_source(recipe.source);
+      const std::string kind =
+          fmt::format("PACELINE_{}_SOURCE", owner != nullptr ? owner->language : "HOST");
+      targets.objects.push_back(add_unit(recipe.source, backend, has_language, kind));
       for (const fs::path& source : toolchain_->linked_sources()) {
-        const bool needs_cuda = source.extension() == ".cu";
-        if (!needs_cuda || backend == "cuda")
-          targets.objects.push_back(add_unit(source, backend, needs_cuda, "PACELINE_LINKED"));
+        const Backend* only = backend_of_source(source);
+        if (only == nullptr || only->name == backend)
+          targets.objects.push_back(add_unit(source, backend, only != nullptr, "PACELINE_LINKED"));
       }
     }
     if (!recipe.variant_file.empty()) {
       const std::string name = fmt::format("PACELINE_VARIANT \"{}\"", recipe.column.variant);
-      targets.objects.push_back(add_unit(recipe.variant_file, backend, backend == "cuda", name));
+      targets.objects.push_back(add_unit(recipe.variant_file, backend, has_language, name));
     }
     add_executable(recipe, targets);
     if (backend != gbench_driver)
@@ -71,20 +67,18 @@ class ProjectWriter {
     return "paceline_" + backend;
   }
 
-  // Line tables let a crash show the user's line, and change no code. They are kept from the
-  // compilers of devices, for which that is not certain.
   std::string line_table_flag(const fs::path& source, const std::string& backend,
-                              bool as_cuda) const {
-    if (backend == "sycl" || (backend == "omp-target" && !toolchain_->cxx().is_clang)) return "";
+                              bool in_own_language) const {
     if (source.string().starts_with(installed_folder("suites").string() + "/")) return "";
-    if (as_cuda) return sets_debug_level(toolchain_->cuda_flags()) ? "" : "-Xcompiler=-g1";
-    return toolchain_->settings().sanitize || sets_debug_level(toolchain_->cxx_flags()) ? ""
-                                                                                        : "-g1";
+    const auto own_flag = tools_of(backend).line_table_flag;
+    const bool is_host_code = !in_own_language && backend_is(backend, &Backend::has_language);
+    return own_flag == nullptr || is_host_code ? toolchain_->line_table_flag()
+                                               : own_flag(*toolchain_);
   }
 
   // The source is compiled through a file that includes it. That gives it the language of its back
   // end, and keeps the user's paths out of CMake's lists.
-  std::string add_unit(const fs::path& source, const std::string& backend, bool as_cuda,
+  std::string add_unit(const fs::path& source, const std::string& backend, bool in_own_language,
                        const std::string& definition) {
     const bool is_c = source.extension() == ".c";
     const std::string library = is_c ? "" : backend_library(backend);
@@ -95,8 +89,9 @@ class ProjectWriter {
           "{}: compilers cannot include a path with a quote or a line break in it; rename it",
           source.string());
     }
-    const char* host_extension = is_c ? "c" : "cpp";
-    const std::string file = fmt::format("units/{}.{}", name, as_cuda ? "cu" : host_extension);
+    const std::string_view host_extension = is_c ? ".c" : ".cpp";
+    const std::string file = fmt::format(
+        "units/{}{}", name, in_own_language ? find_backend(backend)->extension : host_extension);
     const std::string content =
         fmt::format("#define {}\n#include \"{}\"\n", definition, source.string());
     if (!fs::exists(tree_ / file) || read_file(tree_ / file) != content)
@@ -104,7 +99,7 @@ class ProjectWriter {
 
     text_ += fmt::format("add_library({0} OBJECT {1})\ntarget_link_libraries({0} PRIVATE {2})\n",
                          name, file, library);
-    if (const std::string flag = line_table_flag(source, backend, as_cuda); !flag.empty())
+    if (const std::string flag = line_table_flag(source, backend, in_own_language); !flag.empty())
       text_ += fmt::format("target_compile_options({} PRIVATE {})\n", name, flag);
     if (definition.starts_with("PACELINE_VARIANT")) {  // Highway includes a file again by its name
       text_ += fmt::format("target_include_directories({} PRIVATE {})\n", name,
@@ -117,9 +112,10 @@ class ProjectWriter {
   std::string portability_flags(const Recipe& recipe, const Strings& libraries) const {
     const std::optional<Target>& target = toolchain_->settings().target;
     if (!target) return "";
-    if (recipe.column.backend == "sycl") return "";  // it shares C++'s library with its runtime
-    const Backend* backend = find_backend(recipe.column.backend);
-    if (backend != nullptr && backend->has_device()) return " -static-libstdc++ -static-libgcc";
+    const std::string& backend = recipe.column.backend;
+    // Such a compiler's runtime shares C++'s library with the program.
+    if (replaces_cxx(backend)) return "";
+    if (backend_is(backend, &Backend::has_device)) return " -static-libstdc++ -static-libgcc";
     const auto has_archive = [&](const std::string& flag) {
       return !flag.starts_with("-l") || toolchain_->has_library_file("lib" + flag.substr(2) + ".a");
     };
@@ -168,50 +164,44 @@ std::string TreeSettings::compiler_signature() const {
 
 // Flags are set after project(), so that a wrong one is an ordinary compile error.
 TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
-  const Compiler& cxx = backend == "sycl" ? toolchain.sycl().value() : toolchain.cxx();
+  const BackendTools& tools = tools_of(backend);
+  const Compiler& cxx =
+      replaces_cxx(backend) ? toolchain.own_compiler(backend).value() : toolchain.cxx();
   TreeSettings settings{{cxx}};
   Strings flags = toolchain.cxx_flags();
   // Fast math is icpx's default.
   if (cxx.path.filename() == "icpx") flags.insert(flags.begin(), "-fp-model=precise");
-  const bool sanitize = toolchain.settings().sanitize;
-  if (sanitize && is_sanitized_on_host(backend))
-    std::ranges::copy(host_sanitizer_flags(), std::back_inserter(flags));
-  std::string before = cmake_set("CMAKE_CXX_COMPILER", cxx.path);
+  const bool sanitize = toolchain.settings().sanitize && is_sanitized_on_host(backend);
+  if (sanitize) std::ranges::copy(host_sanitizer_flags(), std::back_inserter(flags));
+  CMakeLines lines{cmake_set("CMAKE_CXX_COMPILER", cxx.path)};
   Strings link_flags = toolchain.link_flags();
   if (const auto& target = toolchain.settings().target) {
-    before += cmake_target_settings(*target);
+    lines.before += cmake_target_settings(*target);
     link_flags.insert(link_flags.end(), target->link_flags.begin(), target->link_flags.end());
   }
-  std::string after = cmake_set("CMAKE_CXX_FLAGS", shell_line(flags)) +
-                      cmake_set("CMAKE_CXX_STANDARD_LIBRARIES", shell_line(link_flags));
-  if (backend == "cuda") {
-    settings.compilers.push_back(toolchain.nvcc().value());
-    before += cmake_set("CMAKE_CUDA_COMPILER", toolchain.nvcc()->path) +
-              cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.cxx().path) +
-              "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
-    // CMake learns of CUDA's runtime libraries by linking a trial program.
-    if (toolchain.settings().target) before += "unset(CMAKE_TRY_COMPILE_TARGET_TYPE)\n";
-    Strings cuda_flags = toolchain.cuda_flags();
-    if (sanitize) cuda_flags.emplace_back(cuda_sanitizer_flag);
-    after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(cuda_flags));
+  lines.after = cmake_set("CMAKE_CXX_FLAGS", shell_line(flags)) +
+                cmake_set("CMAKE_CXX_STANDARD_LIBRARIES", shell_line(link_flags));
+  std::string languages = "CXX";
+  if (backend_is(backend, &Backend::has_language)) {
+    const std::string language(find_backend(backend)->language);
+    settings.compilers.push_back(toolchain.own_compiler(backend).value());
+    lines.before += cmake_set("CMAKE_" + language + "_COMPILER", settings.compilers.back().path);
+    languages += " " + language;
   }
-  if ((backend == "cuda" || backend == "omp-target") && !toolchain.settings().target)
-    settings.gpu_architectures = own_gpu_architectures();
+  if (tools.configure != nullptr) tools.configure(toolchain, lines);
+  if (tools.gpu_architectures != nullptr && !toolchain.settings().target)
+    settings.gpu_architectures = tools.gpu_architectures();
   if (const auto& cc = toolchain.cc()) {
     settings.compilers.push_back(*cc);
     Strings c_flags = toolchain.c_flags();
-    if (sanitize && is_sanitized_on_host(backend))
-      std::ranges::copy(host_sanitizer_flags(), std::back_inserter(c_flags));
-    before += cmake_set("CMAKE_C_COMPILER", cc->path);
-    after += "enable_language(C)\n" + cmake_set("CMAKE_C_FLAGS", shell_line(c_flags));
-  }
-  if (backend == "sycl") {
-    after += cmake_set("PACELINE_SYCL_ROOT", sycl_root(toolchain.settings()).value());
+    if (sanitize) std::ranges::copy(host_sanitizer_flags(), std::back_inserter(c_flags));
+    lines.before += cmake_set("CMAKE_C_COMPILER", cc->path);
+    lines.after += "enable_language(C)\n" + cmake_set("CMAKE_C_FLAGS", shell_line(c_flags));
   }
   settings.preamble = fmt::format(
-      "cmake_minimum_required(VERSION 3.25)\n{}project(benchmarks CXX{})\n{}"
+      "cmake_minimum_required(VERSION 3.25)\n{}project(benchmarks {})\n{}"
       "set(CMAKE_EXE_LINKER_FLAGS \"\")\nset(CMAKE_BUILD_TYPE \"\")\ninclude({})\n",
-      before, backend == "cuda" ? " CUDA" : "", after,
+      lines.before, languages, lines.after,
       cmake_text(installed_folder("harness") / "harness.cmake"));
   return settings;
 }

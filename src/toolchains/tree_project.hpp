@@ -8,7 +8,7 @@ namespace paceline {
 
 // Recipes that get equal settings share a build tree, and with it the harness's objects.
 struct TreeSettings {
-  std::vector<Compiler> compilers;  // C++, then CUDA and C if the tree has them
+  std::vector<Compiler> compilers;  // C++, then the back end's own and C if it has them
   std::string preamble;             // of the CMakeLists.txt: compilers and flags
   std::string gpu_architectures;    // that it is built for, where its compiler looks for itself
 

@@ -1,4 +1,4 @@
 # The folders of src/ that paceline-worker is made of. A worker for another architecture is compiled
 # from these alone, and each is one unit there.
 set(paceline_worker_folders
-    model stats process formats protocol dependencies import drivers kinds/*/driver worker)
+    backends model stats process formats protocol dependencies import drivers kinds/*/driver worker)

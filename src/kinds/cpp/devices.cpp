@@ -38,9 +38,9 @@ std::map<std::string, BackendState> find_backends(const std::set<std::string>& n
   std::vector<Recipe> probes;
   for (const std::string& name : names) {
     const Backend& backend = *find_backend(name);
-    Unavailable& lack = states[name].lack = backend.check_toolchain(workshop.toolchain());
+    Unavailable& lack = states[name].lack = check_toolchain(backend, workshop.toolchain());
     if (lack || !need_device || !backend.has_device()) continue;
-    if (backend.may_have_device(workshop.toolchain())) {
+    if (may_have_device(backend, workshop.toolchain())) {
       probes.push_back({.column = {name, portable_variant}});
     } else {
       lack = fmt::format("there is no device; {}", backend.device_advice);

@@ -91,7 +91,7 @@ void offer_sources(const std::vector<Operand>& operands, Workshop& workshop, Off
     const Recipe recipe = describing_recipe(operand, workshop);
     const Backend* backend = find_backend(recipe.column.backend);
     if (const Unavailable lack =
-            backend ? backend->check_toolchain(workshop.toolchain()) : Unavailable()) {
+            backend ? check_toolchain(*backend, workshop.toolchain()) : Unavailable()) {
       offers.failures.push_back({.id = {operand.path.stem(), {}, backend->name},
                                  .status = Status::failed,
                                  .message = *lack});

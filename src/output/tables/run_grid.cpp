@@ -8,21 +8,23 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "backends/backend.hpp"
+
 namespace paceline {
 namespace {
 
-constexpr std::array backend_order{"serial", "omp", "omp-target", "opencl", "cuda", "sycl"};
 constexpr std::array variant_order{portable_variant, "tuned", "vendor"};
 
-// Machine, back end and variant. Those with no place in the orders above come last, by name.
+// Machine, back end and variant. Unknown back ends and variants come last, by name.
 using ColumnKey = std::tuple<std::string_view, std::ptrdiff_t, std::string_view, std::ptrdiff_t,
                              std::string_view>;
 
 ColumnKey column_key(const Result& result) {
   const CaseId& id = result.id;
-  return {result.machine, std::ranges::find(backend_order, id.backend) - backend_order.begin(),
-          id.backend, std::ranges::find(variant_order, id.variant) - variant_order.begin(),
-          id.variant};
+  const auto backends = all_backends();
+  return {result.machine,
+          std::ranges::find(backends, id.backend, &Backend::name) - backends.begin(), id.backend,
+          std::ranges::find(variant_order, id.variant) - variant_order.begin(), id.variant};
 }
 
 // Name, value as a number, and value as text. Other tools give numbers as text too.
@@ -82,7 +84,8 @@ void link_serial_cases(std::span<PlacedResult> same_work) {
   for (PlacedResult& each : same_work) {
     const Result& result = *each.cell.result;
     const Result*& serial = latest_serial[result.machine];
-    if (result.id.backend == "serial" && result.id.variant == portable_variant) serial = &result;
+    if (result.id.backend == reference_backend().name && result.id.variant == portable_variant)
+      serial = &result;
     each.cell.serial = serial;
   }
 }
@@ -117,7 +120,7 @@ RunGrid arrange_run(const Run& run) {
 }
 
 bool is_native_backend(const std::string& backend) {
-  return std::ranges::find(backend_order, backend) != backend_order.end();
+  return find_backend(backend) != nullptr;
 }
 
 }  // namespace paceline

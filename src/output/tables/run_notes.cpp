@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "backends/backend.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {
@@ -104,8 +105,9 @@ std::string marks_line(const Run& run) {
        if_any_timed(
            "% share of the ceiling that bounds it: a level's bandwidth, or a type's arithmetic",
            [](const Result& each) { return each.bound().has_value(); }),
-       if_any_timed("× speed-up over serial",
-                    [](const Result& each) { return each.id.column() == "serial"; }),
+       if_any_timed(
+           "× speed-up over serial",
+           [](const Result& each) { return each.id.column() == reference_backend().name; }),
        if_any_timed("? not steady", [](const Result& each) { return each.steady == false; }),
        if_any_timed("! rests on a flagged time",
                     [](const Result& each) { return !each.flags.empty(); })},

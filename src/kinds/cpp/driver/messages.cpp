@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/backend.hpp"
 #include "formats/json_fields.hpp"
 
 namespace paceline {
@@ -56,8 +57,9 @@ Strings case_request(const Program& program, const Task& task, const OpenOptions
   Strings words{"open", "benchmark=" + task.own_name, fmt::format("seed={}", options.seed)};
   for (const auto& [name, value] : task.id.params) {
     words.push_back(fmt::format("p.{}={}", name, to_string(value)));
-    const bool is_setting = (name == cache_param && !task.declares_cache) ||
-                            (name == threads_param && task.id.backend == "omp");
+    const bool is_setting =
+        (name == cache_param && !task.declares_cache) ||
+        (name == threads_param && backend_is(task.id.backend, &Backend::has_threads));
     if (is_setting) words.push_back(words.back().substr(2));
   }
   if (!program.device.empty()) words.push_back("device=" + program.device);
