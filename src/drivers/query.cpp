@@ -2,27 +2,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
-#include "kinds/command/driver/reported_results.hpp"
-#include "kinds/cpp/driver/driver.hpp"
-#include "kinds/gbench/driver/driver.hpp"
 
 namespace paceline {
 namespace {
 
 Json reply_to(const Query& query) {
-  const Program& program = query.program;
-  switch (query.kind) {
-    case Query::Kind::description:
-      return ask_native(program.command, {"describe"}, query.timeout);
-    case Query::Kind::device:
-      return ask_native(program.command, {"device", "device=" + program.device}, query.timeout);
-    case Query::Kind::gbench_cases:
-      return list_gbench_cases(program.command, query.timeout);
-    case Query::Kind::reported_results:
-      return list_reported_results(program, query.timeout);
-  }
-  return {};
+  const Driver& driver = driver_of(query.program);
+  if (query.kind == Query::Kind::device) return driver.find_device(query.program, query.timeout);
+  return driver.describe(query.program, query.timeout);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace paceline {
 
 std::string answer_query(const Query& query);
 
-// The harness's reply, or a list of names. Throws CaseEnded if the program gave none.
+// What the program's driver returned. Throws CaseEnded if the program gave none.
 Json read_answer(const std::string& line);
 
 }  // namespace paceline

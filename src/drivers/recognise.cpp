@@ -2,8 +2,8 @@
 
 #include <fstream>
 
+#include "drivers/driver.hpp"
 #include "process/files.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 namespace {
@@ -28,14 +28,14 @@ std::optional<std::size_t> find_mark(const fs::path& file, const Strings& marks)
 }  // namespace
 
 std::string driver_of_executable(const fs::path& file) {
-  // In two parts, so that paceline's own executable does not hold the mark.
-  const std::string native_mark = join({"paceline-benchmark", "protocol-1"}, "-");
-  const std::string gbench_mark = join({"RunSpecified", "Benchmarks"}, "");           // a symbol
-  const std::string static_gbench_mark = join({"[--benchmark", "list_tests="}, "_");  // its help
-
-  const auto found = find_mark(file, {native_mark, gbench_mark, static_gbench_mark});
-  if (!found) return command_driver;
-  return *found == 0 ? native_driver : gbench_driver;
+  Strings marks;
+  Strings owners;
+  for (const Driver& driver : all_drivers()) {
+    marks.insert(marks.end(), driver.marks.begin(), driver.marks.end());
+    owners.resize(marks.size(), driver.name);
+  }
+  const auto found = find_mark(file, marks);
+  return found ? owners[*found] : command_driver;
 }
 
 bool has_address_sanitizer(const fs::path& executable) {

@@ -104,9 +104,6 @@ class Session {
   CaseFacts facts_;
 };
 
-// By the program's driver. `timeout` limits each call of the program.
-std::unique_ptr<Session> start_session(const Program& program, double timeout);
-
 // Adds the samples of `more` to the metrics of the same name.
 void pool_samples(std::vector<Metric>& metrics, const std::vector<Metric>& more);
 

@@ -19,6 +19,9 @@ static void from_json(const Json& json, BenchmarkInfo& info) {
   optional_field(json, "aliases", info.aliases);
   optional_field(json, "alternatives", info.alternatives);
   optional_field(json, "backends", info.backends);
+  info.own_name = info.name;
+  optional_field(json, "own_name", info.own_name);
+  optional_field(json, "fixed_params", info.fixed_params);
 
   Values types;
   optional_field(json, "types", types);
@@ -40,8 +43,8 @@ static void from_json(const Json& json, BenchmarkInfo& info) {
 Description description_from_json(const Json& json) {
   Description description;
   required_field(json, "backend", description.backend);
-  required_field(json, "variant", description.variant);
-  required_field(json, "has_kernels", description.has_kernels);
+  optional_field(json, "variant", description.variant);
+  optional_field(json, "has_kernels", description.has_kernels);
   required_field(json, "benchmarks", description.benchmarks);
   return description;
 }

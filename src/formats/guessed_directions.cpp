@@ -3,7 +3,6 @@
 #include "formats/foreign.hpp"
 #include "formats/llvm_metrics.hpp"
 #include "kinds/gbench/driver/cases.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 

@@ -2,7 +2,6 @@
 
 #include "formats/csv_rows.hpp"
 #include "formats/foreign.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 namespace {

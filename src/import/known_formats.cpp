@@ -1,7 +1,6 @@
 #include "import/known_formats.hpp"
 
-#include <array>
-
+#include "drivers/driver.hpp"
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/result_json.hpp"
@@ -18,83 +17,55 @@
 #include "import/unibench.hpp"
 #include "import/ur_results.hpp"
 #include "import/velocity_bench.hpp"
-#include "kinds/futhark/driver/report_json.hpp"
-#include "kinds/futhark/driver/report_text.hpp"
-#include "kinds/futhark/driver/sneaker_csv.hpp"
-#include "kinds/gbench/driver/report_console.hpp"
-#include "kinds/gbench/driver/report_csv.hpp"
-#include "kinds/gbench/driver/report_json.hpp"
 
 namespace paceline {
 namespace {
 
-using ReadRecords = std::vector<Record>;
-
-// A format is either JSON or text, and has that pair of functions.
-struct KnownFormat {
-  const char* name;
-  bool (*is_json)(const Json&);
-  ReadRecords (*read_json)(const Json&, const std::string& origin);
-  bool (*is_text)(std::string_view);
-  ReadRecords (*read_text)(std::string_view);
-};
-
-ReadRecords only_record(Record record) {
-  ReadRecords records;
-  records.push_back(std::move(record));
-  return records;
-}
-
-ReadRecords foreign_run(Run run) {
-  if (run.results.empty()) throw UserError("it lists no benchmarks; the run may have ended early");
-  number_repeated_cases(run.results);
-  return only_record(std::move(run));
-}
-
-template <Run (*Read)(const Json&)>
-constexpr KnownFormat json_format(const char* name, bool (*recognises)(const Json&)) {
-  return {name, recognises,
-          [](const Json& json, const std::string&) { return foreign_run(Read(json)); }};
-}
-
-template <Run (*Read)(std::string_view)>
-constexpr KnownFormat text_format(const char* name, bool (*recognises)(std::string_view)) {
-  return {name, nullptr, nullptr, recognises,
-          [](std::string_view text) { return foreign_run(Read(text)); }};
-}
-
-ReadRecords read_own_json(const Json& json, const std::string& /*origin*/) {
+KnownFormat::Records read_own_json(const Json& json, const std::string& /*origin*/) {
   return records_from_own_json(json);
 }
 
-ReadRecords read_ur_json(const Json& json, const std::string& origin) {
+KnownFormat::Records read_own_stream(std::string_view text, const std::string& origin) {
+  KnownFormat::Records records;
+  records.emplace_back(run_from_own_text(text, origin));
+  return records;
+}
+
+KnownFormat::Records read_ur_json(const Json& json, const std::string& origin) {
   std::vector<Run> runs = runs_from_ur_json(json, origin);
   return {std::make_move_iterator(runs.begin()), std::make_move_iterator(runs.end())};
 }
 
 // The first that recognises a file reads it.
-constexpr std::array known_formats{
-    KnownFormat{run_format, is_own_json, read_own_json},
-    json_format<run_from_gbench_json>("gbench", has_gbench_rows),
-    text_format<run_from_gbench_json_inside>("gbench", has_gbench_json_inside),
-    text_format<run_from_gbench_csv>("gbench", is_gbench_csv),
-    text_format<run_from_gbench_console>("gbench", is_gbench_console),
-    json_format<run_from_hyperfine_json>("hyperfine", is_hyperfine_json),
-    text_format<run_from_hyperfine_csv>("hyperfine", is_hyperfine_csv),
-    json_format<run_from_nvbench_json>("nvbench", is_nvbench_json),
-    KnownFormat{"ur", is_ur_json, read_ur_json},
-    json_format<run_from_lnt_json>("lnt", is_lnt_json),
-    json_format<run_from_lit_json>("lit", is_lit_json),
-    text_format<run_from_compute_benchmarks>("compute-benchmarks", is_compute_benchmarks),
-    text_format<run_from_babelstream>("babelstream", is_babelstream),
-    text_format<run_from_babelstream_csv>("babelstream", is_babelstream_csv),
-    text_format<run_from_unibench>("unibench", is_unibench),
-    text_format<run_from_brook_points>("brook", is_brook_points),
-    text_format<run_from_velocity_bench>("velocity-bench", is_velocity_bench),
-    json_format<run_from_futhark_json>("futhark", is_futhark_json),
-    text_format<run_from_futhark_text>("futhark", is_futhark_text),
-    text_format<run_from_sneaker_csv>("sneaker", is_sneaker_csv),
-};
+std::vector<KnownFormat> list_formats() {
+  std::vector<KnownFormat> formats{
+      {.name = run_format, .opens_as_stream = opens_as_own_run, .read_stream = read_own_stream},
+      {run_format, is_own_json, read_own_json}};
+  for (const Driver& driver : all_drivers())
+    formats.insert(formats.end(), driver.formats.begin(), driver.formats.end());
+  formats.insert(
+      formats.end(),
+      {json_format<run_from_hyperfine_json>("hyperfine", is_hyperfine_json),
+       text_format<run_from_hyperfine_csv>("hyperfine", is_hyperfine_csv),
+       json_format<run_from_nvbench_json>("nvbench", is_nvbench_json),
+       KnownFormat{"ur", is_ur_json, read_ur_json},
+       json_format<run_from_lnt_json>("lnt", is_lnt_json),
+       streamed_format<run_from_lit_text>("lit", opens_as_lit_json),
+       json_format<run_from_lit_json>("lit", is_lit_json),
+       text_format<run_from_compute_benchmarks>("compute-benchmarks", is_compute_benchmarks),
+       text_format<run_from_babelstream>("babelstream", is_babelstream),
+       text_format<run_from_babelstream_csv>("babelstream", is_babelstream_csv),
+       text_format<run_from_unibench>("unibench", is_unibench),
+       text_format<run_from_brook_points>("brook", is_brook_points),
+       text_format<run_from_velocity_bench>("velocity-bench", is_velocity_bench)});
+  std::ranges::stable_sort(formats, {}, &KnownFormat::is_tried_last);
+  return formats;
+}
+
+const std::vector<KnownFormat>& known_formats() {
+  static const std::vector<KnownFormat> formats = list_formats();
+  return formats;
+}
 
 // A log may start with [INFO], and CSV with a quote.
 bool starts_as_json(std::string_view text) {
@@ -134,7 +105,7 @@ UserError nothing_recognised(std::string_view text, const std::string& format) {
 
 Strings known_format_names() {
   Strings names;
-  for (const KnownFormat& format : known_formats) {
+  for (const KnownFormat& format : known_formats()) {
     if (names.empty() || names.back() != format.name) names.emplace_back(format.name);
   }
   return names;
@@ -150,25 +121,18 @@ std::vector<Record> read_results(std::string text, const std::string& origin,
   const auto takes_json = [&](const KnownFormat& known) {
     return is_wanted(known) && known.is_json;
   };
-  if ((format.empty() || format == run_format) && opens_as_own_run(text)) {
-    return only_record(run_from_own_text(text, origin));
-  }
-  if ((format.empty() || format == "gbench") && opens_as_gbench_json(text)) {
-    Run run = run_from_gbench_text(text, origin);
-    return reading(origin, [&] { return foreign_run(std::move(run)); });
-  }
-  if ((format.empty() || format == "lit") && opens_as_lit_json(text)) {
-    Run run = run_from_lit_text(text, origin);
-    return reading(origin, [&] { return foreign_run(std::move(run)); });
+  for (const KnownFormat& known : known_formats()) {
+    if (is_wanted(known) && known.opens_as_stream && known.opens_as_stream(text))
+      return known.read_stream(text, origin);
   }
   std::optional<Json> json;
-  if (starts_as_json(text) && std::ranges::any_of(known_formats, takes_json)) {
+  if (starts_as_json(text) && std::ranges::any_of(known_formats(), takes_json)) {
     // The text is freed here, as its tree takes several times as much memory.
     json.emplace(parse_json_with_nan(std::exchange(text, {}), origin));
   }
   text = with_plain_blanks(std::move(text));
   return reading(origin, [&] {
-    for (const KnownFormat& known : known_formats) {
+    for (const KnownFormat& known : known_formats()) {
       if (json && takes_json(known) && known.is_json(*json)) return known.read_json(*json, origin);
       if (is_wanted(known) && known.is_text && known.is_text(text)) return known.read_text(text);
     }

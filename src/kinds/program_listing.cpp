@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "drivers/driver.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
 #include "formats/description_json.hpp"
 #include "formats/foreign.hpp"
-#include "kinds/gbench/driver/names.hpp"
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
 #include "toolchains/backends.hpp"
@@ -16,38 +16,23 @@
 namespace paceline {
 namespace {
 
-void add_offer(Offer offer, const BenchmarkInfo& info, const Way& way, Offers& offers) {
-  const std::string prefix = offer.info.name.empty() ? "" : offer.info.name + "/";
-  offer.info = info;
-  offer.info.name = prefix + info.name;
-  if (offer.own_name.empty()) offer.own_name = info.name;
-  offer.ways = {way};
-  if (offer.selector.selects(offer.info.name)) offers.benchmarks.push_back(std::move(offer));
-}
-
-void offer_native(Program program, const Offer& pattern, const Workshop& workshop, Offers& offers) {
+void offer_described_program(Program program, const Offer& pattern, const Workshop& workshop,
+                             Offers& offers) {
   const Description description =
       description_from_json(workshop.ask(Query::Kind::description, program));
   const Backend* backend = find_backend(description.backend);
   program.slow_start = backend != nullptr && backend->has_device();
+  program.listed_cases = std::ssize(description.benchmarks);
   for (const BenchmarkInfo& info : description.benchmarks) {
     if (!info.backends.empty() && std::ranges::count(info.backends, description.backend) == 0)
       continue;
-    add_offer(pattern, info, {{description.backend, description.variant}, program}, offers);
-  }
-}
-
-void offer_gbench(Program program, const Offer& pattern, const Workshop& workshop, Offers& offers) {
-  const Strings names = workshop.ask(Query::Kind::gbench_cases, program);
-  if (names.empty()) throw CaseEnded(Status::failed, "the program lists no benchmark");
-  program.listed_cases = std::ssize(names);
-  for (const std::string& own_name : names) {
-    const GbenchName name = GbenchName::of(own_name);
     Offer offer = pattern;
-    offer.own_name = own_name;
-    if (name.twin > 1) offer.fixed_params[occurrence_param] = name.twin;
-    add_offer(std::move(offer), {.name = name.text}, {{gbench_driver, portable_variant}, program},
-              offers);
+    offer.info = info;
+    if (!pattern.info.name.empty()) offer.info.name = pattern.info.name + "/" + info.name;
+    offer.own_name = info.own_name;
+    offer.fixed_params.insert(info.fixed_params.begin(), info.fixed_params.end());
+    offer.ways = {{{description.backend, description.variant}, program}};
+    if (offer.selector.selects(offer.info.name)) offers.benchmarks.push_back(std::move(offer));
   }
 }
 
@@ -80,10 +65,8 @@ void offer_program(const Program& program, const Offer& pattern, const Workshop&
                    Offers& offers) {
   const std::string name = pattern.info.name.empty() ? pattern.origin : pattern.info.name;
   try {
-    if (program.driver == native_driver) {
-      offer_native(program, pattern, workshop, offers);
-    } else if (program.driver == gbench_driver) {
-      offer_gbench(program, pattern, workshop, offers);
+    if (driver_of(program).holds_benchmarks()) {
+      offer_described_program(program, pattern, workshop, offers);
     } else {
       Offer& offer = offers.benchmarks.emplace_back(pattern);
       offer.info.name = name;

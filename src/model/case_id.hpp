@@ -13,6 +13,11 @@ using Params = std::map<std::string, Value>;
 
 inline constexpr const char* portable_variant = "portable";
 
+// Cases of other tools' programs have their driver's name in place of a back end.
+inline constexpr const char* native_driver = "native";
+inline constexpr const char* gbench_driver = "gbench";
+inline constexpr const char* command_driver = "command";
+
 // Parameters that options add: `--threads` to `omp` cases, `--cache cold` to all.
 inline constexpr const char* threads_param = "threads";
 inline constexpr const char* cache_param = "cache";

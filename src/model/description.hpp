@@ -28,6 +28,8 @@ struct BenchmarkInfo {
   std::map<std::string, Strings> aliases;
   std::map<std::string, Strings> alternatives;  // without defaults; each replaces these
   Strings backends;                             // empty: all
+  std::string own_name;                         // by which its driver knows it
+  Params fixed_params;                          // which tell it from others of the same name
 };
 
 struct Description {

@@ -9,26 +9,12 @@
 #include "model/command.hpp"
 #include "model/metric_pattern.hpp"
 #include "model/played_round.hpp"
+#include "stats/repetition.hpp"
 
 namespace paceline {
 
-inline constexpr const char* native_driver = "native";
-inline constexpr const char* gbench_driver = "gbench";
-inline constexpr const char* futhark_driver = "futhark";
-inline constexpr const char* command_driver = "command";
-
 inline constexpr double default_timeout_seconds = 120;
 inline constexpr double default_seconds_per_pair = 5;
-
-// Rounds of `calls` calls of a command, until their standard deviation is at most `spread` of their
-// mean.
-struct Repetition {
-  int calls = 0;  // 0: no such rule
-  int most_rounds = 1;
-  double spread = 0;
-
-  bool operator==(const Repetition&) const = default;
-};
 
 struct Program {
   std::string driver = native_driver;
@@ -42,8 +28,7 @@ struct Program {
   bool slow_start = false;  // one process should serve many cases
   bool shares_gpu = false;  // its times may include other processes' work
 
-  // gbench
-  std::int64_t listed_cases = 0;  // all that it has, selected or not
+  std::int64_t listed_cases = 0;  // all the benchmarks that it has, selected or not
 
   // command
   std::string prepare;  // a shell command to run before each call
@@ -63,7 +48,7 @@ struct Program {
 
 // What a program must be asked, where it will run, before there can be a plan.
 struct Query {
-  enum class Kind { description, device, gbench_cases, reported_results };
+  enum class Kind { description, device };
 
   Kind kind = Kind::description;
   Program program;

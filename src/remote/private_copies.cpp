@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dependencies/shell_calls.hpp"
+#include "drivers/driver.hpp"
 #include "formats/json.hpp"
 
 namespace paceline {
@@ -28,8 +29,7 @@ std::vector<fs::path> real_files(std::vector<fs::path> files, const fs::path& co
 PrivateCopies::PrivateCopies(Plan& plan) : parent_(plan.reference_folder) {
   std::map<std::string, Command> moved;  // by the command without its arguments
   for (Program& program : plan.programs) {
-    if (parent_.empty() || (program.driver != native_driver && program.driver != gbench_driver))
-      continue;
+    if (parent_.empty() || !driver_of(program).holds_benchmarks()) continue;
     Command start = program.command;
     start.argv.resize(1);
     const auto [known, is_new] = moved.try_emplace(start.line(), start);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dependencies/shell_calls.hpp"
+#include "drivers/driver.hpp"
 
 namespace paceline {
 namespace {
@@ -32,7 +33,7 @@ Settings identify_remote_programs(const std::vector<Program>& programs,
                                   const RemoteMachine& remote) {
   std::set<std::string> names;
   for (const Program& program : programs) {
-    if (program.driver != command_driver) continue;
+    if (!driver_of(program).runs_any_command) continue;
     for (const Command& call : calls_of(program.command)) add_remote_names(call.argv, names);
   }
   if (names.empty()) return {};

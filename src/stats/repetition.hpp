@@ -3,9 +3,17 @@
 
 #include <vector>
 
-#include "protocol/plan.hpp"
-
 namespace paceline {
+
+// Rounds of `calls` calls of a command, until their standard deviation is at most `spread` of their
+// mean.
+struct Repetition {
+  int calls = 0;  // 0: no such rule
+  int most_rounds = 1;
+  double spread = 0;
+
+  bool operator==(const Repetition&) const = default;
+};
 
 // Given the values of all calls so far.
 bool needs_another_call(const Repetition& rule, const std::vector<double>& values);

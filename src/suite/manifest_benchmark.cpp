@@ -1,6 +1,7 @@
 // A [[suite.NAME.benchmark]] table, and the command that it stands for.
 #include <algorithm>
 
+#include "drivers/driver.hpp"
 #include "import/program_output.hpp"
 #include "suite/manifest_tables.hpp"
 
@@ -9,9 +10,9 @@ namespace {
 
 std::string read_driver(const ManifestField& field) {
   std::string driver = lower_case(trim(field.string()));
-  if (!driver.empty() && driver != "native" && driver != "gbench" && driver != "command") {
+  if (!driver.empty() && std::ranges::count(driver_choices(), driver) == 0) {
     field.refuse(
-        fmt::format("unknown driver \"{}\"; there are native, gbench and command", driver));
+        fmt::format("unknown driver \"{}\"; there are {}", driver, join(driver_choices())));
   }
   return driver;
 }

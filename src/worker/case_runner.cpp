@@ -1,5 +1,6 @@
 #include "worker/case_runner.hpp"
 
+#include "drivers/driver.hpp"
 #include "formats/sanitizer_reports.hpp"
 #include "model/error.hpp"
 #include "model/masking.hpp"
@@ -88,7 +89,7 @@ Measured CaseRunner::run(const Task& task, const OpenOptions& options, const Sam
     result = {.id = task.id, .status = Status::wrong, .message = *finding};
   }
   take_facts(result, session_->facts());
-  if (result.is_failure() || program.driver == native_driver) {
+  if (result.is_failure() || driver_of(program).uses_harness) {
     result.log = keep_output(*plan_, task, output);
   }
   if (result.status != Status::ok || !program.slow_start) session_.reset();

@@ -78,7 +78,7 @@ void PairedCase::agree_on_state() {
   const CallState state = std::max(base_method_.state, next_method_.state);
   if (state == CallState::batch) return;
   const auto impose = [&](const Task& task, Method& method) {
-    if (!is_native(task)) return;
+    if (!driver(task).uses_harness) return;
     method.state = state;
     method.batch = 1;
   };
@@ -141,8 +141,8 @@ void PairedCase::take_checks(const Measured& base, const Measured& next) {
   agree_on_method(base_method_, next_method_, base.result.device == next.result.device);
   agree_on_state();
 
-  const bool has_long_rounds = driver(pair_->next) == driver(pair_->base) &&
-                               (is_native(pair_->next) || driver(pair_->next) == gbench_driver);
+  const bool has_long_rounds =
+      &driver(pair_->next) == &driver(pair_->base) && driver(pair_->next).holds_benchmarks();
   test_ = {{.margin = pair_->margin, .cases = plan_->case_count}, better_, has_long_rounds};
   for (const PlayedRound& round : pair_->played) add_round(round);
 }
@@ -157,7 +157,7 @@ void PairedCase::plan_round(double seconds) {
 // paceline's own benchmarks take more turns in a long round. Others start anew for each turn.
 Method PairedCase::method(bool base) const {
   Method method = base ? base_method_ : next_method_;
-  if (is_native(base ? pair_->base : pair_->next) || method.batch >= calls_wanted_ ||
+  if (driver(base ? pair_->base : pair_->next).uses_harness || method.batch >= calls_wanted_ ||
       calls_wanted_ == 1)
     return method;
   method.sample_seconds *= static_cast<double>(calls_wanted_) /

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "drivers/driver.hpp"
 #include "stats/bisection.hpp"
 #include "stats/combined_test.hpp"
 #include "worker/case_runner.hpp"
@@ -38,15 +39,15 @@ class PairedCase {
   double last_round_seconds() const { return played_.empty() ? 0 : played_.back().seconds; }
   int fewest_rounds() const;
 
+  const Driver& driver(const Task& task) const {
+    return driver_of(plan_->programs.at(task.program));
+  }
+
   // Where the verdict stands. For a step of a bisection, `slower` means bad and `same` good.
   CaseVerdict next_report();
 
  private:
   bool choose_metric(const Result& base, const Result& next);
-  const std::string& driver(const Task& task) const {
-    return plan_->programs.at(task.program).driver;
-  }
-  bool is_native(const Task& task) const { return driver(task) == native_driver; }
   void agree_on_state();
   void take_finding(CaseVerdict& verdict, Strings& notes) const;
   void end(Verdict verdict, const std::string& note);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dependencies/shell_calls.hpp"
+#include "drivers/driver.hpp"
 #include "worker/forwarding_session.hpp"
 
 namespace paceline {
@@ -90,7 +91,7 @@ ProgramWatch::ProgramWatch(const Plan& plan, Listener& listener) : listener_(&li
 
 // One case may build another's program, as in `run 'cc p.c -o p' ./p`.
 void ProgramWatch::find_outputs(const Program& program, Watched& watched) {
-  if (program.driver != command_driver) return;
+  if (!driver_of(program).runs_any_command) return;
   for (const Command& call : calls_of(program.command)) {
     for (const std::string& word : call.argv) {
       const auto named =

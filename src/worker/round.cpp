@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "kinds/gbench/driver/steps.hpp"
+#include "drivers/driver.hpp"
 #include "model/error.hpp"
 #include "stats/summary.hpp"
 
@@ -30,7 +30,7 @@ struct Turns {
 // A program that stays open takes many short turns, so that both sides meet the same weather.
 // Others start a process for each turn.
 Turns turns_for(const Program& program) {
-  if (program.driver != native_driver) return {1, 3e-3};
+  if (!driver_of(program).uses_harness) return {1, 3e-3};
   return program.slow_start ? Turns{2, 3e-3} : Turns{4, 6e-4};
 }
 
@@ -49,7 +49,9 @@ using SharingKey = std::tuple<std::size_t, std::size_t, bool, Strings, Strings>;
 
 SharingKey sharing_key(const PairedCase& paired) {
   const auto flags = [&](bool base) {
-    return paired.method(base).can_step ? stepping_flags(paired.method(base)) : Strings();
+    const Method method = paired.method(base);
+    const Driver& driver = paired.driver(base ? paired.pair().base : paired.pair().next);
+    return method.can_step && driver.stepping_flags ? driver.stepping_flags(method) : Strings();
   };
   return {paired.pair().base.program, paired.pair().next.program, paired.fits_one_core(),
           flags(true), flags(false)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "drivers/driver.hpp"
 #include "stats/repetition.hpp"
 #include "stats/summary.hpp"
 
@@ -43,7 +44,8 @@ void add_checks_and_flags(Result& result, const Result& other) {
 }  // namespace
 
 bool SampledCase::follows_repetition() const {
-  return plan_->repetition.calls > 0 && plan_->programs.at(task_->program).driver == command_driver;
+  return plan_->repetition.calls > 0 &&
+         driver_of(plan_->programs.at(task_->program)).runs_any_command;
 }
 
 // These are about the check, which only a first process makes.

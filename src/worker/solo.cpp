@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "drivers/driver.hpp"
 #include "worker/budget_watch.hpp"
 #include "worker/memory_mover.hpp"
 #include "worker/sampled_case.hpp"
@@ -88,7 +89,7 @@ class Passes {
 
   void move_executable(const Task& task) {
     const Program& program = plan_->programs.at(task.program);
-    if (program.driver != command_driver) mover_.move({program.executable()});
+    if (!driver_of(program).runs_any_command) mover_.move({program.executable()});
   }
 
   // A run that is interrupted keeps what has been reported.

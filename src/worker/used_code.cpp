@@ -4,12 +4,13 @@
 
 #include "dependencies/code_folders.hpp"
 #include "dependencies/imported_files.hpp"
+#include "drivers/driver.hpp"
 
 namespace paceline {
 
 void UsedCode::add(const Program& program, const std::vector<ProgramFile>& named) {
   Watched& watched =
-      programs_.emplace_back(Watched{program.command, program.driver == command_driver});
+      programs_.emplace_back(Watched{program.command, driver_of(program).runs_any_command});
   for (const ProgramFile& each : named) {
     std::error_code missing;
     watched.named.insert(fs::canonical(each.path, missing));

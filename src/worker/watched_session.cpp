@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/busy_gpu.hpp"
+#include "drivers/driver.hpp"
 #include "worker/forwarding_session.hpp"
 #include "worker/used_gpus.hpp"
 
@@ -16,17 +17,17 @@ class WatchedSession : public ForwardingSession {
                  std::shared_ptr<GpuKnowledge> knowledge)
       : ForwardingSession(std::move(session)),
         knowledge_(std::move(knowledge)),
-        is_native_(program.driver == native_driver),
+        uses_harness_(driver_of(program).uses_harness),
         may_share_(program.shares_gpu) {}
 
   void open(const Task& task, const OpenOptions& options) override {
     session_->open(task, options);
     // All cases of a native program have one device.
     const auto [known, is_new] =
-        knowledge_->to_watch.try_emplace({task.program, is_native_ ? "" : task.id.name()});
+        knowledge_->to_watch.try_emplace({task.program, uses_harness_ ? "" : task.id.name()});
     gpus_ = &known->second;
-    if (is_new && is_native_ && !options.once) *gpus_ = gpus_used_under_mps();
-    has_unknown_gpus_ = is_new && !is_native_ && !options.once;
+    if (is_new && uses_harness_ && !options.once) *gpus_ = gpus_used_under_mps();
+    has_unknown_gpus_ = is_new && !uses_harness_ && !options.once;
     is_in_round_ = options.brief && !options.check;
     kept_state_ = GpuState::idle;
     kept_slices_ = &knowledge_->kept_slices[{task.program, is_in_round_ ? "" : task.id.name()}];
@@ -88,7 +89,7 @@ class WatchedSession : public ForwardingSession {
   }
 
   std::shared_ptr<GpuKnowledge> knowledge_;
-  bool is_native_;
+  bool uses_harness_;
   bool may_share_;
 
   // Of the open case.

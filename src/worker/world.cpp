@@ -4,9 +4,8 @@
 #include <unistd.h>
 
 #include "core/host.hpp"
+#include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
-#include "kinds/gbench/driver/driver.hpp"
-#include "kinds/gbench/driver/pool.hpp"
 #include "process/cores.hpp"
 #include "process/page_cache.hpp"
 #include "process/reference_loop.hpp"
@@ -33,13 +32,9 @@ Settings performance_settings() {
 World real_world(const Plan& plan) {
   const auto gpus = std::make_shared<GpuKnowledge>();
   return {
-      [timeout = plan.timeout, gpus,
-       pool = std::make_shared<GbenchPool>(plan)](const Program& program) {
-        if (program.driver != command_driver) end_prepared();
-        auto session = program.driver == gbench_driver
-                           ? start_pooled_gbench_session(program, timeout, pool)
-                           : start_session(program, timeout);
-        return with_gpu_watch(std::move(session), program, gpus);
+      [gpus, start_session = sessions_for(plan)](const Program& program) {
+        if (!driver_of(program).runs_any_command) end_prepared();
+        return with_gpu_watch(start_session(program), program, gpus);
       },
       // Pauses for a look at the GPU take no samples away.
       [start = Clock::now(), gpus] { return seconds_since(start) - gpus->monitor.spent_seconds(); },

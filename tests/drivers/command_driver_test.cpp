@@ -16,7 +16,7 @@ class CommandDriver : public testing::Test {
  protected:
   std::vector<Metric> sample(const std::string& line, const OpenOptions& options = {}) {
     program.command = {{folder.script("program", line)}, {{"WORD", "prepare"}}, folder.path()};
-    session = start_session(program, timeout);
+    session = sessions_for({.timeout = timeout})(program);
     session->open({}, options);
     return session->sample(0).metrics;
   }
@@ -173,6 +173,7 @@ TEST(Recognise, ASourceGoesByWhatItUses) {
     return driver_of_source(folder.write("a.cpp", text));
   };
   EXPECT_EQ(driver("#include <benchmark/benchmark.h>"), gbench_driver);
+#include "drivers/driver.hpp"
   EXPECT_EQ(driver("void f(benchmark::State&);"), gbench_driver);
   EXPECT_EQ(driver("// was benchmark::State\nPACELINE_BENCHMARK(f);"), native_driver);
 }

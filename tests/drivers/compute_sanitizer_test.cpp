@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "drivers/driver.hpp"
 #include "drivers/session.hpp"
 #include "process/files.hpp"
 #include "support/temp_dir.hpp"
@@ -27,9 +28,9 @@ class ComputeSanitizer : public testing::Test {
  protected:
   std::string outcome_of(const std::string& behaviour) {
     folder.write("tool.behaviour", behaviour);
-    session = start_session({.command = {{"./program"}},
-                             .compute_sanitizer = folder.script("tool", fake_compute_sanitizer)},
-                            60);
+    session = sessions_for({.timeout = 60})(
+        {.command = {{"./program"}},
+         .compute_sanitizer = folder.script("tool", fake_compute_sanitizer)});
     try {
       session->open({.own_name = "a"}, {.once = true, .sanitize = true});
       return "ok";

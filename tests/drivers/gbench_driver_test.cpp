@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "drivers/driver.hpp"
 #include "drivers/session.hpp"
 #include "kinds/gbench/driver/names.hpp"
 #include "process/files.hpp"
@@ -63,7 +64,7 @@ echo "$names" | LC_ALL=C awk -v least="$least" -v n="$repetitions" -v more="$mor
 class GbenchVersion : public testing::TestWithParam<int> {
  protected:
   Session& open(const std::string& name, const OpenOptions& options = {}, double timeout = 60) {
-    session = start_session(program, timeout);
+    session = sessions_for({.timeout = timeout})(program);
     session->open({.own_name = name}, options);
     return *session;
   }

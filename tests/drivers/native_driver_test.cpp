@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "kinds/cpp/driver/driver.hpp"
+#include "drivers/driver.hpp"
 #include "process/files.hpp"
 #include "support/temp_dir.hpp"
 
@@ -44,7 +44,7 @@ class NativeDriver : public testing::Test {
     folder.write("requests", "");
     const fs::path file = folder.write("program", fake_harness);
     fs::permissions(file, fs::perms::owner_all);
-    session = start_native_session({.command = {{file}}, .reference_prefix = "/r"}, timeout);
+    session = sessions_for({.timeout = timeout})({.command = {{file}}, .reference_prefix = "/r"});
   }
 
   // "STATUS: MESSAGE", or "ok".

@@ -22,7 +22,7 @@ BackendState ask_for_device(const Backend& backend, const BuiltProgram& probe,
     Program program = program_for(native_driver, {{probe.executable}}, workshop.request());
     program.slow_start = true;
     const Json reply = workshop.ask(Query::Kind::device, program, driver_start_seconds);
-    return {.device = reply.value("device", "")};
+    return {.device = reply};
   } catch (const CaseEnded& ended) {
     const std::string cause = ended.what();
     const bool has_devices = cause.find("--device") != std::string::npos;

@@ -4,6 +4,7 @@
 
 #include "kinds/futhark/builder.hpp"
 #include "kinds/futhark/driver/dataset.hpp"
+#include "kinds/futhark/driver/driver.hpp"
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
 #include "suite/sweep.hpp"

@@ -5,6 +5,7 @@
 #include "core/host.hpp"
 #include "dependencies/shell_calls.hpp"
 #include "formats/scan.hpp"
+#include "kinds/futhark/driver/driver.hpp"
 #include "model/error.hpp"
 #include "process/child.hpp"
 #include "toolchains/c_settings.hpp"

@@ -77,7 +77,8 @@ void offer_reported(const Program& program, Strings names, const Offer& pattern,
       console.begin("listing the results of " + pattern.info.name);
       Program asked = program;
       asked.command.environment[held_lock_variable] = machine_lock_file();
-      names = workshop.ask(Query::Kind::reported_results, asked).get<Strings>();
+      const Json reply = workshop.ask(Query::Kind::description, asked);
+      for (const Json& each : reply.at("benchmarks")) names.push_back(each.at("name"));
       console.clear();
     }
   } catch (const CaseEnded& ended) {

@@ -8,7 +8,6 @@
 #include "model/error.hpp"
 #include "model/thread_scaling.hpp"
 #include "model/units.hpp"
-#include "protocol/plan.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {

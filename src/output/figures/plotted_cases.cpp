@@ -12,7 +12,6 @@
 #include "output/tables/numbers.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/terminal_text.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 namespace {

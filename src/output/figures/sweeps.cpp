@@ -7,7 +7,6 @@
 #include "output/figures/grouping.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/terminal_text.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 namespace {

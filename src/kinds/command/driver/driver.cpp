@@ -1,7 +1,7 @@
-#include "kinds/command/driver/driver.hpp"
-
+// The driver that times a whole command, or reads metrics from what it prints.
 #include <algorithm>
 
+#include "drivers/driver.hpp"
 #include "kinds/command/driver/printed_metrics.hpp"
 #include "kinds/command/driver/reported_results.hpp"
 
@@ -115,10 +115,21 @@ class CommandSession : public Session {
   std::string output_;
 };
 
+// Only for a command that reports results in a format.
+Json describe_command(const Program& program, double timeout) {
+  Json benchmarks = Json::array();
+  for (const std::string& name : list_reported_results(program, timeout))
+    benchmarks.push_back({{"name", name}});
+  return {{"backend", command_driver}, {"benchmarks", std::move(benchmarks)}};
+}
+
 }  // namespace
 
-std::unique_ptr<Session> start_command_session(const Program& program, double timeout) {
-  return std::make_unique<CommandSession>(program, timeout);
+Driver make_command_driver() {
+  return {.name = command_driver,
+          .sessions_for = separate_sessions<CommandSession>,
+          .describe = describe_command,
+          .runs_any_command = true};
 }
 
 }  // namespace paceline

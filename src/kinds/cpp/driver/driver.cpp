@@ -1,7 +1,7 @@
-#include "kinds/cpp/driver/driver.hpp"
-
+// The driver for programs built with paceline's harness.
 #include <cmath>
 
+#include "drivers/driver.hpp"
 #include "formats/json_fields.hpp"
 #include "kinds/cpp/driver/compute_sanitizer.hpp"
 #include "kinds/cpp/driver/messages.hpp"
@@ -150,19 +150,39 @@ class NativeSession : public Session {
   double first_call_seconds_ = 0;
 };
 
-}  // namespace
-
-std::unique_ptr<Session> start_native_session(const Program& program, double timeout) {
-  if (!program.compute_sanitizer.empty()) return start_compute_sanitizer_session(program, timeout);
-  return std::make_unique<NativeSession>(program, timeout);
+StartSession native_sessions(const Plan& plan) {
+  return [timeout = plan.timeout](const Program& program) -> std::unique_ptr<Session> {
+    if (!program.compute_sanitizer.empty())
+      return start_compute_sanitizer_session(program, timeout);
+    return std::make_unique<NativeSession>(program, timeout);
+  };
 }
 
-Json ask_native(const Command& command, const Strings& request, double timeout) {
-  NativeServer server({.command = command}, timeout);
+Json ask_native(const Program& program, const Strings& request, double timeout) {
+  NativeServer server({.command = program.command}, timeout);
   server.send(request);
   Json reply = server.receive();
   require_ok(reply);
   return reply;
+}
+
+Json describe_native(const Program& program, double timeout) {
+  return ask_native(program, {"describe"}, timeout);
+}
+
+std::string find_native_device(const Program& program, double timeout) {
+  return ask_native(program, {"device", "device=" + program.device}, timeout).value("device", "");
+}
+
+}  // namespace
+
+Driver make_native_driver() {
+  return {.name = native_driver,
+          .sessions_for = native_sessions,
+          .describe = describe_native,
+          .find_device = find_native_device,
+          .marks = {join({"paceline-benchmark", "protocol-1"}, "-")},
+          .uses_harness = true};
 }
 
 }  // namespace paceline

@@ -8,8 +8,11 @@
 #include <numeric>
 #include <span>
 
+#include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
 #include "kinds/futhark/driver/report_json.hpp"
+#include "kinds/futhark/driver/report_text.hpp"
+#include "kinds/futhark/driver/sneaker_csv.hpp"
 #include "kinds/futhark/driver/spec.hpp"
 #include "process/files.hpp"
 
@@ -130,8 +133,15 @@ class FutharkSession : public Session {
 
 }  // namespace
 
-std::unique_ptr<Session> start_futhark_session(const Program& program, double timeout) {
-  return std::make_unique<FutharkSession>(program, timeout);
+Driver make_futhark_driver() {
+  std::vector<KnownFormat> formats{json_format<run_from_futhark_json>("futhark", is_futhark_json),
+                                   text_format<run_from_futhark_text>("futhark", is_futhark_text),
+                                   text_format<run_from_sneaker_csv>("sneaker", is_sneaker_csv)};
+  for (KnownFormat& format : formats) format.is_tried_last = true;
+  return {.name = futhark_driver,
+          .sessions_for = separate_sessions<FutharkSession>,
+          .columns = {{"c", "serial"}, {"multicore", "omp"}, {"ispc", "omp-target"}},
+          .formats = formats};
 }
 
 }  // namespace paceline

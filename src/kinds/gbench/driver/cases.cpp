@@ -6,7 +6,6 @@
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "kinds/gbench/driver/twins.hpp"
-#include "protocol/plan.hpp"
 
 namespace paceline {
 

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
 #include "formats/foreign.hpp"
 #include "kinds/gbench/driver/pool.hpp"
+#include "kinds/gbench/driver/report_console.hpp"
+#include "kinds/gbench/driver/report_csv.hpp"
 #include "kinds/gbench/driver/report_json.hpp"
+#include "kinds/gbench/driver/steps.hpp"
 #include "process/files.hpp"
 
 namespace paceline {
@@ -243,15 +247,42 @@ class GbenchSession : public Session {
   bool was_shared_ = false;
 };
 
-}  // namespace
-
-std::unique_ptr<Session> start_gbench_session(const Program& program, double timeout) {
-  return start_pooled_gbench_session(program, timeout, std::make_shared<GbenchPool>(Plan()));
+// They share a pool, and with it the start-up of programs with many cases.
+StartSession gbench_sessions(const Plan& plan) {
+  return
+      [timeout = plan.timeout, pool = std::make_shared<GbenchPool>(plan)](const Program& program) {
+        return std::make_unique<GbenchSession>(program, timeout, pool);
+      };
 }
 
-std::unique_ptr<Session> start_pooled_gbench_session(const Program& program, double timeout,
-                                                     std::shared_ptr<GbenchPool> pool) {
-  return std::make_unique<GbenchSession>(program, timeout, std::move(pool));
+Json describe_gbench(const Program& program, double timeout) {
+  Json benchmarks = Json::array();
+  for (const std::string& own_name : list_gbench_cases(program.command, timeout)) {
+    const GbenchName name = GbenchName::of(own_name);
+    benchmarks.push_back({{"name", name.text}, {"own_name", own_name}});
+    if (name.twin > 1) benchmarks.back()["fixed_params"][occurrence_param] = name.twin;
+  }
+  if (benchmarks.empty()) throw CaseEnded(Status::failed, "the program lists no benchmark");
+  return {{"backend", gbench_driver}, {"benchmarks", std::move(benchmarks)}};
+}
+
+}  // namespace
+
+Driver make_gbench_driver() {
+  return {
+      .name = gbench_driver,
+      .sessions_for = gbench_sessions,
+      .describe = describe_gbench,
+      // A symbol of the shared library, and the help of a static one.
+      .marks = {join({"RunSpecified", "Benchmarks"}, ""),
+                join({"[--benchmark", "list_tests="}, "_")},
+      .has_stable_names = true,
+      .stepping_flags = stepping_flags,
+      .formats = {streamed_format<run_from_gbench_text>(gbench_driver, opens_as_gbench_json),
+                  json_format<run_from_gbench_json>(gbench_driver, has_gbench_rows),
+                  text_format<run_from_gbench_json_inside>(gbench_driver, has_gbench_json_inside),
+                  text_format<run_from_gbench_csv>(gbench_driver, is_gbench_csv),
+                  text_format<run_from_gbench_console>(gbench_driver, is_gbench_console)}};
 }
 
 Strings gbench_flags(int repetitions, const std::string& length) {

@@ -1,0 +1,48 @@
+#include "drivers/driver.hpp"
+
+#include <algorithm>
+#include <map>
+#include "model/error.hpp"
+
+namespace paceline {
+
+#define KIND(name)
+#define DRIVER(name) Driver make_##name##_driver();
+#include "kinds/table.def"
+#undef DRIVER
+
+const std::vector<Driver>& all_drivers() {
+#define DRIVER(name) make_##name##_driver(),
+  static const std::vector<Driver> drivers{
+#include "kinds/table.def"
+  };
+#undef DRIVER
+#undef KIND
+  return drivers;
+}
+
+const Driver* find_driver(const std::string& name) {
+  const auto found = std::ranges::find(all_drivers(), name, &Driver::name);
+  return found == all_drivers().end() ? nullptr : &*found;
+}
+
+const Driver& driver_of(const Program& program) {
+  if (const Driver* driver = find_driver(program.driver)) return *driver;
+  throw UserError("there is no driver \"{}\"", program.driver);
+}
+
+Strings driver_choices() {
+  Strings names;
+  for (const Driver& driver : all_drivers()) {
+    if (driver.describe != nullptr) names.emplace_back(driver.name);
+  }
+  return names;
+}
+
+StartSession sessions_for(const Plan& plan) {
+  std::map<const Driver*, StartSession> starters;
+  for (const Driver& driver : all_drivers()) starters[&driver] = driver.sessions_for(plan);
+  return [starters](const Program& program) { return starters.at(&driver_of(program))(program); };
+}
+
+}  // namespace paceline
