@@ -43,11 +43,11 @@ int bisect_command(const Invocation& invocation) {
   what.bad = operands[1];
 
   Context context(workdir, invocation.command_line);
-  const BisectOutcome outcome = find_culprit({.kind = Errand::Kind::bisect,
-                                              .request = request,
-                                              .judging = verdicts.judging,
-                                              .bisect = what},
-                                             context);
+  const event::Bisected outcome = find_culprit({.kind = Errand::Kind::bisect,
+                                                .request = request,
+                                                .judging = verdicts.judging,
+                                                .bisect = what},
+                                               context);
   write_outputs({{outcome.comparison}}, outputs);
   if (outputs.format == Format::table) {
     print_result("\n" + join(printable_lines(outcome.conclusion), "\n") + "\n");

@@ -261,10 +261,10 @@ void protect_result_in_folder(const fs::path& file) {
     protect_input(file);
 }
 
-void measure_and_note_inputs(const Plan& plan, Listener& listener, Context& context) {
+void measure_and_note_inputs(const Plan& plan, const EventSink& events, Context& context) {
   std::optional<ReadOutputs> reads;
   if (!existing_outputs().empty()) reads.emplace(plan);
-  context.host().measure(plan, listener);
+  context.host().measure(plan, events);
 }
 
 void protect_noted_input(const fs::path& output) {

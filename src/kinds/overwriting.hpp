@@ -23,7 +23,7 @@ void protect_result_in_folder(const fs::path& file);
 
 // Measures on the context's host, and sees which outputs are read meanwhile: a program may work out
 // a name by itself.
-void measure_and_note_inputs(const Plan& plan, Listener& listener, Context& context);
+void measure_and_note_inputs(const Plan& plan, const EventSink& events, Context& context);
 
 // Before writing it.
 void protect_noted_input(const fs::path& output);

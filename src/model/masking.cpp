@@ -29,11 +29,6 @@ void learn_settings(const Settings& settings) {
   for (const auto& [name, value] : settings) learn_variable(name, value);
 }
 
-void mask_settings(Settings& settings) {
-  learn_settings(settings);
-  for (auto& [name, value] : settings) value = masked_value(name, value);
-}
-
 void mask_params(Params& params) {
   for (auto& [name, value] : params) {
     auto* text = std::get_if<std::string>(&value);
@@ -57,13 +52,18 @@ void mask_case(CaseId& id, std::string& text_with_log) {
 void mask_provenance(Provenance& about) {
   learn_settings(about.environment);
   mask_shell_line(about.command_line);
-  mask_settings(about.environment);
-  mask_settings(about.toolchain);
+  mask_secrets(about.environment);
+  mask_secrets(about.toolchain);
   about.repository = masked_name(about.repository);
-  for (auto& [label, machine] : about.machines) mask_settings(machine.environment);
+  for (auto& [label, machine] : about.machines) mask_secrets(machine.environment);
 }
 
 }  // namespace
+
+void mask_secrets(Settings& settings) {
+  learn_settings(settings);
+  for (auto& [name, value] : settings) value = masked_value(name, value);
+}
 
 void mask_secrets(CaseId& id) {
   learn_secrets(id.benchmark);
@@ -95,7 +95,7 @@ void mask_secrets(Run& run) {
 
 void mask_secrets(Comparison& comparison) {
   for (Side* side : {&comparison.base, &comparison.next}) {
-    mask_settings(side->settings);
+    mask_secrets(side->settings);
     learn_secrets(side->label);
     side->label = masked_name(side->label);
   }
@@ -106,47 +106,6 @@ void mask_secrets(Comparison& comparison) {
 
 void mask_secrets(Record& record) {
   std::visit([](auto& held) { mask_secrets(held); }, record);
-}
-
-void mask_secrets(Agenda& agenda) {
-  for (CaseId& id : agenda.cases) mask_secrets(id);
-  for (Result& failure : agenda.failures) mask_secrets(failure);
-  mask_settings(agenda.toolchain);
-  Settings builds;
-  for (const auto& [program, identity] : agenda.builds) builds[masked_name(program)] += identity;
-  agenda.builds = std::move(builds);
-  mask_secrets(agenda.comparison);
-  mask_text(agenda.conclusion);
-}
-
-void MaskingListener::on_agenda(const Agenda& agenda) {
-  Forwarder::on_agenda(with_secrets_masked(agenda));
-}
-
-bool MaskingListener::wants(const CaseId& id) const {
-  return Forwarder::wants(with_secrets_masked(id));
-}
-
-void MaskingListener::on_machine(const Machine& machine) {
-  Machine shown = machine;
-  mask_settings(shown.environment);
-  Forwarder::on_machine(shown);
-}
-
-void MaskingListener::on_result(std::size_t index, const Result& result) {
-  Forwarder::on_result(index, with_secrets_masked(result));
-}
-
-void MaskingListener::on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) {
-  Forwarder::on_verdict(index, with_secrets_masked(verdict), final);
-}
-
-void MaskingListener::on_warning(const std::string& text) {
-  Forwarder::on_warning(masked(text));
-}
-
-void MaskingListener::on_note(const std::string& text) {
-  Forwarder::on_note(masked(text));
 }
 
 }  // namespace paceline

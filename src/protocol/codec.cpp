@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
@@ -60,9 +61,54 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, t
                                    order_seed, shift, sanitize, reference_folder, announces_overrun,
                                    repetition, open_results, listing_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, kind, program, timeout)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agenda, cases, budget, failures, toolchain, revision, builds,
-                                   comparison, conclusion)
+
+namespace event {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepared, cases, budget, builds, failures, toolchain, revision,
+                                   comparison)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OnMachine, machine)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Started, index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measured, index, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judged, index, verdict, final)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UsedCode, identities)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bisected, conclusion, comparison)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cleaned, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, error, is_bad_input)
+}  // namespace event
 // NOLINTEND
+
+namespace {
+
+// In the order of Event's alternatives.
+constexpr std::array<std::string_view, std::variant_size_v<Event>> event_names{
+    "prepared",  "machine",  "start",   "result",    "verdict",  "warning", "note",
+    "used_code", "bisected", "cleaned", "submitted", "finished", "failed",  "idle"};
+
+template <std::size_t Index = 0>
+Event read_event(const Json& json, std::size_t index) {
+  if constexpr (Index == event_names.size()) {
+    throw std::runtime_error("there is no event " + json.at("event").dump());
+  } else {
+    if (index != Index) return read_event<Index + 1>(json, index);
+    std::variant_alternative_t<Index, Event> held;
+    if constexpr (!std::is_empty_v<decltype(held)>) json.get_to(held);
+    return held;
+  }
+}
+
+// The files of a Slurm array that release 0.1 submitted have three events in another form.
+Json upgraded_event(Json json) {
+  if (json.contains("agenda")) {
+    json.update(Json(json["agenda"]));
+    json["event"] = "prepared";
+  }
+  json.emplace("event", "failed");
+  if (json["event"] == "answer") json["event"] = "finished";
+  return json;
+}
+
+}  // namespace
 
 std::string plan_to_line(const Plan& plan) {
   // The worker masks its logs. It is told only of the secrets that its programs get anyway.
@@ -87,83 +133,24 @@ std::string query_to_line(const Query& query) {
 }
 
 Query query_from_line(const std::string& line) {
-  return parse_json(line, "the inquiry").get<Query>();
+  return parse_json(line, "the query").get<Query>();
 }
 
-void EventWriter::on_agenda(const Agenda& agenda) {
-  write_(dump_json({{"event", "agenda"}, {"agenda", agenda}}));
+std::string event_to_line(const Event& event) {
+  Json json;
+  std::visit(
+      [&]<typename Held>(const Held& held) {
+        if constexpr (!std::is_empty_v<Held>) json = held;
+      },
+      event);
+  json["event"] = event_names.at(event.index());
+  return dump_json(json);
 }
 
-void EventWriter::on_machine(const Machine& machine) {
-  write_(dump_json({{"event", "machine"}, {"machine", machine}}));
-}
-
-void EventWriter::on_start(std::size_t index) {
-  write_(dump_json({{"event", "start"}, {"index", index}}));
-}
-
-void EventWriter::on_result(std::size_t index, const Result& result) {
-  write_(dump_json({{"event", "result"}, {"index", index}, {"result", result}}));
-}
-
-void EventWriter::on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) {
-  write_(
-      dump_json({{"event", "verdict"}, {"index", index}, {"verdict", verdict}, {"final", final}}));
-}
-
-void EventWriter::on_warning(const std::string& text) {
-  write_(dump_json({{"event", "warning"}, {"text", text}}));
-}
-
-void EventWriter::on_note(const std::string& text) {
-  write_(dump_json({{"event", "note"}, {"text", text}}));
-}
-
-void EventWriter::on_answer(const std::string& text) {
-  write_(dump_json({{"event", "answer"}, {"text", text}}));
-}
-
-void EventWriter::on_used_code(const Settings& identities) {
-  write_(dump_json({{"event", "used_code"}, {"identities", identities}}));
-}
-
-void EventWriter::write_error(const std::exception& error) {
-  const bool is_bad_input = dynamic_cast<const UserError*>(&error) != nullptr;
-  write_(dump_json({{"error", error.what()}, {"is_bad_input", is_bad_input}}));
-}
-
-std::optional<EventError> error_in_event(const std::string& line) {
-  if (!line.starts_with(R"({"error":)")) return std::nullopt;
-  const Json event = parse_json(line, "paceline-worker's output");
-  return EventError{event.at("error"), event.at("is_bad_input")};
-}
-
-void read_event(const std::string& line, Listener& listener) {
-  if (const auto error = error_in_event(line)) {
-    if (error->is_bad_input) throw UserError("{}", error->text);
-    throw std::runtime_error(error->text);
-  }
-  const Json event = parse_json(line, "paceline-worker's output");
-  const Json& kind = event.at("event");
-  if (kind == "agenda") {
-    listener.on_agenda(event.at("agenda"));
-  } else if (kind == "machine") {
-    listener.on_machine(event.at("machine"));
-  } else if (kind == "start") {
-    listener.on_start(event.at("index"));
-  } else if (kind == "result") {
-    listener.on_result(event.at("index"), event.at("result"));
-  } else if (kind == "verdict") {
-    listener.on_verdict(event.at("index"), event.at("verdict"), event.at("final"));
-  } else if (kind == "warning") {
-    listener.on_warning(event.at("text"));
-  } else if (kind == "note") {
-    listener.on_note(event.at("text"));
-  } else if (kind == "answer") {
-    listener.on_answer(event.at("text"));
-  } else if (kind == "used_code") {
-    listener.on_used_code(event.at("identities").get<Settings>());
-  }
+Event event_from_line(const std::string& line) {
+  const Json json = upgraded_event(parse_json(line, "paceline-worker's output"));
+  return read_event(json, std::ranges::find(event_names, json.at("event").get<std::string>()) -
+                              event_names.begin());
 }
 
 }  // namespace paceline

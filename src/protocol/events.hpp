@@ -1,76 +1,111 @@
-// Hears what measuring finds, as it goes. An index is that of a plan's task or pair.
+// What carrying out a job reports, as it goes. Events flow one way, and nothing answers them.
 #pragma once
 
-#include <string>
-
+#include <functional>
+#include <variant>
 #include "model/comparison.hpp"
 
 namespace paceline {
 
-// What a command has found to do on one machine, once its programs are built.
-struct Agenda {
-  std::vector<CaseId> cases;  // the plan's tasks or pairs
+namespace event {
+
+// The programs are built, and this is what will be measured.
+struct Prepared {
+  std::vector<CaseId> cases;  // the plan's tasks or pairs, which an `index` below counts
   double budget = 0;
+  Settings builds;  // what each program is known by, so that --resume notices a change
 
   // Of a run.
   std::vector<Result> failures;  // cases that cannot be measured
   Settings toolchain;
   std::string revision;
-  Settings builds;  // what each program is known by, so that --resume notices a change
 
-  // Of a comparison: its header, and the cases that are settled without measuring. A bisection
-  // tells only its outcome.
+  // Of a comparison: its header, and the cases that are settled without measuring.
   Comparison comparison;
-  std::string conclusion;
 };
 
-class Listener {
- public:
-  virtual ~Listener() = default;
-
-  virtual void on_agenda(const Agenda& /*agenda*/) {}
-  // Asked after `on_agenda`, on the machine itself. The plan then has only the wanted cases.
-  virtual bool wants(const CaseId& /*id*/) const { return true; }
-
-  virtual void on_machine(const Machine& /*machine*/) {}
-  virtual void on_start(std::size_t /*index*/) {}
-  // A later result for the same index takes the place of the earlier one.
-  virtual void on_result(std::size_t /*index*/, const Result& /*result*/) {}
-  virtual void on_verdict(std::size_t /*index*/, const CaseVerdict& /*verdict*/, bool /*final*/) {}
-  virtual void on_warning(const std::string& /*text*/) {}  // belongs in the record
-  virtual void on_note(const std::string& /*text*/) {}     // only for the console
-  virtual void on_answer(const std::string& /*text*/) {}   // or a queue's receipt
-  // Files that programs turn out to run, by path, each with what it is known by: nothing, if the
-  // program has just written it.
-  virtual void on_used_code(const Settings& /*identities*/) {}
-
-  // A moment has passed without news.
-  virtual void on_wait() {}
+struct OnMachine {
+  Machine machine;
 };
 
-// Passes everything on. A derived class changes some of it first.
-class Forwarder : public Listener {
- public:
-  explicit Forwarder(Listener& next) : next_(&next) {}
-
-  void on_agenda(const Agenda& agenda) override { next_->on_agenda(agenda); }
-  bool wants(const CaseId& id) const override { return next_->wants(id); }
-  void on_machine(const Machine& machine) override { next_->on_machine(machine); }
-  void on_start(std::size_t index) override { next_->on_start(index); }
-  void on_result(std::size_t index, const Result& result) override {
-    next_->on_result(index, result);
-  }
-  void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override {
-    next_->on_verdict(index, verdict, final);
-  }
-  void on_warning(const std::string& text) override { next_->on_warning(text); }
-  void on_note(const std::string& text) override { next_->on_note(text); }
-  void on_answer(const std::string& text) override { next_->on_answer(text); }
-  void on_used_code(const Settings& identities) override { next_->on_used_code(identities); }
-  void on_wait() override { next_->on_wait(); }
-
- private:
-  Listener* next_;
+struct Started {
+  std::size_t index = 0;
 };
+
+// A later one with the same index takes its place.
+struct Measured {
+  std::size_t index = 0;
+  Result result;
+};
+
+struct Judged {
+  std::size_t index = 0;
+  CaseVerdict verdict;
+  bool final = true;
+};
+
+// It belongs in the record.
+struct Warning {
+  std::string text;
+};
+
+// It is only for the console.
+struct Note {
+  std::string text;
+};
+
+// Files that programs turn out to run, by path, each with what it is known by: nothing, if the
+// program has just written it.
+struct UsedCode {
+  Settings identities;
+};
+
+struct Bisected {
+  std::string conclusion;  // some lines of text
+  Comparison comparison;   // the culprit against its parent; BAD against GOOD if there is none
+};
+
+struct Cleaned {
+  std::uintmax_t bytes = 0;
+};
+
+// Slurm has accepted the job.
+struct Submitted {};
+
+// The last event of another paceline, which has done its work or has not.
+struct Finished {};
+struct Failed {
+  std::string error;
+  bool is_bad_input = false;
+};
+
+// A moment has passed without news.
+struct Idle {};
+
+}  // namespace event
+
+using Event =
+    std::variant<event::Prepared, event::OnMachine, event::Started, event::Measured, event::Judged,
+                 event::Warning, event::Note, event::UsedCode, event::Bisected, event::Cleaned,
+                 event::Submitted, event::Finished, event::Failed, event::Idle>;
+
+using EventSink = std::function<void(Event)>;
+
+// Calls the one of the handlers that takes the event's type, if there is one.
+template <typename AnyEvent, typename... Handlers>
+void on_event(AnyEvent& event, const Handlers&... handlers) {
+  const auto offer = [](auto& held, const auto& handler) {
+    if constexpr (std::is_invocable_v<decltype(handler), decltype(held)>) handler(held);
+  };
+  std::visit([&](auto& held) { (offer(held, handlers), ...); }, event);
+}
+
+// As a UserError if it was one.
+[[noreturn]] void rethrow(const event::Failed& failed);
+
+void mask_secrets(event::Prepared& prepared);
+
+// Programs get the real values of secrets. `next` sees only masks.
+EventSink masking(EventSink next);
 
 }  // namespace paceline

@@ -14,9 +14,9 @@ class Host {
   virtual std::string answer(const Query& query) = 0;
 
   // Throws if the worker itself dies; a failing case is only an event.
-  virtual void measure(const Plan& plan, Listener& listener) = 0;
+  virtual void measure(const Plan& plan, const EventSink& events) = 0;
 
-  // For an Agenda: the programs behind commands that are the other machine's own.
+  // For `event::Prepared`: the programs behind commands that are the other machine's own.
   virtual Settings identify_own_programs(const std::vector<Program>& /*programs*/) { return {}; }
 
   // Only puts the programs in place.

@@ -11,17 +11,17 @@
 namespace paceline {
 namespace {
 
-void run_worker(Plan plan, Listener& listener) {
+void run_worker(Plan plan, const EventSink& events) {
   const PrivateCopies copies(plan);
   Child worker({.argv = {own_folder() / "paceline-worker"}}, Link::standard);
   worker.send(plan_to_line(plan) + "\n");
   for (;;) {
     if (const auto line = worker.read_line(after_seconds(0.5))) {
-      read_event(copies.with_original_paths(*line), listener);
+      events(event_from_line(copies.with_original_paths(*line)));
     } else if (worker.has_ended()) {
       break;
     } else {
-      listener.on_wait();
+      events(event::Idle{});
     }
   }
   const Exit exit = worker.wait(no_deadline);
@@ -38,9 +38,9 @@ std::string LocalHost::answer(const Query& query) {
   return answer_query(query);
 }
 
-void LocalHost::measure(const Plan& plan, Listener& listener) {
+void LocalHost::measure(const Plan& plan, const EventSink& events) {
   try {
-    run_worker(plan, listener);
+    run_worker(plan, events);
   } catch (...) {
     remove_abandoned_folders(plan.reference_folder);  // a worker that is killed leaves its own
     throw;

@@ -8,7 +8,7 @@ namespace paceline {
 class LocalHost : public Host {
  public:
   std::string answer(const Query& query) override;
-  void measure(const Plan& plan, Listener& listener) override;
+  void measure(const Plan& plan, const EventSink& events) override;
 };
 
 }  // namespace paceline

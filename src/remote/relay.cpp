@@ -11,26 +11,25 @@
 namespace paceline {
 namespace {
 
-class Translator : public Forwarder {
+class Translator {
  public:
-  Translator(const RemoteMachine& remote, std::string directory, fs::path log_folder,
-             Listener& next)
-      : Forwarder(next),
-        remote_(&remote),
-        directory_(std::move(directory)),
-        log_folder_(std::move(log_folder)) {}
+  Translator(const RemoteMachine& remote, std::string directory, fs::path log_folder)
+      : remote_(&remote), directory_(std::move(directory)), log_folder_(std::move(log_folder)) {}
 
-  void on_agenda(const Agenda& remote) override {
-    Agenda agenda = remote;
-    for (Result& failure : agenda.failures) failure = translated(failure);
-    for (CaseVerdict& verdict : agenda.comparison.cases) verdict = translated(verdict);
-    Forwarder::on_agenda(agenda);
-  }
-  void on_result(std::size_t index, const Result& result) override {
-    Forwarder::on_result(index, translated(result));
-  }
-  void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override {
-    Forwarder::on_verdict(index, translated(verdict), final);
+  Event operator()(Event event) {
+    on_event(
+        event,
+        [&](event::Prepared& prepared) {
+          for (Result& failure : prepared.failures) translate(failure);
+          for (CaseVerdict& verdict : prepared.comparison.cases) translate(verdict);
+        },
+        [&](event::Bisected& bisected) {
+          for (CaseVerdict& verdict : bisected.comparison.cases) translate(verdict);
+        },
+        [&](event::Measured& measured) { translate(measured.result); },
+        [&](event::Judged& judged) { translate(judged.verdict); },
+        [](const event::Failed& failed) { rethrow(failed); });
+    return event;
   }
 
   // Only after measuring, which a call would disturb.
@@ -69,14 +68,13 @@ class Translator : public Forwarder {
     return remote_->shell->pasteable(shell_line({"cd", directory_}) + " && " + line);
   }
 
-  Result translated(Result result) {
+  void translate(Result& result) {
     result.command = local_line(result.command);
     result.log = local_log(result.log);
-    return result;
   }
 
   // A failure's note holds its command, and ends in "see LOG".
-  CaseVerdict translated(CaseVerdict verdict) {
+  void translate(CaseVerdict& verdict) {
     constexpr std::string_view see = "see ";
     for (std::string* command : {&verdict.base_command, &verdict.next_command}) {
       if (command->empty()) continue;
@@ -88,7 +86,6 @@ class Translator : public Forwarder {
       const std::size_t start = at + see.size();
       verdict.note = verdict.note.substr(0, start) + local_log(verdict.note.substr(start));
     }
-    return verdict;
   }
 
   const RemoteMachine* remote_;
@@ -97,27 +94,43 @@ class Translator : public Forwarder {
   Strings logs_;
 };
 
-}  // namespace
-
-void relay_events(const Command& program, const std::string& input, const RemoteMachine& remote,
-                  const fs::path& log_folder, Listener& listener) {
-  Translator translator(remote, program.directory, log_folder, listener);
+// With its input on a link that stays open, and its folders made.
+ShellCall call_of(const Command& program, const std::string& input, const RemoteMachine& remote) {
   const fs::path own = remote.own_folder();
   const std::string folders =
       shell_line({"mkdir", "-p", program.directory, own / "logs", own / "references"});
-  const ShellReply reply =
-      remote.shell->run({.script = folders + " && " + program.line(),
-                         .input = input,
-                         .is_after_setup = true,
-                         .is_watched = true,
-                         .on_line = [&](const std::string& line) { read_event(line, translator); },
-                         .on_wait = [&] { listener.on_wait(); },
-                         .answer = answer_search});
-  translator.fetch_logs();
+  return {.script = folders + " && " + program.line(),
+          .input = input,
+          .is_after_setup = true,
+          .is_watched = true,
+          .answer = answer_search};
+}
+
+void require_success(const ShellReply& reply, const RemoteMachine& remote) {
   if (reply.status == 0) return;
   throw std::runtime_error(fmt::format("paceline's own program on {} exited with {}: {}",
                                        remote.shell->label(), reply.status,
                                        last_line(reply.errors)));
+}
+
+}  // namespace
+
+void relay_events(const Command& program, const std::string& input, const RemoteMachine& remote,
+                  const fs::path& log_folder, const EventSink& events) {
+  Translator translator(remote, program.directory, log_folder);
+  ShellCall call = call_of(program, input, remote);
+  call.on_line = [&](const std::string& line) { events(translator(event_from_line(line))); };
+  call.on_wait = [&] { events(event::Idle{}); };
+  const ShellReply reply = remote.shell->run(call);
+  translator.fetch_logs();
+  require_success(reply, remote);
+}
+
+std::string relay_answer(const Command& program, const std::string& input,
+                         const RemoteMachine& remote) {
+  const ShellReply reply = remote.shell->run(call_of(program, input, remote));
+  require_success(reply, remote);
+  return join(reply.lines, "\n");
 }
 
 }  // namespace paceline

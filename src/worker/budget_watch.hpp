@@ -11,7 +11,7 @@ namespace paceline {
 class BudgetWatch {
  public:
   // The time counts from here.
-  BudgetWatch(const Plan& plan, const World& world, Listener& listener);
+  BudgetWatch(const Plan& plan, const World& world, const EventSink& events);
 
   double spent() const { return world_->now() - start_; }
 

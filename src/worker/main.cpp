@@ -1,5 +1,5 @@
 // paceline-worker: reads a plan from stdin, measures it, and writes events to stdout. With the
-// argument `measure` it does so over a link, and with `ask` it answers an inquiry over one.
+// argument `measure` it does so over a link, and with `ask` it answers a query over one.
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -21,15 +21,9 @@ namespace {
 
 // Storing a result can take longer than measuring the next. So a case starts only once paceline has
 // read the events before it, and a kill loses no more than two.
-class PacedListener : public paceline::Forwarder {
- public:
-  using Forwarder::Forwarder;
-
-  void on_start(std::size_t index) override {
-    for (int unread = 0; ioctl(STDOUT_FILENO, TIOCOUTQ, &unread) == 0 && unread > 0;) usleep(200);
-    Forwarder::on_start(index);
-  }
-};
+void wait_until_read() {
+  for (int unread = 0; ioctl(STDOUT_FILENO, TIOCOUTQ, &unread) == 0 && unread > 0;) usleep(200);
+}
 
 }  // namespace
 
@@ -47,26 +41,30 @@ int main(int argc, char** argv) try {
   end_with_input(is_over_link);
   learn_environment();
 
-  std::mutex writing;
-  EventWriter events([&](const std::string& event) {
-    const std::lock_guard lock(writing);
-    std::cout << event << '\n' << std::flush;
-  });
   if (mode == "ask") {
-    events.on_answer(answer_query(query_from_line(line)));
+    std::cout << answer_query(query_from_line(line)) << '\n' << std::flush;
     return 0;
   }
+
+  std::mutex writing;
+  const EventSink events = [&](const Event& event) {
+    const std::string text = event_to_line(event);
+    const std::lock_guard lock(writing);
+    std::cout << text << '\n' << std::flush;
+  };
   Plan plan = plan_from_line(line);
   line = std::string();
-  events.on_machine(this_machine());
+  events(event::OnMachine{this_machine()});
   const bool has_work = !plan.tasks.empty() || !plan.pairs.empty();
   ProgramWatch watch(plan, events);
   const Descriptor machine_lock =
       plan.waits_for_lock && has_work ? lock_for_measuring(events) : Descriptor();
   const std::optional<PrivateFolder> references = place_references(plan);
   const World world = watch.guard(real_world(plan));
-  PacedListener paced(events);
-  measure_tasks(plan, world, paced);
+  measure_tasks(plan, world, [&](Event event) {
+    if (std::holds_alternative<event::Started>(event)) wait_until_read();
+    events(std::move(event));
+  });
   measure_pairs(plan, world, events);
   return 0;
 } catch (const std::exception& error) {

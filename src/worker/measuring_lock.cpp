@@ -6,9 +6,9 @@
 
 namespace paceline {
 
-Descriptor lock_for_measuring(Listener& listener) {
+Descriptor lock_for_measuring(const EventSink& events) {
   Descriptor machine_lock =
-      lock_machine(Work::measuring, [&](const std::string& text) { listener.on_note(text); });
+      lock_machine(Work::measuring, [&](const std::string& text) { events(event::Note{text}); });
   setenv(held_lock_variable, machine_lock_file().c_str(), 1);
   return machine_lock;
 }

@@ -7,6 +7,6 @@
 namespace paceline {
 
 // The turn lasts while the descriptor is open. The programs that are started from now on share it.
-Descriptor lock_for_measuring(Listener& listener);
+Descriptor lock_for_measuring(const EventSink& events);
 
 }  // namespace paceline

@@ -17,12 +17,12 @@ constexpr int spare_rounds = 4;
 
 class Tournament {
  public:
-  Tournament(const Plan& plan, const World& world, Listener& listener)
+  Tournament(const Plan& plan, const World& world, const EventSink& events)
       : plan_(&plan),
         world_(&world),
-        listener_(&listener),
+        events_(&events),
         chance_(plan.order_seed),
-        watch_(plan, world, listener) {
+        watch_(plan, world, events) {
     paired_cases_.reserve(plan.pairs.size());
     for (const Pair& pair : plan.pairs) paired_cases_.emplace_back(plan, pair);
   }
@@ -63,7 +63,7 @@ class Tournament {
     };
     for (std::size_t index = 0; index < paired_cases_.size(); ++index) {
       PairedCase& paired = paired_cases_[index];
-      listener_->on_start(index);
+      (*events_)(event::Started{index});
       const Measured base = base_runner.run(paired.pair().base, options, sampling);
       paired.take_checks(base, next_runner.run(paired.pair().next, options, sampling));
       report(paired);
@@ -80,10 +80,10 @@ class Tournament {
     const int rounds = paired_cases_.front().fewest_rounds();
     warned_ = round_seconds * rounds > plan_->budget;
     if (!warned_) return;
-    listener_->on_warning(
+    (*events_)(event::Warning{
         fmt::format("a budget of {:.3g} s cannot cover the {} rounds that any verdict needs, which "
                     "take at least {:.3g} s",
-                    plan_->budget, rounds, round_seconds * rounds));
+                    plan_->budget, rounds, round_seconds * rounds)});
   }
 
   bool has_time(int round, const PairedCase& paired) const {
@@ -120,12 +120,13 @@ class Tournament {
   }
 
   void report(PairedCase& paired) {
-    listener_->on_verdict(&paired - paired_cases_.data(), paired.next_report(), !paired.is_open());
+    (*events_)(event::Judged{static_cast<std::size_t>(&paired - paired_cases_.data()),
+                             paired.next_report(), !paired.is_open()});
   }
 
   const Plan* plan_;
   const World* world_;
-  Listener* listener_;
+  const EventSink* events_;
   std::mt19937_64 chance_;
   std::vector<PairedCase> paired_cases_;
   std::vector<PairedCase*> open_;
@@ -137,8 +138,8 @@ class Tournament {
 
 }  // namespace
 
-void measure_pairs(const Plan& plan, const World& world, Listener& listener) {
-  if (!plan.pairs.empty()) Tournament(plan, world, listener).run();
+void measure_pairs(const Plan& plan, const World& world, const EventSink& events) {
+  if (!plan.pairs.empty()) Tournament(plan, world, events).run();
 }
 
 }  // namespace paceline

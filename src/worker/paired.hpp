@@ -7,6 +7,6 @@
 
 namespace paceline {
 
-void measure_pairs(const Plan& plan, const World& world, Listener& listener);
+void measure_pairs(const Plan& plan, const World& world, const EventSink& events);
 
 }  // namespace paceline

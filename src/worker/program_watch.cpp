@@ -45,7 +45,7 @@ class ProgramWatch::Guard : public ForwardingSession {
     const auto call_again = [&] { guarded([&] { session_->sample(0); }); };
     if (const auto file = watch_->used_.changed_code(index_, call_again)) throw changed(*file);
     if (const Settings news = watch_->used_.take_news(); !news.empty())
-      watch_->listener_->on_used_code(news);
+      (*watch_->events_)(event::UsedCode{news});
     return slice;
   }
 
@@ -69,7 +69,7 @@ class ProgramWatch::Guard : public ForwardingSession {
   std::size_t index_ = 0;
 };
 
-ProgramWatch::ProgramWatch(const Plan& plan, Listener& listener) : listener_(&listener) {
+ProgramWatch::ProgramWatch(const Plan& plan, const EventSink& events) : events_(&events) {
   ProgramFiles search;
   for (const Program& program : plan.programs) {
     Watched& watched = programs_.emplace_back();

@@ -10,7 +10,7 @@ namespace paceline {
 class ProgramWatch {
  public:
   // The files as they are now are the ones to measure.
-  ProgramWatch(const Plan& plan, Listener& listener);
+  ProgramWatch(const Plan& plan, const EventSink& events);
 
   // Its sessions throw CaseEnded in place of a sample of other code. They must not outlive this.
   World guard(World world);
@@ -35,7 +35,7 @@ class ProgramWatch {
   void find_outputs(const Program& program, Watched& watched);
   static void require_unchanged(const Watched& program);
 
-  Listener* listener_;
+  const EventSink* events_;
   UsedCode used_;
   Files files_;                    // that commands name
   std::vector<Watched> programs_;  // as in the plan

@@ -26,13 +26,13 @@ double share_of_each(const Plan& plan) {
 // Each pass visits every open case once, so that a case's samples are spread over the whole run.
 class Passes {
  public:
-  Passes(const Plan& plan, const World& world, Listener& listener)
+  Passes(const Plan& plan, const World& world, const EventSink& events)
       : plan_(&plan),
         world_(&world),
-        listener_(&listener),
+        events_(&events),
         share_(share_of_each(plan)),
         left_(share_ * static_cast<double>(plan.tasks.size())),
-        watch_(plan, world, listener),
+        watch_(plan, world, events),
         mover_(world) {}
 
   void run() {
@@ -70,7 +70,7 @@ class Passes {
         still_open.push_back(std::move(each));
         continue;
       }
-      if (each.wants_visit()) listener_->on_result(index_of(each), each.report(false));
+      if (each.wants_visit()) (*events_)(event::Measured{index_of(each), each.report(false)});
       left_ -= each.spent();
       --sharing;
     }
@@ -94,16 +94,17 @@ class Passes {
 
   // A run that is interrupted keeps what has been reported.
   void visit(SampledCase& each, CaseRunner& runner) {
-    listener_->on_start(index_of(each));
+    (*events_)(event::Started{index_of(each)});
     each.visit(runner);
-    if (each.is_due_report()) listener_->on_result(index_of(each), each.report(each.wants_visit()));
+    if (each.is_due_report())
+      (*events_)(event::Measured{index_of(each), each.report(each.wants_visit())});
   }
 
   std::size_t index_of(const SampledCase& each) const { return &each.task() - plan_->tasks.data(); }
 
   const Plan* plan_;
   const World* world_;
-  Listener* listener_;
+  const EventSink* events_;
   double share_;  // seconds
   double left_;   // seconds, for the open cases together, with what they have spent
   BudgetWatch watch_;
@@ -113,8 +114,8 @@ class Passes {
 
 }  // namespace
 
-void measure_tasks(const Plan& plan, const World& world, Listener& listener) {
-  if (!plan.tasks.empty()) Passes(plan, world, listener).run();
+void measure_tasks(const Plan& plan, const World& world, const EventSink& events) {
+  if (!plan.tasks.empty()) Passes(plan, world, events).run();
 }
 
 }  // namespace paceline

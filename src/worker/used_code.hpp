@@ -28,7 +28,7 @@ class UsedCode {
   std::optional<fs::path> changed_code(std::size_t program,
                                        const std::function<void()>& call_again);
 
-  // For `Listener::on_used_code`: the files learnt since this was last called.
+  // For `event::UsedCode`: the files learnt since this was last called.
   Settings take_news() { return std::exchange(news_, {}); }
 
  private:

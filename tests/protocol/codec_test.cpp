@@ -61,23 +61,32 @@ TEST(WorkerProtocol, AnArgumentThatIsNotUtf8ArrivesByteForByte) {
   EXPECT_EQ(plan_from_line(plan_to_line(plan)).programs.at(0).command.argv.at(1), "caf\xe9.txt");
 }
 
-TEST(WorkerProtocol, EveryEventIsHeardAsItWasTold) {
-  Strings told;
-  EventWriter teller([&](const std::string& line) { told.push_back(line); });
-  teller.on_machine(test::full_provenance().machines.at("node"));
-  teller.on_start(3);
-  for (const Result& result : test::full_run().results) teller.on_result(4, result);
-  for (const CaseVerdict& verdict : test::full_comparison().cases) {
-    teller.on_verdict(5, verdict, std::isnan(verdict.ratio));
-  }
-  teller.on_warning("two\nlines");
+TEST(WorkerProtocol, EveryEventArrivesAsItWasSent) {
+  const Comparison comparison = test::full_comparison();
+  const Result result = test::full_run().results.at(0);
+  const std::vector<Event> events{
+      event::Prepared{{result.id}, 2, {{"a", "b"}}, {result}, {{"cxx", "c"}}, "abc", comparison},
+      event::OnMachine{test::full_provenance().machines.at("node")},
+      event::Started{3},
+      event::Measured{4, result},
+      event::Judged{5, comparison.cases.at(0), false},
+      event::Warning{"two\nlines"},
+      event::Note{"note"},
+      event::UsedCode{{{"/lib", "1"}}},
+      event::Bisected{"found", comparison},
+      event::Cleaned{7},
+      event::Submitted{},
+      event::Finished{},
+      event::Failed{"why", true},
+      event::Idle{}};
+  ASSERT_EQ(events.size(), std::variant_size_v<Event>);
 
-  Strings heard;
-  EventWriter hearer([&](const std::string& line) { heard.push_back(line); });
-  for (const std::string& line : told) read_event(line, hearer);
-  EXPECT_EQ(told.size(), 7);
-  EXPECT_EQ(heard, told);
-  EXPECT_EQ(join(told).find('\n'), std::string::npos);
+  for (const Event& sent : events) {
+    const std::string line = event_to_line(sent);
+    EXPECT_EQ(line.find('\n'), std::string::npos);
+    EXPECT_EQ(event_from_line(line).index(), sent.index()) << line;
+    EXPECT_EQ(event_to_line(event_from_line(line)), line);
+  }
 }
 
 }  // namespace

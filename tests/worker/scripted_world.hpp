@@ -48,7 +48,7 @@ struct Script {
   int visits = 0;
 };
 
-class ScriptedWorld : public Listener {
+class ScriptedWorld {
  public:
   std::size_t add_program(const std::string& name) {
     plan.programs.push_back({.command = {.argv = {name}}});
@@ -78,8 +78,8 @@ class ScriptedWorld : public Listener {
                             now += seconds_per_move;
                           },
                       .time_reference_loop = time_reference_loop};
-    measure_tasks(plan, world, *this);
-    measure_pairs(plan, world, *this);
+    measure_tasks(plan, world, std::ref(*this));
+    measure_pairs(plan, world, std::ref(*this));
   }
 
   // Of sampling, in all of its visits.
@@ -89,21 +89,20 @@ class ScriptedWorld : public Listener {
     return seconds;
   }
 
-  void on_result(std::size_t index, const Result& result) override {
-    results[index] = result;
-    reports.push_back(result);
-  }
-  void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override {
-    late_verdicts += static_cast<int>(verdicts.contains(index));
-    if (final) {
-      verdicts[index] = verdict;
-    } else {
-      interim.push_back(verdict);
-    }
-  }
-  void on_warning(const std::string& text) override {
-    warnings.push_back(text);
-    visits_before_warning = visits.size();
+  void operator()(const Event& event) {
+    on_event(
+        event,
+        [&](const event::Measured& measured) {
+          reports.push_back(results[measured.index] = measured.result);
+        },
+        [&](const event::Judged& judged) {
+          late_verdicts += static_cast<int>(verdicts.contains(judged.index));
+          (judged.final ? verdicts[judged.index] : interim.emplace_back()) = judged.verdict;
+        },
+        [&](const event::Warning& warning) {
+          warnings.push_back(warning.text);
+          visits_before_warning = visits.size();
+        });
   }
 
   Plan plan;

@@ -25,31 +25,21 @@ Request unibench_request(const UnibenchEntry& entry, Request request) {
   return request;
 }
 
-class ResultCollector : public Listener {
- public:
-  explicit ResultCollector(Console& console) : console_(&console) {}
-
-  void on_agenda(const Agenda& agenda) override { results = agenda.failures; }
-  void on_note(const std::string& text) override { console_->note(text); }
-  void on_result(std::size_t /*index*/, const Result& result) override {
-    results.push_back(result);
-  }
-
-  std::vector<Result> results;
-
- private:
-  Console* console_;
-};
-
 std::vector<Result> results_of_entry(Errand::Kind kind, const UnibenchEntry& entry,
                                      const Request& request, Context& context) {
   const Errand errand{.kind = kind,
                       .request = unibench_request(entry, request),
                       .threshold = entry.threshold_percent / 100,
                       .place = entry.suite + "/" + entry.name};
-  ResultCollector collector(context.console());
-  dispatch_to_one(errand, collector, context);
-  return collector.results;
+  std::vector<Result> results;
+  const auto collect = [&](const Event& event) {
+    on_event(
+        event, [&](const event::Prepared& prepared) { results = prepared.failures; },
+        [&](const event::Measured& measured) { results.push_back(measured.result); },
+        [&](const event::Note& note) { context.console().note(note.text); });
+  };
+  dispatch_to_one(errand, collect, context);
+  return results;
 }
 
 double metric_or_zero(const Result& result, const std::string& name) {

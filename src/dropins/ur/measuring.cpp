@@ -22,7 +22,7 @@ constexpr const char* built_in_sycl_suite = "overhead";
 
 struct StoppedAtFailure : std::exception {};
 
-class UrRecorder : public Listener {
+class UrRecorder {
  public:
   UrRecorder(Run& run, const UrRequest& ur, Context& context)
       : run_(&run),
@@ -37,20 +37,25 @@ class UrRecorder : public Listener {
     plan_ = &plan;
     current_ = 0;
     console_->begin("measuring " + counted(plan.tasks.size(), "case"));
-    LocalHost().measure(plan, *this);
+    LocalHost().measure(plan, [&](const Event& event) {
+      on_event(
+          event, [&](const event::OnMachine& on) { on_machine(on.machine); },
+          [&](const event::Note& note) { on_note(note.text); },
+          [&](const event::Started& started) { on_start(started.index); },
+          [&](const event::Measured& measured) { on_result(0, measured.result); },
+          [&](event::Idle /*idle*/) { on_wait(); });
+    });
   }
 
   void finish() { store_.finish(id_, Run{run_->about}); }
 
-  void on_machine(const Machine& machine) override {
-    run_->about.machines[local_machine] = machine;
-  }
-  void on_note(const std::string& text) override { console_->note(text); }
-  void on_start(std::size_t index) override {
+  void on_machine(const Machine& machine) { run_->about.machines[local_machine] = machine; }
+  void on_note(const std::string& text) { console_->note(text); }
+  void on_start(std::size_t index) {
     current_ = index;
     on_wait();
   }
-  void on_result(std::size_t /*index*/, const Result& result) override {
+  void on_result(std::size_t /*index*/, const Result& result) {
     store_.add(id_, result);
     const bool is_new = !places_.has(result.id);
     places_.put(result);
@@ -60,7 +65,7 @@ class UrRecorder : public Listener {
     }
     if (ur_->stops_at_failure && result.is_failure()) throw StoppedAtFailure();
   }
-  void on_wait() override {
+  void on_wait() {
     console_->progress(static_cast<double>(current_), static_cast<double>(plan_->tasks.size()),
                        plan_->tasks.at(current_).id.name());
   }

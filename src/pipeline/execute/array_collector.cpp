@@ -17,12 +17,11 @@ constexpr double arrival_seconds = 3;
 }  // namespace
 
 ArrayCollector::ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_folder,
-                               Listener& listener)
-    : Forwarder(listener),
-      folder_(std::move(folder)),
+                               EventSink events)
+    : folder_(std::move(folder)),
       array_(std::move(array)),
       log_folder_(std::move(log_folder)),
-      listener_(&listener) {
+      events_(std::move(events)) {
   const Errand errand = errand_from_bytes(read_file(folder_.errand()));
   is_comparison_ = errand.kind == Errand::Kind::ab;
   jobs_.resize(errand.jobs);
@@ -30,29 +29,44 @@ ArrayCollector::ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_
 
 void ArrayCollector::read_events() {
   for (int index = 0; index < std::ssize(jobs_); ++index) read_events_of(index);
-  has_agenda();
+  is_announced();
 }
 
 void ArrayCollector::read_events_of(int index) {
   Job& job = jobs_[index];
   if (job.is_over) return;
-  reading_ = &job;
   std::ifstream stream(folder_.events(index), std::ios::binary);
   stream.seekg(job.read);
   // A line without its end is still being written.
   for (std::string line; !job.is_over && std::getline(stream, line) && !stream.eof();) {
     job.read += std::ssize(line) + 1;
     job.has_run = true;
-    const std::optional<EventError> error = error_in_event(line);
-    if (!error) {
-      read_event(line, *this);
-    } else if (error->is_bad_input && !has_agenda()) {
-      throw UserError("{}", error->text);
-    } else {
-      job.is_over = true;
-      job.reason = "stopped: " + error->text;
-    }
+    take(event_from_line(line), job);
   }
+}
+
+void ArrayCollector::take(Event event, Job& job) {
+  bool is_passed_on = true;
+  const auto end = [&](const std::string& reason) {
+    job.is_over = true;
+    job.reason = reason;
+    is_passed_on = false;
+  };
+  on_event(
+      event,
+      [&](const event::OnMachine& on) {
+        take_machine(on.machine);
+        is_passed_on = false;
+      },
+      [&](event::Measured& each) { is_passed_on = place_case(each.result.id, each.index); },
+      [&](event::Judged& each) { is_passed_on = place_case(each.verdict.id, each.index); },
+      [&](const event::Bisected& /*outcome*/) { has_bisected_ = true; },
+      [&](event::Finished /*finished*/) { end("ended without a result"); },
+      [&](const event::Failed& failed) {
+        if (failed.is_bad_input && !is_announced()) rethrow(failed);
+        end("stopped: " + failed.error);
+      });
+  if (is_passed_on) events_(std::move(event));
 }
 
 void ArrayCollector::judge_jobs(const std::map<int, JobState>& states, double timeout) {
@@ -93,12 +107,13 @@ bool ArrayCollector::is_over() const {
 }
 
 void ArrayCollector::fail_what_is_missing() {
-  if (!has_agenda()) {
+  if (has_bisected_) return;
+  if (!is_announced()) {
     const Result failure = failure_of_job(0);
     throw std::runtime_error(fmt::format("nothing was measured: {}{}{}", failure.message,
                                          failure.log.empty() ? "" : "; see ", failure.log));
   }
-  const std::vector<CaseId>& cases = agenda_.value().cases;
+  const std::vector<CaseId>& cases = prepared_.value().cases;
   const std::vector<int> dealt = deal_cases(cases, static_cast<int>(jobs_.size()));
   std::map<int, Result> failures;
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -106,7 +121,7 @@ void ArrayCollector::fail_what_is_missing() {
     if (!failures.contains(dealt[i])) failures[dealt[i]] = failure_of_job(dealt[i]);
     Result& failure = failures[dealt[i]];
     failure.id = cases[i];
-    report_failed_case(failure, i, is_comparison_, *listener_);
+    events_(failed_case(failure, i, is_comparison_));
   }
 }
 
@@ -123,44 +138,31 @@ Result ArrayCollector::failure_of_job(int index) const {
   return failure;
 }
 
-bool ArrayCollector::has_agenda() {
-  if (agenda_) return true;
-  agenda_ = folder_.agenda();
-  if (!agenda_) return false;
-  for (std::size_t i = 0; i < agenda_->cases.size(); ++i) places_[agenda_->cases[i].name()] = i;
-  is_reported_.resize(agenda_->cases.size());
-  Forwarder::on_agenda(*agenda_);
+bool ArrayCollector::is_announced() {
+  if (prepared_) return true;
+  prepared_ = folder_.announcement();
+  if (!prepared_) return false;
+  for (std::size_t i = 0; i < prepared_->cases.size(); ++i) places_[prepared_->cases[i].name()] = i;
+  is_reported_.resize(prepared_->cases.size());
+  events_(*prepared_);
   return true;
 }
 
-// A case is reported again as it gains samples, and the last report counts.
-std::optional<std::size_t> ArrayCollector::take_case(const CaseId& id) {
-  if (!has_agenda()) return std::nullopt;
-  const auto place = places_.find(id.name());
-  if (place == places_.end()) return std::nullopt;
-  is_reported_[place->second] = true;
-  return place->second;
+// Gives it its index among the announced cases. It is reported again as it gains samples, and the
+// last report counts.
+bool ArrayCollector::place_case(const CaseId& id, std::size_t& index) {
+  if (!is_announced() || !places_.contains(id.name())) return false;
+  index = places_.at(id.name());
+  is_reported_[index] = true;
+  return true;
 }
 
-void ArrayCollector::on_machine(const Machine& machine) {
-  if (!machine_ && has_agenda()) Forwarder::on_machine(machine_.emplace(machine));
+void ArrayCollector::take_machine(const Machine& machine) {
+  if (!machine_ && is_announced()) events_(event::OnMachine{machine_.emplace(machine)});
   if (!machine_ || machine_->cpu == machine.cpu) return;
-  Forwarder::on_warning(
+  events_(event::Warning{
       fmt::format("the nodes differ ({} and {}); choose like ones with --slurm-option",
-                  machine_->cpu, machine.cpu));
-}
-
-void ArrayCollector::on_result(std::size_t /*index*/, const Result& result) {
-  if (const auto place = take_case(result.id)) Forwarder::on_result(*place, result);
-}
-
-void ArrayCollector::on_verdict(std::size_t /*index*/, const CaseVerdict& verdict, bool final) {
-  if (const auto place = take_case(verdict.id)) Forwarder::on_verdict(*place, verdict, final);
-}
-
-void ArrayCollector::on_answer(const std::string& /*text*/) {
-  reading_->is_over = true;
-  reading_->reason = "ended without a result";
+                  machine_->cpu, machine.cpu)});
 }
 
 }  // namespace paceline

@@ -9,9 +9,9 @@
 
 namespace paceline {
 
-class ArrayCollector : private Forwarder {
+class ArrayCollector {
  public:
-  ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_folder, Listener& listener);
+  ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_folder, EventSink events);
 
   // Throws UserError if a job refuses the request before any has accepted it.
   void read_events();
@@ -21,7 +21,7 @@ class ArrayCollector : private Forwarder {
 
   bool is_over() const;
   // Whether the jobs have accepted the request, so that they may hold results.
-  bool has_begun() const { return agenda_.has_value(); }
+  bool has_begun() const { return prepared_ || has_bisected_; }
 
   // Each case without a result fails with its job's reason. Throws if no job got as far as cases.
   void fail_what_is_missing();
@@ -37,24 +37,21 @@ class ArrayCollector : private Forwarder {
 
   void read_events_of(int index);
   void judge_job(int index, const JobState& state, double timeout);
-  bool has_agenda();
-  std::optional<std::size_t> take_case(const CaseId& id);
+  bool is_announced();
+  void take(Event event, Job& job);
+  void take_machine(const Machine& machine);
+  bool place_case(const CaseId& id, std::size_t& index);
   Result failure_of_job(int index) const;
-
-  void on_machine(const Machine& machine) override;
-  void on_result(std::size_t index, const Result& result) override;
-  void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override;
-  void on_answer(const std::string& text) override;
 
   ArrayFolder folder_;
   JobArray array_;
   fs::path log_folder_;
-  Listener* listener_;
+  EventSink events_;
   bool is_comparison_ = false;
   std::vector<Job> jobs_;
-  Job* reading_ = nullptr;
-  std::optional<Agenda> agenda_;
-  std::unordered_map<std::string, std::size_t> places_;  // of the agenda's cases, by name
+  bool has_bisected_ = false;
+  std::optional<event::Prepared> prepared_;
+  std::unordered_map<std::string, std::size_t> places_;  // of its cases, by name
   std::vector<bool> is_reported_;                        // by place
   std::optional<Machine> machine_;
 };

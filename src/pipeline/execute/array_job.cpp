@@ -97,7 +97,7 @@ void submit_errand(Errand errand, const ArrayFolder& folder, const Address& addr
 
 // Files are read more often than Slurm is asked, and both less often as time passes.
 void await_array(ArrayCollector& collector, const JobArray& array, double timeout,
-                 Listener& listener) {
+                 const EventSink& events) {
   const Clock::time_point start = Clock::now();
   Clock::time_point asked = start;
   Clock::time_point answered = start;
@@ -112,7 +112,7 @@ void await_array(ArrayCollector& collector, const JobArray& array, double timeou
         throw LinkLost("Slurm does not answer");
       }
     }
-    listener.on_wait();
+    events(event::Idle{});
     sleep_unless_interrupted(pause / 10);
   }
 }
@@ -136,7 +136,7 @@ ArrayFolder folder_of_array(const Errand& errand, const Address& address, const 
 }  // namespace
 
 Ending perform_in_array(const Errand& errand, const Address& address, Context& context,
-                        Listener& listener) {
+                        const EventSink& events) {
   context.workdir();
   const ArrayFolder folder = folder_of_array(errand, address, context);
   const bool is_new = !fs::exists(folder.id());
@@ -144,13 +144,13 @@ Ending perform_in_array(const Errand& errand, const Address& address, Context& c
   try {
     if (is_new) submit_errand(errand, folder, address, context);
     const JobArray array = JobArray::parse(read_file(folder.id()));
-    listener.on_answer(array.id);
+    events(event::Submitted{});
     if (is_new && errand.request.detach) return Ending::detached;
 
-    collector.emplace(folder, array, context.workdir().area(Area::logs), listener);
+    collector.emplace(folder, array, context.workdir().area(Area::logs), events);
     collector->read_events();
     if (errand.request.detach && !collector->is_over()) return Ending::detached;
-    await_array(*collector, array, errand.request.timeout, listener);
+    await_array(*collector, array, errand.request.timeout, events);
     if (errand.kind != Errand::Kind::build) collector->fail_what_is_missing();
     Store::commit_added_cases();
   } catch (const LinkLost&) {

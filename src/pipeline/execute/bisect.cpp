@@ -30,7 +30,7 @@ class Bisector {
         context_(&context),
         last_(sides_.commits().size() - 1) {}
 
-  BisectOutcome run() {
+  event::Bisected run() {
     good_ = sides_.build(0, true);
     const Comparison whole = play_ends();
     const CaseVerdict* slower = worst_slower(whole);
@@ -164,8 +164,8 @@ class Bisector {
 
 }  // namespace
 
-BisectOutcome bisect(const BisectRequest& what, const Request& request, const Judging& judging,
-                     Context& context) {
+event::Bisected bisect(const BisectRequest& what, const Request& request, const Judging& judging,
+                       Context& context) {
   return Bisector(what, request, judging, context).run();
 }
 

@@ -12,13 +12,8 @@ struct BisectRequest {
   std::string build_command;
 };
 
-struct BisectOutcome {
-  std::string conclusion;  // some lines of text
-  Comparison comparison;   // the culprit against its parent; BAD against GOOD if there is none
-};
-
 // Nothing is stored.
-BisectOutcome bisect(const BisectRequest& what, const Request& request, const Judging& judging,
-                     Context& context);
+event::Bisected bisect(const BisectRequest& what, const Request& request, const Judging& judging,
+                       Context& context);
 
 }  // namespace paceline

@@ -11,7 +11,6 @@
 #include "model/error.hpp"
 #include "pipeline/execute/array_job.hpp"
 #include "pipeline/execute/remote_job.hpp"
-#include "protocol/codec.hpp"
 
 namespace paceline {
 namespace {
@@ -23,16 +22,16 @@ struct Courier {
   std::exception_ptr error;
   std::string complaint;
 
-  void go(Context& context, Listener& listener) {
+  void go(Context& context, const EventSink& events) {
     const Errand& errand = assignment->errand;
     try {
       if (remote) {
-        perform_remotely(errand, *remote, assignment->address, context, listener);
+        perform_remotely(errand, *remote, assignment->address, context, events);
       } else if (assignment->address.kind == Address::Kind::slurm &&
                  errand.kind != Errand::Kind::clean) {
-        assignment->ending = perform_in_array(errand, assignment->address, context, listener);
+        assignment->ending = perform_in_array(errand, assignment->address, context, events);
       } else {
-        perform_errand(errand, context, listener);
+        perform_errand(errand, context, events);
       }
     } catch (const Interrupted&) {
       assignment->ending = Ending::interrupted;
@@ -62,80 +61,46 @@ void let_namesakes_overlap(std::list<Courier>& couriers, Console& console) {
   }
 }
 
-// Passes events on under a lock, and counts the cases of all machines.
-class Meeting {
- public:
-  explicit Meeting(Console& console) : console_(&console) {}
-
-  void hear(const std::string& event, const Assignment& assignment) {
-    const std::lock_guard lock(mutex_);
-    Tally tally(*this, assignment);
-    read_event(event, tally);
-  }
-
-  void show_progress() {
-    const std::lock_guard lock(mutex_);
-    if (cases_ > 0) console_->progress(static_cast<double>(done_.size()), cases_, "all machines");
-  }
-
- private:
-  class Tally : public Forwarder {
-   public:
-    Tally(Meeting& meeting, const Assignment& assignment)
-        : Forwarder(*assignment.listener), meeting_(&meeting), label_(&assignment.address.label) {}
-
-    void on_agenda(const Agenda& agenda) override {
-      meeting_->cases_ += static_cast<double>(agenda.cases.size());
-      Forwarder::on_agenda(agenda);
-    }
-    void on_result(std::size_t index, const Result& result) override {
-      meeting_->done_.emplace(label_, index);  // a later result replaces an earlier one
-      Forwarder::on_result(index, result);
-    }
-    void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override {
-      if (final) meeting_->done_.emplace(label_, index);
-      Forwarder::on_verdict(index, verdict, final);
-    }
-    void on_note(const std::string& text) override { Forwarder::on_note(*label_ + ": " + text); }
-
-   private:
-    Meeting* meeting_;
-    const std::string* label_;
+// Each in a thread of its own. Their events are passed on one at a time.
+void send_together(std::list<Courier>& couriers, Context& context) {
+  std::mutex mutex;
+  double cases = 0;
+  std::set<std::pair<std::string, std::size_t>> done;  // by machine and index
+  const auto pass_on = [&](const Assignment& assignment, Event event) {
+    if (std::holds_alternative<event::Idle>(event)) return;
+    const std::string& label = assignment.address.label;
+    const std::lock_guard lock(mutex);
+    on_event(
+        event,
+        [&](const event::Prepared& prepared) {
+          cases += static_cast<double>(prepared.cases.size());
+        },
+        [&](const event::Measured& measured) { done.emplace(label, measured.index); },
+        [&](const event::Judged& judged) {
+          if (judged.final) done.emplace(label, judged.index);
+        },
+        [&](event::Note& note) { note.text = label + ": " + note.text; });
+    assignment.events(std::move(event));
   };
 
-  Console* console_;
-  std::mutex mutex_;
-  double cases_ = 0;
-  std::set<std::pair<const std::string*, std::size_t>> done_;  // by machine and index
-};
-
-void send_together(std::list<Courier>& couriers, Context& context) {
-  Meeting meeting(context.console());
   std::list<Context> contexts;
-  for (std::size_t i = 0; i < couriers.size(); ++i)
-    contexts.emplace_back(context.workdir_root(), context.command_line());
-  std::vector<std::future<void>> journeys;
-  auto next_context = contexts.begin();
+  std::vector<std::future<void>> threads;
   for (Courier& courier : couriers) {
-    journeys.push_back(std::async(std::launch::async, [&, &own = *next_context++] {
-      EventWriter events(
-          [&](const std::string& event) { meeting.hear(event, *courier.assignment); });
-      own.console().redirect([&](const std::string& text) { events.on_note(text); });
+    Context& own = contexts.emplace_back(context.workdir_root(), context.command_line());
+    threads.push_back(std::async(std::launch::async, [&] {
+      const EventSink events = std::bind_front(pass_on, std::cref(*courier.assignment));
+      own.console().redirect([events](const std::string& text) { events(event::Note{text}); });
       courier.go(own, events);
     }));
   }
-  for (const std::future<void>& journey : journeys) {
-    while (journey.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
-      meeting.show_progress();
+  for (const std::future<void>& thread : threads) {
+    while (thread.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+      const std::lock_guard lock(mutex);
+      if (cases > 0)
+        context.console().progress(static_cast<double>(done.size()), cases, "all machines");
+    }
   }
 }
-
-class ByteCounter : public Listener {
- public:
-  void on_answer(const std::string& text) override { bytes += std::stoull(text); }
-
-  std::uintmax_t bytes = 0;
-};
 
 void throw_unless_finished(const Context& context) {
   if (context.ending == Ending::interrupted) throw Interrupted();
@@ -156,7 +121,7 @@ void dispatch_errands(std::vector<Assignment>& assignments, Context& context) {
     couriers.push_back({&each, reach_machine(each.address, each.errand, context)});
   }
   if (couriers.size() == 1) {
-    couriers.front().go(context, *assignments.front().listener);
+    couriers.front().go(context, assignments.front().events);
   } else {
     let_namesakes_overlap(couriers, context.console());
     send_together(couriers, context);
@@ -174,25 +139,28 @@ void dispatch_errands(std::vector<Assignment>& assignments, Context& context) {
   }
 }
 
-void dispatch_to_one(Errand errand, Listener& listener, Context& context) {
+void dispatch_to_one(Errand errand, const EventSink& events, Context& context) {
   const std::vector<Address> addresses = addresses_of(errand.request.venue);
   if (addresses.size() > 1) throw UserError("this command takes one --on");
   errand.ticket = new_ticket();
-  std::vector<Assignment> assignments{{addresses.front(), errand, &listener}};
+  std::vector<Assignment> assignments{{addresses.front(), errand, events}};
   dispatch_errands(assignments, context);
   throw_unless_finished(context);
 }
 
 std::uintmax_t clean_everywhere(const Request& request, const std::string& place,
                                 Context& context) {
-  ByteCounter counter;
+  std::uintmax_t bytes = 0;
+  const EventSink counter = [&](const Event& event) {
+    on_event(event, [&](const event::Cleaned& cleaned) { bytes += cleaned.bytes; });
+  };
   for (const Address& address : addresses_of(request.venue)) {
     const Errand errand{.kind = Errand::Kind::clean, .request = request, .place = place};
-    std::vector<Assignment> assignments{{address, errand, &counter}};
+    std::vector<Assignment> assignments{{address, errand, counter}};
     dispatch_errands(assignments, context);
     throw_unless_finished(context);
   }
-  return counter.bytes;
+  return bytes;
 }
 
 std::string new_ticket() {

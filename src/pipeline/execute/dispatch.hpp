@@ -8,7 +8,7 @@ namespace paceline {
 struct Assignment {
   Address address;
   Errand errand;
-  Listener* listener;  // no two of them are called at once
+  EventSink events;  // no two of them are called at once
   Ending ending = Ending::finished;
 };
 
@@ -17,7 +17,7 @@ struct Assignment {
 void dispatch_errands(std::vector<Assignment>& assignments, Context& context);
 
 // For work that is not stored, on one machine. It finishes, or throws.
-void dispatch_to_one(Errand errand, Listener& listener, Context& context);
+void dispatch_to_one(Errand errand, const EventSink& events, Context& context);
 
 // `paceline clean`. `place` is as in an Errand. Returns the bytes that it freed.
 std::uintmax_t clean_everywhere(const Request& request, const std::string& place, Context& context);

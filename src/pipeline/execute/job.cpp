@@ -26,27 +26,16 @@ void drop_portable_twins(std::vector<Task>& tasks) {
   });
 }
 
-// The cases that stay keep their share of the budget.
-void keep_wanted(Plan& plan, const Listener& listener) {
-  const auto count = [&] { return static_cast<double>(plan.tasks.size() + plan.pairs.size()); };
-  const double before = count();
-  std::erase_if(plan.tasks, [&](const Task& task) { return !listener.wants(task.id); });
-  std::erase_if(plan.pairs, [&](const Pair& pair) { return !listener.wants(pair.next.id); });
-  if (before == 0) return;
-  plan.budget *= count() / before;
-  plan.listing_seconds *= count() / before;
-}
-
-void perform_run(const Errand& errand, Context& context, Listener& listener) {
+PreparedJob prepare_run(const Errand& errand, Context& context) {
   const bool only_builds = errand.kind == Errand::Kind::build;
   const Purpose purpose = only_builds ? Purpose::building : Purpose::measuring;
   Workload workload = std::move(prepare_workloads({errand.request}, context, purpose).front());
   if (workload.tasks.empty() && workload.failures.empty())
     throw UserError("none of the cases can run here; `paceline doctor` says what is missing");
-  Agenda agenda{.failures = workload.failures,
-                .toolchain = workload.toolchain,
-                .revision = workload.revision,
-                .builds = build_identities(workload)};
+  event::Prepared agenda{.builds = build_identities(workload),
+                         .failures = workload.failures,
+                         .toolchain = workload.toolchain,
+                         .revision = workload.revision};
 
   Plan plan = empty_plan(errand.request, context);
   plan.programs = std::move(workload.programs);
@@ -68,16 +57,10 @@ void perform_run(const Errand& errand, Context& context, Listener& listener) {
 
   for (const Task& task : plan.tasks) agenda.cases.push_back(task.id);
   agenda.builds.merge(context.host().identify_own_programs(plan.programs));
-  listener.on_agenda(agenda);
-  keep_wanted(plan, listener);
-  if (only_builds) {
-    context.host().upload(plan);
-  } else {
-    measure_and_note_inputs(plan, listener, context);
-  }
+  return {plan, agenda, {workload}};
 }
 
-void perform_ab(const Errand& errand, Context& context, Listener& listener) {
+PreparedJob prepare_ab(const Errand& errand, Context& context) {
   const Sides& sides = errand.sides;
   const std::vector<Workload> workloads =
       prepare_workloads({sides.base.request, sides.next.request}, context);
@@ -105,14 +88,12 @@ void perform_ab(const Errand& errand, Context& context, Listener& listener) {
     if (played != errand.played.end()) pair.played = played->second;
   }
 
-  Agenda agenda = agenda_of(pairing, std::move(header));
+  event::Prepared agenda = announcement_of(pairing, std::move(header));
   agenda.builds = build_identities(next);
   for (const auto& [name, identity] : build_identities(base))
     agenda.builds["the base side's " + name] = identity;
   agenda.builds.merge(context.host().identify_own_programs(plan.programs));
-  listener.on_agenda(agenda);
-  keep_wanted(plan, listener);
-  measure_and_note_inputs(plan, listener, context);
+  return {plan, agenda, workloads};
 }
 
 }  // namespace
@@ -122,17 +103,42 @@ std::vector<Request*> Errand::requests() {
   return {&request};
 }
 
-void perform_errand(const Errand& errand, Context& context, Listener& recipient) {
-  MaskingListener listener(recipient);
-  if (errand.kind == Errand::Kind::ab) {
-    perform_ab(errand, context, listener);
-  } else if (errand.kind == Errand::Kind::bisect) {
-    const BisectOutcome outcome = bisect(errand.bisect, errand.request, errand.judging, context);
-    listener.on_agenda({.comparison = outcome.comparison, .conclusion = outcome.conclusion});
-  } else if (errand.kind == Errand::Kind::clean) {
-    listener.on_answer(std::to_string(clean_workdir(errand.request, context)));
+PreparedJob prepare_errand(const Errand& errand, Context& context) {
+  return errand.kind == Errand::Kind::ab ? prepare_ab(errand, context)
+                                         : prepare_run(errand, context);
+}
+
+void keep_cases(Plan& plan, const std::function<bool(const std::string&)>& is_kept) {
+  const auto count = [&] { return static_cast<double>(plan.tasks.size() + plan.pairs.size()); };
+  const auto is_dropped = [&](const Task& task) {
+    return !is_kept(with_secrets_masked(task.id).name());
+  };
+  const double before = count();
+  std::erase_if(plan.tasks, is_dropped);
+  std::erase_if(plan.pairs, [&](const Pair& pair) { return is_dropped(pair.next); });
+  if (before == 0) return;
+  plan.budget *= count() / before;
+  plan.listing_seconds *= count() / before;
+}
+
+void execute_errand(const Errand& errand, const Plan& plan, Context& context,
+                    const EventSink& events) {
+  if (errand.kind == Errand::Kind::build) {
+    context.host().upload(plan);
   } else {
-    perform_run(errand, context, listener);
+    measure_and_note_inputs(plan, masking(events), context);
+  }
+}
+
+void perform_errand(const Errand& errand, Context& context, const EventSink& events) {
+  if (errand.kind == Errand::Kind::bisect) {
+    masking(events)(bisect(errand.bisect, errand.request, errand.judging, context));
+  } else if (errand.kind == Errand::Kind::clean) {
+    events(event::Cleaned{clean_workdir(errand.request, context)});
+  } else {
+    const PreparedJob prepared = prepare_errand(errand, context);
+    masking(events)(prepared.announcement);
+    execute_errand(errand, prepared.plan, context, events);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pipeline/execute/bisect.hpp"
+#include "pipeline/prepare/workload.hpp"
 
 namespace paceline {
 
@@ -49,7 +50,22 @@ SealedErrand seal_errand(const Errand& errand);
 // Takes that variable out of this process's environment.
 Errand unseal_errand(const std::string& bytes);
 
-// Builds here, and measures on the context's host. The recipient hears no secrets.
-void perform_errand(const Errand& errand, Context& context, Listener& recipient);
+// A run, a build or a comparison whose programs are built.
+struct PreparedJob {
+  Plan plan;
+  event::Prepared announcement;
+  std::vector<Workload> workloads;  // which keep those programs as they are
+};
+PreparedJob prepare_errand(const Errand& errand, Context& context);
+
+// The cases that stay keep their share of the budget. `is_kept` gets names with masks.
+void keep_cases(Plan& plan, const std::function<bool(const std::string&)>& is_kept);
+
+// On the context's host.
+void execute_errand(const Errand& errand, const Plan& plan, Context& context,
+                    const EventSink& events);
+
+// All of it. The events have no secrets.
+void perform_errand(const Errand& errand, Context& context, const EventSink& events);
 
 }  // namespace paceline

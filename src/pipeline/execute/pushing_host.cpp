@@ -36,24 +36,6 @@ std::string place_of_benchmark(const std::string& benchmark) {
   return folder_name_for(parts[0]) + "/" + folder_name_for(parts[1]);
 }
 
-class EmulationMarker : public Forwarder {
- public:
-  using Forwarder::Forwarder;
-
-  void on_result(std::size_t index, const Result& measured) override {
-    Result result = measured;
-    if (result.status == Status::ok) result.flags.emplace_back(emulated_flag);
-    Forwarder::on_result(index, result);
-  }
-};
-
-class AnswerTaker : public Listener {
- public:
-  void on_answer(const std::string& text) override { answer = text; }
-
-  std::string answer;
-};
-
 class PushingHost : public Host {
  public:
   PushingHost(const RemoteMachine& remote, CrossSetup setup, std::string place, Request request,
@@ -69,17 +51,20 @@ class PushingHost : public Host {
     const std::lock_guard lock(mutex_);  // devices are asked for in parallel
     Query query = local;
     pack_program(query.program, remote_->own_folder() / "asked");
-    AnswerTaker taker;
-    call_worker("ask", query_to_line(query), taker);
-    return taker.answer;
+    return relay_answer(shipped_worker().with({"ask"}), query_to_line(query) + "\n", *remote_);
   }
 
-  void measure(const Plan& plan, Listener& listener) override {
-    const std::string line = plan_to_line(packed_plan(plan));
+  void measure(const Plan& plan, const EventSink& events) override {
+    const std::string line = plan_to_line(packed_plan(plan)) + "\n";
     const bool is_emulated = !setup_.emulator.empty();
-    if (is_emulated && !plan.pairs.empty()) listener.on_warning(emulated_flag);
-    EmulationMarker marker(listener);
-    call_worker("measure", line, is_emulated ? marker : listener);
+    if (is_emulated && !plan.pairs.empty()) events(event::Warning{emulated_flag});
+    relay_events(shipped_worker().with({"measure"}), line, *remote_,
+                 context_->workdir().area(Area::logs), [&](Event event) {
+                   auto* measured = std::get_if<event::Measured>(&event);
+                   if (is_emulated && measured != nullptr && measured->result.status == Status::ok)
+                     measured->result.flags.emplace_back(emulated_flag);
+                   events(std::move(event));
+                 });
   }
 
   Settings identify_own_programs(const std::vector<Program>& programs) override {
@@ -88,7 +73,7 @@ class PushingHost : public Host {
 
   void upload(const Plan& plan) override {
     packed_plan(plan);
-    ship();
+    shipped_worker();
   }
 
  private:
@@ -203,18 +188,13 @@ class PushingHost : public Host {
     return worker;
   }
 
-  void ship() {
+  // Uploads all that is packed.
+  Command shipped_worker() {
     if (worker_.empty())
       worker_ = pack_executable(local_worker(), remote_->own_folder() / "worker", {});
     uploads_.merge(mirror_.uploads());
     upload_files(std::exchange(uploads_, {}), *remote_);
-  }
-
-  void call_worker(const std::string& mode, const std::string& line, Listener& listener) {
-    ship();
-    const Command worker{.argv = worker_, .directory = mirror_.place_of(".")};
-    relay_events(worker.with({mode}), line + "\n", *remote_, context_->workdir().area(Area::logs),
-                 listener);
+    return {.argv = worker_, .directory = mirror_.place_of(".")};
   }
 
   const RemoteMachine* remote_;

@@ -101,7 +101,7 @@ Strings pack_paceline(const RemoteMachine& remote, const fs::path& scratch, Uplo
 }
 
 void delegate_errand(Errand errand, const RemoteMachine& remote, Context& context,
-                     Listener& listener) {
+                     const EventSink& events) {
   const bool has_history = needs_history(errand);
   Mirror mirror(remote, shell_line(errand.request.whats) + (has_history ? " history" : ""));
   for (Request* request : errand.requests()) mirror.add_request(*request, has_history);
@@ -126,20 +126,20 @@ void delegate_errand(Errand errand, const RemoteMachine& remote, Context& contex
   const std::string bytes = errand_to_bytes(errand);
   relay_events(server.with({"serve", "--workdir", workdir}),
                fmt::format("{}\n{}", bytes.size(), bytes), remote,
-               context.workdir().area(Area::logs), listener);
+               context.workdir().area(Area::logs), events);
 }
 
 // Of the programs that were pushed, and of those that were built there.
 void clean_remote(const Errand& errand, const RemoteMachine& remote, bool builds_there,
-                  Context& context, Listener& listener) {
+                  Context& context, const EventSink& events) {
   const Strings& whats = errand.request.whats;
   if (whats.empty() || lower_case(whats.front()) == "all") {
-    listener.on_answer(std::to_string(remove_shipped("", remote)));
+    events(event::Cleaned{remove_shipped("", remote)});
     return;
   }
   for (const std::string& place : places_of_request(errand.request, errand.place))
-    listener.on_answer(std::to_string(remove_shipped(place, remote)));
-  if (builds_there) delegate_errand(errand, remote, context, listener);
+    events(event::Cleaned{remove_shipped(place, remote)});
+  if (builds_there) delegate_errand(errand, remote, context, events);
 }
 
 }  // namespace
@@ -164,20 +164,20 @@ std::optional<RemoteMachine> reach_machine(const Address& address, const Errand&
 }
 
 void perform_remotely(const Errand& errand, const RemoteMachine& remote, const Address& address,
-                      Context& context, Listener& listener) {
+                      Context& context, const EventSink& events) {
   const RemoteMachine here = survey_own_processor();
   const bool builds_there = builds_remotely(errand, remote, here, address);
   if (errand.kind == Errand::Kind::clean) {
-    clean_remote(errand, remote, builds_there, context, listener);
+    clean_remote(errand, remote, builds_there, context, events);
   } else if (builds_there) {
     mention_uncompiled_backends(errand, remote, context.console());
-    delegate_errand(errand, remote, context, listener);
+    delegate_errand(errand, remote, context, events);
   } else {
     const CrossSetup setup = cross_setup_for(remote, here, errand.request.venue.toolchain_file,
                                              address.kind == Address::Kind::adb, context.workdir());
     context.use_host(make_pushing_host(remote, setup, errand.place, errand.request, context),
                      setup.target);
-    perform_errand(errand, context, listener);
+    perform_errand(errand, context, events);
   }
 }
 

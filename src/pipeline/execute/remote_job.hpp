@@ -12,6 +12,6 @@ std::optional<RemoteMachine> reach_machine(const Address& address, const Errand&
                                            Context& context);
 
 void perform_remotely(const Errand& errand, const RemoteMachine& remote, const Address& address,
-                      Context& context, Listener& listener);
+                      Context& context, const EventSink& events);
 
 }  // namespace paceline

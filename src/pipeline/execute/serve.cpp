@@ -16,91 +16,124 @@
 namespace paceline {
 namespace {
 
-class JobShare : public Forwarder {
+// One task of a Slurm array.
+class ArrayTask {
  public:
-  JobShare(const Errand& errand, ArrayFolder folder, int job, Listener& events)
-      : Forwarder(events), errand_(&errand), folder_(std::move(folder)), job_(job) {}
+  ArrayTask(ArrayFolder folder, int index, EventSink events, Context& context)
+      : folder_(std::move(folder)),
+        index_(index),
+        events_(std::move(events)),
+        context_(&context),
+        errand_(unseal_errand(read_file(folder_.errand()))),
+        sources_(adopt_named_sources(folder_.path)),
+        changed_code_(code_changed_since_saving(folder_.path, context.workdir_root())) {}
 
-  void begin(const fs::path& workdir) {
-    sources_ = adopt_named_sources(folder_.path);
-    changed_code_ = code_changed_since_saving(folder_.path, workdir);
-  }
-
-  void on_agenda(const Agenda& own) override {
-    Agenda offered = own;
-    offered.builds = {{"the code that was submitted", sources_}};  // builds differ between nodes
-    for (Result& failure : offered.failures) failure.node = node_;
-    for (CaseVerdict& verdict : offered.comparison.cases) verdict.node = node_;
-    folder_.offer_agenda(offered, job_);
-
-    std::unordered_set<std::string> runnable;
-    for (const CaseId& id : own.cases) runnable.insert(id.name());
-    const std::vector<CaseId> listed = folder_.agenda().value().cases;
-    const std::vector<int> dealt = deal_cases(listed, errand_->jobs);
-    for (std::size_t i = 0; i < listed.size(); ++i) {
-      if (dealt[i] != job_) continue;
-      share_.insert(listed[i].name());
-      if (!runnable.contains(listed[i].name())) report_missing(listed[i], own);
+  void perform() {
+    const EventSink events = [this](Event event) { report(std::move(event)); };
+    if (errand_.kind == Errand::Kind::bisect) {
+      perform_errand(errand_, *context_, events);
+    } else {
+      PreparedJob prepared = prepare_errand(errand_, *context_);
+      mask_secrets(prepared.announcement);
+      const std::unordered_set<std::string> share = take_share(prepared.announcement);
+      keep_cases(prepared.plan, [&](const std::string& name) { return share.contains(name); });
+      execute_errand(errand_, prepared.plan, *context_, events);
     }
-  }
-  bool wants(const CaseId& id) const override { return share_.contains(id.name()); }
-
-  void on_result(std::size_t index, const Result& measured) override {
-    Result result = measured;
-    result.node = node_;
-    Forwarder::on_result(index, result);
-  }
-  void on_verdict(std::size_t index, const CaseVerdict& judged, bool final) override {
-    if (!final) return;
-    CaseVerdict verdict = judged;
-    verdict.node = node_;
-    Forwarder::on_verdict(index, verdict, true);
-  }
-  void on_start(std::size_t /*index*/) override {}
-  void on_used_code(const Settings& identities) override {
-    for (const auto& [file, identity] : identities) {
-      if (!identity.empty() && changed_code_.contains(file)) throw changed_in_queue(file);
-    }
+    events_(event::Finished{});
   }
 
  private:
-  void report_missing(const CaseId& id, const Agenda& own) {
-    const auto known = std::ranges::find(own.failures, id, &Result::id);
+  // The names of this task's cases. Those that its node cannot run are reported as failed.
+  std::unordered_set<std::string> take_share(event::Prepared own) const {
+    own.builds = {{"the code that was submitted", sources_}};  // builds differ between nodes
+    for (Result& failure : own.failures) failure.node = node_;
+    for (CaseVerdict& verdict : own.comparison.cases) verdict.node = node_;
+    folder_.announce_if_first(own, index_);
+
+    std::unordered_set<std::string> runnable;
+    for (const CaseId& id : own.cases) runnable.insert(id.name());
+    std::unordered_set<std::string> share;
+    const std::vector<CaseId> listed = folder_.announcement().value().cases;
+    const std::vector<int> dealt = deal_cases(listed, errand_.jobs);
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+      if (dealt[i] != index_) continue;
+      share.insert(listed[i].name());
+      if (!runnable.contains(listed[i].name())) report_missing(listed[i], own.failures);
+    }
+    return share;
+  }
+
+  void report_missing(const CaseId& id, const std::vector<Result>& failures) const {
+    const auto known = std::ranges::find(failures, id, &Result::id);
     const Result missing{
         .id = id,
         .status = Status::failed,
         .message =
             node_ +
             " cannot run it, though another node can; choose like nodes with --slurm-option"};
-    report_failed_case(known == own.failures.end() ? missing : *known, 0,
-                       errand_->kind == Errand::Kind::ab, *this);
+    report(failed_case(known == failures.end() ? missing : *known, 0,
+                       errand_.kind == Errand::Kind::ab));
   }
 
-  const Errand* errand_;
+  // Progress stays here: the submitter reads the file only now and then.
+  void report(Event event) const {
+    bool is_written = false;
+    on_event(
+        event,
+        [&](event::Measured& measured) {
+          measured.result.node = node_;
+          is_written = true;
+        },
+        [&](event::Judged& judged) {
+          judged.verdict.node = node_;
+          is_written = judged.final;
+        },
+        [&](event::Bisected& bisected) {
+          for (CaseVerdict& verdict : bisected.comparison.cases) verdict.node = node_;
+          is_written = true;
+        },
+        [&](const event::UsedCode& used) {
+          for (const auto& [file, identity] : used.identities) {
+            if (!identity.empty() && changed_code_.contains(file)) throw changed_in_queue(file);
+          }
+        },
+        [&](const event::OnMachine& /*on*/) { is_written = true; },
+        [&](const event::Warning& /*warning*/) { is_written = true; },
+        [&](const event::Note& /*note*/) { is_written = true; });
+    if (is_written) events_(std::move(event));
+  }
+
   ArrayFolder folder_;
-  int job_;
+  int index_;
+  EventSink events_;
+  Context* context_;
+  Errand errand_;
   std::string sources_;
   std::set<fs::path> changed_code_;
   std::string node_ = variable_or("SLURMD_NODENAME", "");
-  std::unordered_set<std::string> share_;
 };
 
-bool serve_errand(
-    const Errand& errand, Context& context, EventWriter& events, Listener& listener,
-    const std::function<void()>& begin = [] {}) {
-  context.console().redirect([&events](const std::string& text) { events.on_note(text); });
+EventSink writing_to(std::ostream& stream, const std::string& name) {
+  return [&stream, name](const Event& event) {
+    if (std::holds_alternative<event::Idle>(event)) return;
+    if (!(stream << event_to_line(event) << '\n' << std::flush))
+      throw std::runtime_error("cannot write " + name);
+  };
+}
+
+bool serve(Context& context, const EventSink& events, const std::function<void()>& work) {
+  context.console().redirect([events](const std::string& text) { events(event::Note{text}); });
   try {
-    begin();
-    perform_errand(errand, context, listener);
+    work();
     return true;
   } catch (const Interrupted&) {
     throw;  // whoever sent the signal has the reason
   } catch (const fs::filesystem_error& error) {
-    events.write_error(UserError("{}", masked(error.what())));
+    masking(events)(event::Failed{error.what(), true});
   } catch (const UserError& error) {
-    events.write_error(UserError("{}", masked(error.what())));
+    masking(events)(event::Failed{error.what(), true});
   } catch (const std::exception& error) {
-    events.write_error(std::runtime_error(masked(error.what())));
+    masking(events)(event::Failed{error.what(), false});
   }
   return false;
 }
@@ -115,29 +148,21 @@ bool serve_link(Context& context) {
   std::string bytes(length, '\0');
   std::cin.ignore().read(bytes.data(), std::ssize(bytes));
   end_with_input(true);
-  EventWriter events([](const std::string& event) { std::cout << event << '\n' << std::flush; });
-  return serve_errand(errand_from_bytes(bytes), context, events, events);
+  const EventSink events = writing_to(std::cout, "to the link");
+  return serve(context, events, [&] { perform_errand(errand_from_bytes(bytes), context, events); });
 }
 
 bool serve_array_job(const fs::path& folder, Context& context) {
   const ArrayFolder files{folder};
-  const int job = std::stoi(variable_or("SLURM_ARRAY_TASK_ID", "0"));
-  std::ofstream stream(files.events(job), std::ios::app);
-  EventWriter events([&](const std::string& event) {
-    if (!(stream << event << '\n' << std::flush))
-      throw std::runtime_error("cannot write " + files.events(job).string());
+  const int index = std::stoi(variable_or("SLURM_ARRAY_TASK_ID", "0"));
+  std::ofstream stream(files.events(index), std::ios::app);
+  const EventSink events = writing_to(stream, files.events(index));
+  return serve(context, events, [&] {
+    // Otherwise a job that is requeued again and again would keep its submitter waiting for good.
+    if (std::stoi(variable_or("SLURM_RESTART_COUNT", "0")) > 0)
+      throw std::runtime_error("it was requeued");
+    ArrayTask(files, index, events, context).perform();
   });
-  // Otherwise a job that is requeued again and again would keep its submitter waiting for good.
-  if (std::stoi(variable_or("SLURM_RESTART_COUNT", "0")) > 0) {
-    events.write_error(std::runtime_error("it was requeued"));
-    return false;
-  }
-  const Errand errand = unseal_errand(read_file(files.errand()));
-  JobShare share(errand, files, job, events);
-  if (!serve_errand(errand, context, events, share, [&] { share.begin(context.workdir_root()); }))
-    return false;
-  events.on_answer("done");
-  return true;
 }
 
 }  // namespace paceline

@@ -10,25 +10,35 @@
 
 namespace paceline {
 
-void VerdictBoard::on_agenda(const Agenda& agenda) {
-  settled_ = agenda.comparison;
+void VerdictBoard::take(const Event& event) {
+  on_event(
+      event, [&](const event::Prepared& prepared) { begin(prepared); },
+      [&](const event::OnMachine& on) { settled_.about.machines[machine_] = on.machine; },
+      [&](const event::Started& started) {
+        checking_ = cases_.at(started.index).id.name();
+        show_progress();
+      },
+      [&](const event::Judged& judged) { update(judged); },
+      [&](const event::Warning& warning) {
+        console_->warn(warning.text);
+        if (std::ranges::count(settled_.warnings, warning.text) == 0)
+          settled_.warnings.push_back(warning.text);
+      },
+      [&](const event::Note& note) { console_->note(note.text); },
+      [&](event::Idle /*idle*/) { show_progress(); });
+}
+
+void VerdictBoard::begin(const event::Prepared& prepared) {
+  settled_ = prepared.comparison;
   for (CaseVerdict& verdict : settled_.cases) verdict.machine = machine_;
-  for (const CaseId& id : agenda.cases) cases_.push_back({.id = id, .machine = machine_});
+  for (const CaseId& id : prepared.cases) cases_.push_back({.id = id, .machine = machine_});
   is_final_.resize(cases_.size());
-  budget_ = agenda.budget > 0 ? agenda.budget
-                              : default_seconds_per_pair * static_cast<double>(cases_.size());
+  budget_ = prepared.budget > 0 ? prepared.budget
+                                : default_seconds_per_pair * static_cast<double>(cases_.size());
 }
 
-void VerdictBoard::on_machine(const Machine& machine) {
-  settled_.about.machines[machine_] = machine;
-}
-
-void VerdictBoard::on_start(std::size_t index) {
-  checking_ = cases_.at(index).id.name();
-  on_wait();
-}
-
-void VerdictBoard::on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) {
+void VerdictBoard::update(const event::Judged& judged) {
+  const auto& [index, verdict, final] = judged;
   std::vector<PlayedRound> played = std::move(cases_.at(index).played);
   cases_[index] = verdict;
   if (!final) {
@@ -39,16 +49,10 @@ void VerdictBoard::on_verdict(std::size_t index, const CaseVerdict& verdict, boo
   cases_[index].machine = machine_;
   if (verdict.rounds > 0) checking_.clear();
   is_final_[index] = final;
-  on_change(cases_[index], final);
-  on_wait();
+  show_progress();
 }
 
-void VerdictBoard::on_warning(const std::string& text) {
-  console_->warn(text);
-  if (std::ranges::count(settled_.warnings, text) == 0) settled_.warnings.push_back(text);
-}
-
-void VerdictBoard::on_wait() {
+void VerdictBoard::show_progress() {
   if (!shows_progress_ || cases_.empty() || !console_->is_due()) return;
   const auto [spent, wanted] = seconds_spent_and_wanted();
   const std::string detail =
@@ -77,21 +81,21 @@ std::pair<double, double> VerdictBoard::seconds_spent_and_wanted() const {
   return {spent, spent < budget_ ? std::min(budget_, spent + more) : spent + more};
 }
 
-Agenda agenda_of(const Pairing& pairing, Comparison header) {
-  Agenda agenda{.budget = pairing.plan.budget, .comparison = std::move(header)};
-  for (const Pair& pair : pairing.plan.pairs) agenda.cases.push_back(pair.next.id);
-  agenda.comparison.cases = pairing.settled;
-  return agenda;
+event::Prepared announcement_of(const Pairing& pairing, Comparison header) {
+  event::Prepared prepared{.budget = pairing.plan.budget, .comparison = std::move(header)};
+  for (const Pair& pair : pairing.plan.pairs) prepared.cases.push_back(pair.next.id);
+  prepared.comparison.cases = pairing.settled;
+  return prepared;
 }
 
 Comparison measure_pairing(const Pairing& pairing, Comparison header, const std::string& activity,
                            Context& context) {
   header.about.complete = true;
   VerdictBoard board(local_machine, context.console(), true);
-  MaskingListener listener(board);
-  listener.on_agenda(agenda_of(pairing, std::move(header)));
+  const EventSink events = masking([&](const Event& event) { board.take(event); });
+  events(announcement_of(pairing, std::move(header)));
   context.console().begin(activity);
-  measure_and_note_inputs(pairing.plan, listener, context);
+  measure_and_note_inputs(pairing.plan, events, context);
   context.console().clear();
   return board.comparison();
 }

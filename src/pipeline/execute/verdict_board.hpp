@@ -7,28 +7,22 @@
 
 namespace paceline {
 
-class VerdictBoard : public Listener {
+class VerdictBoard {
  public:
   VerdictBoard(std::string machine, Console& console, bool shows_progress)
       : machine_(std::move(machine)), console_(&console), shows_progress_(shows_progress) {}
 
-  void on_agenda(const Agenda& agenda) override;
-  void on_machine(const Machine& machine) override;
-  void on_start(std::size_t index) override;
-  void on_verdict(std::size_t index, const CaseVerdict& verdict, bool final) override;
-  void on_warning(const std::string& text) override;
-  void on_note(const std::string& text) override { console_->note(text); }
-  void on_wait() override;
+  void take(const Event& event);
 
+  // With all the rounds that it has played, if it is open.
+  const CaseVerdict& verdict(std::size_t index) const { return cases_.at(index); }
   // The measured cases as they stand, and then the settled ones.
   Comparison comparison() const;
 
- protected:
-  virtual void on_change(const CaseVerdict& /*verdict*/, bool /*final*/) {}
-
-  const std::string& machine() const { return machine_; }
-
  private:
+  void begin(const event::Prepared& prepared);
+  void update(const event::Judged& judged);
+  void show_progress();
   std::pair<double, double> seconds_spent_and_wanted() const;
 
   std::string machine_;
@@ -41,7 +35,7 @@ class VerdictBoard : public Listener {
   std::string checking_;
 };
 
-Agenda agenda_of(const Pairing& pairing, Comparison header);
+event::Prepared announcement_of(const Pairing& pairing, Comparison header);
 
 // For bisect and calibrate. Nothing is stored.
 Comparison measure_pairing(const Pairing& pairing, Comparison header, const std::string& activity,

@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-// For an Agenda: each program, and each library and script behind it.
+// For `event::Prepared`: each program, and each library and script behind it.
 Settings build_identities(const Workload& workload);
 
 // What to say if the sides are built differently, and yet some pair runs the same code on both.

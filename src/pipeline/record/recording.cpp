@@ -70,21 +70,16 @@ Store& Recording::store() {
   return store_ ? *store_ : store_.emplace(context_->workdir().store_file());
 }
 
-// Keeps the code that a machine's programs turn out to use, for --resume.
-class Recording::CodeKeeper : public Forwarder {
- public:
-  CodeKeeper(Listener& next, Recording& recording, std::string label)
-      : Forwarder(next), recording_(&recording), label_(std::move(label)) {}
-
-  void on_used_code(const Settings& identities) override {
-    recording_->require_same_builds(label_, identities);
-    recording_->store().set_request(recording_->id_.value(), resumption_text(recording_->state_));
-  }
-
- private:
-  Recording* recording_;
-  std::string label_;
-};
+// What runs and comparisons have in common.
+void Recording::take(const std::string& label, const Event& event) {
+  on_event(
+      event, [&](event::Submitted /*submitted*/) { begin(); },
+      [&](const event::Prepared& prepared) { begin_machine(label, prepared); },
+      [&](const event::UsedCode& used) {
+        require_same_builds(label, used.identities);
+        store().set_request(id_.value(), resumption_text(state_));
+      });
+}
 
 void Recording::require_same_builds(const std::string& label, const Settings& identities) {
   for (const auto& [program, identity] : identities) {
@@ -97,16 +92,20 @@ void Recording::require_same_builds(const std::string& label, const Settings& id
   }
 }
 
-void Recording::begin_machine(const std::string& label, const Agenda& agenda) {
-  require_same_builds(label, agenda.builds);
+void Recording::begin_machine(const std::string& label, const event::Prepared& prepared) {
+  require_same_builds(label, prepared.builds);
   Provenance& about = provenance_of(record_);
-  const Provenance& compared = agenda.comparison.about;
-  for (const Settings* toolchain : {&agenda.toolchain, &compared.toolchain}) {
+  const Provenance& compared = prepared.comparison.about;
+  for (const Settings* toolchain : {&prepared.toolchain, &compared.toolchain}) {
     for (const auto& [key, value] : *toolchain)
       about.toolchain[has_one_machine() ? key : fmt::format("{}@{}", key, label)] = value;
   }
-  for (const std::string& revision : {agenda.revision, compared.revision}) {
+  for (const std::string& revision : {prepared.revision, compared.revision}) {
     if (!revision.empty() && !has_cases_) about.revision = revision;
+  }
+  if (auto* comparison = std::get_if<Comparison>(&record_)) {
+    comparison->margin = prepared.comparison.margin;
+    comparison->base = prepared.comparison.base;
   }
   if (!has_cases_) about.repository = repository_address(state_.directory, about.revision);
   begin();
@@ -126,12 +125,14 @@ void Recording::save_header() {
 
 void Recording::measure(const Enlist& enlist) {
   std::vector<Assignment> assignments;
-  std::list<CodeKeeper> keepers;
   for (const Address& address : addresses_) {
     if (std::ranges::count(state_.done, address.label) > 0) continue;
-    Listener& listener = keepers.emplace_back(enlist(address.label), *this, address.label);
-    Assignment& assignment =
-        assignments.emplace_back(Assignment{address, state_.errand, &listener});
+    const EventSink events = [this, label = address.label,
+                              recorder = enlist(address.label)](Event event) {
+      take(label, event);
+      recorder(std::move(event));
+    };
+    Assignment& assignment = assignments.emplace_back(Assignment{address, state_.errand, events});
     assignment.errand.finished = finished_on(address.label);
     assignment.errand.played = played_on(address.label);
     assignment.errand.open_results = open_results_on(record_, address.label);

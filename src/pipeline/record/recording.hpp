@@ -19,9 +19,6 @@ class Recording {
   Store& store();
   bool has_one_machine() const { return addresses_.size() == 1; }
 
-  // Takes in a machine's toolchain. Throws UserError if a program has changed since the run began.
-  void begin_machine(const std::string& label, const Agenda& agenda);
-  void begin();
   void save_header();
 
   template <typename Case>
@@ -31,14 +28,16 @@ class Recording {
   }
 
   // Gives each machine that has work left its errand, and says how to go on if one does not finish.
-  using Enlist = std::function<Listener&(const std::string& label)>;
+  using Enlist = std::function<EventSink(const std::string& label)>;
   void measure(const Enlist& enlist);
 
   void finish();
 
  private:
-  class CodeKeeper;
+  void take(const std::string& label, const Event& event);
 
+  void begin();
+  void begin_machine(const std::string& label, const event::Prepared& prepared);
   void require_same_builds(const std::string& label, const Settings& identities);
   Strings finished_on(const std::string& label) const;
   std::map<std::string, std::vector<PlayedRound>> played_on(const std::string& label) const;

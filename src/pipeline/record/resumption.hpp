@@ -9,7 +9,7 @@ namespace paceline {
 struct Resumption {
   Errand errand;
   std::string directory;  // operands and flags were typed there
-  Settings builds;        // as in an Agenda
+  Settings builds;        // as in `event::Prepared`
   Strings done;           // the labels of other machines that have finished
 };
 

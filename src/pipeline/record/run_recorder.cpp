@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t probes_remembered = 20;
 
 // Of one machine.
-class RunRecorder : public Listener {
+class RunRecorder {
  public:
   RunRecorder(std::string label, Recording& recording, Console& console)
       : label_(std::move(label)),
@@ -28,38 +28,46 @@ class RunRecorder : public Listener {
     }
   }
 
-  void on_answer(const std::string& /*receipt*/) override { recording_->begin(); }
-  void on_agenda(const Agenda& agenda) override {
-    recording_->begin_machine(label_, agenda);
-    for (const Result& failure : agenda.failures) {
+  void operator()(const Event& event) {
+    on_event(
+        event, [&](const event::Prepared& prepared) { begin(prepared); },
+        [&](const event::OnMachine& on) { take_machine(on.machine); },
+        [&](const event::Started& started) {
+          current_ = cases_.at(started.index).name();
+          ++visits_;
+          show_progress();
+        },
+        [&](const event::Measured& measured) { keep(measured.result); },
+        [&](const event::Warning& warning) { console_->warn(warning.text); },
+        [&](const event::Note& note) { console_->note(note.text); },
+        [&](event::Idle /*idle*/) { show_progress(); });
+  }
+
+ private:
+  void begin(const event::Prepared& prepared) {
+    for (const Result& failure : prepared.failures) {
       if (!places_.has(failure.id)) keep(failure);
     }
-    cases_ = agenda.cases;
+    cases_ = prepared.cases;
+    visits_ = 0;
     if (!cases_.empty())
       console_->begin("measuring " + counted(cases_.size(), "case") + on_machine_text(label_));
   }
-  void on_machine(const Machine& machine) override {
+
+  void take_machine(const Machine& machine) {
     run_->about.machines[label_] = machine;
     recording_->save_header();
     ceilings_ =
         Ceilings(recording_->store().history(probe_name, probes_remembered), label_, machine);
   }
-  void on_start(std::size_t index) override {
-    current_ = cases_.at(index).name();
-    ++visits_;
-    on_wait();
-  }
-  void on_result(std::size_t /*index*/, const Result& result) override { keep(result); }
-  void on_warning(const std::string& text) override { console_->warn(text); }
-  void on_note(const std::string& text) override { console_->note(text); }
-  void on_wait() override {
+
+  void show_progress() {
     if (!recording_->has_one_machine() || cases_.empty()) return;
     // The first pass, which checks, counts for half. Later ones come closer and closer to the end.
     const double passes = static_cast<double>(visits_) / static_cast<double>(cases_.size());
     console_->progress(passes < 1 ? passes / 2 : 1 - std::pow(0.7, passes - 1) / 2, 1, current_);
   }
 
- private:
   void keep(const Result& measured) {
     if (finished_.contains(measured.id.name())) return;
     Result& result = places_.put(measured);
@@ -82,8 +90,8 @@ class RunRecorder : public Listener {
 
 Run complete_run(Recording recording, Context& context, const Review& review) {
   std::list<RunRecorder> recorders;
-  recording.measure([&](const std::string& label) -> Listener& {
-    return recorders.emplace_back(label, recording, context.console());
+  recording.measure([&](const std::string& label) -> EventSink {
+    return std::ref(recorders.emplace_back(label, recording, context.console()));
   });
   auto& run = std::get<Run>(recording.record());
   if (review && run.about.complete) review(run);

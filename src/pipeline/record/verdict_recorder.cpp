@@ -31,70 +31,60 @@ void merge_comparison(Comparison part, Comparison& whole) {
   }
 }
 
-class VerdictRecorder : public VerdictBoard {
+// Of one machine.
+class VerdictRecorder {
  public:
   VerdictRecorder(const std::string& label, Recording& recording, Console& console)
-      : VerdictBoard(label, console, recording.has_one_machine()),
+      : board(label, console, recording.has_one_machine()),
+        label_(label),
         recording_(&recording),
         console_(&console) {}
 
-  void on_answer(const std::string& /*receipt*/) override { recording_->begin(); }
-  void on_agenda(const Agenda& agenda) override {
-    VerdictBoard::on_agenda(agenda);
-    auto& whole = std::get<Comparison>(recording_->record());
-    whole.margin = agenda.comparison.margin;
-    whole.base = agenda.comparison.base;
-    recording_->begin_machine(machine(), agenda);
-    console_->begin("comparing " + counted(agenda.cases.size(), "case") +
-                    on_machine_text(machine()));
+  void operator()(const Event& event) {
+    board.take(event);
+    on_event(
+        event,
+        [&](const event::Prepared& prepared) {
+          console_->begin("comparing " + counted(prepared.cases.size(), "case") +
+                          on_machine_text(label_));
+        },
+        [&](const event::Judged& judged) { store(board.verdict(judged.index), judged.final); });
   }
+
+  VerdictBoard board;
 
  private:
   // An open case is stored now and then, so that a command that is killed keeps most rounds.
-  void on_change(const CaseVerdict& verdict, bool final) override {
+  void store(const CaseVerdict& verdict, bool final) {
     if (!final && verdict.rounds < 2 * stored_rounds_[verdict.id.name()] + 8) return;
     stored_rounds_[verdict.id.name()] = verdict.rounds;
     recording_->add(verdict);
   }
 
-  std::map<std::string, std::int64_t> stored_rounds_;  // by case
+  std::string label_;
   Recording* recording_;
   Console* console_;
+  std::map<std::string, std::int64_t> stored_rounds_;  // by case
 };
 
 Comparison complete_comparison(Recording recording, Context& context) {
   std::list<VerdictRecorder> recorders;
-  recording.measure([&](const std::string& label) -> Listener& {
-    return recorders.emplace_back(label, recording, context.console());
+  recording.measure([&](const std::string& label) -> EventSink {
+    return std::ref(recorders.emplace_back(label, recording, context.console()));
   });
   auto& whole = std::get<Comparison>(recording.record());
-  for (const VerdictRecorder& recorder : recorders) merge_comparison(recorder.comparison(), whole);
+  for (const VerdictRecorder& recorder : recorders)
+    merge_comparison(recorder.board.comparison(), whole);
   for (const CaseVerdict& verdict : whole.cases) recording.add(verdict);  // the open ones too
   recording.finish();
   return std::move(whole);
 }
 
-class OutcomeTaker : public Listener {
- public:
-  OutcomeTaker(std::string label, Console& console)
-      : label_(std::move(label)), console_(&console) {}
-
-  void on_agenda(const Agenda& agenda) override {
-    BisectOutcome& taken = outcome.emplace(BisectOutcome{agenda.conclusion, agenda.comparison});
-    auto& machines = taken.comparison.about.machines;
-    machines = {{label_, machines[local_machine]}};
-    for (CaseVerdict& verdict : taken.comparison.cases) verdict.machine = label_;
-  }
-  void on_note(const std::string& text) override { console_->note(text); }
-
-  const std::string& label() const { return label_; }
-
-  std::optional<BisectOutcome> outcome;
-
- private:
-  std::string label_;
-  Console* console_;
-};
+void label_machine(Comparison& comparison, const std::string& label) {
+  auto& machines = comparison.about.machines;
+  machines = {{label, machines[local_machine]}};
+  for (CaseVerdict& verdict : comparison.cases) verdict.machine = label;
+}
 
 }  // namespace
 
@@ -111,28 +101,34 @@ Comparison resume_comparison(Unfinished unfinished, const std::string& save_name
   return complete_comparison({std::move(unfinished), save_name, context}, context);
 }
 
-BisectOutcome find_culprit(Errand errand, Context& context) {
+event::Bisected find_culprit(Errand errand, Context& context) {
   errand.ticket = new_ticket();
-  std::list<OutcomeTaker> takers;
+  std::map<std::string, event::Bisected> outcomes;  // by machine
   std::vector<Assignment> assignments;
   for (const Address& address : addresses_of(errand.request.venue)) {
     assignments.push_back(
-        {address, errand, &takers.emplace_back(address.label, context.console())});
+        {address, errand, [&, label = address.label](const Event& event) {
+           on_event(
+               event, [&](const event::Bisected& outcome) { outcomes[label] = outcome; },
+               [&](const event::Note& note) { context.console().note(note.text); });
+         }});
   }
   dispatch_errands(assignments, context);
   if (context.ending == Ending::interrupted) throw Interrupted();
 
   std::optional<Comparison> whole;
   Strings conclusions;
-  for (const OutcomeTaker& taker : takers) {
-    if (!taker.outcome) continue;
-    const auto& [conclusion, part] = *taker.outcome;
-    conclusions.push_back((takers.size() > 1 ? "On " + taker.label() + ": " : "") + conclusion);
+  for (const Assignment& each : assignments) {
+    const std::string& label = each.address.label;
+    if (!outcomes.contains(label)) continue;
+    auto& [conclusion, part] = outcomes.at(label);
+    label_machine(part, label);
+    conclusions.push_back((assignments.size() > 1 ? "On " + label + ": " : "") + conclusion);
     if (!whole) whole = part;
     merge_comparison(part, *whole);
     if (part.next.label != whole->next.label) {
-      whole->warnings.push_back(fmt::format("on {}, the sides are {} and {}", taker.label(),
-                                            part.base.label, part.next.label));
+      whole->warnings.push_back(
+          fmt::format("on {}, the sides are {} and {}", label, part.base.label, part.next.label));
     }
   }
   if (!whole) throw std::runtime_error("nothing was bisected");

@@ -11,6 +11,6 @@ Comparison compare_sides(const Errand& errand, const std::string& save_name, Con
 Comparison resume_comparison(Unfinished unfinished, const std::string& save_name, Context& context);
 
 // Each machine bisects by itself.
-BisectOutcome find_culprit(Errand errand, Context& context);
+event::Bisected find_culprit(Errand errand, Context& context);
 
 }  // namespace paceline
