@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+
 #include "drivers/session.hpp"
 #include "formats/known_format.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <string_view>
 #include <vector>
+
 #include "formats/foreign.hpp"
 #include "formats/json.hpp"
 #include "formats/json_fields.hpp"

@@ -1,8 +1,8 @@
 #include "protocol/codec.hpp"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
-#include <array>
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"

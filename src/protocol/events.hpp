@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <variant>
+
 #include "model/comparison.hpp"
 
 namespace paceline {

@@ -32,7 +32,7 @@ class PairedCase {
   Better better() const { return better_; }
   bool is_of_time() const { return verdict_.unit == "s"; }
   Method method(bool base) const;
-  std::int64_t calls_wanted() const { return is_native(pair_->next) ? calls_wanted_ : 1; }
+  std::int64_t calls_wanted() const { return driver(pair_->next).uses_harness ? calls_wanted_ : 1; }
   std::int64_t listed_cases() const { return plan_->programs.at(pair_->next.program).listed_cases; }
   bool fits_one_core() const { return fits_one_core_; }
   std::int64_t rounds() const { return std::ssize(played_); }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "drivers/driver.hpp"
 #include "drivers/line_search.hpp"
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
@@ -173,7 +174,6 @@ TEST(Recognise, ASourceGoesByWhatItUses) {
     return driver_of_source(folder.write("a.cpp", text));
   };
   EXPECT_EQ(driver("#include <benchmark/benchmark.h>"), gbench_driver);
-#include "drivers/driver.hpp"
   EXPECT_EQ(driver("void f(benchmark::State&);"), gbench_driver);
   EXPECT_EQ(driver("// was benchmark::State\nPACELINE_BENCHMARK(f);"), native_driver);
 }

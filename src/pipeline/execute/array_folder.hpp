@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+
 #include "process/files.hpp"
 #include "protocol/events.hpp"
 
