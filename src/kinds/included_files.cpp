@@ -35,7 +35,7 @@ fs::path folder_of(const Operand& operand) {
 std::vector<fs::path> include_folders(const BuildSettings& build) {
   const std::string flags = build.cxxflags + " " + build.cflags + " " + build.cudaflags;
   std::vector<fs::path> folders;
-  for (const std::string& flag : anchored_flags(flags)) {
+  for (const std::string& flag : anchored_flags(flags, build.folder)) {
     const fs::path folder = flag.starts_with("-I") ? flag.substr(2) : flag;
     const bool is_ours = *folder.lexically_relative(fs::current_path()).begin() != ".." ||
                          flags.find(folder.string()) == std::string::npos;

@@ -63,15 +63,18 @@ std::string variable_or(const char* name, const char* otherwise) {
   return value != nullptr && *value != 0 ? value : otherwise;
 }
 
-std::optional<fs::path> find_program(const std::string& name) {
-  Strings folders{""};
+fs::path absolute_in(const fs::path& folder, const fs::path& path) {
+  return fs::absolute(folder / path).lexically_normal();
+}
+
+std::optional<fs::path> find_program(const std::string& name, const fs::path& folder) {
+  Strings search_path{""};
   if (name.find('/') == std::string::npos) {
     const char* path = std::getenv("PATH");
-    folders = split(path ? path : "/usr/bin:/bin", ':');
+    search_path = split(path ? path : "/usr/bin:/bin", ':');
   }
-  for (const std::string& folder : folders) {
-    const fs::path file = fs::path(folder) / name;
-    if (is_runnable(file)) return fs::absolute(file).lexically_normal();
+  for (const std::string& entry : search_path) {
+    if (is_runnable(folder / entry / name)) return absolute_in(folder / entry, name);
   }
   return std::nullopt;
 }

@@ -21,8 +21,12 @@ void write_file(const fs::path& file, std::string_view text);
 // The environment variable, unless it is unset or empty.
 std::string variable_or(const char* name, const char* otherwise);
 
-// The absolute path that a shell would run for `name`. Links are kept: programs go by their name.
-std::optional<fs::path> find_program(const std::string& name);
+// Where `path` leads from `folder`, which is the current one if it is empty. Links are kept.
+fs::path absolute_in(const fs::path& folder, const fs::path& path);
+
+// The absolute path that a shell in `folder` would run for `name`. Links are kept, since a program
+// may act on the name that it is called by.
+std::optional<fs::path> find_program(const std::string& name, const fs::path& folder = {});
 
 // The folder of the running executable.
 fs::path own_folder();

@@ -30,6 +30,8 @@ struct ProjectSettings {
   // Builds with the same ticket share a folder without looking at the sources again. With one, the
   // result has leases.
   std::string ticket;
+
+  fs::path folder;  // that relative paths start from; empty for the current one
 };
 
 // While one exists, no command writes or removes the folder that it is for.

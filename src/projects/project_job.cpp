@@ -39,13 +39,13 @@ std::vector<fs::path> identify_c_compiler(ProjectJob& job) {
   if (name.empty() && !given.cxx.empty() && !given.cmake_defines.contains("CMAKE_C_COMPILER"))
     name = matching_c_compiler(job.cxx).value_or("");
   if (!name.empty()) {
-    const Compiler compiler = identify_compiler(name, Language::c);
+    const Compiler compiler = identify_compiler(name, given.folder, Language::c);
     job.cc = job.chosen.cc = compiler.path;
     return compiler.own_files;
   }
   job.cc = build_variable(job, "CC");
   if (job.cc.empty()) job.cc = "cc";
-  job.cc = find_program(job.cc).value_or(job.cc);
+  job.cc = find_program(job.cc, given.folder).value_or(job.cc);
   return {job.cc};
 }
 
@@ -56,24 +56,25 @@ Settings build_environment(const ProjectJob& job) {
 }
 
 void identify_toolchain(ProjectJob& job) {
+  const fs::path& folder = job.settings.folder;
   job.chosen = job.settings;
   job.chosen.cflags = c_flags_for(job.settings.cflags, job.settings.cxxflags);
   job.machine = own_processor_kind();
   job.cxx = job.settings.cxx.empty() ? default_project_compiler(job) : job.settings.cxx;
   std::vector<fs::path> files;
   // A project may need no C++ compiler, unless the user has named one.
-  if (!job.settings.cxx.empty() || find_program(job.cxx)) {
-    const Compiler compiler = identify_compiler(job.cxx);
+  if (!job.settings.cxx.empty() || find_program(job.cxx, folder)) {
+    const Compiler compiler = identify_compiler(job.cxx, folder);
     job.cxx = compiler.path;
     if (!job.settings.cxx.empty()) job.chosen.cxx = job.cxx;
     files = compiler.own_files;
   }
-  if (const auto nvcc = find_nvcc()) {
+  if (const auto nvcc = find_nvcc(folder)) {
     files.insert(files.end(), nvcc->own_files.begin(), nvcc->own_files.end());
     job.machine += own_gpu_architectures();
   }
   if (!job.settings.sycl_cxx.empty()) {
-    const Compiler sycl = identify_compiler(job.settings.sycl_cxx);
+    const Compiler sycl = identify_compiler(job.settings.sycl_cxx, folder);
     files.insert(files.end(), sycl.own_files.begin(), sycl.own_files.end());
   }
   std::ranges::copy(identify_c_compiler(job), std::back_inserter(files));

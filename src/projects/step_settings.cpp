@@ -120,7 +120,7 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
     const std::string& chosen = given[each.compiler_name];
     const bool is_named = is_passed_on(project, each.compiler_name, each.compiler_variable);
     const auto usual = placeholders.find(each.compiler_name);
-    if (usual != placeholders.end() && find_program(usual->second)) {
+    if (usual != placeholders.end() && find_program(usual->second, settings.folder)) {
       const bool adds_nothing = is_named && stand_in.flags.empty() && link.empty();
       std::string& compiler = steps.placeholders[each.compiler_name];
       if (!adds_nothing) compiler = stand_in.write_chosen(each.compiler_name, compiler);

@@ -60,7 +60,7 @@ std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& ven
     throw UserError("the device {} is {}; {}", serial, state, advice_for_state(state));
   const Command shell{{"adb", "-s", serial, "shell"}};
   return std::make_unique<Shell>(
-      Shell::Way{address.label, shell.with({"-T"}).argv, shell.argv, venue.setup});
+      Shell::Way{address.label, shell.with({"-T"}), shell.argv, venue.setup});
 }
 
 }  // namespace paceline

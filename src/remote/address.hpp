@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/text.hpp"
+#include "process/files.hpp"
 
 namespace paceline {
 
@@ -16,6 +17,7 @@ struct RemoteOptions {
   std::string remote_folder;
   std::string toolchain_file;
   bool builds_here = false;
+  fs::path folder;  // that relative paths start from; empty for the current one
 };
 
 struct Address {

@@ -43,8 +43,8 @@ bool is_interchangeable(const fs::path& file, const fs::path& system_folder) {
 
 }  // namespace
 
-SharedLibraries libraries_and_plugins_of(const fs::path& program, const Settings& environment) {
-  const SharedLibraries linked = libraries_of(program, environment);
+SharedLibraries libraries_and_plugins_of(const fs::path& program, const Command& start) {
+  const SharedLibraries linked = libraries_of(program, start);
   SharedLibraries all = linked;
   const auto add = [&](const fs::path& file) {
     if (std::ranges::count(all.files, file.filename(), &fs::path::filename) == 0)
@@ -53,7 +53,7 @@ SharedLibraries libraries_and_plugins_of(const fs::path& program, const Settings
   for (const fs::path& library : linked.files) {
     for (const fs::path& plugin : plugins_beside(library)) {
       add(plugin);
-      std::ranges::for_each(libraries_of(plugin, environment).files, add);
+      std::ranges::for_each(libraries_of(plugin, start).files, add);
     }
   }
   return all;

@@ -7,7 +7,7 @@
 namespace paceline {
 
 // With the plug-ins that an offload runtime loads when it starts, and what those need.
-SharedLibraries libraries_and_plugins_of(const fs::path& program, const Settings& environment);
+SharedLibraries libraries_and_plugins_of(const fs::path& program, const Command& start);
 
 // Adds them to the cargo, and returns the words that start a program with them.
 Strings pack_device_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,

@@ -58,10 +58,11 @@ fs::path folder_for_library(const fs::path& file, const fs::path& top) {
 
 }  // namespace
 
-SharedLibraries libraries_of(const fs::path& program, const Settings& environment) {
+SharedLibraries libraries_of(const fs::path& program, const Command& start) {
   SharedLibraries libraries;
-  for (const fs::path& file : listed_libraries(run_tool({{"ldd", program}, environment}).output))
-    add_shared_file(fs::absolute(file), libraries);
+  const Command ldd{{"ldd", fs::absolute(program)}, start.environment, start.directory};
+  for (const fs::path& file : listed_libraries(run_tool(ldd).output))
+    add_shared_file(fs::absolute(start.directory / file), libraries);
   return libraries;
 }
 

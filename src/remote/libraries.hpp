@@ -11,8 +11,8 @@ struct SharedLibraries {
   std::vector<fs::path> files;
 };
 
-// Of a program for this architecture, as it would start under that environment.
-SharedLibraries libraries_of(const fs::path& program, const Settings& environment);
+// Of a program for this architecture, in the environment and the directory of `start`.
+SharedLibraries libraries_of(const fs::path& program, const Command& start);
 
 // Of a program for another, as far as its compiler finds them.
 SharedLibraries foreign_libraries_of(const fs::path& program, const Command& compiler);

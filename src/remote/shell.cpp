@@ -65,7 +65,7 @@ ShellReply Shell::run(const ShellCall& call) const {
   // The script goes through the input, so that the user's own shell there never parses it.
   const std::string starter =
       fmt::format("exec sh -c 'eval \"$(dd bs=1 count={} 2>/dev/null)\"'", script.size());
-  Child link(Command{way_.words}.with({starter}), Link::standard);
+  Child link(way_.command.with({starter}), Link::standard);
   link.send(script + call.input);
   if (!call.input_file.empty()) send_file(call.input_file, link);
   if (!call.is_watched) link.end_input();
@@ -118,7 +118,7 @@ std::string Shell::pasteable(const std::string& line) const {
 }
 
 std::unique_ptr<Shell> open_local_shell() {
-  return std::make_unique<Shell>(Shell::Way{local_machine, {"sh", "-c"}});
+  return std::make_unique<Shell>(Shell::Way{local_machine, {{"sh", "-c"}}});
 }
 
 }  // namespace paceline

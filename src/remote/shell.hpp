@@ -39,7 +39,7 @@ class Shell {
  public:
   struct Way {
     std::string label;
-    Strings words;        // a command here, whose one more argument a shell there runs
+    Command command;      // it runs here, and has a shell there run one more argument
     Strings typed_words;  // the same, as a user would type it; empty if "there" is here
     std::string setup;
   };

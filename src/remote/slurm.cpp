@@ -80,8 +80,9 @@ JobArray submit_array(const fs::path& script, const fs::path& folder, int jobs,
   if (!find_program("sbatch"))
     throw UserError("there is no sbatch; run paceline on the cluster's login node");
   // Of the user's defaults, these two would keep sbatch waiting and send a job's errors elsewhere.
-  Command sbatch{{"env", "-u", "SBATCH_WAIT", "-u", "SBATCH_ERROR", "sbatch", "--parsable",
-                  "--job-name=paceline", "--nodes=1"}};
+  Command sbatch{.argv = {"env", "-u", "SBATCH_WAIT", "-u", "SBATCH_ERROR", "sbatch", "--parsable",
+                          "--job-name=paceline", "--nodes=1"},
+                 .directory = venue.folder};
   if (!address.place.empty()) sbatch.argv.push_back("--partition=" + address.place);
   for (const std::string& option : venue.slurm_options) sbatch = sbatch.with(sbatch_words(option));
   if (std::ranges::none_of(sbatch.argv, decides_sharing)) sbatch.argv.emplace_back("--exclusive");

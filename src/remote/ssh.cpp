@@ -69,7 +69,7 @@ class SshShell : public Shell {
 // Port=2222 is what follows -o; -p2222 and '-i key' are options as they stand.
 Strings ssh_options_of(const RemoteOptions& venue, bool with_switches) {
   Strings words;
-  if (!venue.ssh_config.empty()) words = {"-F", fs::absolute(venue.ssh_config)};
+  if (!venue.ssh_config.empty()) words = {"-F", fs::absolute(venue.folder / venue.ssh_config)};
   for (const std::string& option : venue.ssh_options) {
     if (!option.starts_with('-')) {
       words.insert(words.end(), {"-o", option});
@@ -89,8 +89,9 @@ std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& ven
       std::ranges::count(address.place, ':') == 1 || address.place.find('[') != std::string::npos;
   const std::string host = (has_port ? "ssh://" : "") + address.place;
   auto connection = std::make_unique<SharedConnection>();
-  const Command shared{{"ssh", "-T", "-o", "RemoteCommand=none", "-o", "ControlPersist=no", "-o",
-                        "ControlPath=" + connection->socket()}};
+  const Command shared{.argv = {"ssh", "-T", "-o", "RemoteCommand=none", "-o", "ControlPersist=no",
+                                "-o", "ControlPath=" + connection->socket()},
+                       .directory = venue.folder};
 
   // Of two values, ssh takes the first, so the user's come before the limits on silence.
   const Command master = shared.with({"-o", "ControlMaster=yes"})
@@ -108,7 +109,7 @@ std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& ven
                            .with(ssh_options_of(venue, false))
                            .with({"--", host});
   const Command typed = Command{{"ssh"}}.with(ssh_options_of(venue, true)).with({host});
-  return std::make_unique<SshShell>(Shell::Way{address.label, call.argv, typed.argv, venue.setup},
+  return std::make_unique<SshShell>(Shell::Way{address.label, call, typed.argv, venue.setup},
                                     std::move(connection));
 }
 

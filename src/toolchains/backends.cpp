@@ -94,7 +94,7 @@ Unavailable check_sycl(Toolchain& toolchain) {
 
 std::optional<Compiler> find_sycl_compiler(const BuildSettings& settings) {
   const std::optional<fs::path> path = sycl_compiler_path(settings);
-  return path ? std::optional(identify_compiler(*path)) : std::nullopt;
+  return path ? std::optional(identify_compiler(*path, settings.folder)) : std::nullopt;
 }
 
 void add_sycl_to_summary(const Toolchain& toolchain, const Compiler& sycl, Settings& summary) {
@@ -122,7 +122,7 @@ const std::vector<BackendTools>& tools_table() {
        .check = check_cuda,
        .may_have_device = has_nvidia_driver,
        .compiler_title = "CUDA compiler",
-       .find_compiler = [](const BuildSettings&) { return find_nvcc(); },
+       .find_compiler = [](const BuildSettings& settings) { return find_nvcc(settings.folder); },
        .add_to_summary = add_cuda_to_summary,
        .own_settings = {"cudaflags"},
        .configure = configure_cuda,

@@ -19,10 +19,10 @@ std::optional<fs::path> compiler_program(const Compiler& compiler, const std::st
   return find_program(std::string(trim(tool_answer({compiler.path, "-print-prog-name=" + name}))));
 }
 
-Compiler identify_compiler(const std::string& name, Language language) {
+Compiler identify_compiler(const std::string& name, const fs::path& folder, Language language) {
   const bool is_c = language == Language::c;
   const std::string wanted = name.empty() ? variable_or("CXX", "c++") : name;
-  const std::optional<fs::path> path = find_program(wanted);
+  const std::optional<fs::path> path = find_program(wanted, folder);
   if (!path) {
     throw UserError("there is no compiler \"{}\"; install one, or name another with --{}", wanted,
                     is_c ? "cc" : "cxx");
@@ -49,16 +49,15 @@ Compiler identify_compiler(const std::string& name, Language language) {
   return compiler;
 }
 
-std::optional<Compiler> find_nvcc() {
-  std::optional<fs::path> path = find_program(variable_or("CUDACXX", "nvcc"));
-  if (!path) path = find_program(variable_or("CUDA_HOME", "/usr/local/cuda") + "/bin/nvcc");
+std::optional<Compiler> find_nvcc(const fs::path& folder) {
+  std::optional<fs::path> path = find_program(variable_or("CUDACXX", "nvcc"), folder);
+  if (!path) path = find_program(variable_or("CUDA_HOME", "/usr/local/cuda") + "/bin/nvcc", folder);
   if (!path) return std::nullopt;
 
-  const fs::path folder = fs::canonical(*path).parent_path();
-  Compiler nvcc{
-      .path = *path,
-      .version = "nvcc",
-      .own_files = {*path, folder / "ptxas", folder / "cudafe++", folder / "../nvvm/bin/cicc"}};
+  const fs::path bin = fs::canonical(*path).parent_path();
+  Compiler nvcc{.path = *path,
+                .version = "nvcc",
+                .own_files = {*path, bin / "ptxas", bin / "cudafe++", bin / "../nvvm/bin/cicc"}};
   for (const std::string& line : split(tool_answer({*path, "--version"}), '\n')) {
     if (line.find("release") != std::string::npos)
       nvcc.version += " " + line.substr(line.rfind('V') + 1);

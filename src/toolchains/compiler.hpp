@@ -17,11 +17,13 @@ struct Compiler {
 
 enum class Language { c, cxx, cuda };
 
-// `name` is a path or is looked for on the PATH; empty means $CXX, or else c++. Throws UserError.
-Compiler identify_compiler(const std::string& name, Language language = Language::cxx);
+// `name` is a path from `folder`, or is looked for on the PATH; empty means $CXX, or else c++.
+// Throws UserError.
+Compiler identify_compiler(const std::string& name, const fs::path& folder,
+                           Language language = Language::cxx);
 
 // $CUDACXX, or nvcc on the PATH, under $CUDA_HOME or in /usr/local/cuda.
-std::optional<Compiler> find_nvcc();
+std::optional<Compiler> find_nvcc(const fs::path& folder);
 
 // Where the compiler finds one of its own programs, such as cc1plus.
 std::optional<fs::path> compiler_program(const Compiler& compiler, const std::string& name);

@@ -123,13 +123,12 @@ fs::path portable_headers(const Workdir& workdir) {
 }  // namespace
 
 CrossSetup cross_setup_for(const RemoteMachine& remote, const RemoteMachine& here,
-                           const std::string& toolchain_file, bool is_device,
-                           const Workdir& workdir) {
+                           const RemoteOptions& options, bool is_device, const Workdir& workdir) {
   const std::string ndk = variable_or("ANDROID_NDK_HOME", "");
   CrossSetup setup;
   Target& target = setup.target;
-  if (!toolchain_file.empty()) {
-    setup = setup_by_file(fs::absolute(toolchain_file), remote, workdir);
+  if (!options.toolchain_file.empty()) {
+    setup = setup_by_file(fs::absolute(options.folder / options.toolchain_file), remote, workdir);
   } else if (remote.android_level > 0 && !ndk.empty()) {
     target = ndk_target(ndk, remote);
   } else if (remote.architecture != here.architecture) {

@@ -15,7 +15,6 @@ struct CrossSetup {
 // By the toolchain file if there is one, the Android NDK, or Debian's cross-compiler. Throws
 // UserError if none of them builds for the site.
 CrossSetup cross_setup_for(const RemoteMachine& remote, const RemoteMachine& here,
-                           const std::string& toolchain_file, bool is_device,
-                           const Workdir& workdir);
+                           const RemoteOptions& options, bool is_device, const Workdir& workdir);
 
 }  // namespace paceline

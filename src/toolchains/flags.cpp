@@ -4,14 +4,9 @@
 #include <array>
 
 #include "model/error.hpp"
-#include "process/files.hpp"
 
 namespace paceline {
 namespace {
-
-std::string absolute_text(const std::string& path) {
-  return fs::absolute(path).lexically_normal();
-}
 
 bool is_one_of(const std::string& word, std::initializer_list<const char*> options) {
   return std::ranges::count(options, word) > 0;
@@ -19,7 +14,10 @@ bool is_one_of(const std::string& word, std::initializer_list<const char*> optio
 
 }  // namespace
 
-Strings anchored_flags(const std::string& flags) {
+Strings anchored_flags(const std::string& flags, const fs::path& folder) {
+  const auto absolute_text = [&](const std::string& path) {
+    return absolute_in(folder, path).string();
+  };
   const Strings words = shell_words(flags);
   Strings anchored;
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -35,7 +33,7 @@ Strings anchored_flags(const std::string& flags) {
                word != option && is_one_of(option, {"-fprofile-use=", "-fprofile-instr-use=",
                                                     "--sysroot=", "--gcc-toolchain="})) {
       word.replace(option.size(), std::string::npos, absolute_text(word.substr(option.size())));
-    } else if (!word.starts_with('-') && fs::exists(word, no_such_file)) {
+    } else if (!word.empty() && word[0] != '-' && fs::exists(folder / word, no_such_file)) {
       word = absolute_text(word);
     }
     anchored.push_back(word);

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "model/text.hpp"
+#include "process/files.hpp"
 
 namespace paceline {
 
-// Splits as a shell would. Paths become absolute, and -I, -L, -D and -U are joined to their values.
-Strings anchored_flags(const std::string& flags);
+// Splits as a shell would. Paths become absolute, as seen from `folder`, and -I, -L, -D and -U are
+// joined to their values.
+Strings anchored_flags(const std::string& flags, const fs::path& folder);
 
 // Those that decide which headers and macros a source sees.
 Strings preprocessor_flags(const Strings& flags);

@@ -11,7 +11,7 @@ namespace {
 std::string symbolizer_option(const BuildSettings& settings) {
   if (settings.target) return "";
   for (const char* name : {"llvm-symbolizer", "addr2line"}) {
-    if (const auto file = find_program(name))
+    if (const auto file = find_program(name, settings.folder))
       return fmt::format(R"(:external_symbolizer_path="{}")", file->string());
   }
   return "";
@@ -42,12 +42,12 @@ void add_sanitizer_options(const BuildSettings& settings, Settings& environment)
 std::optional<fs::path> find_compute_sanitizer(const BuildSettings& settings) {
   constexpr const char* name = "compute-sanitizer";
   if (settings.target) return name;
-  if (const std::optional<Compiler> nvcc = find_nvcc()) {
+  if (const std::optional<Compiler> nvcc = find_nvcc(settings.folder)) {
     for (const fs::path& file : {nvcc->path, fs::canonical(nvcc->path)}) {
       if (auto beside = find_program(file.parent_path() / name)) return beside;
     }
   }
-  return find_program(name);
+  return find_program(name, settings.folder);
 }
 
 }  // namespace paceline

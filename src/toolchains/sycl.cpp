@@ -30,10 +30,9 @@ std::string first_in_search_path(const fs::path& folder, const char* variable) {
 }  // namespace
 
 std::optional<fs::path> sycl_compiler_path(const BuildSettings& settings) {
-  if (settings.sycl.empty()) return find_program("icpx");
+  if (settings.sycl.empty()) return find_program("icpx", settings.folder);
   for (const char* name : {"bin/icpx", "bin/clang++"}) {
-    fs::path file = (fs::absolute(settings.sycl) / name).lexically_normal();
-    if (find_program(file)) return file;
+    if (auto file = find_program(fs::path(settings.sycl) / name, settings.folder)) return file;
   }
   throw UserError("--sycl {}: there is no bin/icpx or bin/clang++ in it; name the compiler's root",
                   settings.sycl);
@@ -48,7 +47,7 @@ std::optional<fs::path> sycl_root(const BuildSettings& settings) {
 std::optional<fs::path> ur_adapter_path(const BuildSettings& settings) {
   if (settings.ur.empty() && settings.adapter.empty()) return std::nullopt;
   const std::optional<fs::path> prefix =
-      settings.ur.empty() ? sycl_root(settings) : fs::absolute(settings.ur).lexically_normal();
+      settings.ur.empty() ? sycl_root(settings) : absolute_in(settings.folder, settings.ur);
   if (!prefix) {
     throw UserError("--adapter {}: there is no icpx on the PATH; add --sycl DIR or --ur DIR",
                     settings.adapter);

@@ -39,12 +39,12 @@ bool is_source_file(const fs::path& word) {
 
 Toolchain::Toolchain(const BuildSettings& settings)
     : settings_(settings),
-      cxx_(identify_compiler(settings.cxx)),
+      cxx_(identify_compiler(settings.cxx, settings.folder)),
       cxx_flags_{"-std=c++20", "-O3"},
       cuda_flags_{"-O3"} {
   sycl_environment(settings);  // refuses a bad option before anything is built
-  const Strings own_cxx = anchored_flags(settings.cxxflags);
-  const Strings own_cuda = anchored_flags(settings.cudaflags);
+  const Strings own_cxx = anchored_flags(settings.cxxflags, settings.folder);
+  const Strings own_cuda = anchored_flags(settings.cudaflags, settings.folder);
   const Target target = settings.target.value_or(Target{.flags = {native_architecture}});
   append_flags(cxx_flags_, target.flags);
   append_flags(cxx_flags_, own_cxx);
@@ -55,7 +55,7 @@ Toolchain::Toolchain(const BuildSettings& settings)
   append_flags(cuda_flags_, preprocessor_flags(own_cxx));
   append_flags(cuda_flags_, own_cuda);
 
-  for (const std::string& word : with_run_paths(anchored_flags(settings.link))) {
+  for (const std::string& word : with_run_paths(anchored_flags(settings.link, settings.folder))) {
     if (is_source_file(word)) {
       linked_sources_.emplace_back(word);
     } else {
@@ -66,9 +66,10 @@ Toolchain::Toolchain(const BuildSettings& settings)
   const std::string cc =
       settings.cc.empty() ? matching_c_compiler(cxx_.path).value_or("").string() : settings.cc;
   if (cc.empty()) throw UserError("--link: {}", no_c_compiler_message(cxx_.path));
-  cc_ = identify_compiler(cc, Language::c);
+  cc_ = identify_compiler(cc, settings.folder, Language::c);
   append_flags(c_flags_, target.flags);
-  append_flags(c_flags_, anchored_flags(c_flags_for(settings.cflags, settings.cxxflags)));
+  append_flags(c_flags_,
+               anchored_flags(c_flags_for(settings.cflags, settings.cxxflags), settings.folder));
 }
 
 const std::optional<Compiler>& Toolchain::own_compiler(std::string_view backend) {
@@ -85,16 +86,18 @@ std::string Toolchain::line_table_flag() const {
 // Only the search for the file is run, so that a mistake in other flags shows where it is built.
 bool Toolchain::has_header(const std::string& header) {
   if (headers_.contains(header)) return headers_.at(header);
-  Command command{.argv = {"sh", "-c",
-                           R"(printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$0" | "$@")",
-                           header, cxx_.path, "-E", "-xc++", "-"}};
+  Command command{
+      .argv = {"sh", "-c", R"(printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$0" | "$@")",
+               header, cxx_.path, "-E", "-xc++", "-"},
+      .directory = settings_.folder};
   if (settings_.target) append_flags(command.argv, settings_.target->flags);
   append_flags(command.argv, preprocessor_flags(cxx_flags_));
   return headers_[header] = run_tool(command).exit.ok();
 }
 
 bool Toolchain::has_library_file(const std::string& name) const {
-  const Command compiler = Command{{cxx_.path}}.with(cxx_flags_);
+  const Command compiler =
+      Command{.argv = {cxx_.path}, .directory = settings_.folder}.with(cxx_flags_);
   return run_tool(compiler.with({"-print-file-name=" + name})).output.starts_with('/');
 }
 

@@ -33,6 +33,7 @@ struct BuildSettings {
   std::string adapter;  // of Unified Runtime
   std::optional<Target> target;
   bool sanitize = false;
+  fs::path folder;  // that relative paths start from; empty for the current one
 };
 
 class Toolchain {

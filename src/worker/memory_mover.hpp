@@ -4,7 +4,13 @@
 
 #include "worker/world.hpp"
 
+#include <filesystem>
+
 namespace paceline {
+
+inline std::string executable_path(const Program& program) {
+  return std::filesystem::path(program.command.directory) / program.executable();
+}
 
 class MemoryMover {
  public:

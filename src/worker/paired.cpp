@@ -94,8 +94,8 @@ class Tournament {
   }
 
   void move_executables(const Pair& pair, MemoryMover& mover) const {
-    const Strings files{plan_->programs.at(pair.base.program).executable(),
-                        plan_->programs.at(pair.next.program).executable()};
+    const Strings files{executable_path(plan_->programs.at(pair.base.program)),
+                        executable_path(plan_->programs.at(pair.next.program))};
     if (files[0] != files[1]) mover.move(files);
   }
 

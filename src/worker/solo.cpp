@@ -89,7 +89,7 @@ class Passes {
 
   void move_executable(const Task& task) {
     const Program& program = plan_->programs.at(task.program);
-    if (!driver_of(program).runs_any_command) mover_.move({program.executable()});
+    if (!driver_of(program).runs_any_command) mover_.move({executable_path(program)});
   }
 
   // A run that is interrupted keeps what has been reported.

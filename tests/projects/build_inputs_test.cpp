@@ -8,6 +8,7 @@
 #include "toolchains/diagnostics.hpp"
 #include "toolchains/file_state.hpp"
 #include "toolchains/flags.hpp"
+#include "toolchains/tree_project.hpp"
 
 namespace paceline {
 namespace {
@@ -17,14 +18,32 @@ TEST(UserFlags, PathsBecomeAbsoluteAndTheRestStays) {
   const std::string library = folder.write("my lib.a", "");
   const std::string here = fs::current_path();
   EXPECT_EQ(
-      anchored_flags("-I inc -Llib -D 'A=b c' -l m -O2 " + shell_line({fs::relative(library)})),
+      anchored_flags("-I inc -Llib -D 'A=b c' -l m -O2 " + shell_line({fs::relative(library)}), {}),
       (Strings{"-I" + here + "/inc", "-L" + here + "/lib", "-DA=b c", "-lm", "-O2", library}));
-  EXPECT_THROW(anchored_flags("'-DA=\n'"), UserError);
+  EXPECT_THROW(anchored_flags("'-DA=\n'", {}), UserError);
+}
+
+TEST(UserFlags, PathsStartFromTheGivenFolder) {
+  const test::TempDir folder;
+  const std::string library = folder.write("lib.a", "");
+  EXPECT_EQ(anchored_flags("-Iinc lib.a absent.a ''", folder.path()),
+            (Strings{"-I" + (folder.path() / "inc").string(), library, "absent.a", ""}));
+}
+
+TEST(UserFlags, RelativePathsFromAnotherFolderNameTheSameBuildTree) {
+  const test::TempDir folder;
+  const std::string top = folder.path();
+  fs::create_symlink(find_program("c++").value(), folder.path() / "c++");
+  folder.write("lib.a", "");
+  Toolchain relative({.cxx = "./c++", .cxxflags = "-Iinc", .link = "lib.a", .folder = top});
+  Toolchain absolute(
+      {.cxx = top + "/c++", .cxxflags = "-I" + top + "/inc", .link = top + "/lib.a"});
+  EXPECT_EQ(tree_settings(relative, "serial").key(), tree_settings(absolute, "serial").key());
 }
 
 // g++ only warns of a missing profile, and builds without it.
 TEST(UserFlags, AProfileIsFoundFromTheBuildFolder) {
-  EXPECT_EQ(anchored_flags("-fprofile-use=profiles -march=native"),
+  EXPECT_EQ(anchored_flags("-fprofile-use=profiles -march=native", {}),
             (Strings{"-fprofile-use=" + fs::absolute("profiles").string(), "-march=native"}));
 }
 

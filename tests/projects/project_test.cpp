@@ -67,6 +67,15 @@ TEST_F(Project, SidesNeverShareABuildNorWriteInTheUsersTree) {
   EXPECT_EQ(repository_state(), before);
 }
 
+TEST_F(Project, ACompilerNamedFromAnotherFolderGetsTheSameBuild) {
+  use_make();
+  fs::create_symlink(find_program("c++").value(), root / "c++");
+  const BuiltProject absolute = build({.cxx = root / "c++"});
+  const BuiltProject relative = build({.cxx = "./c++", .folder = root});
+  EXPECT_EQ(made(relative), "1 h");
+  EXPECT_EQ(relative.placeholders.at("build"), absolute.placeholders.at("build"));
+}
+
 TEST_F(Project, TheCopyFollowsContentNotDates) {
   use_make();
   build();

@@ -54,16 +54,16 @@ Settings futhark_build_environment(const Request& request) {
   const BuildSettings& build = request.build;
   Settings environment = request.environment;
   if (!build.cc.empty()) {
-    environment["CC"] = identify_compiler(build.cc, Language::c).path;
+    environment["CC"] = identify_compiler(build.cc, build.folder, Language::c).path;
   } else if (!build.cxx.empty()) {
-    const auto cc = matching_c_compiler(identify_compiler(build.cxx).path);
+    const auto cc = matching_c_compiler(identify_compiler(build.cxx, build.folder).path);
     if (!cc) throw UserError("{}", no_c_compiler_message(build.cxx));
     environment["CC"] = *cc;
   }
   if (const std::string flags = c_flags_for(build.cflags, build.cxxflags); !flags.empty()) {
     const std::string before = variable_of({.environment = environment}, "CFLAGS");
     environment["CFLAGS"] = (before.empty() ? "-O3 -std=c99 -pthread" : before) + " " +
-                            join(anchored_flags(flags), " ");
+                            join(anchored_flags(flags, build.folder), " ");
   }
   return environment;
 }

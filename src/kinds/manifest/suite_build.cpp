@@ -30,7 +30,8 @@ ProjectSettings project_settings_of(const Workshop& workshop) {
                            .environment = request.environment,
                            .no_rebuild = request.no_rebuild,
                            .surroundings = sycl_environment(build),
-                           .ticket = workshop.ticket()};
+                           .ticket = workshop.ticket(),
+                           .folder = build.folder};
   if (build.target && !build.target->cxx.empty()) {
     settings.cxxflags = shell_line(build.target->flags) + " " + settings.cxxflags;
     if (!build.cflags.empty())
@@ -50,7 +51,7 @@ ProjectSettings project_settings_of(const Workshop& workshop) {
     settings.given["sycl"] = *root;
     settings.sycl_cxx = *sycl_compiler_path(build);
   }
-  if (!build.ur.empty()) settings.given["ur"] = fs::canonical(build.ur);
+  if (!build.ur.empty()) settings.given["ur"] = fs::canonical(build.folder / build.ur);
   settings.given["adapter"] = build.adapter.empty() ? "level_zero" : lower_case(build.adapter);
   return settings;
 }

@@ -82,9 +82,8 @@ class PushingHost : public Host {
   SharedLibraries libraries_for(const fs::path& file, const Program& program) const {
     if (is_foreign())
       return foreign_libraries_of(file, Command{{setup_.target.cxx}}.with(setup_.target.flags));
-    const Settings& environment = program.command.environment;
-    return program.slow_start ? libraries_and_plugins_of(file, environment)
-                              : libraries_of(file, environment);
+    return program.slow_start ? libraries_and_plugins_of(file, program.command)
+                              : libraries_of(file, program.command);
   }
 
   Strings pack_executable(const fs::path& file, const fs::path& folder, const Program& program) {

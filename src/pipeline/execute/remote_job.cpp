@@ -173,7 +173,7 @@ void perform_remotely(const Errand& errand, const RemoteMachine& remote, const A
     mention_uncompiled_backends(errand, remote, context.console());
     delegate_errand(errand, remote, context, events);
   } else {
-    const CrossSetup setup = cross_setup_for(remote, here, errand.request.venue.toolchain_file,
+    const CrossSetup setup = cross_setup_for(remote, here, errand.request.venue,
                                              address.kind == Address::Kind::adb, context.workdir());
     context.use_host(make_pushing_host(remote, setup, errand.place, errand.request, context),
                      setup.target);

@@ -65,7 +65,7 @@ std::vector<fs::path> pin_and_list_sources(const Request& request, Context& cont
       trees.push_back(tree);
     }
   }
-  for (const std::string& word : anchored_flags(request.build.link)) {
+  for (const std::string& word : anchored_flags(request.build.link, request.build.folder)) {
     if (word.starts_with('/') && !is_system_file(word)) files.emplace_back(word);
   }
   return files;

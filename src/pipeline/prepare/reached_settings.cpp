@@ -57,7 +57,7 @@ void add_compiler_settings(const Way& way, const BuildSettings& build,
   if (backend != "sycl") reached.insert("cxx");
   if (backend == "cuda") reached.insert("cudaflags");
   if (backend != "cuda" || std::ranges::any_of(linked, is_file) ||
-      !preprocessor_flags(anchored_flags(build.cxxflags)).empty()) {
+      !preprocessor_flags(anchored_flags(build.cxxflags, build.folder)).empty()) {
     reached.insert("cxxflags");
   }
   if (std::ranges::any_of(linked, is_c)) reached.insert({"cc", "cflags"});
