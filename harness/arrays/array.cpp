@@ -1,5 +1,6 @@
 #include "arrays/array.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
@@ -14,17 +15,15 @@ bool on_host() {
   return device().facts().is_host;
 }
 
-bool holds_range(Element element, const Range& range) {
-  const auto bits = static_cast<int>(8 * element.bytes);
-  if (is_floating(element)) {
-    const double largest = is_f32(element) ? std::numeric_limits<float>::max() : 1e307;
+bool holds_range(const ElementType& type, const Range& range) {
+  const auto bits = static_cast<int>(8 * type.bytes);
+  if (is_floating(type)) {
+    // The range's width must be finite too.
+    const double largest = std::min(type.format.largest, 1e307);
     if (range.low < -largest || range.high > largest) return false;
-    const auto near = static_cast<float>(range.low);
-    const float first =
-        near < range.low ? std::nextafter(near, std::numeric_limits<float>::max()) : near;
-    return (is_f32(element) ? first : range.low) < range.high;
+    return round_up(type, range.low) < range.high;
   }
-  const bool is_signed = element.kind == Kind::signed_integer;
+  const bool is_signed = type.is_signed;
   const double end = std::ldexp(1, std::min(is_signed ? bits - 1 : bits, 62));
   const bool is_whole = range.low == std::trunc(range.low) && range.high == std::trunc(range.high);
   return is_whole && (is_signed ? -end : 0) <= range.low && range.low <= range.high &&
@@ -33,14 +32,14 @@ bool holds_range(Element element, const Range& range) {
 
 }  // namespace
 
-Array::Array(Arrays& owner, std::size_t index, std::string name, long size, Element element,
+Array::Array(Arrays& owner, std::size_t index, std::string name, long size, const ElementType& type,
              Role role, Random random)
     : owner_(&owner),
       index_(index),
       name_(std::move(name)),
       past_end_text_("the call went past the end of " + name_),
       before_start_text_("the call went before the start of " + name_),
-      element_(element),
+      type_(type),
       role_(role),
       values_(random) {
   if (size < 1) {
@@ -51,12 +50,12 @@ Array::Array(Arrays& owner, std::size_t index, std::string name, long size, Elem
 
 double Array::device_bytes_needed() const {
   const int copies = role_ == Role::in_out ? 2 : 1;
-  return copies * static_cast<double>(count) * static_cast<double>(element_.bytes);
+  return copies * static_cast<double>(count) * static_cast<double>(type_.bytes);
 }
 
 double Array::host_bytes_needed() const {
-  std::size_t each = is_checked() ? wide_of(element_).bytes : 0;
-  if (!on_host()) each += element_.bytes * (role_ == Role::in_out ? 2 : 1);
+  std::size_t each = is_checked() ? wide_of(type_).bytes : 0;
+  if (!on_host()) each += type_.bytes * (role_ == Role::in_out ? 2 : 1);
   return static_cast<double>(count) * static_cast<double>(each);
 }
 
@@ -152,7 +151,7 @@ void Array::read(long index, void* value) {
   if (owner_->is_setting_up()) {  // it may be the result of a launch on any of them
     for (Array* array : owner_->where(&Array::is_exposed)) array->fix();
   }
-  detail::device().download(value, device, index * element_.bytes, element_.bytes);
+  detail::device().download(value, device, index * type_.bytes, type_.bytes);
 }
 
 void Array::write(const void* values) {
@@ -171,8 +170,8 @@ void Array::set_range(double low, double high) {
     throw std::runtime_error(call + " is for an input or in_out array without a generator");
   }
   if (!(low <= high)) throw std::runtime_error(call + " needs the low value first");
-  if (!holds_range(element_, {low, high})) {
-    throw std::runtime_error(call + (is_floating(element_)
+  if (!holds_range(type_, {low, high})) {
+    throw std::runtime_error(call + (is_floating(type_)
                                          ? " needs finite bounds with a value of its type between"
                                          : " needs whole numbers of its type, within ±2^62"));
   }
@@ -188,7 +187,7 @@ void Array::set_tolerance(double relative, double absolute) {
   if (std::isnan(relative + absolute) || relative < 0 || absolute < 0) {
     throw std::runtime_error(name_ + ".tolerance needs numbers that are zero or more");
   }
-  if (!is_checked() && !is_floating(element_)) {
+  if (!is_checked() && !is_floating(type_)) {
     throw std::runtime_error(name_ + " is not checked, so it has no tolerance");
   }
   own_tolerance_ = {relative, absolute};
@@ -246,15 +245,15 @@ void Array::rebuild_after_fork(const Draw& draw, Mailbox& mailbox, double pertur
 }
 
 void Array::poison_bands(Poison poison) {
-  working_->fill_bands(poison_word(poison, element_, static_cast<std::uint8_t>(1 + index_ % 63)));
+  working_->fill_bands(poison_word(poison, type_, static_cast<std::uint8_t>(1 + index_ % 63)));
 }
 
 // Only once, since a kernel may keep a table there. So the kinds of poison lie side by side.
 void Array::poison_scratch() {
   char* values = static_cast<char*>(fetched());
-  const auto size = static_cast<long>(element_.bytes);
+  const auto size = static_cast<long>(type_.bytes);
   for (long i = 0; i < std::min(count, 3L); ++i) {
-    const std::uint64_t word = poison_word(poisons.at(i), element_);
+    const std::uint64_t word = poison_word(poisons.at(i), type_);
     std::memcpy(values + i * size, &word, size);
   }
   for (long done = 3; done < count; done *= 2) {
@@ -290,7 +289,7 @@ void Array::restore() {
 std::optional<std::string> Array::overrun() const {
   const std::optional<long> offset = working_->find_damage();
   if (!offset) return std::nullopt;
-  const auto size = static_cast<long>(element_.bytes);
+  const auto size = static_cast<long>(type_.bytes);
   const long index = *offset < 0 ? (*offset + 1) / size - 1 : *offset / size;
   return "the call wrote " + name_ + "[" + std::to_string(index) + "], " +
          (index < 0 ? "before the start" : "past the end") + " of its " + std::to_string(count) +
@@ -314,9 +313,11 @@ const char* Array::describe_fault(const void* address) const {
   return (offset < 0 ? before_start_text_ : past_end_text_).c_str();
 }
 
-// A few units in the last place, times the square root of the number of terms.
+// A few units in the accumulator's last place, times the square root of the number of terms, and at
+// least a few in the last place of the element itself.
 Tolerance Array::default_tolerance() const {
-  const double share = 4 * epsilon_of(element_) * std::sqrt(std::max(terms, 1.0));
+  const double of_sum = epsilon_of(type_.accumulator) * std::sqrt(std::max(terms, 1.0));
+  const double share = 4 * std::max(of_sum, epsilon_of(type_));
   return {share, share * magnitude};
 }
 

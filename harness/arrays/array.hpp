@@ -16,15 +16,15 @@ class Arrays;
 
 class Array : public ArrayAccess {
  public:
-  Array(Arrays& owner, std::size_t index, std::string name, long size, Element element, Role role,
-        Random random);
+  Array(Arrays& owner, std::size_t index, std::string name, long size, const ElementType& type,
+        Role role, Random random);
 
   std::size_t index() const { return index_; }  // among the case's arrays
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
-  Element element() const { return element_; }
-  Elements elements(void* values = nullptr) const { return {element_, values, count}; }
-  std::size_t bytes() const { return count * element_.bytes; }
+  const ElementType& type() const { return type_; }
+  Elements elements(void* values = nullptr) const { return {type_, values, count}; }
+  std::size_t bytes() const { return count * type_.bytes; }
   bool has_initial_values() const { return role_ == Role::input || role_ == Role::in_out; }
   bool is_checked() const { return role_ == Role::in_out || role_ == Role::output; }
   bool is_allocated() const { return working_.has_value(); }
@@ -93,7 +93,7 @@ class Array : public ArrayAccess {
   std::string name_;
   std::string past_end_text_;  // ready for a signal handler
   std::string before_start_text_;
-  Element element_;
+  const ElementType& type_;
   Role role_;
   InitialValues values_;
   Draw loaded_;

@@ -41,11 +41,12 @@ Arrays::~Arrays() {
   arrays_on_host = nullptr;
 }
 
-Array& Arrays::add(const std::string& name, long count, Element element, Role role, Random random) {
+Array& Arrays::add(const std::string& name, long count, const ElementType& type, Role role,
+                   Random random) {
   for (const Array& array : arrays_) {
     if (array.name() == name) throw std::runtime_error("two arrays are named " + name);
   }
-  Array& array = arrays_.emplace_back(*this, arrays_.size(), name, count, element, role, random);
+  Array& array = arrays_.emplace_back(*this, arrays_.size(), name, count, type, role, random);
   if (array.is_checked()) checked_.push_back(&array);
   if (has_reference_) array.fix();  // the reference cannot follow it
   return array;
@@ -126,7 +127,7 @@ void Arrays::rebuild_after_fork(const InputSet& inputs, Mailbox& mailbox) {
 
 double Arrays::perturbation() const {
   double epsilon = 0;
-  for (const Array& array : arrays_) epsilon = std::max(epsilon, epsilon_of(array.element()));
+  for (const Array& array : arrays_) epsilon = std::max(epsilon, epsilon_of(array.type()));
   return 4 * epsilon;
 }
 
@@ -157,14 +158,14 @@ void Arrays::make_fresh(Poison poison) {
   for (Array* array : checked_) {
     array->restore();
     if (array->role() != Role::output || !may_poison) continue;
-    array->memory().fill(poison_word(poison, array->element()));
+    array->memory().fill(poison_word(poison, array->type()));
   }
   poison_local_memory(poison);
   device().settle();
 }
 
 void Arrays::poison_local_memory(Poison poison) const {
-  if (!is_sanitized_) device().fill_local_memory(poison_word(poison, element_of<float>()));
+  if (!is_sanitized_) device().fill_local_memory(poison_word(poison, element_type<float>()));
 }
 
 void Arrays::restore() {
@@ -194,7 +195,7 @@ std::uint64_t Arrays::output_digest() {
 long Arrays::abnormal_values() {
   long total = 0;
   for (Array* array : checked_) {
-    if (array->role() != Role::in_out || !is_floating(array->element())) continue;
+    if (array->role() != Role::in_out || !is_floating(array->type())) continue;
     total += count_abnormal(array->downloaded());
   }
   return total;

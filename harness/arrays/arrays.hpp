@@ -18,7 +18,8 @@ class Arrays {
   Arrays& operator=(const Arrays&) = delete;
   ~Arrays();
 
-  Array& add(const std::string& name, long count, Element element, Role role, Random random);
+  Array& add(const std::string& name, long count, const ElementType& type, Role role,
+             Random random);
 
   // Allocates those that are not yet, or says that they cannot all fit.
   void allocate();

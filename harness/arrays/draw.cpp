@@ -20,6 +20,12 @@ using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 template <typename T>
 constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
 
+// What one unit in the last place of the array's type adds to the bits of a T that holds its value.
+template <typename T>
+Bits<T> last_place(const ElementType& type) {
+  return Bits<T>{1} << (std::numeric_limits<T>::digits - type.format.digits);
+}
+
 // Element i is `value(i, bits)`, with the generator's i-th number.
 template <typename T, typename Value>
 void set_each(T* data, long count, Random random, Value value) {
@@ -74,8 +80,8 @@ void draw_sparse(T* data, long count, Random random, const Draw& draw) {
 }
 
 template <typename T>
-void draw_floats(T* data, long count, Random random, const Draw& draw) {
-  constexpr int overflow = sizeof(T) == 4 ? 8 : 11;  // exp(2^(overflow - 1)) is out of T's range
+void draw_floats(T* data, long count, Random random, const Draw& draw, const ElementType& type) {
+  const int overflow = std::ilogb(overflow_scale(type));
   const auto scaled = [&](T factor) {
     set_each(data, count, random,
              [=](long, std::uint64_t bits) { return factor * (T{0.5} + fraction<T>(bits)); });
@@ -85,8 +91,8 @@ void draw_floats(T* data, long count, Random random, const Draw& draw) {
              [=](long, std::uint64_t bits) { return spread_out<T>(bits, lowest, exponents); });
   };
   if (draw.style == Style::declared) scaled(1);
-  if (draw.style == Style::negative) scaled(-(1 << overflow));
-  if (draw.style == Style::large) scaled(1 << overflow);
+  if (draw.style == Style::negative) scaled(static_cast<T>(-overflow_scale(type)));
+  if (draw.style == Style::large) scaled(static_cast<T>(overflow_scale(type)));
   if (draw.style == Style::wide) spread(-4, 4 + overflow);
   if (draw.style == Style::both_signs) spread(-4, 5);
   if (draw.style == Style::huge) spread(29, 1);
@@ -119,22 +125,29 @@ void draw_within(T* data, long count, Random random, Style style, Range range) {
 
 // Large enough to show in a sum of all the elements.
 template <typename T>
-T outlier(long count, bool is_high, const std::optional<Range>& range) {
+T outlier(const Elements& values, bool is_high, const std::optional<Range>& range) {
   if (range && std::is_integral_v<T>) {
     return static_cast<T>(static_cast<std::int64_t>(is_high ? range->high : range->low));
   }
   if (range) return value_within<T>(*range, is_high ? ~std::uint64_t{0} : 0);
-  const long size = std::is_integral_v<T> ? 127 : std::max(count / 16, 8L);
-  return static_cast<T>(is_high ? size : -size);
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(is_high ? 127 : -127);
+  } else {
+    const auto wanted = static_cast<double>(std::max(values.count / 16, 8L));
+    const double size = std::min(wanted, values.type.format.largest);
+    return static_cast<T>(is_high ? size : -size);
+  }
 }
 
 // The branches of a kernel go as before, so only a kernel that remembers its inputs slows down.
 template <typename T>
-void jitter(T* data, long count, Random random, const Range& range) {
+void jitter(T* data, long count, Random random, const Range& range, const ElementType& type) {
   if constexpr (std::is_floating_point_v<T>) {
     if (count >= fewest_for_bits) {
+      const Bits<T> place = last_place<T>(type);
       set_each(data, count, random, [=](long i, std::uint64_t bits) {
-        const T next = std::bit_cast<T>(std::bit_cast<Bits<T>>(data[i]) ^ Bits<T>(bits % 2));
+        const T next =
+            std::bit_cast<T>(std::bit_cast<Bits<T>>(data[i]) ^ (place * Bits<T>(bits % 2)));
         return next >= range.low && next < range.high ? next : data[i];
       });
       return;
@@ -147,11 +160,12 @@ void jitter(T* data, long count, Random random, const Range& range) {
 }
 
 template <typename T>
-void edit_values(const Elements& values, Random own, const Draw& draw,
+void edit_values(T* data, const Elements& values, Random own, const Draw& draw,
                  const std::optional<Range>& range) {
-  T* data = static_cast<T*>(values.data);
-  const Range within = range.value_or(default_range(values.element));
-  if (draw.edit == Edit::jitter) jitter(data, values.count, random_for(own, -draw.step), within);
+  const Range within = range.value_or(default_range(values.type));
+  if (draw.edit == Edit::jitter) {
+    jitter(data, values.count, random_for(own, -draw.step), within, values.type);
+  }
   const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
   if (draw.edit != Edit::nudge && !has_outlier) return;
 
@@ -165,7 +179,7 @@ void edit_values(const Elements& values, Random own, const Draw& draw,
   }
   if (has_outlier) {
     data[nudged_index(own, values.count, draw.step + 1)] =
-        outlier<T>(values.count, draw.edit == Edit::raise, range);
+        outlier<T>(values, draw.edit == Edit::raise, range);
   }
 }
 
@@ -181,31 +195,32 @@ void copy_neighbour(T* data, long count, long index) {
 }
 
 template <typename T>
-T lowered(T value, std::uint64_t last_places) {
-  return std::bit_cast<T>(std::bit_cast<Bits<T>>(value) - static_cast<Bits<T>>(last_places));
+T lowered(T value, std::uint64_t amount) {
+  return std::bit_cast<T>(std::bit_cast<Bits<T>>(value) - static_cast<Bits<T>>(amount));
 }
 
 // Equal values stay equal, and so do whole numbers, which may be indices or marks. But one value
 // gets bits that no other step gives it: the first of a run, so that rising values still rise.
 template <typename T>
-void lower_last_bits(T* data, long count, long index, long step) {
+void lower_last_bits(T* data, long count, long index, long step, const ElementType& type) {
+  const std::uint64_t unit = last_place<T>(type);
   const std::uint64_t key = Random(step)();
   set_each(data, count, Random(0), [=](long i, std::uint64_t) {
     if (!std::isnormal(data[i]) || data[i] == std::trunc(data[i])) return data[i];
-    return lowered(data[i], Random(key + std::bit_cast<Bits<T>>(data[i]))() % 2);
+    return lowered(data[i], unit * (Random(key + std::bit_cast<Bits<T>>(data[i]))() % 2));
   });
   const auto is_normal = [](T value) { return std::isnormal(value); };
   T* place = std::find_if(data + index, data + count, is_normal);
   if (place == data + count) place = std::find_if(data, data + count, is_normal);
   if (place == data + count) return;
   while (place != data && place[-1] == *place) --place;
-  *place = lowered(*place, step);
+  *place = lowered(*place, unit * step);
 }
 
 // Later steps must all give other contents, also to a short or nearly constant array. A few equal
 // values are a parameter.
 template <typename T>
-void edit_neighbours(T* data, long count, Random own, long step) {
+void edit_neighbours(T* data, long count, Random own, long step, const ElementType& type) {
   constexpr long places = 4;
   if (step == 1) return copy_neighbour(data, count, nudged_index(own, count, step));
   const auto index = [&](long place) { return nudged_index(own, count, step * places + place); };
@@ -216,7 +231,7 @@ void edit_neighbours(T* data, long count, Random own, long step) {
   if constexpr (std::is_floating_point_v<T>) {
     if (is_constant && count < fewest_for_bits) return;
     if (is_constant) data[index(0)] /= 2;
-    lower_last_bits(data, count, index(0), step);
+    lower_last_bits(data, count, index(0), step, type);
   }
 }
 
@@ -253,13 +268,24 @@ void edit_floats_within_bounds(T* data, long count, Edit edit) {
   });
 }
 
+// A narrow float is drawn as a float, and rounding may then take it out of its range.
+void keep_within(const Elements& values, const Range& range) {
+  const double least = round_up(values.type, range.low);
+  const double greatest = value_below(values.type, range.high);
+  for (long i = 0; i < values.count; ++i) values.set(i, std::clamp(values.at(i), least, greatest));
+}
+
 }  // namespace
+
+double overflow_scale(const ElementType& type) {
+  return 2.0 * std::bit_floor(static_cast<unsigned>(std::ilogb(type.format.largest)) + 1);
+}
 
 void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
   if (draw.edit < Edit::neighbour) return;
-  with_typed(values, [&]<typename T>(T* data) {
+  edit_typed(values, [&]<typename T>(T* data) {
     if (draw.edit == Edit::neighbour) {
-      edit_neighbours(data, values.count, own, draw.step);
+      edit_neighbours(data, values.count, own, draw.step, values.type);
     } else if (draw.edit == Edit::halved || draw.edit == Edit::shifted) {
       change_all(data, values.count, draw);
     } else if constexpr (std::is_floating_point_v<T>) {
@@ -283,31 +309,35 @@ long nudged_index(Random own, long count, long step) {
 void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range) {
   const Random source = random_for(random, draw.number);
-  with_typed(values, [&]<typename T>(T* data) {
-    const bool is_default = !range || *range == default_range(values.element);
+  edit_typed(values, [&]<typename T>(T* data) {
+    const bool is_default = !range || *range == default_range(values.type);
     if (draw.style == Style::zero) {
       fill_bytes(data, values.bytes(), 0);
     } else if (!is_default) {
       draw_within(data, values.count, source, draw.style, *range);
     } else if constexpr (std::is_floating_point_v<T>) {
-      draw_floats(data, values.count, source, draw);
+      draw_floats(data, values.count, source, draw, values.type);
     } else {
       draw_integers(data, values.count, source, draw);
     }
-    edit_values<T>(values, random, draw, range);
+    edit_values(data, values, random, draw, range);
   });
+  if (is_narrow_float(values.type) && range && draw.style == Style::declared) {
+    keep_within(values, *range);
+  }
   edit_within_bounds(values, random, draw);
 }
 
 void perturb(const Elements& values, long which, double size) {
-  with_typed(values, [&]<typename T>(T* data) {
+  edit_typed(values, [&]<typename T>(T* data) {
     if constexpr (std::is_floating_point_v<T>) {
       const std::uint64_t key = Random(std::abs(which))();
       const double change = which > 0 ? size : -size;
+      const int few_digits = std::min(10, values.type.format.digits / 2);
       set_each(data, values.count, Random(0), [=](long i, std::uint64_t) {
         const auto bits = std::bit_cast<Bits<T>>(data[i]);
-        const bool has_few_digits =
-            std::countr_zero(bits) >= fraction_bits<T> - 10 || data[i] == std::trunc(data[i]);
+        const bool has_few_digits = std::countr_zero(bits) >= fraction_bits<T> - few_digits ||
+                                    data[i] == std::trunc(data[i]);
         if (has_few_digits) return data[i];
         return static_cast<T>(data[i] * (Random(key + bits)() % 2 == 0 ? 1 + change : 1 - change));
       });

@@ -34,7 +34,7 @@ enum class Edit {
 
   // These suit a generator's values too. They keep sorted ones sorted, and none gets larger than
   // the largest. Only floats may come closer to zero than any was.
-  neighbour,        // for `step` 1 an element, and else a few, get the value of the next one
+  neighbour,        // for `step` 1 an type, and else a few, get the value of the next one
   high_tail,        // the last 0.05% get the largest value
   coarse,           // all are cut to bf16
   coarse_and_bits,  // and then get 0.45 of f16's last place, which any rounding to fewer bits loses
@@ -66,9 +66,12 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-inline Range default_range(Element element) {
-  return is_floating(element) ? Range{0.5, 1.5} : Range{1, 100};
+inline Range default_range(const ElementType& type) {
+  return is_floating(type) ? Range{0.5, 1.5} : Range{1, 100};
 }
+
+// The size of the values of Style::large, for a floating-point type: exp of half of it overflows.
+double overflow_scale(const ElementType& type);
 
 // `random` is the array's own. With a `range`, only Style::declared and Style::negative apply.
 void draw_values(const Elements& values, Random random, const Draw& draw,

@@ -3,61 +3,67 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {
 namespace {
 
-// Calls `visit` with one element in its own type, which may be signed.
-template <typename Visit>
-auto with_element(const Elements& values, long index, Visit visit) {
-  return with_typed(values, [&]<typename T>(T* data) {
-    if constexpr (std::is_integral_v<T>) {
-      if (values.element.kind == Kind::signed_integer) {
-        return visit(reinterpret_cast<std::make_signed_t<T>*>(data)[index]);
-      }
-    }
-    return visit(data[index]);
-  });
+// The distance between the type's values around `value`. Denormals have that of the least normals.
+double spacing_at(const ElementType& type, double value) {
+  const double size = std::max(std::abs(value), type.format.smallest_normal);
+  return std::ldexp(epsilon_of(type), std::ilogb(size));
+}
+
+double round_down(const ElementType& type, double bound) {
+  const double spacing = spacing_at(type, bound);
+  return std::floor(bound / spacing) * spacing;
 }
 
 }  // namespace
 
-double Elements::at(long index) const {
-  return with_element(*this, index, [](auto value) { return static_cast<double>(value); });
-}
-
-void Elements::set(long index, double value) const {
-  with_element(*this, index, [&]<typename T>(T& place) { place = static_cast<T>(value); });
-}
-
 std::string Elements::text_at(long index) const {
-  return with_element(*this, index, []<typename T>(T value) -> std::string {
-    if constexpr (std::is_floating_point_v<T>) {
-      return std::isnan(value) ? "nan" : Value::shortest_text(value);
-    } else {
-      return std::to_string(value);
+  if (is_floating(type)) return std::isnan(at(index)) ? "nan" : Value::shortest_text(at(index));
+  return read_typed(*this, [&]<typename T>(T* values) -> std::string {
+    if constexpr (std::is_integral_v<T>) {  // a double does not hold them all
+      if (type.is_signed) return std::to_string(static_cast<std::make_signed_t<T>>(values[index]));
     }
+    return std::to_string(values[index]);
   });
 }
 
-double epsilon_of(Element element) {
-  if (!is_floating(element)) return 0;
-  return is_f32(element) ? std::numeric_limits<float>::epsilon()
-                         : std::numeric_limits<double>::epsilon();
+double epsilon_of(const FloatFormat& format) {
+  return format.digits > 0 ? std::ldexp(1, 1 - format.digits) : 0;
+}
+
+double round_up(const ElementType& type, double bound) {
+  return -round_down(type, -bound);
+}
+
+double value_below(const ElementType& type, double bound) {
+  return round_down(type, std::nextafter(bound, std::numeric_limits<double>::lowest()));
+}
+
+std::vector<float> to_floats(const Elements& values) {
+  std::vector<float> floats(values.count);
+  for (long i = 0; i < values.count; ++i) floats[i] = static_cast<float>(values.at(i));
+  return floats;
 }
 
 void widen(const Elements& values, void* wide) {
-  with_typed(values, [&]<typename T>(T* data) {
+  read_typed(values, [&]<typename T>(T* data) {
     std::copy_n(data, values.count, static_cast<Wide<T>*>(wide));
   });
 }
 
 long count_abnormal(const Elements& values) {
-  return with_typed(values, [&]<typename T>(T* data) -> long {
+  return read_typed(values, [&]<typename T>(T* data) -> long {
     if constexpr (std::is_floating_point_v<T>) {
-      return std::count_if(data, data + values.count, [](T each) { return !std::isnormal(each); });
+      const auto smallest = static_cast<T>(values.type.format.smallest_normal);
+      return std::count_if(data, data + values.count, [=](T each) {
+        return !std::isfinite(each) || std::abs(each) < smallest;
+      });
     } else {
       return 0;
     }

@@ -2,9 +2,10 @@
 // NaN, and a product with zero drops all else.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "arrays/elements.hpp"
 
@@ -21,24 +22,29 @@ inline constexpr std::array poisons{Poison::invalid, Poison::high, Poison::low};
 
 // Elements of that type, side by side. With a `salt`, no two arrays have the same poison, so that
 // copying one to another shows. The NaN is then a signalling one, which any arithmetic changes.
-inline std::uint64_t poison_word(Poison poison, Element element, std::uint8_t salt = 0) {
+inline std::uint64_t poison_word(Poison poison, const ElementType& type, std::uint8_t salt = 0) {
   constexpr std::uint64_t each_byte = 0x0101010101010101;
-  constexpr std::uint64_t each_half = 0x0000000100000001;
+
   if (poison == Poison::zero) return 0;
-  if (!is_floating(element)) {
-    const std::uint64_t high = element.kind == Kind::signed_integer ? 0x7b : 0xfb;
+  if (!is_floating(type)) {
+    const std::uint64_t high = type.is_signed ? 0x7b : 0xfb;
     const std::array<std::uint64_t, 3> bytes{0xa5, high, 0};
     return (bytes.at(static_cast<int>(poison)) ^ (salt % 64)) * each_byte;
   }
   if (poison == Poison::invalid && salt == 0) return ~std::uint64_t{0};
-  if (is_f32(element)) {
-    const std::array bits{0x7fa00000U, std::bit_cast<std::uint32_t>(1e30F),
-                          std::bit_cast<std::uint32_t>(-1e30F)};
-    return (bits.at(static_cast<int>(poison)) ^ salt) * each_half;
+  const FloatFormat& format = type.format;
+  std::uint64_t bits = format.nan_poison;
+  if (poison != Poison::invalid) {
+    alignas(double) std::array<char, sizeof bits> value{};
+    type.store(value.data(), poison == Poison::high ? format.large_poison : -format.large_poison);
+    std::memcpy(&bits, value.data(), sizeof bits);
   }
-  const std::array bits{std::uint64_t{0x7ff4} << 48, std::bit_cast<std::uint64_t>(1e300),
-                        std::bit_cast<std::uint64_t>(-1e300)};
-  return bits.at(static_cast<int>(poison)) ^ salt;
+  // The salt keeps off the fraction's two highest bits, which make it a NaN, and a signalling one.
+  bits ^= salt % (1U << std::clamp(format.digits - 3, 0, 8));
+  for (std::size_t filled = type.bytes; filled < sizeof bits; filled *= 2) {
+    bits |= bits << (8 * filled);
+  }
+  return bits;
 }
 
 }  // namespace paceline::detail

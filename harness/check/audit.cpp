@@ -27,8 +27,8 @@ class ArrayAudit {
     expect_caught("nothing was written to " + array_->name());
 
     const long middle = array_->count / 2;
-    Bytes spoiled(array_->element().bytes);
-    if (is_floating(array_->element())) {
+    Bytes spoiled(array_->type().bytes);
+    if (is_floating(array_->type())) {
       fill_bytes(spoiled.data(), spoiled.size(), poison());
       try_element(middle, spoiled.data(), "was NaN");
     }
@@ -36,7 +36,7 @@ class ArrayAudit {
     // A first attempt that passes has measured how far the tolerance widens.
     const auto spoil = [&] {
       std::memcpy(spoiled.data(), &right_[offset_of(middle)], spoiled.size());
-      return shift({array_->element(), spoiled.data(), 1}, error_at(middle));
+      return shift({array_->type(), spoiled.data(), 1}, error_at(middle));
     };
     spoil();
     put_element(middle, spoiled.data());
@@ -55,8 +55,8 @@ class ArrayAudit {
   }
 
  private:
-  std::size_t offset_of(long index) const { return index * array_->element().bytes; }
-  std::uint64_t poison() const { return poison_word(Poison::invalid, array_->element()); }
+  std::size_t offset_of(long index) const { return index * array_->type().bytes; }
+  std::uint64_t poison() const { return poison_word(Poison::invalid, array_->type()); }
 
   Bytes copy_of_device() const {
     const auto* first = static_cast<const char*>(array_->downloaded().data);
@@ -69,7 +69,7 @@ class ArrayAudit {
     const double error =
         10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *array_, index);
     double largest = verifier_->declared().sizes[array_->index()].largest;
-    for (long i = 0; i < expected.count && !is_floating(array_->element()); ++i) {
+    for (long i = 0; i < expected.count && !is_floating(array_->type()); ++i) {
       largest = std::max(largest, std::abs(expected.at(i)));
     }
     return largest > 0 ? std::min(error, largest / 2) : error;
@@ -78,26 +78,26 @@ class ArrayAudit {
   // By `distance`, and at least to the next value. Says by how much.
   static double shift(const Elements& one, double distance) {
     const double before = one.at(0);
-    with_typed(one, [&]<typename T>(T* value) {
-      if constexpr (std::is_floating_point_v<T>) {
-        const T next = std::nextafter(*value, std::numeric_limits<T>::max());
-        *value = std::isinf(*value) ? 0 : std::max(static_cast<T>(*value + distance), next);
-      } else {
-        *value += static_cast<T>(std::max(distance, 1.0));
-      }
-    });
+    if (!is_floating(one.type)) {
+      edit_typed(one,
+                 [&]<typename T>(T* value) { *value += static_cast<T>(std::max(distance, 1.0)); });
+    } else if (std::isinf(before)) {
+      one.set(0, 0);
+    } else {
+      one.set(0, std::max(before + distance, value_above(one.type, before)));
+    }
     return one.at(0) - before;
   }
 
   // An element that the call rightly leaves alone, as on a stencil's border, cannot be stale.
   long last_changed(const Bytes& fresh) const {
     const auto differing = std::mismatch(fresh.rbegin(), fresh.rend(), right_.rbegin()).first;
-    return (fresh.rend() - differing - 1) / static_cast<long>(array_->element().bytes);
+    return (fresh.rend() - differing - 1) / static_cast<long>(array_->type().bytes);
   }
 
   void put_element(long index, const char* value) {
     char* place = &right_[offset_of(index)];
-    const Bytes before(place, place + array_->element().bytes);
+    const Bytes before(place, place + array_->type().bytes);
     std::memcpy(place, value, before.size());
     array_->write(right_.data());
     std::ranges::copy(before, place);

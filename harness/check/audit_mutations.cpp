@@ -107,7 +107,7 @@ class MistakeAudit {
       const Contents changed(group);
       for (const Array* array : group) {
         const Elements values = changed.of(*array);
-        with_typed(values, [&]<typename T>(T* data) {
+        edit_typed(values, [&]<typename T>(T* data) {
           parallel_ranges(values.count, light_grain, [&](long begin, long end) {
             for (long i = begin; i < end; ++i) {
               data[i] = static_cast<T>(
@@ -127,7 +127,7 @@ class MistakeAudit {
     expect_caught("the call wrote " + array.name() + "[" + std::to_string(index) + "]", [&] {
       kernel_();
       const std::uint64_t zero = 0;
-      const std::size_t size = array.element().bytes;
+      const std::size_t size = array.type().bytes;
       array.memory().write(index * static_cast<long>(size), &zero, size);
     });
   }
@@ -180,7 +180,7 @@ class MistakeAudit {
 
   Group drawn_floats() {
     return arrays_->where([](Array& array) {
-      return array.varies() && !array.values().is_generated() && is_floating(array.element());
+      return array.varies() && !array.values().is_generated() && is_floating(array.type());
     });
   }
 
@@ -195,13 +195,13 @@ class MistakeAudit {
       return std::ranges::any_of(arrays_->checked(), predicate);
     };
     const bool is_coarse = has(std::mem_fn(&Array::has_own_tolerance));
-    const bool is_single = has([](const Array* array) { return is_f32(array->element()); });
-    if (!has([](const Array* array) { return is_floating(array->element()); })) return;
+    const bool is_single = has(
+        [](const Array* array) { return is_f32(array->type()) || is_narrow_float(array->type()); });
+    if (!has([](const Array* array) { return is_floating(array->type()); })) return;
     const auto finer = is_single ? std::pair("f16", 11) : std::pair("f32", 24);
     const auto [name, bits] = is_coarse ? std::pair("bf16", 8) : finer;
-    const Group floats = arrays_->where([](const Array& array) {
-      return array.has_initial_values() && is_floating(array.element());
-    });
+    const Group floats = arrays_->where(
+        [](const Array& array) { return array.has_initial_values() && is_floating(array.type()); });
     misread(floats, std::string("the kernel rounded its inputs to ") + name,
             arrays_->perturbation(),
             [bits = bits](double value, long, long) { return rounded_to(value, bits); });

@@ -35,11 +35,10 @@ std::optional<Mismatch> find_where(long count, Predicate is_wrong) {
 
 // Exact also beyond the integers that a double holds.
 template <typename T>
-double distance(T left, T right, Kind kind) {
+double distance(T left, T right, bool is_signed) {
   using Signed = std::make_signed_t<T>;
-  const bool is_less = kind == Kind::signed_integer
-                           ? static_cast<Signed>(left) < static_cast<Signed>(right)
-                           : left < right;
+  const bool is_less =
+      is_signed ? static_cast<Signed>(left) < static_cast<Signed>(right) : left < right;
   return static_cast<double>(static_cast<T>(is_less ? right - left : left - right));
 }
 
@@ -52,14 +51,14 @@ std::optional<Mismatch> find_mismatch(const Elements& values, const Elements& ex
     return std::min(tolerance.absolute + tolerance.relative * std::abs(wanted) + widening,
                     largest_double);
   };
-  return with_typed(values, [&]<typename T>(T* got) {
+  return read_typed(values, [&]<typename T>(T* got) {
     const auto* wanted = static_cast<const Wide<T>*>(expected.data);
     return find_where(values.count, [=](long i) {
       if (got[i] == wanted[i]) return false;
       if constexpr (std::is_floating_point_v<T>) {
         return !(std::abs(got[i] - wanted[i]) <= allowed(i, wanted[i]));
       } else {
-        return distance(got[i], wanted[i], values.element.kind) > allowed(i, expected.at(i));
+        return distance(got[i], wanted[i], values.type.is_signed) > allowed(i, expected.at(i));
       }
     });
   });
@@ -67,9 +66,8 @@ std::optional<Mismatch> find_mismatch(const Elements& values, const Elements& ex
 
 std::string mismatch_text(const std::string& name, const Elements& values, const Elements& expected,
                           const Mismatch& mismatch, std::optional<std::uint64_t> poison) {
-  const char* element =
-      static_cast<const char*>(values.data) + mismatch.first * values.element.bytes;
-  const bool is_poison = poison && std::memcmp(element, &*poison, values.element.bytes) == 0;
+  const void* element = values.place(mismatch.first);
+  const bool is_poison = poison && std::memcmp(element, &*poison, values.type.bytes) == 0;
   return name + "[" + std::to_string(mismatch.first) + "] is " + values.text_at(mismatch.first) +
          (is_poison ? " (never written)" : "") + ", expected " + expected.text_at(mismatch.first) +
          "; " + std::to_string(mismatch.count) + " of " + std::to_string(values.count) +

@@ -9,10 +9,10 @@ namespace {
 
 std::string values_text(Array& array, Style style) {
   if (array.values().range) return "negative values";
-  if (!is_floating(array.element())) {
+  if (!is_floating(array.type())) {
     return style == Style::negative ? "values from -100 to -1" : "values from -100 to 100";
   }
-  const long scale = is_f32(array.element()) ? 256 : 2048;
+  const auto scale = static_cast<long>(overflow_scale(array.type()));
   const auto between = [](long low, long high) {
     return "values from " + std::to_string(low) + " to " + std::to_string(high);
   };
@@ -63,7 +63,7 @@ std::string range_advice(const Group& group) {
   std::string calls;
   for (Array* array : group) {
     if (array->values().range) continue;
-    const Range range = default_range(array->element());
+    const Range range = default_range(array->type());
     calls += (calls.empty() ? "" : " and ") + array->name() + ".range(" +
              Value::shortest_text(range.low) + ", " + Value::shortest_text(range.high) + ")";
   }

@@ -39,7 +39,7 @@ class LongSums {
     for (Array* sum : exact) {
       const Elements values = sum->downloaded();
       const Elements expected = answer.expected_of(*sum);
-      const Tolerance tolerance{8 * epsilon_of(sum->element()), 0.25 + sum->tolerance().absolute};
+      const Tolerance tolerance{8 * epsilon_of(sum->type()), 0.25 + sum->tolerance().absolute};
       const auto mismatch = find_mismatch(values, expected, tolerance);
       if (!mismatch || !is_credible(*sum, answer)) continue;
       throw WrongAnswer(mismatch_text(sum->name(), values, expected, *mismatch, std::nullopt) +
@@ -196,15 +196,15 @@ void check_not_blind(Verifier& verifier, Array& input, const Group& sums, Edit f
 
 bool is_long_sum(const Array& array) {
   const Tolerance tolerance = array.tolerance();
-  const bool is_wide = tolerance.relative > 16 * epsilon_of(array.element()) ||
+  const bool is_wide = tolerance.relative > 16 * epsilon_of(array.type()) ||
                        (array.has_own_tolerance() && tolerance.absolute > 0);
-  return array.is_checked() && is_f32(array.element()) && is_wide;
+  return array.is_checked() && is_f32(array.type()) && is_wide;
 }
 
 Texts check_long_sums(Verifier& verifier, const Group& free) {
   const Group sums = verifier.arrays().where(is_long_sum);
   Group inputs = verifier.arrays().where(
-      [](const Array& array) { return array.has_other_draws() && is_floating(array.element()); });
+      [](const Array& array) { return array.has_other_draws() && is_floating(array.type()); });
   if (inputs.empty() || sums.empty()) return {};
   for (Array* input : inputs) {
     check_not_blind(verifier, *input, sums, Edit::none, Edit::high_tail,

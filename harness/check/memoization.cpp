@@ -23,7 +23,7 @@ double lower_quartile(std::vector<double> times) {
 
 // Only the last bits of random floats are sure to mean nothing.
 bool may_change_work_if_edited(Array& array) {
-  return array.values().is_generated() || !is_floating(array.element()) ||
+  return array.values().is_generated() || !is_floating(array.type()) ||
          array.count < fewest_for_bits;
 }
 

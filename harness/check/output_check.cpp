@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "core/case_errors.hpp"
 #include "paceline/benchmark.hpp"
@@ -17,7 +16,7 @@ long most_perturbations(Arrays& arrays, const Answer& answer) {
   const bool is_harder = std::ranges::any_of(
       answer.inputs, [](const Draw& draw) { return draw.style != Style::declared; });
   const bool has_integers = std::ranges::any_of(
-      arrays.checked(), [](const Array* array) { return !is_floating(array->element()); });
+      arrays.checked(), [](const Array* array) { return !is_floating(array->type()); });
   return fine_perturbations + (is_harder && has_integers ? 4 : 0);
 }
 
@@ -31,7 +30,7 @@ void record_changes(const Array& array, const Blocks& perturbed, Answer& answer)
   double* changes = doubles_of(array, answer.changes);
   const Elements before = answer.expected_of(array);
   const Elements after = wide_elements(array, perturbed);
-  const auto at = [is_wide = is_floating(array.element())](const Elements& values, long i) {
+  const auto at = [is_wide = is_floating(array.type())](const Elements& values, long i) {
     return is_wide ? static_cast<const double*>(values.data)[i] : values.at(i);
   };
   parallel_ranges(array.count, light_grain, [&](long begin, long end) {
@@ -44,7 +43,7 @@ void record_changes(const Array& array, const Blocks& perturbed, Answer& answer)
 
 bool perturb_once_more(Arrays& arrays, Reference& reference, Answer& answer) {
   const auto has_floats = [](const Array& array) {
-    return array.has_initial_values() && is_floating(array.element());
+    return array.has_initial_values() && is_floating(array.type());
   };
   if (answer.perturbations == most_perturbations(arrays, answer) ||
       std::ranges::none_of(arrays, has_floats)) {
@@ -57,7 +56,7 @@ bool perturb_once_more(Arrays& arrays, Reference& reference, Answer& answer) {
     const std::optional<Blocks> perturbed = reference.values_for(inputs);
     if (!perturbed || !reference.is_repeatable()) return false;
     for (const Array* array : arrays.checked()) {
-      if (answer.perturbations >= fine_perturbations && is_floating(array->element())) continue;
+      if (answer.perturbations >= fine_perturbations && is_floating(array->type())) continue;
       record_changes(*array, *perturbed, answer);
     }
   }
@@ -71,7 +70,7 @@ std::vector<double> widening_of(const Array& array, const Answer& answer, double
   if (answer.perturbations == 0) return {};
   const double* changes = doubles_of(array, answer.changes);
   std::vector<double> widening(changes, changes + array.count);
-  if (!is_floating(array.element())) return widening;
+  if (!is_floating(array.type())) return widening;
   std::vector<double> sample;
   const long stride = array.count / 100'000 | 1;
   for (long i = 0; i < array.count; i += stride) sample.push_back(changes[i]);
@@ -86,29 +85,28 @@ std::vector<double> widening_of(const Array& array, const Answer& answer, double
 // results, and small results are judged by the size of the others.
 Tolerance carried_over(const Array& array, const Answer& declared, const Answer& answer) {
   const Tolerance own = array.tolerance();
-  if (!is_floating(array.element())) return own;
+  if (!is_floating(array.type())) return own;
   const double usual = declared.sizes[array.index()].rms;
   const double from_absolute = own.absolute > 0 ? std::min(own.absolute / usual, 0.01) : 0;
   const double relative =
       std::max(2 * array.default_tolerance().relative, own.relative + from_absolute);
-  const double smallest = is_f32(array.element()) ? std::numeric_limits<float>::min()
-                                                  : std::numeric_limits<double>::min();
+  const double smallest = array.type().format.smallest_normal;
   return {relative, own.absolute + relative * answer.sizes[array.index()].rms / 2 +
-                        4 * epsilon_of(array.element()) * usual + smallest};
+                        4 * epsilon_of(array.type()) * usual + smallest};
 }
 
 bool zeros_pass(const Array& array, const Answer& answer, Tolerance tolerance) {
   const HostMemory zeros(array.bytes());
   const Elements expected = answer.expected_of(array);
   // Nearly always, a few elements settle it.
-  const Elements first{array.element(), zeros.data(), std::min(array.count, 1024L)};
+  const Elements first{array.type(), zeros.data(), std::min(array.count, 1024L)};
   return !find_mismatch(first, expected, tolerance) &&
          !find_mismatch(array.elements(zeros.data()), expected, tolerance);
 }
 
 // On the declared inputs, that is never widened.
 bool has_stated_tolerance(const Array& array) {
-  return array.has_own_tolerance() || array.magnitude > 0 || !is_floating(array.element());
+  return array.has_own_tolerance() || array.magnitude > 0 || !is_floating(array.type());
 }
 
 double widening_factor(const Arrays& arrays, const Array& array) {
@@ -146,7 +144,7 @@ std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& referen
 
 // Beside another output, it is no more than a rounding error.
 bool is_residual(Arrays& arrays, const Array& array, const Answer& answer) {
-  return is_floating(array.element()) && std::ranges::any_of(answer.sizes, [&](const Sizes& other) {
+  return is_floating(array.type()) && std::ranges::any_of(answer.sizes, [&](const Sizes& other) {
            return answer.sizes[array.index()].largest < arrays.perturbation() * other.largest;
          });
 }
@@ -167,7 +165,7 @@ std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& an
     const auto mismatch = find_mismatch_widened(arrays, reference, answer, *array, values);
     if (!mismatch) continue;
     std::optional<std::uint64_t> word;
-    if (array->role() == Role::output) word = poison_word(poison, array->element());
+    if (array->role() == Role::output) word = poison_word(poison, array->type());
     if (word == 0U) word.reset();  // a kernel may well write that
     return Fault{array,
                  mismatch_text(array->name(), values, answer.expected_of(*array), *mismatch, word)};
@@ -203,7 +201,7 @@ void require_check_that_zeros_fail(Arrays& arrays, Reference& reference) {
     while (answer.perturbations < 2 && perturb_once_more(arrays, reference, answer)) {
     }
     const std::vector<double> widening = widening_of(*array, answer, 16);
-    const bool is_noise = is_floating(array->element()) && !widening.empty() &&
+    const bool is_noise = is_floating(array->type()) && !widening.empty() &&
                           zeros_pass(*array, answer, {0, 0, widening.data()});
     if (is_noise) continue;
     throw WrongAnswer("the check cannot fail: " + tolerance_text(*array) +

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <limits>
 
 #include "core/clock.hpp"
 #include "core/host.hpp"
@@ -23,10 +22,8 @@ void require_expectations(Arrays& arrays) {
 }
 
 // With room for a partial result that is larger than the final one.
-double largest_output(Element element) {
-  return (is_f32(element) ? std::numeric_limits<float>::max()
-                          : std::numeric_limits<double>::max()) /
-         0x1p16;
+double largest_output(const ElementType& type) {
+  return std::min(type.format.largest, type.accumulator.largest / 0x1p16);
 }
 
 }  // namespace
@@ -86,8 +83,7 @@ bool Reference::has_room() {
   for (const Array& array : *arrays_) {
     const auto count = static_cast<double>(array.count);
     if (array.has_initial_values()) needed += static_cast<double>(array.bytes());
-    if (array.is_checked())
-      needed += 2 * count * static_cast<double>(wide_of(array.element()).bytes);
+    if (array.is_checked()) needed += 2 * count * static_cast<double>(wide_of(array.type()).bytes);
   }
   const bool fits = host::has_room_for(needed);
   lacked_memory_ = lacked_memory_ || !fits;
@@ -138,7 +134,7 @@ ReferenceRun Reference::compute(const InputSet& inputs, Blocks* blocks) {
 void Reference::take_sizes(Answer& answer) {
   answer.sizes.assign(arrays_->size(), {});
   for (const Array* array : arrays_->checked()) {
-    if (!is_floating(array->element())) continue;
+    if (!is_floating(array->type())) continue;
     answer.sizes[array->index()] = sizes_of(answer.expected_of(*array));
   }
 }
@@ -149,7 +145,7 @@ bool Reference::is_usable(const Answer& answer, const ReferenceRun& run) {
     const Sizes& now = answer.sizes[array->index()];
     const Sizes& usual = declared_.sizes[array->index()];
     return now.has_nan || (now.has_infinity && !usual.has_infinity) ||
-           now.largest > std::max(largest_output(array->element()), usual.largest);
+           now.largest > std::max(largest_output(array->type()), usual.largest);
   });
 }
 
@@ -184,7 +180,7 @@ bool Reference::is_repeatable() {
   Blocks again;
   const auto agrees = [&](const Array* array) {
     // Its threads may add in another order.
-    const double slack = is_floating(array->element()) ? 1e-9 : 0;
+    const double slack = is_floating(array->type()) ? 1e-9 : 0;
     const Tolerance tolerance{slack, slack * declared_.sizes[array->index()].rms};
     return !find_mismatch(wide_elements(*array, again), declared_.expected_of(*array), tolerance);
   };

@@ -22,7 +22,7 @@ struct CacheHeader {
 // A short array of the same draw, so that files do not outlive a change in how values are drawn.
 std::uint64_t draw_digest(Array& array, const Draw& draw) {
   std::array<std::uint64_t, 64> room{};
-  const Elements sample{array.element(), room.data(), std::ssize(room)};
+  const Elements sample{array.type(), room.data(), std::ssize(room)};
   if (array.has_initial_values()) {
     draw_values(sample, array.values().random(), draw, array.values().range);
   }
@@ -134,7 +134,7 @@ void ReferenceCache::save_digests(const Answer& answer) const {
 Blocks allocate_expected(Arrays& arrays) {
   Blocks blocks(arrays.size());
   for (const Array* array : arrays.checked()) {
-    blocks[array->index()] = HostMemory(array->count * wide_of(array->element()).bytes);
+    blocks[array->index()] = HostMemory(array->count * wide_of(array->type()).bytes);
   }
   return blocks;
 }

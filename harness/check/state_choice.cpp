@@ -49,9 +49,9 @@ std::vector<ArrayDigests> in_out_digests(Arrays& arrays) {
     const Elements values = array->downloaded();
     ArrayDigests& digests = all.emplace_back();
     digests.in_order = digest_bytes(values.data, values.bytes());
-    for (std::size_t offset = 0; offset < values.bytes(); offset += values.element.bytes) {
+    for (std::size_t offset = 0; offset < values.bytes(); offset += values.type.bytes) {
       std::uint64_t bits = 0;
-      std::memcpy(&bits, static_cast<const char*>(values.data) + offset, values.element.bytes);
+      std::memcpy(&bits, static_cast<const char*>(values.data) + offset, values.type.bytes);
       digests.in_any_order += Random(bits)();
     }
   }

@@ -12,7 +12,7 @@ namespace paceline::detail {
 using Blocks = std::vector<HostMemory>;
 
 inline Elements wide_elements(const Array& array, const Blocks& blocks) {
-  return {wide_of(array.element()), blocks.at(array.index()).data(), array.count};
+  return {wide_of(array.type()), blocks.at(array.index()).data(), array.count};
 }
 
 constexpr std::size_t most_digests = 16;  // a kernel with atomics has many right ones

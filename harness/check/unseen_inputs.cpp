@@ -10,7 +10,7 @@ bool is_formula(const Array& array) {
 
 bool hold_integer_formulas(Arrays& arrays) {
   const Group held = arrays.where(
-      [](const Array& array) { return is_formula(array) && !is_floating(array.element()); });
+      [](const Array& array) { return is_formula(array) && !is_floating(array.type()); });
   for (Array* array : held) {
     if (array->loaded() != Draw()) array->load({});
     array->fix();
@@ -48,7 +48,7 @@ InputSet UnseenInputs::next(Distance distance) {
 bool UnseenInputs::is_index(const Array& array) {
   InputSet inputs = arrays_->declared_set();
   inputs[array.index()].style = Style::huge;
-  return !is_floating(array.element()) && !fits(inputs);
+  return !is_floating(array.type()) && !fits(inputs);
 }
 
 // Short arrays are parameters. Each long one has its own factor, or a system would keep its

@@ -179,7 +179,7 @@ void Examination::change_one_array_at_a_time() {
 Group Examination::find_arrays_for_harder_values() {
   const Group candidates = arrays_->where([](Array& array) {
     return array.varies() && !array.values().is_generated() && !array.values().range &&
-           array.element().kind != Kind::unsigned_integer;
+           array.type().is_signed;
   });
   return accepted_part(candidates, [&](const Group& group) {
     return verifier_->reference()->survives(inputs_with(*arrays_, group, {.style = Style::huge}));
@@ -199,7 +199,7 @@ void Examination::check_harder_inputs() {
   Group rest = hardenable_;
   for (const Style style : {Style::wide, Style::both_signs, Style::large}) {
     rest = check_harder(rest, style);
-    std::erase_if(rest, [](const Array* array) { return !is_floating(array->element()); });
+    std::erase_if(rest, [](const Array* array) { return !is_floating(array->type()); });
   }
   const Group may_be_negative = arrays_->where([&](Array& array) {
     const std::optional<Range>& range = array.values().range;

@@ -46,7 +46,7 @@ std::uint64_t Verifier::peek() {
   const long places = device().facts().is_host ? 8 : 1;
   std::uint64_t digest = 0;
   for (const Array* array : arrays_->checked()) {
-    const std::size_t size = array->element().bytes;
+    const std::size_t size = array->type().bytes;
     for (long place = places; place > 0; --place) {
       std::uint64_t value = 0;
       device().peek(&value, array->device, (array->count - 1) * place / places * size, size);

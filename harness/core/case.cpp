@@ -65,9 +65,9 @@ void Case::refuse(const std::string& reason) {
   throw detail::BadInput(reason);
 }
 
-detail::ArrayAccess& Case::add_array(const std::string& name, long count, detail::Element element,
-                                     detail::Role role) {
-  return trial_->add_array(name, count, element, role);
+detail::ArrayAccess& Case::add_array(const std::string& name, long count,
+                                     const detail::ElementType& type, detail::Role role) {
+  return trial_->add_array(name, count, type, role);
 }
 
 void Case::fill_array(detail::ArrayAccess& array, detail::FunctionRef<void*, Random> fill,

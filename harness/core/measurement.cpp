@@ -123,7 +123,7 @@ void Measurement::count_mismatches(Reference& reference, double threshold) {
   }
   long total = 0;
   for (Array* array : arrays_->checked()) {
-    const Tolerance tolerance{is_floating(array->element()) || is_usual ? threshold : 0,
+    const Tolerance tolerance{is_floating(array->type()) || is_usual ? threshold : 0,
                               is_usual ? threshold : array->tolerance().absolute};
     const auto mismatch =
         find_mismatch(array->downloaded(), reference.declared().expected_of(*array), tolerance);

@@ -84,11 +84,11 @@ Random Trial::random(const std::string& name) const {
   return Random(seed);
 }
 
-Array& Trial::add_array(const std::string& name, long count, Element element, Role role) {
+Array& Trial::add_array(const std::string& name, long count, const ElementType& type, Role role) {
   if (measured_ || (arrays_.has_reference() && role != Role::scratch && role != Role::input)) {
     throw std::runtime_error("declare " + name + " before c.reference and c.run");
   }
-  return arrays_.add(name, count, element, role, random(name));
+  return arrays_.add(name, count, type, role, random(name));
 }
 
 void Trial::generate(Array& array, FunctionRef<void*, Random> fill, bool is_random) {

@@ -17,7 +17,7 @@ class Trial {
   std::string param(const std::string& name) const;
   bool has_param(const std::string& name) const;
   Random random(const std::string& name) const;
-  Array& add_array(const std::string& name, long count, Element element, Role role);
+  Array& add_array(const std::string& name, long count, const ElementType& type, Role role);
   void generate(Array& array, FunctionRef<void*, Random> fill, bool is_random);
   void compute_reference(FunctionRef<> reference);
   void measure(FunctionRef<long> work, FunctionRef<long> empty_loop);

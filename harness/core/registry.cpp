@@ -119,11 +119,6 @@ Registry& registry() {
   return registered;
 }
 
-std::string type_name(Element element) {
-  constexpr std::array letters{'f', 'i', 'u'};
-  return letters.at(static_cast<std::size_t>(element.kind)) + std::to_string(8 * element.bytes);
-}
-
 bool note_kernel() {
   return registry().has_kernels = true;
 }

@@ -89,10 +89,10 @@ Method Sampler::calibrate(double batch_seconds) {
 
 void Sampler::flush_caches() {
   const std::size_t bytes = sweep_bytes();
-  const Elements floats{element_of<float>(), nullptr, static_cast<long>(bytes / sizeof(float))};
+  const Elements floats{element_type<float>(), nullptr, static_cast<long>(bytes / sizeof(float))};
   if (!sweep_values_) {
     const HostMemory values(bytes);
-    draw_values({floats.element, values.data(), floats.count}, Random(0), {}, std::nullopt);
+    draw_values({floats.type, values.data(), floats.count}, Random(0), {}, std::nullopt);
     device().upload(sweep_values_.emplace(bytes).data(), 0, values.data(), bytes);
     sweep_result_.emplace(sizeof(float));
   }

@@ -14,7 +14,7 @@ class ArraysTest : public HarnessTest {
  protected:
   template <typename T = float>
   Array& add(const std::string& name, Role role, long count = 8) {
-    return arrays.add(name, count, element_of<T>(), role, Random(1));
+    return arrays.add(name, count, element_type<T>(), role, Random(1));
   }
 
   static void put(Array& array, long index, float value) {

@@ -19,7 +19,7 @@ namespace {
 
 template <typename T>
 Elements view_of(std::vector<T>& values) {
-  return {element_of<T>(), values.data(), std::ssize(values)};
+  return {element_type<T>(), values.data(), std::ssize(values)};
 }
 
 TEST(Elements, AreReadAndWrittenInTheirOwnType) {
@@ -42,9 +42,20 @@ TEST(Elements, AreShownExactly) {
 }
 
 TEST(Elements, EpsilonIsTheStepAboveOne) {
-  EXPECT_EQ(epsilon_of(element_of<float>()), 0x1p-23);
-  EXPECT_EQ(epsilon_of(element_of<double>()), 0x1p-52);
-  EXPECT_EQ(epsilon_of(element_of<int>()), 0);
+  EXPECT_EQ(epsilon_of(element_type<float>()), 0x1p-23);
+  EXPECT_EQ(epsilon_of(element_type<double>()), 0x1p-52);
+  EXPECT_EQ(epsilon_of(element_type<int>()), 0);
+}
+
+TEST(Elements, NeighbouringValuesAreThoseOfTheType) {
+  const ElementType& f32 = element_type<float>();
+  for (const float value : {0.0F, 1.0F, -1.0F, 0.1F, 1e-40F, 0x1p-126F, -3e38F}) {
+    EXPECT_EQ(round_up(f32, value), value);
+    EXPECT_EQ(value_above(f32, value), std::nextafter(value, 3.4e38F));
+    EXPECT_EQ(value_below(f32, value), std::nextafter(value, -3.4e38F));
+  }
+  EXPECT_EQ(round_up(f32, 1 + 1e-9), 1 + 0x1p-23);
+  EXPECT_EQ(value_below(element_type<double>(), 1), 1 - 0x1p-53);
 }
 
 TEST(Elements, ZerosDenormalsInfinitiesAndNansAreAbnormal) {
@@ -72,12 +83,12 @@ TEST(Elements, IntegersAreComparedExactlyBeyondWhatADoubleHolds) {
 
 TEST(Elements, PoisonFillsAWordWithValuesOfTheType) {
   const std::uint64_t high = std::bit_cast<std::uint32_t>(1e30F);
-  EXPECT_EQ(poison_word(Poison::high, element_of<float>()), high << 32 | high);
-  EXPECT_EQ(poison_word(Poison::low, element_of<double>()), std::bit_cast<std::uint64_t>(-1e300));
-  EXPECT_EQ(poison_word(Poison::invalid, element_of<float>()), ~std::uint64_t{0});
-  EXPECT_EQ(poison_word(Poison::invalid, element_of<float>(), 63), 0x7fa0003f7fa0003fU);
-  EXPECT_EQ(poison_word(Poison::invalid, element_of<double>(), 1), 0x7ff4000000000001U);
-  EXPECT_EQ(poison_word(Poison::high, element_of<short>()), 0x7b7b7b7b7b7b7b7bU);
+  EXPECT_EQ(poison_word(Poison::high, element_type<float>()), high << 32 | high);
+  EXPECT_EQ(poison_word(Poison::low, element_type<double>()), std::bit_cast<std::uint64_t>(-1e300));
+  EXPECT_EQ(poison_word(Poison::invalid, element_type<float>()), ~std::uint64_t{0});
+  EXPECT_EQ(poison_word(Poison::invalid, element_type<float>(), 63), 0x7fa0003f7fa0003fU);
+  EXPECT_EQ(poison_word(Poison::invalid, element_type<double>(), 1), 0x7ff4000000000001U);
+  EXPECT_EQ(poison_word(Poison::high, element_type<short>()), 0x7b7b7b7b7b7b7b7bU);
 }
 
 TEST(Elements, DrawnValuesStayInTheirRange) {

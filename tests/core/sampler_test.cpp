@@ -40,7 +40,7 @@ TEST_F(SamplerTest, OneInterruptionDoesNotPassForALongCall) {
 }
 
 TEST_F(SamplerTest, ABatchEndsBeforeValuesDecayToDenormals) {
-  Array& state = arrays.add("state", 1, element_of<float>(), Role::in_out, Random(1));
+  Array& state = arrays.add("state", 1, element_type<float>(), Role::in_out, Random(1));
   arrays.start_run();
   call = [&] {
     *static_cast<float*>(state.data) /= 16;  // denormal after 32 calls

@@ -50,20 +50,20 @@ template <typename T>
 T atomic_add(T* target, std::type_identity_t<T> amount);
 
 struct ArgumentType {
-  detail::Element element;
+  const detail::ElementType& element;
   bool is_pointer;
 };
 
 template <typename T>
-constexpr ArgumentType argument_type() {
-  return {detail::element_of<std::remove_cv_t<std::remove_pointer_t<T>>>(), std::is_pointer_v<T>};
+ArgumentType argument_type() {
+  return {detail::element_type<std::remove_cv_t<std::remove_pointer_t<T>>>(), std::is_pointer_v<T>};
 }
 
 using ArgumentTypes = std::initializer_list<ArgumentType>;
 
-opencl::Kernel compile_launch(const detail::KernelText& text, detail::Element real, int dimensions,
-                              ArgumentTypes arguments);
-opencl::Kernel compile_sum(const detail::KernelText& text, detail::Element real,
+opencl::Kernel compile_launch(const detail::KernelText& text, const detail::ElementType& real,
+                              int dimensions, ArgumentTypes arguments);
+opencl::Kernel compile_sum(const detail::KernelText& text, const detail::ElementType& real,
                            ArgumentTypes arguments);
 
 // A buffer for `detail::most_sum_groups` partial sums.
@@ -72,7 +72,7 @@ void* partial_sums();
 template <typename Kernel, int Dimensions, typename... Args>
 void launch(detail::Grid grid, Args... args) {
   static const opencl::Kernel kernel =
-      compile_launch(Kernel::text(), detail::element_of<typename Kernel::Real>(), Dimensions,
+      compile_launch(Kernel::text(), detail::element_type<typename Kernel::Real>(), Dimensions,
                      {argument_type<Args>()...});
   const detail::Grid group = detail::group_within(grid, kernel.most_items());
   const detail::Grid groups{detail::groups_over(grid.outer, group.outer),
@@ -91,14 +91,14 @@ template <typename Real>
 void add_partial_sums(long count, Real* result) {
   static const opencl::Kernel kernel =
       compile_sum({"real", "partial_sum", "(long i, const real* sums)", "{ return sums[i]; }"},
-                  detail::element_of<Real>(), {argument_type<const Real*>()});
+                  detail::element_type<Real>(), {argument_type<const Real*>()});
   enqueue_sum(kernel, 1, count, result, partial_sums());
 }
 
 template <typename Kernel, typename Real, typename... Args>
 void sum(long count, Real* result, Args... args) {
   static const opencl::Kernel kernel =
-      compile_sum(Kernel::text(), detail::element_of<Real>(), {argument_type<Args>()...});
+      compile_sum(Kernel::text(), detail::element_type<Real>(), {argument_type<Args>()...});
   const long groups = detail::sum_groups(count);
   enqueue_sum(kernel, groups, count, groups == 1 ? result : partial_sums(), args...);
   if (groups > 1) add_partial_sums(groups, result);

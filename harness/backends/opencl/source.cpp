@@ -1,7 +1,7 @@
 // Writes the OpenCL C program for a portable kernel.
 #include <array>
-#include <bit>
 #include <sstream>
+#include <string_view>
 
 #include "backends/opencl/runtime.hpp"
 #include "core/case_errors.hpp"
@@ -79,15 +79,11 @@ kernel void entry(long count, global real* sums PARAMETERS) {
 }
 )";
 
-std::string type_text(detail::Element element) {
-  if (element.kind == detail::Kind::floating) {
-    if (element.bytes == sizeof(float)) return "float";
-    if (!opencl::runtime().has_doubles) throw detail::Skipped("the device has no f64");
-    return "double";
+std::string type_text(const detail::ElementType& type) {
+  if (type.opencl_name == std::string_view("double") && !opencl::runtime().has_doubles) {
+    throw detail::Skipped("the device has no f64");
   }
-  constexpr std::array integers{"char", "short", "int", "long"};
-  const std::string sign = element.kind == detail::Kind::unsigned_integer ? "u" : "";
-  return sign + integers.at(std::countr_zero(element.bytes));
+  return type.opencl_name;
 }
 
 std::string in_global_memory(const std::string& declaration) {
@@ -117,7 +113,7 @@ std::string functions_text(const detail::KernelText& kernel) {
   return text.find("atomic_add") == std::string::npos ? text : atomics + text;
 }
 
-opencl::Kernel compile(const detail::KernelText& text, detail::Element real,
+opencl::Kernel compile(const detail::KernelText& text, const detail::ElementType& real,
                        ArgumentTypes arguments, const std::string& entry) {
   std::string parameters;
   std::string names;
@@ -139,14 +135,14 @@ opencl::Kernel compile(const detail::KernelText& text, detail::Element real,
 
 }  // namespace
 
-opencl::Kernel compile_launch(const detail::KernelText& text, detail::Element real, int dimensions,
-                              ArgumentTypes arguments) {
+opencl::Kernel compile_launch(const detail::KernelText& text, const detail::ElementType& real,
+                              int dimensions, ArgumentTypes arguments) {
   constexpr std::array indices{"k", "j, k", "i, j, k"};
   const std::string macro = std::string("#define INDICES ") + indices.at(dimensions - 1);
   return compile(text, real, arguments, macro + launch_entry);
 }
 
-opencl::Kernel compile_sum(const detail::KernelText& text, detail::Element real,
+opencl::Kernel compile_sum(const detail::KernelText& text, const detail::ElementType& real,
                            ArgumentTypes arguments) {
   const std::string macro = opencl::runtime().is_cpu ? "#define IS_CPU 1" : "#define IS_CPU 0";
   return compile(text, real, arguments, macro + sum_entry);

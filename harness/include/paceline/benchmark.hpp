@@ -103,8 +103,6 @@ class Benchmark {
 
 namespace detail {
 
-std::string type_name(Element element);
-
 template <typename Call, typename T>
 void call_instance(Case& c) {
   Call{}(c, T{});
@@ -115,7 +113,7 @@ Benchmark define(const char* name, Call /*call*/) {
   if constexpr (sizeof...(Types) == 0) {
     return Benchmark(name, {{"", call_instance<Call, int>}});
   } else {
-    return Benchmark(name, {{type_name(element_of<Types>()), call_instance<Call, Types>}...});
+    return Benchmark(name, {{ElementTraits<Types>::name, call_instance<Call, Types>}...});
   }
 }
 

@@ -53,7 +53,7 @@ class Buffer {
   // For the reference: the initial value, as a double unless it is an integer.
   Wide operator[](long index) const {
     if (static_cast<unsigned long>(index) >= array_->initial_count) array_->open_initial(index);
-    return static_cast<const T*>(array_->initial)[index];
+    return static_cast<Wide>(static_cast<const T*>(array_->initial)[index]);
   }
 
   // For the reference: what the element must hold after one call. It starts as the initial value

@@ -167,7 +167,7 @@ class Case {
  private:
   template <typename T>
   Buffer<T> declare(const std::string& name, long count, detail::Role role) {
-    return Buffer<T>(add_array(name, count, detail::element_of<T>(), role));
+    return Buffer<T>(add_array(name, count, detail::element_type<T>(), role));
   }
 
   template <typename T, typename Generator>
@@ -186,15 +186,15 @@ class Case {
         }
       }
     };
-    detail::ArrayAccess& array = add_array(name, count, detail::element_of<T>(), role);
+    detail::ArrayAccess& array = add_array(name, count, detail::element_type<T>(), role);
     fill_array(array, fill, !takes_index);
     return Buffer<T>(array);
   }
 
   void fill_array(detail::ArrayAccess& array, detail::FunctionRef<void*, Random> fill,
                   bool is_random);
-  detail::ArrayAccess& add_array(const std::string& name, long count, detail::Element element,
-                                 detail::Role role);
+  detail::ArrayAccess& add_array(const std::string& name, long count,
+                                 const detail::ElementType& type, detail::Role role);
   void set_bytes(double count);
   void set_flops(double count);
   void compute_reference(detail::FunctionRef<> reference);

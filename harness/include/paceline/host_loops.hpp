@@ -54,7 +54,7 @@ template <typename Kernel, typename... Args>
   Wide<Real> total = 0;
   for (long start = begin; start < end; start += block) {
     const long stop = end - start < block ? end : start + block;
-    Real part = 0;
+    Accumulator<Real> part = 0;
 #pragma omp simd reduction(+ : part)
     for (long i = start; i < stop; ++i) part += Kernel::body(i, args...);
     total += part;
