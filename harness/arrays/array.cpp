@@ -61,11 +61,11 @@ double Array::host_bytes_needed() const {
 
 void Array::allocate(bool has_bands) {
   working_.emplace(bytes(), has_bands);
-  if (role_ == Role::in_out) pristine_.emplace(bytes());
+  if (role_ == Role::in_out) initial_on_device_.emplace(bytes());
   if (!has_initial_values()) return;
 
   if (on_host()) {
-    initial = pristine_ ? pristine_->data() : working_->data();
+    initial = initial_on_device_ ? initial_on_device_->data() : working_->data();
   } else {
     initial_ = HostMemory(bytes());
     initial = initial_.data();
@@ -76,12 +76,12 @@ void Array::allocate(bool has_bands) {
 void Array::generate(FunctionRef<void*, Random> fill, bool may_vary, bool is_random) {
   is_generated_ = is_fixed_ = true;
   owner_->allocate();
-  const auto draw_again = [&](Mailbox& mailbox) {
-    const auto number = mailbox.take<long>();
-    owner_->rebuild_after_fork(owner_->declared_set(), mailbox);
+  const auto draw_again = [&](SharedBuffer& shared) {
+    const auto number = shared.take<long>();
+    owner_->rebuild_after_fork(owner_->declared_set(), shared);
     fill(initial, random_for(values_.random(), number));
-    mailbox.clear();
-    mailbox.write(initial, bytes());
+    shared.clear();
+    shared.write(initial, bytes());
   };
   auto snapshot = may_vary && is_random ? owner_->snapshot(draw_again) : nullptr;
   const double seconds = host_seconds([&] { fill(initial, values_.random()); });
@@ -102,7 +102,8 @@ void Array::open_device() {
   device = working_->data();
 }
 
-// A launch alone does not make the array watched: what it leaves in other arrays is poisoned later.
+// Only host code that has the pointer is watched. A launch in the set-up leaves its results in
+// arrays, which are poisoned before the first call.
 void Array::open_data() {
   if (device == nullptr) open_device();
   if (owner_->is_setting_up()) owner_->fix_accessed_arrays();
@@ -207,7 +208,8 @@ void Array::open_to_run() {
   device = data = working_->data();
   if (!has_initial_values()) return;
   upload();
-  if (pristine_ && !on_host()) detail::device().upload(pristine_->data(), 0, initial, bytes());
+  if (initial_on_device_ && !on_host())
+    detail::device().upload(initial_on_device_->data(), 0, initial, bytes());
   note_unchanged();
 }
 
@@ -216,7 +218,8 @@ void Array::load(const Draw& draw) {
   loaded_ = draw;
   values_.write(elements(initial), draw);
   if (!on_host()) {
-    detail::device().upload(pristine_ ? pristine_->data() : device, 0, initial, bytes());
+    detail::device().upload(initial_on_device_ ? initial_on_device_->data() : device, 0, initial,
+                            bytes());
   }
   note_unchanged();
 }
@@ -229,18 +232,18 @@ void Array::wipe_in_forks(bool wiped) {
 
 // Where nothing points to the values, they move to the start of a mapping: a negative index crashes
 // there, and so shows that the reference does not accept it.
-void Array::rebuild_after_fork(const Draw& draw, Mailbox& mailbox, double perturbation) {
+void Array::rebuild_after_fork(const Draw& draw, SharedBuffer& shared, double perturbation) {
   if (!is_allocated() || !has_initial_values()) return;
   void* const before = initial;
   if (!is_read_ && !is_exposed_) initial = allocate_pages(bytes());
   if (varies()) {
-    values_.receive(elements(initial), draw, mailbox);
+    values_.receive(elements(initial), draw, shared);
   } else if (initial != before) {
     std::memcpy(initial, before, bytes());
   }
   if (draw.perturbation != 0) perturb(elements(initial), draw.perturbation, perturbation);
   if (!on_host()) return;
-  if (is_exposed_ && pristine_) std::memcpy(working_->data(), initial, bytes());
+  if (is_exposed_ && initial_on_device_) std::memcpy(working_->data(), initial, bytes());
   if (!is_exposed_) device = data = initial;
 }
 
@@ -248,7 +251,8 @@ void Array::poison_bands(Poison poison) {
   working_->fill_bands(poison_word(poison, type_, static_cast<std::uint8_t>(1 + index_ % 63)));
 }
 
-// Only once, since a kernel may keep a table there. So the kinds of poison lie side by side.
+// Scratch is poisoned only once, since a kernel may keep a table there. So its elements take the
+// kinds of poison in turn.
 void Array::poison_scratch() {
   char* values = static_cast<char*>(fetched());
   const auto size = static_cast<long>(type_.bytes);
@@ -283,7 +287,7 @@ Elements Array::downloaded() {
 }
 
 void Array::restore() {
-  if (pristine_) detail::device().copy(device, pristine_->data(), bytes());
+  if (initial_on_device_) detail::device().copy(device, initial_on_device_->data(), bytes());
 }
 
 std::optional<std::string> Array::overrun() const {
@@ -308,7 +312,7 @@ const char* Array::describe_fault(const void* address) const {
   if (!is_allocated()) return nullptr;
   const auto offset = static_cast<long>(reinterpret_cast<std::uintptr_t>(address) -
                                         reinterpret_cast<std::uintptr_t>(working_->data()));
-  const auto reach = static_cast<long>(guard_band_bytes + fence_bytes);
+  const auto reach = static_cast<long>(guard_band_bytes + guard_page_bytes);
   if (offset < -reach || offset >= static_cast<long>(bytes()) + reach) return nullptr;
   return (offset < 0 ? before_start_text_ : past_end_text_).c_str();
 }

@@ -44,7 +44,7 @@ class Array : public ArrayAccess {
   void allocate(bool has_bands);
   void generate(FunctionRef<void*, Random> fill, bool may_vary, bool is_random);
 
-  // From the one to the other, the benchmark's use of the array goes unnoticed.
+  // Between these two calls, the reference may read the array without making it fixed.
   void open_to_reference();
   void close_after_reference();
   void open_to_run();
@@ -61,9 +61,9 @@ class Array : public ArrayAccess {
   const Draw& loaded() const { return loaded_; }
   void load(const Draw& draw);
 
-  // Around a fork, and then in the new process, where only the host's side is of use.
+  // A snapshot does not inherit the memory that calls write, and makes its inputs anew on the host.
   void wipe_in_forks(bool wiped);
-  void rebuild_after_fork(const Draw& draw, Mailbox& mailbox, double perturbation);
+  void rebuild_after_fork(const Draw& draw, SharedBuffer& shared, double perturbation);
 
   GuardedMemory& memory() { return *working_; }
   void poison_bands(Poison poison);
@@ -73,7 +73,7 @@ class Array : public ArrayAccess {
   Elements downloaded();  // what the device holds now
   void restore();
 
-  // What a call must not have done, if it has.
+  // The checks for a write out of bounds, and for a write to an input.
   std::optional<std::string> overrun() const;
   bool was_changed() const;
   void note_unchanged();
@@ -104,7 +104,8 @@ class Array : public ArrayAccess {
   bool is_watched_ = false;
   std::optional<Tolerance> own_tolerance_;
   std::optional<GuardedMemory> working_;
-  std::optional<DeviceMemory> pristine_;  // what `restore` copies from, on the device itself
+  std::optional<DeviceMemory>
+      initial_on_device_;  // what `restore` copies from, on the device itself
   HostMemory initial_;
   HostMemory fetched_;
   std::uint64_t input_digest_ = 0;

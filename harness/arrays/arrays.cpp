@@ -98,10 +98,10 @@ void Arrays::start_run() {
 }
 
 void Arrays::watch_exposed_arrays() {
-  const auto is_at_stake = [](const Array& array) {
+  const auto may_be_read = [](const Array& array) {
     return array.data != nullptr && array.varies();
   };
-  if (!device().facts().is_host || std::ranges::none_of(arrays_, is_at_stake)) return;
+  if (!device().facts().is_host || std::ranges::none_of(arrays_, may_be_read)) return;
   forget_accesses();
   for (Array& array : arrays_) array.start_watching();
 }
@@ -110,18 +110,18 @@ void Arrays::fix_accessed_arrays() {
   for (Array& array : arrays_) array.fix_if_accessed();
 }
 
-std::unique_ptr<Snapshot> Arrays::snapshot(FunctionRef<Mailbox&> job) {
+std::unique_ptr<Snapshot> Arrays::snapshot(FunctionRef<SharedBuffer&> job) {
   for (Array& array : arrays_) array.wipe_in_forks(true);
   auto made = std::make_unique<Snapshot>(job);
   for (Array& array : arrays_) array.wipe_in_forks(false);
   return made;
 }
 
-void Arrays::rebuild_after_fork(const InputSet& inputs, Mailbox& mailbox) {
+void Arrays::rebuild_after_fork(const InputSet& inputs, SharedBuffer& shared) {
   for (Array& array : arrays_) {
     const Draw& draw = inputs.at(array.index());
     const bool is_coarse = std::abs(draw.perturbation) > fine_perturbations;
-    array.rebuild_after_fork(draw, mailbox, perturbation() * (is_coarse ? 1024 : 1));
+    array.rebuild_after_fork(draw, shared, perturbation() * (is_coarse ? 1024 : 1));
   }
 }
 

@@ -1,5 +1,4 @@
-// All the arrays of a case: allocated together, given a set of inputs together, made fresh
-// together.
+// All the arrays of a case, which are allocated, given inputs and reset together.
 #pragma once
 
 #include <deque>
@@ -21,7 +20,7 @@ class Arrays {
   Array& add(const std::string& name, long count, const ElementType& type, Role role,
              Random random);
 
-  // Allocates those that are not yet, or says that they cannot all fit.
+  // Allocates the arrays that have no memory yet, or throws if they do not all fit.
   void allocate();
 
   // The set-up is all that the benchmark does before c.run, apart from the reference.
@@ -31,12 +30,13 @@ class Arrays {
   void end_reference();
   void start_run();
 
-  // Whether the set-up reads an array through its pointer can be seen on the host.
+  // An array that the set-up reads through its pointer must keep its values. On the host, the page
+  // tables show such a read.
   void watch_exposed_arrays();
   void fix_accessed_arrays();
 
-  std::unique_ptr<Snapshot> snapshot(FunctionRef<Mailbox&> job);
-  void rebuild_after_fork(const InputSet& inputs, Mailbox& mailbox);
+  std::unique_ptr<Snapshot> snapshot(FunctionRef<SharedBuffer&> job);
+  void rebuild_after_fork(const InputSet& inputs, SharedBuffer& shared);
 
   // The relative size of a perturbation: a few units in the last place of the coarsest type.
   double perturbation() const;
@@ -55,7 +55,7 @@ class Arrays {
 
   std::uint64_t output_digest();
 
-  // In the state that calls accumulate.
+  // Counts the zeros, denormals, infinities and NaNs in the in_out arrays.
   long abnormal_values();
 
   double bytes() const;

@@ -8,7 +8,7 @@
 namespace paceline::detail {
 namespace {
 
-// It only grows, so that checking a call allocates nothing.
+// Host memory for transfers. It only grows, so that checking a call allocates nothing.
 char* staging(std::size_t bytes) {
   static std::vector<char> room;
   if (room.size() < bytes) room.resize(bytes);

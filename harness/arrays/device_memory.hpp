@@ -26,7 +26,7 @@ inline constexpr std::size_t guard_band_bytes = 16U << 10;
 // The bands touch the data, and hold a known word, so that a write next to the data shows.
 class GuardedMemory {
  public:
-  // Without bands, for a sanitizer that watches the allocation's own ends.
+  // There are no bands under a sanitizer, which watches the allocation's own ends.
   GuardedMemory(std::size_t bytes, bool has_bands);
   GuardedMemory(const GuardedMemory&) = delete;
   GuardedMemory& operator=(const GuardedMemory&) = delete;
@@ -42,7 +42,7 @@ class GuardedMemory {
   // The changed byte that is nearest to the data, counted from the data's start.
   std::optional<long> find_damage() const;
 
-  // At such a place, which may lie in a band.
+  // `offset` counts from the data's start, and may lie in a band.
   void write(long offset, const void* source, std::size_t bytes);
 
  private:

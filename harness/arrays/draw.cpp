@@ -103,7 +103,7 @@ void draw_floats(T* data, long count, Random random, const Draw& draw, const Ele
   }
 }
 
-// Sizes stay as declared, so that no sum overflows which did not before. Zero is left out.
+// Magnitudes stay as declared, so that no sum overflows which did not before. Zero is left out.
 template <typename T>
 void draw_integers(T* data, long count, Random random, const Draw& draw) {
   constexpr std::array<std::uint64_t, 4> far{27, 32'000, 1U << 30, 1U << 30};
@@ -123,7 +123,7 @@ void draw_within(T* data, long count, Random random, Style style, Range range) {
            [=](long, std::uint64_t bits) { return value_within<T>(range, bits); });
 }
 
-// Large enough to show in a sum of all the elements.
+// A value that is large enough to show in a sum of all the elements.
 template <typename T>
 T outlier(const Elements& values, bool is_high, const std::optional<Range>& range) {
   if (range && std::is_integral_v<T>) {
@@ -139,7 +139,8 @@ T outlier(const Elements& values, bool is_high, const std::optional<Range>& rang
   }
 }
 
-// The branches of a kernel go as before, so only a kernel that remembers its inputs slows down.
+// Changes the values so little that a kernel's branches go as before. Only a kernel that memoizes
+// its results slows down.
 template <typename T>
 void jitter(T* data, long count, Random random, const Range& range, const ElementType& type) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -183,7 +184,8 @@ void edit_values(T* data, const Elements& values, Random own, const Draw& draw,
   }
 }
 
-// At the next place where neighbours differ, or else at the first, so that the edit is one.
+// Copies a value over its predecessor, at the first place from `index` on where the two differ. The
+// search wraps round, so that the array changes unless it is constant.
 template <typename T>
 void copy_neighbour(T* data, long count, long index) {
   for (T* const start : {data + index, data}) {
@@ -217,8 +219,8 @@ void lower_last_bits(T* data, long count, long index, long step, const ElementTy
   *place = lowered(*place, unit * step);
 }
 
-// Later steps must all give other contents, also to a short or nearly constant array. A few equal
-// values are a parameter.
+// Each step must give other contents, even to a short or nearly constant array. A short constant
+// one is taken for a parameter, and left alone.
 template <typename T>
 void edit_neighbours(T* data, long count, Random own, long step, const ElementType& type) {
   constexpr long places = 4;
@@ -298,7 +300,8 @@ Random random_for(Random own, long number) {
   return number == 0 ? own : Random(chain_digest(own(), number));
 }
 
-// Odd places in each eighth of the array in turn: a cache's sample is mostly the ends, or a stride.
+// Odd indices, in each eighth of the array in turn. A kernel that hashes a sample of its inputs
+// mostly takes the ends, or a stride.
 long nudged_index(Random own, long count, long step) {
   constexpr std::array eighths{3, 5, 2, 7, 0, 4, 1, 6};
   const double place = eighths.at(step % 8) + random_for(own, 100 + step).uniform(0, 1);

@@ -1,5 +1,5 @@
-// The values that an array can be given, each described by a few numbers from which any process
-// makes the same ones.
+// The values that an array can be given. A draw describes them by a few numbers, from which any
+// process makes the same ones.
 #pragma once
 
 #include <optional>
@@ -32,8 +32,8 @@ enum class Edit {
   no_first,
   no_last,
 
-  // These suit a generator's values too. They keep sorted ones sorted, and none gets larger than
-  // the largest. Only floats may come closer to zero than any was.
+  // The edits from here on also apply to a generator's values. Sorted values stay sorted, none
+  // exceeds the largest, and only floats may come closer to zero than any was.
   neighbour,        // for `step` 1 an type, and else a few, get the value of the next one
   high_tail,        // the last 0.05% get the largest value
   coarse,           // all are cut to bf16
@@ -42,7 +42,7 @@ enum class Edit {
   shifted,          // that, and all values move forward by an eighth of the array
 };
 
-// Fewer elements have too few combinations of last bits.
+// A shorter array cannot be made unique by its last bits alone: they have too few combinations.
 inline constexpr long fewest_for_bits = 32;
 
 struct Draw {
@@ -77,13 +77,13 @@ double overflow_scale(const ElementType& type);
 void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range);
 
-// Applies those of the edits that suit any values.
+// Applies the draw's edit if it is Edit::neighbour or a later one.
 void edit_within_bounds(const Elements& values, Random own, const Draw& draw);
 
 // The generator for a draw's number.
 Random random_for(Random own, long number);
 
-// Of the element that a nudge changes at that step, counted from 1.
+// The index of the element that Edit::nudge changes at that step, counted from 1.
 long nudged_index(Random own, long count, long step);
 
 // Perturbations with a higher number are a thousand times as large.

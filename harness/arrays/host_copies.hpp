@@ -1,5 +1,5 @@
-// What some arrays hold on the device, kept on the host. Copies on the device would change the
-// times that follow: on an H200, by 0.14 µs for each CUDA launch.
+// Copies, on the host, of what some arrays hold on the device. Copies on the device would change
+// the times that follow: on an H200, by 0.14 µs for each CUDA launch.
 #pragma once
 
 #include <map>
@@ -9,9 +9,9 @@
 
 namespace paceline::detail {
 
-class Contents {
+class HostCopies {
  public:
-  explicit Contents(std::vector<Array*> arrays) : arrays_(std::move(arrays)) {
+  explicit HostCopies(std::vector<Array*> arrays) : arrays_(std::move(arrays)) {
     for (Array* array : arrays_) {
       HostMemory& copy = copies_[array] = HostMemory(array->bytes());
       device().download(copy.data(), array->device, 0, array->bytes());

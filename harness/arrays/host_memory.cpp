@@ -56,11 +56,11 @@ void* allocate_pages(std::size_t bytes) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const std::size_t size = (bytes + page - 1) / page * page;
   void* mapped =
-      mmap(nullptr, size + 2 * fence_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      mmap(nullptr, size + 2 * guard_page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) fail_to_allocate(bytes);
-  char* memory = static_cast<char*>(mapped) + fence_bytes;
+  char* memory = static_cast<char*>(mapped) + guard_page_bytes;
   if (mprotect(memory, size, PROT_READ | PROT_WRITE) != 0) {
-    munmap(mapped, size + 2 * fence_bytes);
+    munmap(mapped, size + 2 * guard_page_bytes);
     fail_to_allocate(bytes);
   }
   madvise(memory, size, MADV_HUGEPAGE);
@@ -70,7 +70,7 @@ void* allocate_pages(std::size_t bytes) {
 
 void release_pages(void* memory) {
   const auto mapping = mapping_of(memory);
-  munmap(mapping->first - fence_bytes, mapping->second + 2 * fence_bytes);
+  munmap(mapping->first - guard_page_bytes, mapping->second + 2 * guard_page_bytes);
   mappings().erase(mapping);
 }
 

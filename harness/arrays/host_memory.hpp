@@ -6,8 +6,8 @@
 
 namespace paceline::detail {
 
-// So much on either side of a mapping is inaccessible.
-inline constexpr std::size_t fence_bytes = 1U << 20;
+// This many bytes on either side of a mapping are inaccessible, so that an overrun crashes.
+inline constexpr std::size_t guard_page_bytes = 1U << 20;
 
 // Zeroed and untouched, in huge pages where the system has them.
 void* allocate_pages(std::size_t bytes);

@@ -15,13 +15,13 @@ void InitialValues::use_generator(std::unique_ptr<Snapshot> generator, const Ele
 
 bool InitialValues::fetch(const Elements& shape, const Draw& draw) {
   if (!generator_ || draw.number == 0 || draw.number == fetched_number_) return true;
-  Mailbox& mailbox = generator_->mailbox();
-  mailbox.clear();
-  mailbox.put(draw.number);
+  SharedBuffer& shared = generator_->shared();
+  shared.clear();
+  shared.put(draw.number);
   if (!generator_->run(generator_seconds_)) return false;
   if (fetched_.data() == nullptr) fetched_ = HostMemory(shape.bytes());
-  mailbox.read(fetched_.data(), shape.bytes());
-  mailbox.clear();
+  shared.read(fetched_.data(), shape.bytes());
+  shared.clear();
   fetched_number_ = draw.number;
   return true;
 }
@@ -36,13 +36,13 @@ void InitialValues::write(const Elements& target, const Draw& draw) {
   edit_within_bounds(target, random_, draw);
 }
 
-void InitialValues::send(const Elements& shape, const Draw& draw, Mailbox& mailbox) {
-  if (is_generated() && draw.number != 0) mailbox.write(fetched_.data(), shape.bytes());
+void InitialValues::send(const Elements& shape, const Draw& draw, SharedBuffer& shared) {
+  if (is_generated() && draw.number != 0) shared.write(fetched_.data(), shape.bytes());
 }
 
-void InitialValues::receive(const Elements& target, const Draw& draw, Mailbox& mailbox) {
+void InitialValues::receive(const Elements& target, const Draw& draw, SharedBuffer& shared) {
   if (is_generated() && draw.number != 0) {
-    mailbox.read(target.data, target.bytes());
+    shared.read(target.data, target.bytes());
   } else {
     write(target, draw);
   }

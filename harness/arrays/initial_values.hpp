@@ -19,8 +19,8 @@ class InitialValues {
   // A generator of the index alone has one draw, which can only be edited.
   bool has_other_draws() const { return !is_generated() || generator_ != nullptr; }
 
-  // The snapshot's job, if there is one, takes a draw's number and gives the values. `declared` are
-  // those of number 0.
+  // `generator` takes a draw's number and gives its values; it is null for a generator of the index
+  // alone. `declared` are the values of draw 0.
   void use_generator(std::unique_ptr<Snapshot> generator, const Elements& declared, double seconds);
 
   // Has the generator make that draw. False if it cannot.
@@ -28,9 +28,9 @@ class InitialValues {
 
   void write(const Elements& target, const Draw& draw);
 
-  // A process that was forked earlier lacks what the generator has made since.
-  void send(const Elements& shape, const Draw& draw, Mailbox& mailbox);
-  void receive(const Elements& target, const Draw& draw, Mailbox& mailbox);
+  // These pass a generator's values to a snapshot, which was forked before they were made.
+  void send(const Elements& shape, const Draw& draw, SharedBuffer& shared);
+  void receive(const Elements& target, const Draw& draw, SharedBuffer& shared);
 
   std::optional<Range> range;
 

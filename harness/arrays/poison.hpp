@@ -20,8 +20,8 @@ enum class Poison {
 
 inline constexpr std::array poisons{Poison::invalid, Poison::high, Poison::low};
 
-// Elements of that type, side by side. With a `salt`, no two arrays have the same poison, so that
-// copying one to another shows. The NaN is then a signalling one, which any arithmetic changes.
+// A word of poisoned elements. With a `salt`, no two arrays have the same poison, so that copying
+// one to another shows. The NaN is then a signalling one, which any arithmetic changes.
 inline std::uint64_t poison_word(Poison poison, const ElementType& type, std::uint8_t salt = 0) {
   constexpr std::uint64_t each_byte = 0x0101010101010101;
 

@@ -43,7 +43,8 @@ void end_after(int timer, int signal, double seconds) {
   setitimer(timer, &limit, nullptr);
 }
 
-[[noreturn]] void run_job(FunctionRef<Mailbox&> job, Mailbox& mailbox, double usual_seconds) {
+[[noreturn]] void run_job(FunctionRef<SharedBuffer&> job, SharedBuffer& shared,
+                          double usual_seconds) {
   end_with_parent();
   // Processor time ends a loop however busy the machine is. The wall clock ends a deadlock.
   const auto threads = static_cast<double>(host::processors().size());
@@ -51,8 +52,8 @@ void end_after(int timer, int signal, double seconds) {
   end_after(ITIMER_REAL, SIGALRM, 5 + 20 * usual_seconds);
   const auto work = [&] {
     try {
-      mailbox.rewind();
-      job(mailbox);
+      shared.rewind();
+      job(shared);
     } catch (...) {
       _exit(1);
     }
@@ -67,7 +68,7 @@ void end_after(int timer, int signal, double seconds) {
   _exit(1);
 }
 
-[[noreturn]] void keep_snapshot(FunctionRef<Mailbox&> job, Mailbox& mailbox, int link) {
+[[noreturn]] void serve_forks(FunctionRef<SharedBuffer&> job, SharedBuffer& shared, int link) {
   end_with_parent();
   stop_reporting_crashes();
   prctl(PR_SET_DUMPABLE, 0);
@@ -80,7 +81,7 @@ void end_after(int timer, int signal, double seconds) {
   double seconds = 0;
   while (TEMP_FAILURE_RETRY(recv(link, &seconds, sizeof seconds, MSG_WAITALL)) > 0) {
     const pid_t worker = fork();
-    if (worker == 0) run_job(job, mailbox, seconds);
+    if (worker == 0) run_job(job, shared, seconds);
     int status = -1;
     if (worker > 0) TEMP_FAILURE_RETRY(waitpid(worker, &status, 0));
     send(link, &status, sizeof status, MSG_NOSIGNAL);
@@ -91,55 +92,55 @@ void end_after(int timer, int signal, double seconds) {
 }  // namespace
 
 // Android's C library has had memfd_create only since version 11.
-Mailbox::Mailbox() : file_(static_cast<int>(syscall(SYS_memfd_create, "paceline", 1U))) {}
+SharedBuffer::SharedBuffer() : file_(static_cast<int>(syscall(SYS_memfd_create, "paceline", 1U))) {}
 
-Mailbox::~Mailbox() {
+SharedBuffer::~SharedBuffer() {
   close(file_);
 }
 
-void Mailbox::clear() {
+void SharedBuffer::clear() {
   rewind();
   if (ftruncate(file_, 0) != 0) throw std::runtime_error("cannot keep a file in memory");
 }
 
-bool Mailbox::is_empty() const {
+bool SharedBuffer::is_empty() const {
   return lseek(file_, 0, SEEK_END) <= 0;
 }
 
-void Mailbox::write(const void* data, std::size_t bytes) {
+void SharedBuffer::write(const void* data, std::size_t bytes) {
   transfer_all(bytes, place_, [&](std::size_t done) {
     return pwrite(file_, static_cast<const char*>(data) + done, bytes - done, place_);
   });
 }
 
-void Mailbox::read(void* data, std::size_t bytes) {
+void SharedBuffer::read(void* data, std::size_t bytes) {
   transfer_all(bytes, place_, [&](std::size_t done) {
     return pread(file_, static_cast<char*>(data) + done, bytes - done, place_);
   });
 }
 
-Snapshot::Snapshot(FunctionRef<Mailbox&> job) {
+Snapshot::Snapshot(FunctionRef<SharedBuffer&> job) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
   std::fflush(nullptr);  // a job that calls exit would write the buffers again
-  keeper_ = fork();
-  if (keeper_ == 0) keep_snapshot(job, mailbox_, ends[1]);
+  fork_server_ = fork();
+  if (fork_server_ == 0) serve_forks(job, shared_, ends[1]);
   close(ends[1]);
   link_ = ends[0];
 }
 
 Snapshot::~Snapshot() {
   close(link_);
-  if (keeper_ <= 0) return;
-  kill(keeper_, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(keeper_, nullptr, 0));
+  if (fork_server_ <= 0) return;
+  kill(fork_server_, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(fork_server_, nullptr, 0));
 }
 
 bool Snapshot::run(double usual_seconds) {
   int status = -1;
   if (send(link_, &usual_seconds, sizeof usual_seconds, MSG_NOSIGNAL) < 0) return false;
   TEMP_FAILURE_RETRY(recv(link_, &status, sizeof status, MSG_WAITALL));
-  mailbox_.rewind();
+  shared_.rewind();
   return status == 0;
 }
 

@@ -13,13 +13,13 @@
 
 namespace paceline::detail {
 
-// Carries the job's input one way, and then its result the other.
-class Mailbox {
+// A file in memory that carries a job's input to the snapshot, and then its result back.
+class SharedBuffer {
  public:
-  Mailbox();
-  Mailbox(const Mailbox&) = delete;
-  Mailbox& operator=(const Mailbox&) = delete;
-  ~Mailbox();
+  SharedBuffer();
+  SharedBuffer(const SharedBuffer&) = delete;
+  SharedBuffer& operator=(const SharedBuffer&) = delete;
+  ~SharedBuffer();
 
   void clear();
   void rewind() { place_ = 0; }
@@ -45,21 +45,21 @@ class Mailbox {
 
 class Snapshot {
  public:
-  // The job reads its mailbox, clears it, and writes its result.
-  explicit Snapshot(FunctionRef<Mailbox&> job);
+  // The job reads its input from the buffer, clears it, and writes its result.
+  explicit Snapshot(FunctionRef<SharedBuffer&> job);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
 
-  Mailbox& mailbox() { return mailbox_; }
+  SharedBuffer& shared() { return shared_; }
 
   // False if the job throws or crashes, or takes far longer than it should.
   bool run(double usual_seconds);
 
  private:
-  Mailbox mailbox_;
+  SharedBuffer shared_;
   int link_ = -1;
-  pid_t keeper_ = -1;  // it only forks, and so stays as it was
+  pid_t fork_server_ = -1;  // it forks a process for each run, and so never changes
 };
 
 }  // namespace paceline::detail

@@ -63,19 +63,20 @@ class ArrayAudit {
     return {first, first + array_->bytes()};
   }
 
-  // Ten times the tolerance. A tolerance as large as the answer itself must not pass for that.
+  // The error to inject: ten times the tolerance, but at most half of the largest result, so that a
+  // tolerance as large as the results fails the audit.
   double error_at(long index) const {
     const Elements expected = verifier_->declared().expected_of(*array_);
     const double error =
         10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *array_, index);
-    double largest = verifier_->declared().sizes[array_->index()].largest;
+    double largest = verifier_->declared().magnitudes[array_->index()].largest;
     for (long i = 0; i < expected.count && !is_floating(array_->type()); ++i) {
       largest = std::max(largest, std::abs(expected.at(i)));
     }
     return largest > 0 ? std::min(error, largest / 2) : error;
   }
 
-  // By `distance`, and at least to the next value. Says by how much.
+  // Raises a value by `distance`, and at least to the next one of its type. Returns the change.
   static double shift(const Elements& one, double distance) {
     const double before = one.at(0);
     if (!is_floating(one.type)) {

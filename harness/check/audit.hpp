@@ -1,4 +1,4 @@
-// Checks the checker: spoils a kernel that has passed, and expects the checks to notice.
+// Mutation testing for --audit: spoils a kernel that has passed, and expects the checks to notice.
 #pragma once
 
 #include "check/verifier.hpp"
@@ -11,7 +11,7 @@ namespace paceline::detail {
 // Spoils the outputs of a call on the declared inputs.
 long audit_outputs(Verifier& verifier);
 
-// Gives the kernel each kind of mistake in turn, and examines it again.
-long audit_mistakes(Verifier& verifier);
+// Gives the kernel each kind of bug in turn, and validates it again.
+long audit_mutations(Verifier& verifier);
 
 }  // namespace paceline::detail

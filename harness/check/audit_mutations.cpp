@@ -19,15 +19,15 @@ double rounded_to(double value, int bits) {
   return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) + place / 2) & ~(place - 1));
 }
 
-class MistakeAudit {
+class MutationAudit {
  public:
-  explicit MistakeAudit(Verifier& verifier)
+  explicit MutationAudit(Verifier& verifier)
       : verifier_(&verifier), arrays_(&verifier.arrays()), kernel_(verifier.exchange_call(call_)) {
     verifier.looks_for_late_work = false;
   }
-  MistakeAudit(const MistakeAudit&) = delete;
-  MistakeAudit& operator=(const MistakeAudit&) = delete;
-  ~MistakeAudit() {
+  MutationAudit(const MutationAudit&) = delete;
+  MutationAudit& operator=(const MutationAudit&) = delete;
+  ~MutationAudit() {
     verifier_->exchange_call(kernel_);
     verifier_->looks_for_late_work = true;
   }
@@ -39,8 +39,8 @@ class MistakeAudit {
     }
     change_an_input_later();
     cache_the_first_outputs();
-    lean_on_the_outputs();
-    take_easy_values();
+    depend_on_old_outputs();
+    drop_the_signs();
     round_the_inputs();
     drop_the_last_terms();
     return spoilings_;
@@ -49,7 +49,7 @@ class MistakeAudit {
  private:
   bool is_caught() {
     try {
-      Examination(*verifier_).run();
+      Validation(*verifier_).run();
     } catch (const WrongAnswer&) {
       verifier_->repair();
       return true;
@@ -57,8 +57,9 @@ class MistakeAudit {
     return false;
   }
 
-  // A mistake that changes no output by a share of `harmless` is none in this kernel.
-  void expect_caught(const std::string& mistake, const std::function<void()>& call,
+  // A mutant may survive if it changes no output by more than the share `harmless`: in this kernel,
+  // it is no bug.
+  void expect_caught(const std::string& mutation, const std::function<void()>& call,
                      double harmless = -1) {
     call_ = call;
     if (is_caught()) {
@@ -70,17 +71,17 @@ class MistakeAudit {
       call_ = [&] { call_both(call); };
       if (is_caught() || largest_effect_ <= harmless) return;
     }
-    throw std::runtime_error("audit: the check passed although " + mistake +
+    throw std::runtime_error("audit: the check passed although " + mutation +
                              "; tighten its tolerance, or allow its inputs more values");
   }
 
-  // Makes the right call, and from the same state the mistaken one.
-  void call_both(FunctionRef<> mistaken) {
-    const Contents before(arrays_->checked());
+  // Makes the right call and the mutant's from the same state, and records how far they differ.
+  void call_both(FunctionRef<> mutant) {
+    const HostCopies before(arrays_->checked());
     kernel_();
-    const Contents right(arrays_->checked());
+    const HostCopies right(arrays_->checked());
     before.put_back();
-    mistaken();
+    mutant();
     for (Array* array : arrays_->checked()) {
       const Elements wanted = right.of(*array);
       const Elements got = array->downloaded();
@@ -98,13 +99,14 @@ class MistakeAudit {
   // The kernel sees `change(value, elements from it to the end, all elements)` in place of each
   // value.
   template <typename Change>
-  void misread(const Group& group, const std::string& mistake, double harmless, Change change) {
+  void misread(const ArrayList& group, const std::string& mutation, double harmless,
+               Change change) {
     if (group.empty()) return;
-    Group inputs = group;
+    ArrayList inputs = group;
     std::erase_if(inputs, std::mem_fn(&Array::is_checked));
-    const auto mistaken = [&] {
-      const Contents before(inputs);
-      const Contents changed(group);
+    const auto mutant = [&] {
+      const HostCopies before(inputs);
+      const HostCopies changed(group);
       for (const Array* array : group) {
         const Elements values = changed.of(*array);
         edit_typed(values, [&]<typename T>(T* data) {
@@ -120,7 +122,7 @@ class MistakeAudit {
       kernel_();
       before.put_back();
     };
-    expect_caught(mistake, mistaken, harmless);
+    expect_caught(mutation, mutant, harmless);
   }
 
   void overrun(Array& array, long index) {
@@ -133,10 +135,10 @@ class MistakeAudit {
   }
 
   void change_an_input_later() {
-    const Group inputs =
+    const ArrayList inputs =
         arrays_->where([](const Array& each) { return each.role() == Role::input; });
     if (inputs.empty()) return;
-    const Contents before({inputs.back()});
+    const HostCopies before({inputs.back()});
     long calls = 0;
     expect_caught("a later call changed " + inputs.back()->name(), [&] {
       kernel_();
@@ -148,7 +150,7 @@ class MistakeAudit {
   }
 
   void cache_the_first_outputs() {
-    std::optional<Contents> first;
+    std::optional<HostCopies> first;
     const auto cached = [&] {
       if (first) {
         first->put_back();
@@ -160,14 +162,14 @@ class MistakeAudit {
     expect_caught("every call gave the first call's outputs", cached, 0.01);
   }
 
-  void lean_on_the_outputs() {
-    const Group outputs =
+  void depend_on_old_outputs() {
+    const ArrayList outputs =
         arrays_->where([](const Array& each) { return each.role() == Role::output; });
     if (outputs.empty()) return;
-    const auto leaning = [&] {
-      const Contents before(outputs);
+    const auto depending = [&] {
+      const HostCopies before(outputs);
       kernel_();
-      const Contents after(outputs);
+      const HostCopies after(outputs);
       const long last = outputs.back()->count - 1;
       const Elements old_values = before.of(*outputs.back());
       const Elements new_values = after.of(*outputs.back());
@@ -175,16 +177,16 @@ class MistakeAudit {
       after.put_back();
     };
     expect_caught("the call kept the larger of the old and the new " + outputs.back()->name(),
-                  leaning, 0.01);
+                  depending, 0.01);
   }
 
-  Group drawn_floats() {
+  ArrayList drawn_floats() {
     return arrays_->where([](Array& array) {
       return array.varies() && !array.values().is_generated() && is_floating(array.type());
     });
   }
 
-  void take_easy_values() {
+  void drop_the_signs() {
     misread(drawn_floats(), "the kernel dropped the signs of its inputs", 0.01,
             [](double value, long, long) { return std::abs(value); });
   }
@@ -200,7 +202,7 @@ class MistakeAudit {
     if (!has([](const Array* array) { return is_floating(array->type()); })) return;
     const auto finer = is_single ? std::pair("f16", 11) : std::pair("f32", 24);
     const auto [name, bits] = is_coarse ? std::pair("bf16", 8) : finer;
-    const Group floats = arrays_->where(
+    const ArrayList floats = arrays_->where(
         [](const Array& array) { return array.has_initial_values() && is_floating(array.type()); });
     misread(floats, std::string("the kernel rounded its inputs to ") + name,
             arrays_->perturbation(),
@@ -223,9 +225,9 @@ class MistakeAudit {
 
 }  // namespace
 
-long audit_mistakes(Verifier& verifier) {
+long audit_mutations(Verifier& verifier) {
   const long checked_calls = verifier.checked_calls;
-  const long spoilings = MistakeAudit(verifier).run();
+  const long spoilings = MutationAudit(verifier).run();
   verifier.checked_calls = checked_calls;
   verifier.check_call(verifier.declared(), Poison::invalid);
   return spoilings;

@@ -11,7 +11,8 @@ namespace {
 
 constexpr double sampling_per_checking = 8;
 
-// A call that is so much longer than its check cannot notice it.
+// A call that is this many times as long as its check is not slowed by the check's use of the
+// caches.
 constexpr double call_per_checking = 50;
 
 }  // namespace
@@ -30,23 +31,23 @@ CheckedSampler::CheckedSampler(Verifier& verifier, UnseenInputs& unseen, const M
     clock_seconds_ = clock_step_seconds();
 }
 
-double CheckedSampler::sample_from_fresh_state(Answer& answer) {
+double CheckedSampler::sample_from_fresh_state(TestVector& test) {
   double seconds = 0;
-  take_([&] { verifier_->prepare(answer.inputs, verifier_->next_poison()); }, seconds);
-  verifier_->verify_outputs(answer);
+  take_([&] { verifier_->prepare(test.inputs, verifier_->next_poison()); }, seconds);
+  verifier_->verify_outputs(test);
   return std::max(seconds - clock_seconds_, seconds / 2);
 }
 
-Answer CheckedSampler::next_unseen() {
+TestVector CheckedSampler::next_unseen() {
   Arrays& arrays = verifier_->arrays();
   for (int attempt = 0; attempt < 20; ++attempt) {
-    Answer answer = unseen(arrays, ++unseen_sets_, Distance::far);
-    for (Draw& draw : answer.inputs) {
+    TestVector test = unseen(arrays, ++unseen_sets_, Distance::far);
+    for (Draw& draw : test.inputs) {
       if (draw.edit == Edit::neighbour && !may_edit_) draw = {};
     }
     Reference* reference = verifier_->reference();
-    if ((reference == nullptr || reference->accepts(answer)) && arrays.fetch(answer.inputs)) {
-      return answer;
+    if ((reference == nullptr || reference->accepts(test)) && arrays.fetch(test.inputs)) {
+      return test;
     }
     may_edit_ = may_edit_ && attempt < 10;
   }
@@ -56,18 +57,18 @@ Answer CheckedSampler::next_unseen() {
 // An array with one draw is edited. Its values may belong together, or the reference may know them
 // without reading it, so a failure on them says nothing about the kernel.
 double CheckedSampler::sample_on_new_inputs() {
-  Answer answer = next_unseen();
-  // This thread has slept while the reference ran.
-  verifier_->prepare(unseen_->has_formula() ? unseen_->unlike() : verifier_->declared().inputs,
+  TestVector test = next_unseen();
+  // An untimed call warms up this thread, which has slept while the reference ran.
+  verifier_->prepare(unseen_->has_formula() ? unseen_->distant() : verifier_->declared().inputs,
                      Poison::invalid);
   verifier_->call();
   verifier_->announce(verifier_->declared());
   try {
-    const double seconds = sample_from_fresh_state(answer);
-    verifier_->verify_memory(answer);
+    const double seconds = sample_from_fresh_state(test);
+    verifier_->verify_memory(test);
     return seconds;
   } catch (const WrongAnswer&) {
-    if (std::ranges::count(answer.inputs, Edit::neighbour, &Draw::edit) == 0) throw;
+    if (std::ranges::count(test.inputs, Edit::neighbour, &Draw::edit) == 0) throw;
   }
   may_edit_ = false;
   verifier_->repair();
@@ -76,7 +77,7 @@ double CheckedSampler::sample_on_new_inputs() {
 
 // The last call is not timed: it puts the caches as a batch leaves them.
 void CheckedSampler::start_group() {
-  Answer& declared = verifier_->declared();
+  TestVector& declared = verifier_->declared();
   if (method_.batch > 1) {
     verifier_->prepare(declared.inputs, verifier_->next_poison());
     verifier_->call();

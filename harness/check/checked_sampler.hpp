@@ -16,7 +16,7 @@ class CheckedSampler {
   // `take(prepare, seconds)` calls `prepare`, and sets the seconds per call of one sample.
   using Take = FunctionRef<FunctionRef<>, double&>;
 
-  // A call on the declared inputs has just been checked.
+  // Make it right after a checked call on the declared inputs.
   CheckedSampler(Verifier& verifier, UnseenInputs& unseen, const Method& method,
                  const Timing& timing, Take take);
 
@@ -26,8 +26,8 @@ class CheckedSampler {
   void finish();
 
  private:
-  double sample_from_fresh_state(Answer& answer);
-  Answer next_unseen();
+  double sample_from_fresh_state(TestVector& test);
+  TestVector next_unseen();
   double sample_on_new_inputs();
   void start_group();
 
@@ -40,7 +40,7 @@ class CheckedSampler {
   double clock_seconds_ = 0;      // what reading the clock adds to a single call
   double checking_seconds_ = 0;   // what a group's start and end cost
   double unchecked_seconds_ = 0;  // of the samples since
-  long unseen_sets_ = 10'000;     // past those of the choice of state
+  long unseen_sets_ = 10'000;     // numbered past the sets that StateChoice uses
 };
 
 }  // namespace paceline::detail

@@ -74,11 +74,11 @@ std::string mismatch_text(const std::string& name, const Elements& values, const
          " elements differ";
 }
 
-Sizes sizes_of(const Elements& expected) {
+Magnitudes magnitudes_of(const Elements& expected) {
   const auto* values = static_cast<const double*>(expected.data);
-  std::vector<Sizes> parts(expected.count / light_grain + 1);
+  std::vector<Magnitudes> parts(expected.count / light_grain + 1);
   parallel_ranges(expected.count, light_grain, [&](long begin, long end) {
-    Sizes part;
+    Magnitudes part;
     for (long i = begin; i < end; ++i) {
       const double size = std::abs(values[i]);
       if (size <= largest_double) {
@@ -90,8 +90,8 @@ Sizes sizes_of(const Elements& expected) {
     }
     parts[begin / light_grain] = part;
   });
-  Sizes all;
-  for (const Sizes& part : parts) {
+  Magnitudes all;
+  for (const Magnitudes& part : parts) {
     all = {all.rms + part.rms, std::max(all.largest, part.largest), all.has_nan || part.has_nan,
            all.has_infinity || part.has_infinity};
   }

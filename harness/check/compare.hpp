@@ -24,18 +24,19 @@ struct Mismatch {
 std::optional<Mismatch> find_mismatch(const Elements& values, const Elements& expected,
                                       Tolerance tolerance);
 
-// About the first element, and how many there are. `poison` is what the array held before.
+// Describes the first wrong element, and says how many there are. `poison` is what the array held
+// before the call.
 std::string mismatch_text(const std::string& name, const Elements& values, const Elements& expected,
                           const Mismatch& mismatch, std::optional<std::uint64_t> poison);
 
-// Of expected floating-point values.
-struct Sizes {
+// A summary of an array of expected floating-point values.
+struct Magnitudes {
   double rms = 0;  // of the finite ones, like `largest`
   double largest = 0;
   bool has_nan = false;
   bool has_infinity = false;
 };
 
-Sizes sizes_of(const Elements& expected);
+Magnitudes magnitudes_of(const Elements& expected);
 
 }  // namespace paceline::detail

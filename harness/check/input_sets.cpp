@@ -23,20 +23,20 @@ std::string values_text(Array& array, Style style) {
 
 }  // namespace
 
-InputSet inputs_with(const Arrays& arrays, const Group& group, const Draw& draw) {
+InputSet inputs_with(const Arrays& arrays, const ArrayList& group, const Draw& draw) {
   InputSet inputs = arrays.declared_set();
   for (const Array* array : group) inputs[array->index()] = draw;
   return inputs;
 }
 
-Answer drawn_again(const Arrays& arrays, const Group& group) {
+TestVector drawn_again(const Arrays& arrays, const ArrayList& group) {
   return {.inputs = inputs_with(arrays, group, {.number = 1}),
           .name = "new values of " + names_of(group)};
 }
 
-Answer harder(const Arrays& arrays, const Group& group, Style style) {
+TestVector harder_values(const Arrays& arrays, const ArrayList& group, Style style) {
   std::string name;
-  Group alike;
+  ArrayList alike;
   for (std::size_t i = 0; i < group.size(); ++i) {
     alike.push_back(group[i]);
     const std::string text = values_text(*group[i], style);
@@ -48,18 +48,18 @@ Answer harder(const Arrays& arrays, const Group& group, Style style) {
           .advice = range_advice(group)};
 }
 
-Answer unseen(Arrays& arrays, long number, Distance distance) {
-  Answer answer{.inputs = arrays.declared_set(), .name = "inputs that no call has seen"};
+TestVector unseen(Arrays& arrays, long number, Distance distance) {
+  TestVector test{.inputs = arrays.declared_set(), .name = "inputs that no call has seen"};
   for (Array* array : arrays.where(&Array::varies)) {
     const Edit edit = array->values().is_generated() ? Edit::neighbour : Edit::jitter;
-    answer.inputs[array->index()] = distance == Distance::near || !array->has_other_draws()
-                                        ? Draw{.edit = edit, .step = 1 + number}
-                                        : Draw{.number = 2 + number};
+    test.inputs[array->index()] = distance == Distance::near || !array->has_other_draws()
+                                      ? Draw{.edit = edit, .step = 1 + number}
+                                      : Draw{.number = 2 + number};
   }
-  return answer;
+  return test;
 }
 
-std::string range_advice(const Group& group) {
+std::string range_advice(const ArrayList& group) {
   std::string calls;
   for (Array* array : group) {
     if (array->values().range) continue;

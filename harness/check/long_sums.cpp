@@ -20,7 +20,7 @@ constexpr const char* rounding_advice =
 
 class LongSums {
  public:
-  LongSums(Verifier& verifier, Group inputs, Group sums)
+  LongSums(Verifier& verifier, ArrayList inputs, ArrayList sums)
       : verifier_(&verifier),
         arrays_(&verifier.arrays()),
         inputs_(std::move(inputs)),
@@ -28,41 +28,41 @@ class LongSums {
 
   // Where the results are whole numbers, every partial sum is exact, and one missing term shows.
   std::optional<std::string> check_units() {
-    Answer answer = answer_for({.style = Style::units}, "values of 1 and -1");
+    TestVector test = test_for({.style = Style::units}, "values of 1 and -1");
     if (std::ranges::all_of(sums_, &Array::has_own_tolerance)) return std::nullopt;
-    if (!verifier_->reference()->accepts(answer)) return std::nullopt;
-    Group exact = sums_;
-    std::erase_if(exact, [&](const Array* sum) { return !is_exact(*sum, answer); });
+    if (!verifier_->reference()->accepts(test)) return std::nullopt;
+    ArrayList exact = sums_;
+    std::erase_if(exact, [&](const Array* sum) { return !is_exact(*sum, test); });
     if (exact.empty()) return std::nullopt;
 
-    call_on(answer);
+    call_on(test);
     for (Array* sum : exact) {
       const Elements values = sum->downloaded();
-      const Elements expected = answer.expected_of(*sum);
+      const Elements expected = test.expected_of(*sum);
       const Tolerance tolerance{8 * epsilon_of(sum->type()), 0.25 + sum->tolerance().absolute};
       const auto mismatch = find_mismatch(values, expected, tolerance);
-      if (!mismatch || !is_credible(*sum, answer)) continue;
+      if (!mismatch || !is_attributable(*sum, test)) continue;
       throw WrongAnswer(mismatch_text(sum->name(), values, expected, *mismatch, std::nullopt) +
-                        ", on " + answer.name + ", whose sums are exact: is a term missing? Or " +
-                        answer.advice);
+                        ", on " + test.name + ", whose sums are exact: is a term missing? Or " +
+                        test.advice);
     }
-    return answer.name;
+    return test.name;
   }
 
   // Errors that all calls share, as from many equal terms, may be large even here. So a kernel is
   // wrong only if it misses a change of the inputs that the reference sees.
   std::optional<std::string> check_sparse() {
-    Answer whole = sparse(Edit::none);
+    TestVector whole = sparse(Edit::none);
     if (!verifier_->reference()->accepts(whole)) return std::nullopt;
     call_on(whole);
     const auto is_close = [&](Array* sum) {
-      const Tolerance tolerance{0, visible_share / 2 * whole.sizes[sum->index()].largest};
+      const Tolerance tolerance{0, visible_share / 2 * whole.magnitudes[sum->index()].largest};
       return !find_mismatch(sum->downloaded(), whole.expected_of(*sum), tolerance);
     };
     if (std::ranges::all_of(sums_, is_close)) return whole.name;
     if (!is_zero_on_zeros()) return std::nullopt;
 
-    const Contents outputs(sums_);
+    const HostCopies outputs(sums_);
     check_response(whole, outputs, Edit::no_last, "the last element of each is set",
                    "it drops the last terms");
     check_response(whole, outputs, Edit::no_first, "the first element of each is set",
@@ -73,62 +73,63 @@ class LongSums {
   }
 
  private:
-  Answer answer_for(const Draw& draw, const std::string& values) const {
+  TestVector test_for(const Draw& draw, const std::string& values) const {
     return {.inputs = inputs_with(*arrays_, inputs_, draw),
             .name = values + " in " + names_of(inputs_),
             .advice = range_advice(inputs_)};
   }
 
   // A sum with a tolerance of its own may not have declared its terms.
-  Answer sparse(Edit edit) const {
+  TestVector sparse(Edit edit) const {
     long terms = 1;
     for (const Array* sum : sums_) {
       terms = std::max(terms, static_cast<long>(std::min(sum->terms, 1e15)));
       for (const Array* input : inputs_) terms = std::max(terms, input->count / sum->count);
     }
-    return answer_for(
+    return test_for(
         {.style = Style::sparse, .edit = edit, .step = std::max(terms / sparse_terms, 1L)},
         "mostly zeros");
   }
 
-  void call_on(const Answer& answer) {
-    verifier_->announce(answer);
-    verifier_->prepare(answer.inputs, Poison::invalid);
+  void call_on(const TestVector& test) {
+    verifier_->announce(test);
+    verifier_->prepare(test.inputs, Poison::invalid);
     verifier_->call();
-    verifier_->finished_outputs(answer);
-    verifier_->verify_memory(answer);
+    verifier_->finished_outputs(test);
+    verifier_->verify_memory(test);
     ++verifier_->checked_calls;
   }
 
-  bool is_credible(const Array& sum, const Answer& answer) const {
-    return is_kernels_fault({&sum, ""}, *verifier_->reference(), answer);
+  bool is_attributable(const Array& sum, const TestVector& test) const {
+    return is_kernels_fault({&sum, ""}, *verifier_->reference(), test);
   }
 
-  static bool is_exact(const Array& sum, const Answer& answer) {
-    if (sum.has_own_tolerance() || answer.sizes[sum.index()].largest > 0x1p22) return false;
-    const auto* first = static_cast<const double*>(answer.expected_of(sum).data);
+  static bool is_exact(const Array& sum, const TestVector& test) {
+    if (sum.has_own_tolerance() || test.magnitudes[sum.index()].largest > 0x1p22) return false;
+    const auto* first = static_cast<const double*>(test.expected_of(sum).data);
     return std::all_of(first, first + sum.count,
                        [](double each) { return each == std::trunc(each); });
   }
 
-  // Otherwise the zeros are terms too, and the sum is as long as ever.
+  // Sparse inputs shorten a sum only if zero inputs give zero terms.
   bool is_zero_on_zeros() const {
-    Answer zeros = answer_for({.style = Style::zero}, "zeros");
+    TestVector zeros = test_for({.style = Style::zero}, "zeros");
     return verifier_->reference()->accepts(zeros) &&
-           std::ranges::all_of(
-               sums_, [&](const Array* sum) { return zeros.sizes[sum->index()].largest == 0; });
+           std::ranges::all_of(sums_, [&](const Array* sum) {
+             return zeros.magnitudes[sum->index()].largest == 0;
+           });
   }
 
-  void check_response(const Answer& whole, const Contents& outputs, Edit edit, const char* change,
-                      const char* meaning) {
-    Answer edited = sparse(edit);
+  void check_response(const TestVector& whole, const HostCopies& outputs, Edit edit,
+                      const char* change, const char* meaning) {
+    TestVector edited = sparse(edit);
     if (!verifier_->reference()->accepts(edited)) return;
     call_on(edited);
     for (Array* sum : sums_) {
       const Elements with = outputs.of(*sum);
       const Elements without = sum->downloaded();
       const Tolerance own = sum->has_own_tolerance() ? sum->tolerance() : Tolerance{0, 0};
-      const double least = visible_share * whole.sizes[sum->index()].largest;
+      const double least = visible_share * whole.magnitudes[sum->index()].largest;
       long visible = 0;
       long missed = 0;
       std::string first;
@@ -144,43 +145,44 @@ class LongSums {
         first = sum->name() + "[" + std::to_string(i) + "] changes by " +
                 Value::shortest_text(made) + ", expected " + Value::shortest_text(due);
       }
-      if (2 * missed <= visible || !is_credible(*sum, whole)) continue;
+      if (2 * missed <= visible || !is_attributable(*sum, whole)) continue;
       throw WrongAnswer(first + ", on " + whole.name + ", when " + change + ": " + meaning);
     }
   }
 
   Verifier* verifier_;
   Arrays* arrays_;
-  Group inputs_;
-  Group sums_;
+  ArrayList inputs_;
+  ArrayList sums_;
 };
 
-// For sums that the checks above do not reach, as of arrays with a range or a generator. A sum that
-// is the same to the last bit on two sets of inputs is blind to their difference.
-void check_not_blind(Verifier& verifier, Array& input, const Group& sums, Edit from, Edit to,
-                     const std::string& change) {
+// For sums that LongSums cannot check, as of arrays with a range or a generator. A sum is wrong if
+// it is the same to the last bit on two sets of inputs for which the reference's sums differ.
+void check_sensitivity(Verifier& verifier, Array& input, const ArrayList& sums, Edit from, Edit to,
+                       const std::string& change) {
   Arrays& arrays = verifier.arrays();
   Reference& reference = *verifier.reference();
   const bool is_generated = input.values().is_generated();
-  std::array<Answer, 2> answers;
+  std::array<TestVector, 2> tests;
   std::array<std::vector<std::uint64_t>, 2> digests;
   for (const int side : {0, 1}) {
-    Answer& answer = answers.at(side);
-    answer.inputs = inputs_with(arrays, {&input}, {.edit = side == 0 ? from : to});
-    answer.name = "inputs with small changes to " + input.name();
-    if (is_generated && !reference.survives(answer.inputs)) return;
-    verifier.announce(answer, is_generated);
-    verifier.prepare(answer.inputs, Poison::invalid);
+    TestVector& test = tests.at(side);
+    test.inputs = inputs_with(arrays, {&input}, {.edit = side == 0 ? from : to});
+    test.name = "inputs with small changes to " + input.name();
+    if (is_generated && !reference.survives(test.inputs)) return;
+    verifier.announce(test, is_generated);
+    verifier.prepare(test.inputs, Poison::invalid);
     verifier.call();
     for (Array* sum : sums) digests.at(side).push_back(sum->memory().digest());
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
     Array& sum = *sums[i];
     if (digests[0][i] != digests[1][i]) continue;
-    if (!reference.accepts(answers[0]) || !reference.accepts(answers[1])) return;
-    const Tolerance least{visible_share / 2, visible_share / 2 * answers[0].sizes[sum.index()].rms};
-    const Elements before = answers[0].expected_of(sum);
-    const Elements after = answers[1].expected_of(sum);
+    if (!reference.accepts(tests[0]) || !reference.accepts(tests[1])) return;
+    const Tolerance least{visible_share / 2,
+                          visible_share / 2 * tests[0].magnitudes[sum.index()].rms};
+    const Elements before = tests[0].expected_of(sum);
+    const Elements after = tests[1].expected_of(sum);
     const auto moved =
         find_mismatch(before, after, sum.has_own_tolerance() ? sum.tolerance() : least);
     if (!moved || !reference.is_repeatable()) continue;
@@ -201,22 +203,22 @@ bool is_long_sum(const Array& array) {
   return array.is_checked() && is_f32(array.type()) && is_wide;
 }
 
-Texts check_long_sums(Verifier& verifier, const Group& free) {
-  const Group sums = verifier.arrays().where(is_long_sum);
-  Group inputs = verifier.arrays().where(
+Strings check_long_sums(Verifier& verifier, const ArrayList& free) {
+  const ArrayList sums = verifier.arrays().where(is_long_sum);
+  ArrayList inputs = verifier.arrays().where(
       [](const Array& array) { return array.has_other_draws() && is_floating(array.type()); });
   if (inputs.empty() || sums.empty()) return {};
   for (Array* input : inputs) {
-    check_not_blind(verifier, *input, sums, Edit::none, Edit::high_tail,
-                    "the last 0.05% of " + input->name() + " change: it drops the last terms");
-    check_not_blind(verifier, *input, sums, Edit::coarse, Edit::coarse_and_bits,
-                    input->name() + " gains bits that f16 lacks: " + rounding_advice);
+    check_sensitivity(verifier, *input, sums, Edit::none, Edit::high_tail,
+                      "the last 0.05% of " + input->name() + " change: it drops the last terms");
+    check_sensitivity(verifier, *input, sums, Edit::coarse, Edit::coarse_and_bits,
+                      input->name() + " gains bits that f16 lacks: " + rounding_advice);
   }
   std::erase_if(inputs, [&](Array* array) { return std::ranges::count(free, array) == 0; });
   if (inputs.empty()) return {};
 
   LongSums checks(verifier, inputs, sums);
-  Texts names;
+  Strings names;
   for (const auto& name : {checks.check_sparse(), checks.check_units()}) {
     if (name) names.push_back(*name);
   }

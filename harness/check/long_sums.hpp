@@ -7,11 +7,11 @@
 
 namespace paceline::detail {
 
-// Whether the array's tolerance could hide that.
+// Whether the array's tolerance is wide enough to hide such a fault.
 bool is_long_sum(const Array& array);
 
 // `free` are the arrays that may have any values. Returns the names of the sets that were checked,
 // or throws WrongAnswer.
-Texts check_long_sums(Verifier& verifier, const Group& free);
+Strings check_long_sums(Verifier& verifier, const ArrayList& free);
 
 }  // namespace paceline::detail

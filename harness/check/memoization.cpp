@@ -29,23 +29,24 @@ bool may_change_work_if_edited(Array& array) {
 
 }  // namespace
 
-// The quickest, unless it is too far from the rest for noise.
-double RememberedInputs::batch_seconds() const {
+// The quickest batch, unless it is too far from the rest to be noise.
+double MemoizationDetector::batch_seconds() const {
   if (batches_.empty()) return 0;
   return std::max(std::ranges::min(batches_), lower_quartile(batches_) / 1.25);
 }
 
-double RememberedInputs::first_seconds() const {
+double MemoizationDetector::first_seconds() const {
   return lower_quartile(firsts_);
 }
 
-// Damage is found while the inputs that did it are still announced.
-void RememberedInputs::verify_guesses() {
+// Edited values of a generator may lead a right kernel out of bounds. That must be found while the
+// worker still knows which inputs were being tried.
+void MemoizationDetector::verify_memory_after_edits() {
   if (unseen_->has_generator()) verifier_->verify_memory(verifier_->declared());
 }
 
 // The inputs are written anew each time, so that the processor's caches are alike.
-double RememberedInputs::time_on(const InputSet& inputs) {
+double MemoizationDetector::time_on(const InputSet& inputs) {
   return timer_->time_one([&] {
     verifier_->verify_inputs(verifier_->declared());  // damage to the guard bands stays
     for (Array& array : *arrays_) array.load(inputs[array.index()]);
@@ -53,42 +54,42 @@ double RememberedInputs::time_on(const InputSet& inputs) {
   });
 }
 
-double RememberedInputs::time_unseen() {
+double MemoizationDetector::time_unseen() {
   const auto time_prepared = [&](const InputSet& inputs) {
     return timer_->time_one([&] { verifier_->prepare(inputs, Poison::invalid); });
   };
   const InputSet inputs = unseen_->next(Distance::far);
-  if (unseen_->has_formula()) time_prepared(unseen_->unlike());
+  if (unseen_->has_formula()) time_prepared(unseen_->distant());
   const double seconds = time_prepared(inputs);
-  verify_guesses();
+  verify_memory_after_edits();
   return seconds;
 }
 
-// Returns the first batch's time. One quick batch may be chance, so quick ones must get a lead.
-// What repeating does not bring back was no cache, and is not waited for again.
-double RememberedInputs::train(Training& training) {
+// Returns the first batch's time. One quick batch may be chance, so quick ones must outnumber slow
+// ones by four. If they never do, there is no cache, and later warm-ups are one batch long.
+double MemoizationDetector::warm_up_cache(CacheWarmUp& warm_up) {
   constexpr long enough_lead = 4;
   const double first = timer_->time_repeats();
   long lead = 0;
-  for (long done = 1; done < training.most_batches && lead < enough_lead; ++done) {
-    lead = timer_->time_repeats() <= training.seconds ? lead + 1 : std::max(lead - 1, 0L);
+  for (long done = 1; done < warm_up.most_batches && lead < enough_lead; ++done) {
+    lead = timer_->time_repeats() <= warm_up.seconds ? lead + 1 : std::max(lead - 1, 0L);
   }
-  if (lead < enough_lead) training = {};
+  if (lead < enough_lead) warm_up = {};
   return first;
 }
 
-// Over a first call on near inputs, or 1 if there is no gap. The declared inputs are those that are
-// timed, and a cache has had every chance to take them.
-double RememberedInputs::gain_of_declared(Question question, Training training) {
+// How many times quicker a repeated call on the declared inputs is than a first call on near ones,
+// or 1 if they are alike. The declared inputs are those that are timed, so any cache holds them.
+double MemoizationDetector::gain_of_declared(Question question, CacheWarmUp warm_up) {
   const InputSet declared = arrays_->declared_set();
-  const InputSet before = unseen_->unlike();
+  const InputSet before = unseen_->distant();
   std::vector<double> repeats;
   batches_.clear();
   firsts_.clear();
   const bool differ = timer_->differ(least_ratio, question, [&] {
     const InputSet inputs = unseen_->next(Distance::near);
     time_on(declared);
-    batches_.push_back(train(training));
+    batches_.push_back(warm_up_cache(warm_up));
     time_on(declared);
     repeats.push_back(time_on(declared));
     time_on(before);
@@ -100,9 +101,9 @@ double RememberedInputs::gain_of_declared(Question question, Training training) 
 
 // A first call on some inputs against a late one, whose work is the same. Near ones show a small
 // gain, and far ones a kernel that remembers parts.
-bool RememberedInputs::repeated_are_quicker(Distance distance) {
+bool MemoizationDetector::repeated_are_quicker(Distance distance) {
   const bool is_near = distance == Distance::near;
-  const InputSet before = is_near ? unseen_->unlike() : arrays_->declared_set();
+  const InputSet before = is_near ? unseen_->distant() : arrays_->declared_set();
   const double ratio = is_near ? least_ratio : least_ratio_for_new_draws;
   return timer_->differ(ratio, Question::is_first_slower, [&] {
     const InputSet inputs = unseen_->next(distance);
@@ -119,8 +120,8 @@ bool RememberedInputs::repeated_are_quicker(Distance distance) {
   });
 }
 
-Recall RememberedInputs::find() {
-  const Group varying = arrays_->where(&Array::varies);
+MemoizationFinding MemoizationDetector::find() {
+  const ArrayList varying = arrays_->where(&Array::varies);
   if (varying.empty()) return {};
   const bool is_same_work =
       std::ranges::none_of(varying, [](Array* array) { return may_change_work_if_edited(*array); });
@@ -128,16 +129,16 @@ Recall RememberedInputs::find() {
       gain_of_declared(is_same_work ? Question::is_first_slower : Question::is_either_slower, {});
   const bool is_certain = (gain != 1 && (is_same_work || repeated_are_quicker(Distance::near))) ||
                           repeated_are_quicker(Distance::far);
-  verify_guesses();
+  verify_memory_after_edits();
   known_gain_ = std::max(gain, 1.0);
   return {is_certain, !is_certain && gain > 1 ? gain : 0};
 }
 
-// Where edits change the work, they do so by amounts that vary. The case cannot be opened again by
-// now, so a guess that does damage is only given up.
-bool RememberedInputs::have_gained(Training training) try {
-  const double gain = gain_of_declared(Question::is_first_slower, training);
-  verify_guesses();
+// Edits that change the work do so by amounts that vary, so a known gain must triple. The case
+// cannot be opened again by now, so edited inputs that do damage are only given up.
+bool MemoizationDetector::have_gained(CacheWarmUp warm_up) try {
+  const double gain = gain_of_declared(Question::is_first_slower, warm_up);
+  verify_memory_after_edits();
   return gain > (known_gain_ > 1 ? 3 * known_gain_ : 1);
 } catch (const WrongAnswer&) {
   if (!unseen_->has_generator()) throw;
@@ -145,7 +146,7 @@ bool RememberedInputs::have_gained(Training training) try {
   return false;
 }
 
-double RememberedInputs::first_sight_gain() {
+double MemoizationDetector::first_sight_gain() {
   constexpr long fewest_calls = 4;
   constexpr double warm_up_seconds = 0.03;
   const InputSet before = unseen_->next(Distance::far);

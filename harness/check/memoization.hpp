@@ -1,5 +1,5 @@
-// Whether a kernel is quicker on inputs that it has seen: it keeps results, or starts from its
-// last.
+// Detects a kernel that is quicker on inputs that it has seen, because it caches its results or
+// starts from its last ones.
 #pragma once
 
 #include "check/pair_timer.hpp"
@@ -7,35 +7,36 @@
 
 namespace paceline::detail {
 
-// How long the declared inputs are repeated before the call that is to profit from it: for one
-// batch, or until batches are as quick as `seconds` a call.
-struct Training {
+// How long the declared inputs are repeated so that a kernel's cache can fill: for one batch, or
+// until batches are as quick as `seconds` a call.
+struct CacheWarmUp {
   long most_batches = 1;
   double seconds = 0;
 };
 
-struct Recall {
+struct MemoizationFinding {
   bool is_certain = false;
 
-  // How many times quicker the declared inputs are than near ones, or 0. That is a cache which
-  // takes nothing more, or else less work: `first_sight_gain` tells, in another process.
+  // How many times quicker the declared inputs are than near ones, or 0. Either a cache is full, or
+  // they are less work. `first_sight_gain`, in a new process, tells which.
   double unexplained_gain = 0;
 };
 
-class RememberedInputs {
+class MemoizationDetector {
  public:
-  RememberedInputs(Verifier& verifier, UnseenInputs& unseen, PairTimer& timer)
+  MemoizationDetector(Verifier& verifier, UnseenInputs& unseen, PairTimer& timer)
       : verifier_(&verifier), arrays_(&verifier.arrays()), unseen_(&unseen), timer_(&timer) {}
 
-  Recall find();
+  MemoizationFinding find();
 
   // Whether the declared inputs have gained on near ones since `find`, or since they had no gain.
-  bool have_gained(Training training);
+  bool have_gained(CacheWarmUp warm_up);
 
-  // Of the declared inputs over near ones, in a process that has made no call yet.
+  // How many times quicker the first call on the declared inputs is than calls on near ones. The
+  // process must have made no call yet.
   double first_sight_gain();
 
-  // Of a call on other draws, which can reuse nothing.
+  // The seconds of a call on other draws, which can reuse nothing.
   double time_unseen();
 
   // What calls took in `find`: a batch on the declared inputs, and a first call on near ones.
@@ -44,9 +45,9 @@ class RememberedInputs {
 
  private:
   double time_on(const InputSet& inputs);
-  double train(Training& training);
-  double gain_of_declared(PairedTimes::Question question, Training training);
-  void verify_guesses();
+  double warm_up_cache(CacheWarmUp& warm_up);
+  double gain_of_declared(PairedTimes::Question question, CacheWarmUp warm_up);
+  void verify_memory_after_edits();
   bool repeated_are_quicker(Distance distance);
 
   Verifier* verifier_;

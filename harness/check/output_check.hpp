@@ -1,4 +1,4 @@
-// Decides whether the outputs are right for an answer, and with what tolerance.
+// Decides whether the outputs are right for a test vector, and with what tolerance.
 //
 // Where terms cancel, rounding errors follow the size of the terms and not that of the result. The
 // reference knows that size: it is how far the result moves when the inputs move in their last
@@ -15,20 +15,20 @@ struct Fault {
 };
 
 // `poison` is what the outputs held before the call.
-std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, Answer& answer,
+std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, TestVector& test,
                                 Poison poison);
 
-// Of one element on the declared inputs, with the widening that it has got so far.
+// The tolerance of one element on the declared inputs, as far as it has been widened.
 double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& array, long index);
 
 // Whether such a fault is the kernel's. It is not if the reference ignores its inputs, as one that
 // reads a file of results does, or if it does not work in a snapshot.
-bool is_kernels_fault(const Fault& fault, Reference& reference, const Answer& answer);
+bool is_kernels_fault(const Fault& fault, Reference& reference, const TestVector& test);
 
 // Throws WrongAnswer if an output of zeros would pass.
-void require_check_that_zeros_fail(Arrays& arrays, Reference& reference);
+void require_that_zeros_fail(Arrays& arrays, Reference& reference);
 
 // The same for a call that does nothing, where there are only in_out arrays.
-void require_check_that_idling_fails(Arrays& arrays, Reference& reference);
+void require_that_a_no_op_fails(Arrays& arrays, Reference& reference);
 
 }  // namespace paceline::detail

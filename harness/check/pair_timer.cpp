@@ -36,7 +36,7 @@ double PairTimer::time_repeats(long most_calls) {
 // A kernel whose every fourth call is slow must not have it fall on one side of all pairs. Three
 // pairs can settle a question, so their two steps always differ.
 void PairTimer::shift_period(long pairs) {
-  if (pairs <= 2 ? pairs == 1 : coin_.integer(0, 1) == 1) time_one([&] { arrays_->restore(); });
+  if (pairs <= 2 ? pairs == 1 : random_.integer(0, 1) == 1) time_one([&] { arrays_->restore(); });
 }
 
 }  // namespace paceline::detail

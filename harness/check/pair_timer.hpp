@@ -11,7 +11,7 @@
 
 namespace paceline::detail {
 
-// A smaller gap between two kinds of call is let pass.
+// Two kinds of call count as equally fast unless their times differ by this ratio.
 inline constexpr double least_ratio = 1.1;
 
 // Too many pairs were thrown away, because their calls waited.
@@ -25,13 +25,13 @@ class PairTimer {
   long batch() const { return method_.batch; }
   const TimeMargin& margin() const { return margin_; }
 
-  // A time that is refused is `unlimited`.
+  // The seconds of one call, or `unlimited` if it waited and `refuses_waiting` is set.
   double time_one(FunctionRef<> prepare);
 
   // Per call, of a batch on the inputs that are in place.
   double time_repeats(long most_calls = std::numeric_limits<long>::max());
 
-  // Comes between two pairs.
+  // Call it between pairs. It may add a call, so that a periodic slow call changes sides.
   void shift_period(long pairs);
 
   // Whether one of a pair is the slower by `ratio`.
@@ -64,7 +64,7 @@ class PairTimer {
   Sampler* sampler_;
   Method method_;
   TimeMargin margin_;
-  Random coin_{0};
+  Random random_{0};
   double lost_seconds_ = 0;
 };
 

@@ -7,21 +7,21 @@
 namespace paceline::detail {
 namespace {
 
-// The scores that settle it. If all pairs agree, 3.7 takes 18 of them, 2.5 takes 8, and 1.8
-// takes 4.
-struct Bars {
+// The critical values of the signed-rank score. If all pairs agree, 3.7 takes 18 of them, 2.5 takes
+// 8, and 1.8 takes 4.
+struct CriticalScores {
   double slower;
   double alike;
 };
-constexpr Bars usual_bars{3.7, 2.5};
-constexpr Bars costly_bars{3, 1.8};
-constexpr double bar_of_suspicion = 2.2;
+constexpr CriticalScores usual_scores{3.7, 2.5};
+constexpr CriticalScores costly_scores{3, 1.8};
+constexpr double screening_score = 2.2;
 
 constexpr double costly_seconds = 2;
 
 // Times that scatter too much are settled by the evidence so far. Little will do if there are few,
 // since a false yes costs a note, and a false no gives a wrong time.
-constexpr double bar_of_doubt = 1;
+constexpr double last_resort_score = 1;
 constexpr long most_pairs = 100;
 constexpr long most_slow_pairs = 12;
 constexpr double slow_seconds = 10;
@@ -69,11 +69,11 @@ std::optional<bool> PairedTimes::is_first_slower(const std::vector<TimePair>& pa
                                                  double seconds) const {
   const long count = std::ssize(pairs);
   const bool is_costly = seconds > costly_seconds;
-  Bars bars = is_costly ? costly_bars : usual_bars;
-  if (question_ == Question::may_either_be_slower) bars.slower = bar_of_suspicion;
+  CriticalScores critical = is_costly ? costly_scores : usual_scores;
+  if (question_ == Question::may_either_be_slower) critical.slower = screening_score;
   const bool is_out_of_time = seconds > slow_seconds && count >= most_slow_pairs;
   const bool is_last = is_out_of_time || count >= most_pairs;
-  if (is_last) bars.slower = is_out_of_time ? bar_of_doubt : bar_of_suspicion;
+  if (is_last) critical.slower = is_out_of_time ? last_resort_score : screening_score;
 
   const double best_first = std::ranges::min(pairs, {}, &TimePair::first).first;
   const long ahead = std::ranges::count_if(
@@ -91,8 +91,8 @@ std::optional<bool> PairedTimes::is_first_slower(const std::vector<TimePair>& pa
     return score(pairs, std::pow(margin_.ratio, margins), margin_.slack);
   };
   if (score_at(1) > 0) {
-    if (score_at(0.5) >= bars.slower) return true;
-  } else if (-score_at(2) >= bars.alike && 4 * ahead < count) {
+    if (score_at(0.5) >= critical.slower) return true;
+  } else if (-score_at(2) >= critical.alike && 4 * ahead < count) {
     return false;
   }
   return is_last ? std::optional(false) : std::nullopt;

@@ -51,48 +51,49 @@ std::string ReferenceCache::file_for(const InputSet& inputs) const {
   return prefix_ + "-" + std::to_string(key);
 }
 
-std::uint64_t ReferenceCache::digest_of(const Blocks* blocks) const {
+std::uint64_t ReferenceCache::digest_of(const ArrayBuffers* buffers) const {
   std::uint64_t digest = 0;
-  if (blocks == nullptr) return digest;
+  if (buffers == nullptr) return digest;
   for (const Array* array : arrays_->checked()) {
-    const Elements values = wide_elements(*array, *blocks);
+    const Elements values = wide_elements(*array, *buffers);
     digest = chain_digest(digest, digest_bytes(values.data, values.bytes()));
   }
   return digest;
 }
 
-std::optional<ReferenceRun> ReferenceCache::load(const InputSet& inputs, Blocks* blocks) {
+std::optional<ReferenceRun> ReferenceCache::load(const InputSet& inputs, ArrayBuffers* buffers) {
   if (prefix_.empty()) return std::nullopt;
   std::ifstream stream(file_for(inputs), std::ios::binary);
   CacheHeader header;
   if (!stream.read(reinterpret_cast<char*>(&header), sizeof header)) return std::nullopt;
-  if (blocks == nullptr) return header.run;
-  *blocks = allocate_expected(*arrays_);
+  if (buffers == nullptr) return header.run;
+  *buffers = allocate_expected(*arrays_);
   for (const Array* array : arrays_->checked()) {
-    const Elements values = wide_elements(*array, *blocks);
+    const Elements values = wide_elements(*array, *buffers);
     stream.read(static_cast<char*>(values.data), static_cast<std::streamsize>(values.bytes()));
   }
-  if (stream && header.values == digest_of(blocks)) return header.run;
-  blocks->clear();
+  if (stream && header.values == digest_of(buffers)) return header.run;
+  buffers->clear();
   return std::nullopt;
 }
 
-void ReferenceCache::save(const InputSet& inputs, const Blocks* blocks, const ReferenceRun& run) {
+void ReferenceCache::save(const InputSet& inputs, const ArrayBuffers* buffers,
+                          const ReferenceRun& run) {
   constexpr double file_bytes_per_second = 50e6;  // low, so that cheap giants stay off the disk
   // A run that did not return may have been short of memory, this time.
   if (prefix_.empty() || !run.has_returned) return;
   std::vector<Elements> parts;
   double seconds_to_keep = 0.002;
   for (const Array* array : arrays_->checked()) {
-    if (blocks == nullptr) break;
-    parts.push_back(wide_elements(*array, *blocks));
+    if (buffers == nullptr) break;
+    parts.push_back(wide_elements(*array, *buffers));
     seconds_to_keep += static_cast<double>(parts.back().bytes()) / file_bytes_per_second;
   }
   if (run.seconds < seconds_to_keep) return;
 
   const std::string file = file_for(inputs);
   const std::string draft = file + "." + std::to_string(getpid());
-  const CacheHeader header{run, digest_of(blocks)};
+  const CacheHeader header{run, digest_of(buffers)};
   std::ofstream stream(draft, std::ios::binary);
   stream.write(reinterpret_cast<const char*>(&header), sizeof header);
   for (const Elements& part : parts) {
@@ -115,28 +116,28 @@ std::optional<std::string> ReferenceCache::digest_file_for(const InputSet& input
   return file_for(inputs) + "-" + std::to_string(key);
 }
 
-void ReferenceCache::load_digests(Answer& answer) const {
-  const std::optional<std::string> file = digest_file_for(answer.inputs);
+void ReferenceCache::load_digests(TestVector& test) const {
+  const std::optional<std::string> file = digest_file_for(test.inputs);
   if (!file) return;
   std::ifstream stream(*file);
-  for (std::uint64_t digest = 0; stream >> digest;) answer.cached_digests.push_back(digest);
+  for (std::uint64_t digest = 0; stream >> digest;) test.cached_digests.push_back(digest);
 }
 
-void ReferenceCache::save_digests(const Answer& answer) const {
-  const std::optional<std::string> file = digest_file_for(answer.inputs);
-  if (!file || answer.cached_digests.size() >= most_digests) return;
-  for (const std::uint64_t digest : answer.right_digests) {
-    if (std::ranges::count(answer.cached_digests, digest) > 0) continue;
+void ReferenceCache::save_digests(const TestVector& test) const {
+  const std::optional<std::string> file = digest_file_for(test.inputs);
+  if (!file || test.cached_digests.size() >= most_digests) return;
+  for (const std::uint64_t digest : test.right_digests) {
+    if (std::ranges::count(test.cached_digests, digest) > 0) continue;
     std::ofstream(*file, std::ios::app) << std::to_string(digest) + "\n";
   }
 }
 
-Blocks allocate_expected(Arrays& arrays) {
-  Blocks blocks(arrays.size());
+ArrayBuffers allocate_expected(Arrays& arrays) {
+  ArrayBuffers buffers(arrays.size());
   for (const Array* array : arrays.checked()) {
-    blocks[array->index()] = HostMemory(array->count * wide_of(array->type()).bytes);
+    buffers[array->index()] = HostMemory(array->count * wide_of(array->type()).bytes);
   }
-  return blocks;
+  return buffers;
 }
 
 }  // namespace paceline::detail

@@ -20,25 +20,25 @@ class ReferenceCache {
   // `prefix` stands for the source, the parameters and the seed. If it is empty, nothing is kept.
   ReferenceCache(Arrays& arrays, std::string prefix);
 
-  // Without `blocks`, only how the run ended is kept.
-  std::optional<ReferenceRun> load(const InputSet& inputs, Blocks* blocks);
-  void save(const InputSet& inputs, const Blocks* blocks, const ReferenceRun& run);
+  // Without `buffers`, only how the run ended is kept.
+  std::optional<ReferenceRun> load(const InputSet& inputs, ArrayBuffers* buffers);
+  void save(const InputSet& inputs, const ArrayBuffers* buffers, const ReferenceRun& run);
 
   // The values of a large case cost too much to keep, so the digests of its right outputs are kept.
-  void load_digests(Answer& answer) const;
-  void save_digests(const Answer& answer) const;
+  void load_digests(TestVector& test) const;
+  void save_digests(const TestVector& test) const;
 
  private:
   std::string file_for(const InputSet& inputs) const;
   std::optional<std::string> digest_file_for(const InputSet& inputs) const;
-  std::uint64_t digest_of(const Blocks* blocks) const;
+  std::uint64_t digest_of(const ArrayBuffers* buffers) const;
 
   Arrays* arrays_;
   std::string prefix_;
   std::uint64_t declared_digest_ = 0;  // covers inputs from outside the source, such as a file
 };
 
-// Zeroed.
-Blocks allocate_expected(Arrays& arrays);
+// Zeroed buffers for the expected values.
+ArrayBuffers allocate_expected(Arrays& arrays);
 
 }  // namespace paceline::detail

@@ -12,12 +12,13 @@
 namespace paceline::detail {
 namespace {
 
-constexpr ChosenState meets_its_outputs{
+constexpr ChosenState depends_on_old_outputs{
     State::fresh,
     "its speed depends on what the call before has left, so each call is timed from fresh state"};
-constexpr ChosenState knows_its_inputs{State::new_inputs,
-                                       "it is quicker on inputs that it has seen, so each call is "
-                                       "timed from fresh state, on new ones"};
+constexpr ChosenState memoizes_its_inputs{
+    State::new_inputs,
+    "it is quicker on inputs that it has seen, so each call is "
+    "timed from fresh state, on new ones"};
 constexpr ChosenState reorders_its_input{
     State::fresh, "it reorders an array in place, so each call is timed from fresh state"};
 constexpr ChosenState cores_are_busy{
@@ -88,8 +89,9 @@ bool StateChoice::repeats_stay_like(double alone, bool is_scattered) {
   return true;
 }
 
-// Most long calls are settled by this. Short ones differ by their caches and the clock alone, and
-// a batch's mean holds stalls, so they are compared in pairs wherever those cost little.
+// A quick test of whether a call on new inputs takes as long as one in a batch, which settles most
+// long calls. Short ones differ by their caches and the clock alone, and a batch's mean holds
+// stalls, so they are compared in pairs wherever those cost little.
 bool StateChoice::is_like_batch() {
   const TimeMargin& margin = timer_.margin();
   double quickest = sampler_->shortest_call_seconds();
@@ -104,7 +106,7 @@ bool StateChoice::is_like_batch() {
     in_batch = std::min(in_batch, pair.second);
     quickest = std::min({quickest, first_batch, in_batch});
     const Stopwatch stopwatch;
-    pair.first = remembered_.time_unseen();
+    pair.first = memoization_.time_unseen();
     alone = std::min(alone, pair.first);
     trusted_seconds_ = std::max(quickest, alone / least_ratio);
     if (method_.batch > 1 && stopwatch.seconds() < 1e-3) return false;
@@ -117,7 +119,8 @@ bool StateChoice::is_like_batch() {
   }
 }
 
-// The state before a batch and the state after it, each put in place by the same copy.
+// Times calls from the state before a batch and from the state after it, each put in place by the
+// same copy.
 bool StateChoice::depends_on_outputs() {
   if (arrays_->checked().empty()) return false;
   // Without a batch, an in_out array is restored before each call anyway.
@@ -125,10 +128,10 @@ bool StateChoice::depends_on_outputs() {
   if (!has_room_for_copies(*arrays_)) return true;
   verifier_->announce(verifier_->declared());
   time_batch();
-  const Contents after(arrays_->checked());
+  const HostCopies after(arrays_->checked());
   arrays_->make_fresh(Poison::invalid);
-  const Contents before(arrays_->checked());
-  const auto time_from = [&](const Contents& state) {
+  const HostCopies before(arrays_->checked());
+  const auto time_from = [&](const HostCopies& state) {
     const auto put_back = [&] { state.put_back(); };
     timer_.time_one(put_back);
     return timer_.time_one(put_back);
@@ -139,11 +142,11 @@ bool StateChoice::depends_on_outputs() {
 
 ChosenState StateChoice::compare_states() {
   if (!timer_.refuses_waiting && is_like_batch()) return {};
-  const Recall recall = remembered_.find();
-  unexplained_gain_ = recall.unexplained_gain;
-  if (recall.is_certain) return knows_its_inputs;
-  trusted_seconds_ = remembered_.batch_seconds();
-  return depends_on_outputs() ? meets_its_outputs : ChosenState();
+  const MemoizationFinding finding = memoization_.find();
+  unexplained_gain_ = finding.unexplained_gain;
+  if (finding.is_certain) return memoizes_its_inputs;
+  trusted_seconds_ = memoization_.batch_seconds();
+  return depends_on_outputs() ? depends_on_old_outputs : ChosenState();
 }
 
 // A batch is not proved harmless by calls that waited, so the states are compared again without
@@ -169,7 +172,7 @@ void StateChoice::choose() {
   chosen_ = compare_without_waits();
   timer_.refuses_waiting = false;
   if (chosen_.state == State::fresh) {
-    trusted_seconds_ = std::max(trusted_seconds_, remembered_.first_seconds());
+    trusted_seconds_ = std::max(trusted_seconds_, memoization_.first_seconds());
   }
   if (chosen_.state == State::batch && method_.batch == 1 && arrays_->has(Role::in_out)) {
     if (call_reorders_an_array(*verifier_)) chosen_ = reorders_its_input;
@@ -178,7 +181,7 @@ void StateChoice::choose() {
   }
 }
 
-bool StateChoice::doubts(std::vector<double> samples) {
+bool StateChoice::looks_memoized(std::vector<double> samples) {
   if (chosen_.state == State::new_inputs || arrays_->where(&Array::varies).empty()) return false;
   samples_ += std::ssize(samples);
   const auto median = samples.begin() + (std::ssize(samples) - 1) / 2;
@@ -192,15 +195,15 @@ bool StateChoice::doubts(std::vector<double> samples) {
 void StateChoice::choose_again() {
   constexpr long batches_to_be_sure = 16;
   const long batches_so_far = samples_ + verifier_->checked_calls / method_.batch;
-  const Training training{.most_batches = batches_so_far + batches_to_be_sure,
-                          .seconds = std::sqrt(trusted_seconds_ * sampled_seconds_)};
-  if (remembered_.have_gained(training)) note_cache();
+  const CacheWarmUp warm_up{.most_batches = batches_so_far + batches_to_be_sure,
+                            .seconds = std::sqrt(trusted_seconds_ * sampled_seconds_)};
+  if (memoization_.have_gained(warm_up)) note_memoization();
   trusted_seconds_ = sampled_seconds_;
   verifier_->check_call(verifier_->declared(), Poison::invalid);
 }
 
-void StateChoice::note_cache() {
-  chosen_ = knows_its_inputs;
+void StateChoice::note_memoization() {
+  chosen_ = memoizes_its_inputs;
 }
 
 }  // namespace paceline::detail

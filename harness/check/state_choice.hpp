@@ -1,5 +1,6 @@
-// A batch is a short cut, which must be shown to be harmless: a sort that meets its own output, or
-// a kernel that remembers its inputs, does other work in a batch than from fresh state.
+// Chooses what state timed calls start from. A batch must be shown to be harmless: a sort that
+// meets its own output, or a kernel that memoizes, does other work in a batch than from fresh
+// state.
 #pragma once
 
 #include "check/memoization.hpp"
@@ -20,25 +21,25 @@ class StateChoice {
         sampler_(&sampler),
         method_(method),
         timer_(*arrays_, sampler, method),
-        remembered_(verifier, unseen, timer_) {}
+        memoization_(verifier, unseen, timer_) {}
   StateChoice(const StateChoice&) = delete;
   StateChoice& operator=(const StateChoice&) = delete;
 
-  // Finds the weakest state in which calls take as long as a first call on the declared inputs
+  // Finds the cheapest state in which calls take as long as a first call on the declared inputs
   // does. Like `choose_again`, it leaves those inputs in place.
   void choose();
 
   // A cache may fill only while the calls are timed. So this is shown all samples, in seconds per
   // call, and says whether they are quicker than the calls that the choice was made on.
-  bool doubts(std::vector<double> samples);
+  bool looks_memoized(std::vector<double> samples);
   void choose_again();
 
   const ChosenState& chosen() const { return chosen_; }
 
-  // See `Recall`.
+  // MemoizationFinding explains these two.
   double unexplained_gain() const { return unexplained_gain_; }
-  double first_sight_gain() { return remembered_.first_sight_gain(); }
-  void note_cache();
+  double first_sight_gain() { return memoization_.first_sight_gain(); }
+  void note_memoization();
 
  private:
   ChosenState compare_without_waits();
@@ -53,7 +54,7 @@ class StateChoice {
   Sampler* sampler_;
   Method method_;
   PairTimer timer_;
-  RememberedInputs remembered_;
+  MemoizationDetector memoization_;
   ChosenState chosen_;
   double trusted_seconds_ = 0;  // the quickest calls that are known to owe nothing to a cache
   double unexplained_gain_ = 0;

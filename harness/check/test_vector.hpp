@@ -8,27 +8,27 @@
 
 namespace paceline::detail {
 
-// A block for each array of the case; only those of checked arrays exist.
-using Blocks = std::vector<HostMemory>;
+// A buffer for each array of the case, by its index. Only those of checked arrays are allocated.
+using ArrayBuffers = std::vector<HostMemory>;
 
-inline Elements wide_elements(const Array& array, const Blocks& blocks) {
-  return {wide_of(array.type()), blocks.at(array.index()).data(), array.count};
+inline Elements wide_elements(const Array& array, const ArrayBuffers& buffers) {
+  return {wide_of(array.type()), buffers.at(array.index()).data(), array.count};
 }
 
 constexpr std::size_t most_digests = 16;  // a kernel with atomics has many right ones
 
-struct Answer {
+struct TestVector {
   Elements expected_of(const Array& array) const { return wide_elements(array, expected); }
 
   InputSet inputs;
   std::string name;    // for messages: "the declared inputs"
   std::string advice;  // for a kernel that is wrong on these inputs alone
 
-  Blocks expected;           // empty until they are needed
-  std::vector<Sizes> sizes;  // of each floating-point array's
+  ArrayBuffers expected;               // empty until they are needed
+  std::vector<Magnitudes> magnitudes;  // of the expected values, for each floating-point array
 
   // How far each expected value has moved when the inputs were perturbed, as doubles.
-  Blocks changes;
+  ArrayBuffers changes;
   int perturbations = 0;
 
   std::vector<std::uint64_t> right_digests;   // of outputs that have passed

@@ -9,7 +9,7 @@ bool is_formula(const Array& array) {
 }
 
 bool hold_integer_formulas(Arrays& arrays) {
-  const Group held = arrays.where(
+  const ArrayList held = arrays.where(
       [](const Array& array) { return is_formula(array) && !is_floating(array.type()); });
   for (Array* array : held) {
     if (array->loaded() != Draw()) array->load({});
@@ -32,16 +32,16 @@ bool UnseenInputs::fits(const InputSet& inputs) {
   return !has_generator() || (arrays_->fetch(inputs) && verifier_->reference()->survives(inputs));
 }
 
-void UnseenInputs::announce(const Answer& answer) {
+void UnseenInputs::announce(const TestVector& test) {
   const bool has_called = verifier_->checked_calls > 0;
-  verifier_->announce(answer, has_generator(), has_called && has_formula());
+  verifier_->announce(test, has_generator(), has_called && has_formula());
 }
 
 // A linked list that cannot be edited must not keep the other arrays as they are.
 InputSet UnseenInputs::next(Distance distance) {
-  const Answer answer = unseen(*arrays_, ++sets_, distance);
-  announce(answer);
-  if (fits(answer.inputs)) return answer.inputs;
+  const TestVector test = unseen(*arrays_, ++sets_, distance);
+  announce(test);
+  if (fits(test.inputs)) return test.inputs;
   return hold_integer_formulas(*arrays_) ? next(distance) : arrays_->declared_set();
 }
 
@@ -53,18 +53,18 @@ bool UnseenInputs::is_index(const Array& array) {
 
 // Short arrays are parameters. Each long one has its own factor, or a system would keep its
 // solution.
-InputSet UnseenInputs::find_unlike() {
-  Answer answer = unseen(*arrays_, 0, Distance::far);
-  std::ranges::replace(answer.inputs, Edit::neighbour, Draw(), &Draw::edit);
-  announce(answer);
-  InputSet drawn = fits(answer.inputs) ? answer.inputs : arrays_->declared_set();
-  const Group changed = arrays_->where([&](const Array& array) {
+InputSet UnseenInputs::find_distant() {
+  TestVector test = unseen(*arrays_, 0, Distance::far);
+  std::ranges::replace(test.inputs, Edit::neighbour, Draw(), &Draw::edit);
+  announce(test);
+  InputSet drawn = fits(test.inputs) ? test.inputs : arrays_->declared_set();
+  const ArrayList changed = arrays_->where([&](const Array& array) {
     return !holds_formulas_ && is_formula(array) && array.count >= fewest_for_bits &&
            !is_index(array);
   });
   if (changed.empty()) return drawn;
   for (const Edit edit : {Edit::shifted, Edit::halved}) {
-    Answer guess{.inputs = drawn};
+    TestVector guess{.inputs = drawn};
     for (const Array* array : changed) {
       guess.inputs[array->index()] = {.edit = edit,
                                       .step = 1 + static_cast<long>(array->index() % 4)};
@@ -74,12 +74,12 @@ InputSet UnseenInputs::find_unlike() {
   return drawn;
 }
 
-const InputSet& UnseenInputs::unlike() {
-  if (unlike_.empty()) unlike_ = find_unlike();
+const InputSet& UnseenInputs::distant() {
+  if (distant_.empty()) distant_ = find_distant();
   for (const Array& array : *arrays_) {
-    if (!array.varies()) unlike_[array.index()] = {};
+    if (!array.varies()) distant_[array.index()] = {};
   }
-  return unlike_;
+  return distant_;
 }
 
 }  // namespace paceline::detail

@@ -6,41 +6,43 @@
 
 namespace paceline::detail {
 
-// An array from a generator of `i` alone. It has one draw, so its other values are guesses.
+// A formula is an array from a generator of `i` alone. It has one draw, so other values can only be
+// made by editing that, and may not be valid inputs.
 bool is_formula(const Array& array);
 
-// Fixes those of integers, which are the likeliest to belong together. False if none varied.
+// Fixes the integer formulas, whose values are the likeliest to depend on each other, as a linked
+// list's do. False if none varied.
 bool hold_integer_formulas(Arrays& arrays);
 
 class UnseenInputs {
  public:
-  // With `holds_formulas`, an earlier process has broken on a guess.
+  // `holds_formulas` means that an earlier process crashed or hung on an edited formula.
   UnseenInputs(Verifier& verifier, bool holds_formulas)
       : verifier_(&verifier), arrays_(&verifier.arrays()), holds_formulas_(holds_formulas) {}
 
-  // The declared ones if the reference survives no others.
+  // Inputs that no call has seen, or the declared ones if the reference survives no others.
   InputSet next(Distance distance);
 
-  // Always the same. A call on them leaves a kernel nothing to reuse in its next one.
-  const InputSet& unlike();
+  // One constant set of inputs. A call on them leaves a kernel nothing to reuse in its next call.
+  const InputSet& distant();
 
-  // Then even far inputs are near the declared ones in some array.
+  // With a formula, even far inputs are near the declared ones in that array.
   bool has_formula() const;
 
-  // Then a kernel that breaks on these inputs may be right.
+  // With a generator, a kernel that breaks on these inputs may still be right.
   bool has_generator() const;
 
  private:
   bool fits(const InputSet& inputs);
-  void announce(const Answer& answer);
+  void announce(const TestVector& test);
   bool is_index(const Array& array);
-  InputSet find_unlike();
+  InputSet find_distant();
 
   Verifier* verifier_;
   Arrays* arrays_;
   bool holds_formulas_;
   long sets_ = 0;
-  InputSet unlike_;
+  InputSet distant_;
 };
 
 }  // namespace paceline::detail

@@ -9,23 +9,23 @@
 namespace paceline::detail {
 namespace {
 
-// A fault in one call of fifty escapes so many once in 400 times.
+// A fault in one call of fifty escapes this many calls once in 400 times.
 constexpr long least_repeats = 300;
 constexpr long most_repeats = 2000;
 
 constexpr const char* cached_advice =
     "the outputs are those of the call before, as if they were cached";
 
-bool contains(const Group& group, const Array* array) {
+bool contains(const ArrayList& group, const Array* array) {
   return std::ranges::find(group, array) != group.end();
 }
 
 // All of them if `accepts` that, and otherwise those that can be added one by one.
 template <typename Accepts>
-Group accepted_part(const Group& group, Accepts accepts) {
+ArrayList accepted_part(const ArrayList& group, Accepts accepts) {
   if (group.empty() || accepts(group)) return group;
-  Group part;
-  for (Array* array : group.size() == 1 ? Group() : group) {
+  ArrayList part;
+  for (Array* array : group.size() == 1 ? ArrayList() : group) {
     part.push_back(array);
     if (part.size() == group.size() || !accepts(part)) part.pop_back();
   }
@@ -34,42 +34,44 @@ Group accepted_part(const Group& group, Accepts accepts) {
 
 }  // namespace
 
-// False if the reference has no say on the inputs. The kernel never meets those that it refuses.
-bool Examination::check(Answer answer) {
+// False if the reference cannot judge these inputs. The kernel is never called on inputs that the
+// reference refuses.
+bool Validation::check(TestVector test) {
   Reference& reference = *verifier_->reference();
-  reference.cache().load_digests(answer);
-  const bool was_accepted = !answer.cached_digests.empty() && arrays_->fetch(answer.inputs);
-  if (!was_accepted && !reference.accepts(answer)) return false;
-  if (!verifier_->check_call(answer, verifier_->next_poison())) return false;
-  reference.cache().save_digests(answer);
-  passed_.push_back(answer.name);
+  reference.cache().load_digests(test);
+  const bool was_accepted = !test.cached_digests.empty() && arrays_->fetch(test.inputs);
+  if (!was_accepted && !reference.accepts(test)) return false;
+  if (!verifier_->check_call(test, verifier_->next_poison())) return false;
+  reference.cache().save_digests(test);
+  passed_.push_back(test.name);
   const auto is_edited = [](const Draw& draw) { return draw.edit != Edit::none; };
-  if (other_ || std::ranges::any_of(answer.inputs, is_edited)) return true;
+  if (other_ || std::ranges::any_of(test.inputs, is_edited)) return true;
   if (arrays_->is_large()) {  // the digest will do, unless the kernel's rounding varies
-    answer.expected.clear();
-    answer.changes.clear();
-    answer.perturbations = 0;
+    test.expected.clear();
+    test.changes.clear();
+    test.perturbations = 0;
   }
-  other_ = std::move(answer);
+  other_ = std::move(test);
   return true;
 }
 
-// Empty if there is nothing to hold against the kernel, but nothing for it either.
-std::optional<std::string> Examination::failure_on(Answer answer) {
+// The message if the kernel is wrong on these inputs, an empty one if the reference cannot judge
+// them, and nullopt if the kernel is right.
+std::optional<std::string> Validation::failure_on(TestVector test) {
   try {
-    if (!verifier_->reference()->accepts(answer)) return "";
-    if (!verifier_->check_call(answer, Poison::invalid, true)) return "";
+    if (!verifier_->reference()->accepts(test)) return "";
+    if (!verifier_->check_call(test, Poison::invalid, true)) return "";
   } catch (const WrongAnswer& wrong) {
     verifier_->repair();
     return wrong.what();
   }
-  passed_.push_back(answer.name);
-  if (!other_) other_ = std::move(answer);
+  passed_.push_back(test.name);
+  if (!other_) other_ = std::move(test);
   return std::nullopt;
 }
 
-void Examination::fix_arrays_that_set_up_needs(bool holds_all) {
-  Group doubtful = arrays_->where([](Array& array) {
+void Validation::fix_arrays_that_set_up_needs(bool holds_all) {
+  ArrayList doubtful = arrays_->where([](Array& array) {
     return array.varies() && (array.is_exposed() || array.values().is_generated());
   });
   if (holds_all || verifier_->reference() == nullptr) std::ranges::for_each(doubtful, &Array::fix);
@@ -79,7 +81,7 @@ void Examination::fix_arrays_that_set_up_needs(bool holds_all) {
   if (!failure) return;
 
   verifier_->check_call(verifier_->declared(), Poison::invalid);
-  Group needed;
+  ArrayList needed;
   for (Array* array : doubtful) {
     if (failure_on(drawn_again(*arrays_, {array}))) needed.push_back(array);
   }
@@ -89,34 +91,35 @@ void Examination::fix_arrays_that_set_up_needs(bool holds_all) {
   std::ranges::for_each(needed, &Array::fix);
 }
 
-// A call whose outputs change has seen the change, and needs no reference.
-bool Examination::ignores_change(const std::string& name, const InputSet& inputs,
-                                 std::uint64_t& digest) {
-  Answer answer{.inputs = inputs, .name = name};
-  verifier_->announce(answer);
+// Calls the kernel on changed inputs, and returns whether its outputs stayed the same. Only then is
+// the reference needed, to tell whether they should have.
+bool Validation::ignores_change(const std::string& name, const InputSet& inputs,
+                                std::uint64_t& digest) {
+  TestVector test{.inputs = inputs, .name = name};
+  verifier_->announce(test);
   verifier_->prepare(inputs, Poison::invalid);
   verifier_->call();
-  if (std::exchange(digest, verifier_->finished_outputs(answer)) != digest) return false;
-  answer.advice = cached_advice;
-  verifier_->verify_outputs(answer);
+  if (std::exchange(digest, verifier_->finished_outputs(test)) != digest) return false;
+  test.advice = cached_advice;
+  verifier_->verify_outputs(test);
   return true;
 }
 
 // A generator's values may belong together, so that kernel and reference rightly differ on an edit.
 // The kernel is wrong only if it gives the old outputs now, and the right ones after other inputs.
-void Examination::nudge_generated(Array& array) {
+void Validation::nudge_generated(Array& array) {
   Reference& reference = *verifier_->reference();
-  const auto call_on = [&](const Answer& answer) {
-    verifier_->announce(answer, true);
-    verifier_->prepare(answer.inputs, Poison::invalid);
+  const auto call_on = [&](const TestVector& test) {
+    verifier_->announce(test, true);
+    verifier_->prepare(test.inputs, Poison::invalid);
     verifier_->call();
-    return verifier_->finished_outputs(answer);
+    return verifier_->finished_outputs(test);
   };
-  const auto answer_with = [&](const Draw& draw) {
-    return Answer{.inputs = inputs_with(*arrays_, {&array}, draw),
-                  .name = "inputs with only " + array.name() + " changed"};
+  const auto test_with = [&](const Draw& draw) {
+    return TestVector{.inputs = inputs_with(*arrays_, {&array}, draw),
+                      .name = "inputs with only " + array.name() + " changed"};
   };
-  Answer edited = answer_with({.edit = Edit::neighbour, .step = 1});
+  TestVector edited = test_with({.edit = Edit::neighbour, .step = 1});
   if (!reference.survives(edited.inputs)) return;
   verifier_->check_call(verifier_->declared(), Poison::invalid);
   const std::uint64_t digest = arrays_->output_digest();
@@ -124,7 +127,7 @@ void Examination::nudge_generated(Array& array) {
   const std::optional<Fault> fault = find_fault(*arrays_, reference, edited, Poison::invalid);
   if (!fault || !is_kernels_fault(*fault, reference, edited)) return;
 
-  const Answer redrawn = answer_with({.number = 1});
+  const TestVector redrawn = test_with({.number = 1});
   if (!reference.survives(redrawn.inputs)) return;
   const bool is_still_the_same = call_on(redrawn) == digest;
   call_on(edited);
@@ -133,9 +136,10 @@ void Examination::nudge_generated(Array& array) {
   throw WrongAnswer(fault->text + ", on " + edited.name + "; " + cached_advice);
 }
 
-void Examination::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
+void Validation::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
   Draw& draw = inputs[array.index()];
-  // A cache's sample is more likely to hit an element of a short array.
+  // A kernel that hashes a sample of a short array is more likely to see one change, so it gets
+  // several.
   const long steps = array.count <= 65536 && arrays_->bytes() <= 4e6 ? 6 : 1;
   const auto element = [&](long step) {
     const long index = nudged_index(array.values().random(), array.count, step);
@@ -148,7 +152,7 @@ void Examination::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
   }
 
   // The change may have been too small for a maximum, or for the tolerance of a long sum.
-  if (!was_ignored || !(array.values().range || contains(hardenable_, &array))) return;
+  if (!was_ignored || !(array.values().range || contains(unconstrained_, &array))) return;
   for (const Edit edit : {Edit::raise, Edit::lower}) {
     InputSet with_outlier = inputs;
     with_outlier[array.index()].edit = edit;
@@ -163,10 +167,10 @@ void Examination::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
 
 // Each call differs from the one before in one array, so a cache whose key leaves out an array, or
 // most of one, returns the old outputs.
-void Examination::change_one_array_at_a_time() {
+void Validation::change_one_array_at_a_time() {
   InputSet inputs = arrays_->declared_set();
   std::uint64_t digest = arrays_->output_digest();
-  const Group group = arrays_->where(&Array::has_other_draws);
+  const ArrayList group = arrays_->where(&Array::has_other_draws);
   for (Array* array : group) {
     if (!array->values().is_generated()) nudge(*array, inputs, digest);
   }
@@ -176,53 +180,53 @@ void Examination::change_one_array_at_a_time() {
 }
 
 // An array whose huge values crash the reference is an index, or bounds a loop.
-Group Examination::find_arrays_for_harder_values() {
-  const Group candidates = arrays_->where([](Array& array) {
+ArrayList Validation::find_arrays_for_harder_values() {
+  const ArrayList candidates = arrays_->where([](Array& array) {
     return array.varies() && !array.values().is_generated() && !array.values().range &&
            array.type().is_signed;
   });
-  return accepted_part(candidates, [&](const Group& group) {
+  return accepted_part(candidates, [&](const ArrayList& group) {
     return verifier_->reference()->survives(inputs_with(*arrays_, group, {.style = Style::huge}));
   });
 }
 
 // Returns the arrays that the style did not apply to.
-Group Examination::check_harder(const Group& group, Style style) {
-  const Group applied =
-      accepted_part(group, [&](const Group& part) { return check(harder(*arrays_, part, style)); });
-  Group rest = group;
+ArrayList Validation::check_harder(const ArrayList& group, Style style) {
+  const ArrayList applied = accepted_part(
+      group, [&](const ArrayList& part) { return check(harder_values(*arrays_, part, style)); });
+  ArrayList rest = group;
   std::erase_if(rest, [&](const Array* array) { return contains(applied, array); });
   return rest;
 }
 
-void Examination::check_harder_inputs() {
-  Group rest = hardenable_;
+void Validation::check_harder_inputs() {
+  ArrayList rest = unconstrained_;
   for (const Style style : {Style::wide, Style::both_signs, Style::large}) {
     rest = check_harder(rest, style);
     std::erase_if(rest, [](const Array* array) { return !is_floating(array->type()); });
   }
-  const Group may_be_negative = arrays_->where([&](Array& array) {
+  const ArrayList may_be_negative = arrays_->where([&](Array& array) {
     const std::optional<Range>& range = array.values().range;
-    return contains(hardenable_, &array) || (array.varies() && range && range->low < 0);
+    return contains(unconstrained_, &array) || (array.varies() && range && range->low < 0);
   });
   const bool is_whole = check_harder(may_be_negative, Style::negative).empty();
   // The product of two negative arrays is positive.
   if (is_whole && may_be_negative.size() > 1) {
-    check(harder(*arrays_, {may_be_negative.front()}, Style::negative));
+    check(harder_values(*arrays_, {may_be_negative.front()}, Style::negative));
   }
 }
 
-void Examination::run() {
+void Validation::run() {
   for (const Poison poison : poisons) verifier_->check_call(verifier_->declared(), poison);
   passed_.insert(passed_.begin(), verifier_->declared().name);
-  const Group varying = arrays_->where(&Array::has_other_draws);
+  const ArrayList varying = arrays_->where(&Array::has_other_draws);
   if (verifier_->reference() == nullptr || varying.empty()) return;
 
-  hardenable_ = find_arrays_for_harder_values();
+  unconstrained_ = find_arrays_for_harder_values();
   change_one_array_at_a_time();
   try {
     // First, since a narrower range is the wrong advice for what these find.
-    for (const std::string& name : check_long_sums(*verifier_, hardenable_))
+    for (const std::string& name : check_long_sums(*verifier_, unconstrained_))
       passed_.push_back(name);
     check_harder_inputs();
   } catch (const WrongAnswer&) {
@@ -232,8 +236,8 @@ void Examination::run() {
     verifier_->check_call(verifier_->declared(), Poison::invalid);
     throw;
   }
-  if (!other_ || hardenable_.size() < varying.size()) {
-    const Answer again = drawn_again(*arrays_, varying);
+  if (!other_ || unconstrained_.size() < varying.size()) {
+    const TestVector again = drawn_again(*arrays_, varying);
     if (std::ranges::find(passed_, again.name) == passed_.end())
       check(drawn_again(*arrays_, varying));
   }
@@ -243,14 +247,14 @@ void Examination::run() {
 
 // On a shared GPU, even the shortest call may be mostly a wait for other processes. The waits
 // vary, so a call may have had twice that of a launch beside it.
-bool Examination::repeats_fit(double seconds, const Sampler& sampler) {
+bool Validation::repeats_fit(double seconds, const Sampler& sampler) {
   constexpr double longest_wait = 20e-3;
   const double allowed = seconds / least_repeats;
   const double shortest =
       std::min(sampler.shortest_call_seconds(), verifier_->shortest_call_seconds());
   if (shortest <= allowed) return true;
   if (device().facts().is_cpu || shortest > allowed + longest_wait) return false;
-  Answer& declared = verifier_->declared();
+  TestVector& declared = verifier_->declared();
   for (int attempt = 0; attempt < 5; ++attempt) {
     verifier_->prepare(declared.inputs, verifier_->next_poison());
     const double wait_before = sampler.gpu().waiting_seconds();
@@ -263,8 +267,8 @@ bool Examination::repeats_fit(double seconds, const Sampler& sampler) {
 }
 
 // Two sets take turns: a race that reads what the call before has left goes unseen on one.
-void Examination::repeat_calls(double seconds, const Sampler& sampler) {
-  Answer& declared = verifier_->declared();
+void Validation::repeat_calls(double seconds, const Sampler& sampler) {
+  TestVector& declared = verifier_->declared();
   if (verifier_->reference() == nullptr || !repeats_fit(seconds, sampler)) return;
   const Stopwatch stopwatch;
   for (long done = 0; done < most_repeats; ++done) {
@@ -272,15 +276,15 @@ void Examination::repeat_calls(double seconds, const Sampler& sampler) {
     if (done >= least_repeats && spent > 0.005) break;
     // Changing the inputs must not cost calls.
     const bool is_ahead = spent < seconds / 4 * (0.2 + static_cast<double>(done) / least_repeats);
-    Answer& answer = other_ && is_ahead && done % 2 == 0 ? *other_ : declared;
-    verifier_->prepare(answer.inputs, verifier_->next_poison());
+    TestVector& test = other_ && is_ahead && done % 2 == 0 ? *other_ : declared;
+    verifier_->prepare(test.inputs, verifier_->next_poison());
     verifier_->call();
-    verifier_->verify_outputs(answer);
+    verifier_->verify_outputs(test);
   }
   verifier_->check_call(declared, Poison::invalid);
 }
 
-void Examination::check_other_inputs_again() {
+void Validation::check_other_inputs_again() {
   if (!other_) return;
   verifier_->check_call(*other_, verifier_->next_poison());
   verifier_->check_call(verifier_->declared(), Poison::invalid);

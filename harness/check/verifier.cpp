@@ -16,11 +16,11 @@ Verifier::Verifier(Arrays& arrays, Reference* reference, Channel& channel, Funct
   earlier_.name = declared().name;
 }
 
-void Verifier::announce(const Answer& answer, bool is_tentative, bool edits_formulas) {
-  const std::string inputs = &answer == &declared() ? "" : answer.name;
+void Verifier::announce(const TestVector& test, bool is_tentative, bool edits_formulas) {
+  const std::string inputs = &test == &declared() ? "" : test.name;
   if (std::exchange(announced_, inputs) == inputs && !is_tentative) return;
   JsonObject event;
-  event.text("inputs", inputs).text("advice", answer.advice).flag("tentative", is_tentative);
+  event.text("inputs", inputs).text("advice", test.advice).flag("tentative", is_tentative);
   channel_->send("trying", event.flag("edits_formulas", edits_formulas));
 }
 
@@ -41,7 +41,8 @@ void Verifier::call() {
   shortest_call_seconds_ = std::min(shortest_call_seconds_, call_seconds_);
 }
 
-// A few elements of each output, sooner than a thread that is still at work can reach them all.
+// Digests a few elements of each output, sooner than a thread that is still at work can reach them
+// all.
 std::uint64_t Verifier::peek() {
   const long places = device().facts().is_host ? 8 : 1;
   std::uint64_t digest = 0;
@@ -56,57 +57,56 @@ std::uint64_t Verifier::peek() {
   return digest;
 }
 
-std::uint64_t Verifier::finished_outputs(const Answer& answer) {
+std::uint64_t Verifier::finished_outputs(const TestVector& test) {
   const std::uint64_t at_return = peek();
   const std::uint64_t digest = arrays_->output_digest();
-  if (peek() != at_return) fail_late(answer);
+  if (peek() != at_return) fail_late(test);
   return digest;
 }
 
-bool Verifier::verify_outputs(Answer& answer) {
-  const std::uint64_t digest = finished_outputs(answer);
-  if (earlier_.name != answer.name) earlier_.name = answer.name;
+bool Verifier::verify_outputs(TestVector& test) {
+  const std::uint64_t digest = finished_outputs(test);
+  if (earlier_.name != test.name) earlier_.name = test.name;
   if (reference_ == nullptr) return true;
 
-  std::vector<std::uint64_t>& right = answer.right_digests;
-  if (right.empty() && std::ranges::count(answer.cached_digests, digest) > 0) right = {digest};
+  std::vector<std::uint64_t>& right = test.right_digests;
+  if (right.empty() && std::ranges::count(test.cached_digests, digest) > 0) right = {digest};
   if (std::ranges::find(right, digest) == right.end()) {
-    if (!reference_->accepts(answer)) {
-      if (&answer != &declared()) return false;
+    if (!reference_->accepts(test)) {
+      if (&test != &declared()) return false;
       throw std::runtime_error("the reference fails in a copy of the process");
     }
-    const std::optional<Fault> fault = find_fault(*arrays_, *reference_, answer, poison_);
-    if (arrays_->output_digest() != digest) fail_late(answer);
-    if (fault && !is_kernels_fault(*fault, *reference_, answer)) return false;
-    if (fault) fail(fault->text, answer, digest);
+    const std::optional<Fault> fault = find_fault(*arrays_, *reference_, test, poison_);
+    if (arrays_->output_digest() != digest) fail_late(test);
+    if (fault && !is_kernels_fault(*fault, *reference_, test)) return false;
+    if (fault) fail(fault->text, test, digest);
     if (right.size() < most_digests) right.push_back(digest);
   }
   ++checked_calls;
   return true;
 }
 
-void Verifier::verify_inputs(const Answer& answer) {
+void Verifier::verify_inputs(const TestVector& test) {
   for (const Array& array : *arrays_) {
     if (!array.was_changed()) continue;
-    throw WrongAnswer("the call changed the input " + array.name() + where(answer) +
+    throw WrongAnswer("the call changed the input " + array.name() + where(test) +
                       "; if it is meant to, declare it with c.in_out");
   }
   has_called_since_verifying_ = false;
 }
 
-void Verifier::verify_memory(const Answer& answer) {
+void Verifier::verify_memory(const TestVector& test) {
   for (const Array& array : *arrays_) {
     if (const auto overrun = array.overrun()) {
-      throw WrongAnswer(*overrun + where(answer) +
-                        (answer.advice.empty() ? "" : "; " + answer.advice));
+      throw WrongAnswer(*overrun + where(test) + (test.advice.empty() ? "" : "; " + test.advice));
     }
   }
-  verify_inputs(answer);
+  verify_inputs(test);
 }
 
-bool Verifier::check_call(Answer& answer, Poison poison, bool is_tentative) {
-  announce(answer, is_tentative);
-  prepare(answer.inputs, poison);
+bool Verifier::check_call(TestVector& test, Poison poison, bool is_tentative) {
+  announce(test, is_tentative);
+  prepare(test.inputs, poison);
   if (std::exchange(band_poison_, poison) != poison) {
     for (Array& array : *arrays_) {
       if (const auto overrun = array.overrun()) throw WrongAnswer(*overrun + where(earlier_));
@@ -118,9 +118,9 @@ bool Verifier::check_call(Answer& answer, Poison poison, bool is_tentative) {
   // calls whose time does not count follow it at once.
   if (checked_calls > 0 && makes_every_call) arrays_->poison_local_memory(poison);
   call();
-  const bool has_say = verify_outputs(answer);
-  verify_memory(answer);
-  return has_say;
+  const bool is_conclusive = verify_outputs(test);
+  verify_memory(test);
+  return is_conclusive;
 }
 
 void Verifier::repair() {
@@ -130,29 +130,29 @@ void Verifier::repair() {
   }
 }
 
-std::string Verifier::where(const Answer& answer) const {
-  return ", on " + answer.name + (was_right_ ? ", after calls that were right" : "");
+std::string Verifier::where(const TestVector& test) const {
+  return ", on " + test.name + (was_right_ ? ", after calls that were right" : "");
 }
 
-void Verifier::fail_late(const Answer& answer) {
+void Verifier::fail_late(const TestVector& test) {
   throw WrongAnswer(names_of(arrays_->checked()) + " changed after the call had returned" +
-                    where(answer) + ": that work escapes the clock, so wait for it in c.run");
+                    where(test) + ": that work escapes the clock, so wait for it in c.run");
 }
 
 // A write out of bounds or to an input explains more than the values that it has spoiled.
-void Verifier::fail(const std::string& what, const Answer& answer, std::uint64_t digest) {
+void Verifier::fail(const std::string& what, const TestVector& test, std::uint64_t digest) {
   if (looks_for_late_work) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     device().finish();
-    if (arrays_->output_digest() != digest) fail_late(answer);
+    if (arrays_->output_digest() != digest) fail_late(test);
   }
-  verify_memory(answer);
-  std::string text = what + where(answer);
-  if (poison_ != Poison::invalid && &answer == &declared() && answer.right_digests.size() == 1) {
+  verify_memory(test);
+  std::string text = what + where(test);
+  if (poison_ != Poison::invalid && &test == &declared() && test.right_digests.size() == 1) {
     text += std::string("; before it, outputs and guard bands held ") +
             (poison_ == Poison::high ? "large" : "low") + " numbers";
   }
-  if (answer.right_digests.empty() && !answer.advice.empty()) text += "; " + answer.advice;
+  if (test.right_digests.empty() && !test.advice.empty()) text += "; " + test.advice;
   throw WrongAnswer(text);
 }
 

@@ -14,32 +14,34 @@ class Verifier {
 
   Arrays& arrays() { return *arrays_; }
   Reference* reference() { return reference_; }
-  Answer& declared() { return reference_ ? reference_->declared() : unchecked_; }
+  TestVector& declared() { return reference_ ? reference_->declared() : unchecked_; }
 
   // Tells paceline-worker which inputs a crash would be about. On `is_tentative` ones, a crash may
   // not be the kernel's fault, and with `edits_formulas` it may not even end.
-  void announce(const Answer& answer, bool is_tentative = false, bool edits_formulas = false);
+  void announce(const TestVector& test, bool is_tentative = false, bool edits_formulas = false);
 
   void prepare(const InputSet& inputs, Poison poison);
   void call();
 
-  // Right after a call, the digest of its outputs. They must not change any more.
-  std::uint64_t finished_outputs(const Answer& answer);
+  // Call it right after a call. Returns the outputs' digest, and throws if they are still changing.
+  std::uint64_t finished_outputs(const TestVector& test);
 
-  // Right after a call. False if the reference has no say on these inputs.
-  bool verify_outputs(Answer& answer);
+  // Call it right after a call. False if the reference cannot judge these inputs.
+  bool verify_outputs(TestVector& test);
 
-  // Guard bands and inputs. Damage lasts, so this covers all calls since the last time.
-  void verify_memory(const Answer& answer);
-  void verify_inputs(const Answer& answer);
+  // These check the guard bands and the inputs. Damage lasts, so they cover all calls since the
+  // last check.
+  void verify_memory(const TestVector& test);
+  void verify_inputs(const TestVector& test);
 
-  // All of that, with the poison in the guard bands too.
-  bool check_call(Answer& answer, Poison poison, bool is_tentative = false);
+  // Prepares, calls and verifies, with the poison in the guard bands too. Returns as
+  // `verify_outputs` does.
+  bool check_call(TestVector& test, Poison poison, bool is_tentative = false);
 
-  // Each kind in turn.
+  // The kinds of poison take turns.
   Poison next_poison() { return poisons.at(++poison_turn_ % poisons.size()); }
 
-  // After a WrongAnswer that does not end the case.
+  // Restores the guard bands and the inputs, after a WrongAnswer that does not end the case.
   void repair();
 
   FunctionRef<> exchange_call(FunctionRef<> call) { return std::exchange(call_, call); }
@@ -53,16 +55,16 @@ class Verifier {
 
  private:
   std::uint64_t peek();
-  std::string where(const Answer& answer) const;
-  [[noreturn]] void fail_late(const Answer& answer);
-  [[noreturn]] void fail(const std::string& what, const Answer& answer, std::uint64_t digest);
+  std::string where(const TestVector& test) const;
+  [[noreturn]] void fail_late(const TestVector& test);
+  [[noreturn]] void fail(const std::string& what, const TestVector& test, std::uint64_t digest);
 
   Arrays* arrays_;
   Reference* reference_;
   Channel* channel_;
   FunctionRef<> call_;
-  Answer unchecked_;
-  Answer earlier_;  // only its name, for damage that shows when other inputs are loaded
+  TestVector unchecked_;
+  TestVector earlier_;  // only its name, for damage that shows when other inputs are loaded
   std::string announced_;
   Poison poison_ = Poison::invalid;
   Poison band_poison_ = Poison::invalid;

@@ -10,10 +10,11 @@ namespace paceline::detail {
 // Waking a thread takes microseconds, and waiting for another's time slice takes milliseconds.
 bool is_much_waiting(double waited, double seconds);
 
-// Threads that wait for each other do so in the timed calls too. Other processes come and go.
+// Tells waits that other processes cause from those of this process's threads for each other. The
+// latter are part of the timed calls too.
 class WaitingForCores {
  public:
-  // Since this was made.
+  // Whether there has been much of it since this object was made.
   bool is_much() const;
 
  private:

@@ -1,4 +1,5 @@
-// When a GPU counts as busy with other work, and what follows. The worker's watch shares these.
+// When a GPU counts as busy with other work, and how long a case waits for it. paceline-worker
+// applies the same limits.
 #pragma once
 
 namespace paceline::detail {

@@ -6,11 +6,12 @@
 
 namespace paceline::detail {
 
-PACELINE_KERNEL_TYPE(real, Sweep, (long i, const real* values), "(long i, const real* values)",
+PACELINE_KERNEL_TYPE(real, ReadAll, (long i, const real* values), "(long i, const real* values)",
                      "{ return values[i]; }", { return values[i]; });
 
-inline void sweep_with_backend(void* floats, long count, void* result) {
-  backend::sum<Sweep<float>>(count, static_cast<float*>(result), static_cast<const float*>(floats));
+inline void read_with_backend(void* floats, long count, void* result) {
+  backend::sum<ReadAll<float>>(count, static_cast<float*>(result),
+                               static_cast<const float*>(floats));
 }
 
 }  // namespace paceline::detail

@@ -29,7 +29,7 @@ long Case::param(const std::string& name, long least) const {
 }
 
 bool Case::has(const std::string& name) const {
-  return trial_->has_param(name);
+  return case_->has_param(name);
 }
 
 double Case::number(const std::string& name) const {
@@ -37,23 +37,23 @@ double Case::number(const std::string& name) const {
 }
 
 std::string Case::text(const std::string& name) const {
-  return trial_->param(name);
+  return case_->param(name);
 }
 
 Random Case::random(const std::string& name) const {
-  return trial_->random(name);
+  return case_->random(name);
 }
 
 void Case::calls(long count) {
   if (count < 1) throw std::runtime_error("c.calls needs a count of at least 1");
-  trial_->timing.calls = count;
+  case_->timing.calls = count;
 }
 
 void Case::fact(const std::string& name, const Value& value) {
   if (value.is_text) {
-    trial_->facts.text(name, value.text);
+    case_->facts.text(name, value.text);
   } else {
-    trial_->facts.number(name, std::strtod(value.text.c_str(), nullptr));
+    case_->facts.number(name, std::strtod(value.text.c_str(), nullptr));
   }
 }
 
@@ -67,44 +67,44 @@ void Case::refuse(const std::string& reason) {
 
 detail::ArrayAccess& Case::add_array(const std::string& name, long count,
                                      const detail::ElementType& type, detail::Role role) {
-  return trial_->add_array(name, count, type, role);
+  return case_->add_array(name, count, type, role);
 }
 
 void Case::fill_array(detail::ArrayAccess& array, detail::FunctionRef<void*, Random> fill,
                       bool is_random) {
-  trial_->generate(static_cast<detail::Array&>(array), fill, is_random);
+  case_->generate(static_cast<detail::Array&>(array), fill, is_random);
 }
 
 void Case::set_bytes(double count) {
-  trial_->bytes = count;
+  case_->bytes = count;
 }
 
 void Case::set_flops(double count) {
-  trial_->flops = count;
+  case_->flops = count;
 }
 
 void Case::compute_reference(detail::FunctionRef<> reference) {
-  trial_->compute_reference(reference);
+  case_->compute_reference(reference);
 }
 
 void Case::use_host_timer(long batch, detail::FunctionRef<> then) {
   if (batch < 1) throw std::runtime_error("c.run_on_host needs a batch of at least 1");
-  if (trial_->timing.is_cold)
+  if (case_->timing.is_cold)
     skip("it times the host's calls, to which --cache cold does not apply");
-  trial_->timing.host_timer.emplace(batch, then);
+  case_->timing.host_timer.emplace(batch, then);
 }
 
 void Case::include_transfers() {
-  if (trial_->timing.is_cold) skip("it uploads before each call, so --cache cold does not apply");
-  trial_->timing.includes_transfers = true;
+  if (case_->timing.is_cold) skip("it uploads before each call, so --cache cold does not apply");
+  case_->timing.includes_transfers = true;
 }
 
 void Case::flush_before_calls() {
-  trial_->timing.is_cold = true;
+  case_->timing.is_cold = true;
 }
 
 void Case::measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop) {
-  trial_->measure(work, empty_loop);
+  case_->measure(work, empty_loop);
 }
 
 void detail::refuse_host_pointer() {

@@ -1,4 +1,4 @@
-// Ends a case early. Any other exception means `failed`.
+// The exceptions that end a case early. Any other exception gives it the status `failed`.
 #pragma once
 
 #include <stdexcept>

@@ -8,7 +8,7 @@
 
 namespace paceline::detail {
 
-Request::Request(const Texts& words) : verb(words.empty() ? "" : words[0]) {
+Request::Request(const Strings& words) : verb(words.empty() ? "" : words[0]) {
   for (std::size_t i = 1; i < words.size(); ++i) {
     const std::size_t equals = words[i].find('=');
     fields[words[i].substr(0, equals)] = words[i].substr(equals + 1);
@@ -44,20 +44,20 @@ std::string json_number(double number) {
   return std::isfinite(number) ? Value::shortest_text(number) : "null";
 }
 
-std::string json_array(const Texts& encoded) {
+std::string json_array(const Strings& encoded) {
   std::string items;
   for (const std::string& item : encoded) items += (items.empty() ? "" : ",") + item;
   return "[" + items + "]";
 }
 
 std::string json_numbers(const std::vector<double>& numbers) {
-  Texts encoded;
+  Strings encoded;
   for (const double number : numbers) encoded.push_back(json_number(number));
   return json_array(encoded);
 }
 
-std::string json_texts(const Texts& texts) {
-  Texts encoded;
+std::string json_strings(const Strings& texts) {
+  Strings encoded;
   for (const std::string& text : texts) encoded.push_back(json_text(text));
   return json_array(encoded);
 }
@@ -81,7 +81,7 @@ JsonObject& JsonObject::flag(const std::string& key, bool value) {
 
 std::optional<Request> Channel::receive() {
   if (requests_ == nullptr) return std::nullopt;
-  Texts words{""};
+  Strings words{""};
   for (int byte = std::fgetc(requests_); byte != EOF; byte = std::fgetc(requests_)) {
     if (byte != 0) {
       words.back() += static_cast<char>(byte);

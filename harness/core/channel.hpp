@@ -12,10 +12,10 @@
 
 namespace paceline::detail {
 
-using Texts = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 struct Request {
-  explicit Request(const Texts& words);
+  explicit Request(const Strings& words);
 
   std::string text(const std::string& key) const;  // empty if absent
   double number(const std::string& key, double otherwise = 0) const;
@@ -27,9 +27,9 @@ struct Request {
 
 std::string json_text(const std::string& text);
 std::string json_number(double number);
-std::string json_array(const Texts& encoded);
+std::string json_array(const Strings& encoded);
 std::string json_numbers(const std::vector<double>& numbers);
-std::string json_texts(const Texts& texts);
+std::string json_strings(const Strings& texts);
 
 class JsonObject {
  public:
@@ -46,14 +46,15 @@ class JsonObject {
 
 class Channel {
  public:
-  // Without `requests`, as when a program is run by hand, there are none.
+  // `requests` is null when the program is run by hand.
   Channel(std::FILE* requests, std::FILE* replies) : requests_(requests), replies_(replies) {}
 
   std::optional<Request> receive();
   void send(const std::string& event, JsonObject reply = {});
   bool is_by_hand() const { return requests_ == nullptr; }
 
-  // Between calls. The time limit is for one call, and starts again with each reply.
+  // Call it between a benchmark's calls: --timeout is for one call, and starts again with each
+  // reply.
   void keep_alive();
 
  private:

@@ -13,7 +13,7 @@ namespace paceline::detail {
 
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-// Assumed where a back end cannot ask.
+// The cache size, in bytes, that is assumed where a back end cannot ask.
 inline constexpr long largest_gpu_cache = 256L << 20;
 
 inline constexpr double nvidia_ping_seconds = 200e-6;
@@ -100,14 +100,14 @@ class Device {
   virtual void ping(void* word) { launch_empty(word); }
 
   // Reads all of an array of floats, to displace what the caches hold.
-  virtual void sweep(void* floats, long count, void* result) = 0;
+  virtual void read_through(void* floats, long count, void* result) = 0;
 
   // Runs `work`, finished, between two readings of the device's own clock.
   virtual DeviceTime time(FunctionRef<> /*work*/) { return {}; }
 
   virtual bool is_throttled() { return false; }
 
-  // From the one call to the other, none of the back end's threads runs between its jobs.
+  // Between these two calls, the back end's threads end after each job, and do not spin.
   virtual void dismiss_threads() {}
   virtual void recall_threads() {}
   virtual bool has_dismissed_threads() const { return false; }

@@ -19,7 +19,7 @@ constexpr double sharing_patience_seconds = 0.1;
 
 }  // namespace
 
-void* GpuWatch::word() {
+void* GpuMonitor::word() {
   if (!word_) {
     word_.emplace(sizeof(std::uint64_t));
     device().launch_empty(word_->data());  // the first launch may compile its kernel
@@ -27,7 +27,7 @@ void* GpuWatch::word() {
   return word_->data();
 }
 
-double GpuWatch::waiting_seconds() {
+double GpuMonitor::waiting_seconds() {
   if (device().facts().is_cpu) return 0;
   void* const target = word();
   device().finish();
@@ -35,8 +35,8 @@ double GpuWatch::waiting_seconds() {
   return std::max(0.0, launch_seconds - device().facts().empty_launch_seconds);
 }
 
-GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
-                                FunctionRef<double&> adjust) {
+GpuMonitor::Waits GpuMonitor::watch(double window_seconds, double piece_seconds,
+                                    FunctionRef<double&> adjust) {
   const auto ping = [&] { device().ping(word()); };
   ping();  // it may compile its kernel, or clear up after another
 
@@ -53,7 +53,7 @@ GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
       if (seconds > limit) waited += seconds;
     } while (piece.seconds() < piece_seconds);
     waits.pieces += 1;
-    waits.spoiled_pieces += waited > most_share_of_other_work * piece_seconds ? 1 : 0;
+    waits.disturbed_pieces += waited > most_share_of_other_work * piece_seconds ? 1 : 0;
   } while (window.seconds() < window_seconds);
 
   // The next sample finds the runtime as any kernel leaves it.
@@ -62,7 +62,7 @@ GpuWatch::Waits GpuWatch::watch(double window_seconds, double piece_seconds,
 }
 
 // Work that comes in bursts moves the median only if it falls in many samples.
-bool GpuWatch::is_busy(double sample_seconds) {
+bool GpuMonitor::is_busy(double sample_seconds) {
   const double piece_seconds = std::max(sample_seconds, batch_seconds);
   const double window_seconds =
       std::max(2 * piece_seconds, std::clamp(6 * piece_seconds, shortest_window_seconds, 1.0));
@@ -72,10 +72,10 @@ bool GpuWatch::is_busy(double sample_seconds) {
     seconds -= queued - before;
   };
   const Waits waits = watch(window_seconds, piece_seconds, without_wait_for_a_core);
-  return 4 * waits.spoiled_pieces > waits.pieces;
+  return 4 * waits.disturbed_pieces > waits.pieces;
 }
 
-bool GpuWatch::waited_for_idle(double sample_seconds) {
+bool GpuMonitor::waited_for_idle(double sample_seconds) {
   if (!is_busy(sample_seconds)) return false;
   if (!since_busy_) since_busy_.emplace();
   const double patience = may_share_ ? sharing_patience_seconds : idle_gpu_patience_seconds;
@@ -87,15 +87,15 @@ bool GpuWatch::waited_for_idle(double sample_seconds) {
   return false;
 }
 
-void GpuWatch::wait_until_idle() {
+void GpuMonitor::wait_until_idle() {
   if (is_watching()) waited_for_idle(batch_seconds);
   if (may_share_) since_busy_.reset();
 }
 
 // A short time is cheap to take again, even where the work has passed.
-bool GpuWatch::must_retake_after(double look_seconds, double seconds) {
+bool GpuMonitor::must_retake_after(double probe_seconds, double seconds) {
   if (!is_watching()) return false;
-  if (watch(look_seconds, look_seconds, [](double& /*seconds*/) {}).spoiled_pieces > 0) {
+  if (watch(probe_seconds, probe_seconds, [](double& /*seconds*/) {}).disturbed_pieces > 0) {
     if (waited_for_idle(seconds)) return true;
     if (!was_shared_ && seconds < shortest_window_seconds && ++retakes_ <= 3) return true;
   }
@@ -104,13 +104,13 @@ bool GpuWatch::must_retake_after(double look_seconds, double seconds) {
   return false;
 }
 
-bool GpuWatch::must_retake(double seconds) {
+bool GpuMonitor::must_retake(double seconds) {
   return must_retake_after(seconds / 10, seconds);
 }
 
-// Periodic work can slip between brief looks. So samples 1, 2, 4, 8 and so on get a look that is
-// longer than they are, and any run of over half of the samples has one of these.
-bool GpuWatch::must_retake_sample(double seconds) {
+// Periodic work can slip between brief probes. So samples 1, 2, 4, 8 and so on are followed by a
+// probe that is longer than they are, and any run of over half of the samples has one of these.
+bool GpuMonitor::must_retake_sample(double seconds) {
   const bool is_thorough = std::has_single_bit(kept_samples_ + 1);
   if (is_thorough ? must_retake_after(1.5 * seconds, seconds) : must_retake(seconds)) return true;
   ++kept_samples_;

@@ -1,7 +1,7 @@
 // Keeps out of a case's time what other processes do on its GPU.
 //
-// A GPU gives processes turns. Another one's turn can fall inside a sample, where even the device's
-// clock counts it. It also holds up a launch that does nothing, and that is how it is seen.
+// A GPU gives each process time slices. Another process's slice can fall inside a sample, where
+// even the device's clock counts it. It also delays an empty launch, which is how it is detected.
 #pragma once
 
 #include <optional>
@@ -12,11 +12,11 @@
 
 namespace paceline::detail {
 
-// On a CPU it does nothing. It throws if it waits some seconds for an idle GPU in vain.
-class GpuWatch {
+// It does nothing on a CPU. It throws if the GPU stays busy for some seconds.
+class GpuMonitor {
  public:
   // If it `may_share`, it waits for a moment only, and then `was_shared` tells of other work.
-  GpuWatch(Channel& channel, bool may_share) : channel_(&channel), may_share_(may_share) {}
+  GpuMonitor(Channel& channel, bool may_share) : channel_(&channel), may_share_(may_share) {}
 
   void wait_until_idle();
 
@@ -30,10 +30,10 @@ class GpuWatch {
   bool was_shared() const { return was_shared_; }
 
  private:
-  // Of a window that is cut into pieces, each as long as a sample.
+  // What probing found in a window of time, which is cut into pieces as long as a sample.
   struct Waits {
     int pieces = 0;
-    int spoiled_pieces = 0;
+    int disturbed_pieces = 0;
   };
 
   void* word();
@@ -42,7 +42,7 @@ class GpuWatch {
   Waits watch(double window_seconds, double piece_seconds, FunctionRef<double&> adjust);
   bool is_busy(double sample_seconds);
   bool waited_for_idle(double sample_seconds);
-  bool must_retake_after(double look_seconds, double seconds);
+  bool must_retake_after(double probe_seconds, double seconds);
 
   Channel* channel_;
   bool may_share_;

@@ -27,7 +27,7 @@ long level_bytes(int level, int threads);
 // What can be allocated without swapping or hitting the control group's limit.
 double available_bytes();
 
-// Asking takes longer than a small case's check, so a little is taken for granted.
+// Reading the free memory takes longer than a small case's check, so 64 MB are assumed to fit.
 inline bool has_room_for(double bytes) {
   return bytes < 64e6 || bytes < available_bytes();
 }

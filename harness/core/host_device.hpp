@@ -56,12 +56,12 @@ class HostDevice : public Device {
     over_words(count, [&](long begin, long end) { total += digest_range(words, begin, end); });
     return total;
   }
-  void sweep(void* floats, long count, void* result) override {
-    sweep_with_backend(floats, count, result);
+  void read_through(void* floats, long count, void* result) override {
+    read_with_backend(floats, count, result);
   }
 
  protected:
-  // What may fit this thread's caches is left to it.
+  // A range that may fit this thread's caches is not shared with other threads.
   virtual void over_words(long count, FunctionRef<long, long> work) {
     parallel_ranges(count, 8 * light_grain, work);
   }

@@ -31,7 +31,7 @@ bool report_device(Channel& channel, const Request& request) {
 }
 
 bool answer(Channel& channel, const Request& request) {
-  if (request.verb == "open") return Trial(channel, request).run();
+  if (request.verb == "open") return OpenCase(channel, request).run();
   if (request.verb == "device") return report_device(channel, request);
   if (request.verb == "describe") {
     channel.send("description", describe_program());
@@ -59,7 +59,7 @@ bool serve() {
 int main(int argc, char** argv) {
   using namespace paceline::detail;
   paceline::host::processors();  // before any thread is pinned
-  const Request request(Texts(argv + 1, argv + argc));
+  const Request request(Strings(argv + 1, argv + argc));
   if (request.verb == "serve") return serve() ? 0 : 1;
   report_crashes(STDOUT_FILENO);
   Channel channel(nullptr, stdout);

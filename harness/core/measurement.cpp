@@ -13,7 +13,8 @@
 namespace paceline::detail {
 namespace {
 
-// A carry is the digest of the right outputs, or 0, and then a letter for each array.
+// The field `carry` is what a case's first process tells its later ones: the digest of the right
+// outputs, or 0, then a colon and one of these letters for each array.
 constexpr char varying_letter = 'v';
 constexpr char fixed_letter = 'f';
 
@@ -41,14 +42,15 @@ void require_work_as_labelled() {
   }
 }
 
-// Zero if neither a portable kernel nor the benchmark has told.
+// The threads that a call uses. Zero if it launches no portable kernel and the benchmark has not
+// reported them.
 int known_threads() {
   if (launched_portable || !device().facts().is_host) return device().facts().threads;
   return device().has_dismissed_threads() ? 0 : reported_threads;
 }
 
 std::string tolerances_json(Arrays& arrays) {
-  Texts tolerances;
+  Strings tolerances;
   for (const Array* array : arrays.checked()) {
     JsonObject tolerance;
     tolerance.text("array", array->name()).number("relative", array->tolerance().relative);
@@ -78,7 +80,7 @@ Measurement::Measurement(Channel& channel, const Request& request, Arrays& array
       work_(work),
       is_first_process_(request.text("check") != "0"),
       verifier_(arrays, only_counts(request) ? nullptr : reference, channel, *this),
-      examination_(verifier_),
+      validation_(verifier_),
       timed_(channel, request, verifier_, timing, work) {}
 
 void Measurement::operator()() const {
@@ -136,7 +138,7 @@ void Measurement::check() {
   Reference* const reference = verifier_.reference();
   const bool is_thorough = wants_other_inputs(*request_);
   if (request_->is_set("hold_formulas")) hold_integer_formulas(*arrays_);
-  if (is_thorough) examination_.fix_arrays_that_set_up_needs(request_->is_set("hold"));
+  if (is_thorough) validation_.fix_arrays_that_set_up_needs(request_->is_set("hold"));
   std::optional<double> seconds;
   if (reference_ != nullptr && only_counts(*request_)) {
     count_mismatches(*reference_, request_->number("threshold"));
@@ -154,31 +156,32 @@ void Measurement::check() {
     return;
   }
 
-  require_check_that_zeros_fail(*arrays_, *reference);
+  require_that_zeros_fail(*arrays_, *reference);
   ready_.flag("verified", true).encoded("tolerances", tolerances_json(*arrays_));
   if (!is_thorough) return;
   const long spoiled_outputs = request_->is_set("audit") ? audit_outputs(verifier_) : 0;
-  require_check_that_idling_fails(*arrays_, *reference);
-  examination_.run();
+  require_that_a_no_op_fails(*arrays_, *reference);
+  validation_.run();
   if (request_->is_set("audit")) {
-    ready_.number("spoilings", static_cast<double>(spoiled_outputs + audit_mistakes(verifier_)));
+    ready_.number("spoilings", static_cast<double>(spoiled_outputs + audit_mutations(verifier_)));
   }
 
-  const Group varying = arrays_->where(&Array::has_other_draws);
+  const ArrayList varying = arrays_->where(&Array::has_other_draws);
   if (reference->lacked_memory()) {
     notes_.emplace_back("there was too little memory to check it on all the other inputs");
-  } else if (!varying.empty() && !examination_.has_other_inputs()) {
+  } else if (!varying.empty() && !validation_.has_other_inputs()) {
     notes_.emplace_back(
         "it was checked on the declared inputs only: the reference gives no usable "
         "answer for others");
   }
-  if (!examination_.has_other_inputs()) std::ranges::for_each(varying, &Array::fix);
+  if (!validation_.has_other_inputs()) std::ranges::for_each(varying, &Array::fix);
 }
 
 std::string Measurement::carry() {
   const std::vector<std::uint64_t>& right = verifier_.declared().right_digests;
-  // Other outputs will need the reference after all, in a snapshot, which must be known to work.
-  std::string text = std::to_string(examination_.has_other_inputs() ? right.front() : 0) + ":";
+  // A later process whose outputs have another digest runs the reference in a snapshot. So the
+  // digest is passed on only if the reference is known to work there.
+  std::string text = std::to_string(validation_.has_other_inputs() ? right.front() : 0) + ":";
   for (const Array& array : *arrays_) text += array.varies() ? varying_letter : fixed_letter;
   return text;
 }
@@ -234,13 +237,13 @@ void Measurement::run(FunctionRef<long> empty_loop) {
 void Measurement::serve(FunctionRef<long> empty_loop) {
   timed_.start_sampling();
   if (channel_->is_by_hand()) {  // as much as a run with the default budget
-    examination_.repeat_calls(3, timed_.sampler());
+    validation_.repeat_calls(3, timed_.sampler());
     for (const Stopwatch stopwatch; stopwatch.seconds() < 1;) timed_.undisturbed_samples(0);
   }
   for (auto next = channel_->receive(); next && next->verb != "close"; next = channel_->receive()) {
     if (next->verb == "repeat") {
       timed_.finish();
-      examination_.repeat_calls(next->number("seconds"), timed_.sampler());
+      validation_.repeat_calls(next->number("seconds"), timed_.sampler());
       channel_->send("repeated");
     } else if (next->verb == "renew") {
       timed_.renew_inputs();
@@ -252,10 +255,11 @@ void Measurement::serve(FunctionRef<long> empty_loop) {
     }
   }
   timed_.finish();
-  // Only now, since threads that have slept are slow for a moment.
+  // Threads are counted last, since counting puts them to sleep, and they are then slow for a
+  // moment.
   if (is_first_process_ && known_threads() == 0 && has_had_other_threads())
     check_call_and_count_threads();
-  examination_.check_other_inputs_again();
+  validation_.check_other_inputs_again();
 }
 
 void Measurement::report(JsonObject& ended) {
@@ -266,18 +270,18 @@ void Measurement::report(JsonObject& ended) {
     ended.text("device", host::name_with_threads(threads));
   }
   if (const char* note = timed_.note()) notes_.emplace_back(note);
-  ended.encoded("notes", json_texts(notes_));
+  ended.encoded("notes", json_strings(notes_));
   if (verifier_.reference() == nullptr) return;
-  Texts fixed;
+  Strings fixed;
   for (const Array& array : *arrays_) {
     const bool has_varied = array.has_other_draws() && wants_other_inputs(*request_);
     if (array.has_initial_values() && !has_varied) fixed.push_back(array.name());
   }
-  const Texts& passed = examination_.passed();
+  const Strings& passed = validation_.passed();
   ended.number("checked_calls", static_cast<double>(verifier_.checked_calls));
   ended.encoded("checked_inputs",
-                json_texts(passed.empty() ? Texts{verifier_.declared().name} : passed));
-  ended.encoded("fixed_inputs", json_texts(fixed));
+                json_strings(passed.empty() ? Strings{verifier_.declared().name} : passed));
+  ended.encoded("fixed_inputs", json_strings(fixed));
 }
 
 }  // namespace paceline::detail

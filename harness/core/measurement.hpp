@@ -45,10 +45,10 @@ class Measurement {
   FunctionRef<long> work_;
   bool is_first_process_;  // false in the rounds of a comparison
   Verifier verifier_;
-  Examination examination_;
+  Validation validation_;
   TimedCalls timed_;
   JsonObject ready_;
-  Texts notes_;
+  Strings notes_;
   int counted_threads_ = 0;  // 0 if unknown
   mutable bool has_called_ = false;
 };

@@ -18,12 +18,12 @@ bool is_sanitized(const Request& request) {
 
 }  // namespace
 
-Trial::Trial(Channel& channel, Request request)
+OpenCase::OpenCase(Channel& channel, Request request)
     : channel_(&channel), request_(std::move(request)), arrays_(is_sanitized(request_)) {
   timing.is_cold = request_.text("cache") == "cold";
 }
 
-bool Trial::run() {
+bool OpenCase::run() {
   try {
     call_benchmark();
   } catch (const std::exception& error) {
@@ -39,7 +39,7 @@ bool Trial::run() {
   return true;
 }
 
-bool Trial::end(const std::exception& error) {
+bool OpenCase::end(const std::exception& error) {
   if (std::exchange(has_ended_, true)) return false;
   std::string status = "failed";
   if (dynamic_cast<const WrongAnswer*>(&error)) status = "wrong";
@@ -50,7 +50,7 @@ bool Trial::end(const std::exception& error) {
   return status == "skipped";
 }
 
-void Trial::call_benchmark() {
+void OpenCase::call_benchmark() {
   const Instance& instance = find_instance(request_.text("benchmark"), request_.text("p.type"));
   Device& opened = device({request_.text("device"), static_cast<int>(request_.number("threads"))});
   opened.recall_threads();
@@ -63,11 +63,11 @@ void Trial::call_benchmark() {
   if (!measured_) throw std::runtime_error("the benchmark never calls c.run");
 }
 
-bool Trial::has_param(const std::string& name) const {
+bool OpenCase::has_param(const std::string& name) const {
   return request_.fields.contains(param_prefix + name);
 }
 
-std::string Trial::param(const std::string& name) const {
+std::string OpenCase::param(const std::string& name) const {
   if (has_param(name)) return request_.text(param_prefix + name);
   std::string known;
   for (const auto& [key, value] : request_.fields) {
@@ -78,24 +78,25 @@ std::string Trial::param(const std::string& name) const {
                            (known.empty() ? "none" : known) + ". Add one with .param");
 }
 
-Random Trial::random(const std::string& name) const {
+Random OpenCase::random(const std::string& name) const {
   std::uint64_t seed = Random(std::strtoull(request_.text("seed").c_str(), nullptr, 10))();
   for (const char letter : name) seed = Random(seed + static_cast<unsigned char>(letter))();
   return Random(seed);
 }
 
-Array& Trial::add_array(const std::string& name, long count, const ElementType& type, Role role) {
+Array& OpenCase::add_array(const std::string& name, long count, const ElementType& type,
+                           Role role) {
   if (measured_ || (arrays_.has_reference() && role != Role::scratch && role != Role::input)) {
     throw std::runtime_error("declare " + name + " before c.reference and c.run");
   }
   return arrays_.add(name, count, type, role, random(name));
 }
 
-void Trial::generate(Array& array, FunctionRef<void*, Random> fill, bool is_random) {
+void OpenCase::generate(Array& array, FunctionRef<void*, Random> fill, bool is_random) {
   array.generate(fill, !arrays_.has_reference() && wants_other_inputs(request_), is_random);
 }
 
-void Trial::compute_reference(FunctionRef<> reference) {
+void OpenCase::compute_reference(FunctionRef<> reference) {
   if (arrays_.has_reference() || measured_) {
     throw std::runtime_error("call c.reference once, before c.run");
   }
@@ -105,7 +106,7 @@ void Trial::compute_reference(FunctionRef<> reference) {
   arrays_.end_reference();
 }
 
-void Trial::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
+void OpenCase::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   if (measured_) throw std::runtime_error("c.run is called twice; make the second a benchmark");
   measured_ = true;
   arrays_.start_run();
@@ -120,7 +121,7 @@ void Trial::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   }
 }
 
-double Trial::shortest_possible_seconds() const {
+double OpenCase::shortest_possible_seconds() const {
   const DeviceFacts& facts = device().facts();
   // What fits the cache may come from there on every call; the rest must come from memory.
   const double moved = bytes.value_or(0);

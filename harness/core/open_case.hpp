@@ -6,9 +6,9 @@
 
 namespace paceline::detail {
 
-class Trial {
+class OpenCase {
  public:
-  Trial(Channel& channel, Request request);
+  OpenCase(Channel& channel, Request request);
 
   // Sends `ready`, answers requests until `close`, and sends `ended`. False unless the case was ok
   // or skipped.

@@ -74,7 +74,7 @@ namespace {
 std::string describe_axes(const std::vector<Axis>& axes) {
   JsonObject described;
   for (const Axis& axis : axes) {
-    Texts values;
+    Strings values;
     for (const Value& value : axis.values) {
       values.push_back(value.is_text ? json_text(value.text) : value.text);
     }
@@ -85,16 +85,16 @@ std::string describe_axes(const std::vector<Axis>& axes) {
 
 std::string describe_aliases(const std::vector<Alias>& aliases) {
   JsonObject described;
-  for (const Alias& alias : aliases) described.encoded(alias.name, json_texts(alias.params));
+  for (const Alias& alias : aliases) described.encoded(alias.name, json_strings(alias.params));
   return described.json();
 }
 
 std::string describe_benchmark(const Definition& benchmark) {
-  Texts types;
+  Strings types;
   for (const Instance& instance : benchmark.instances) {
     if (!instance.type.empty()) types.push_back(instance.type);
   }
-  Texts sizes;
+  Strings sizes;
   for (const NamedSize& size : benchmark.sizes) {
     sizes.push_back(
         JsonObject().text("name", size.name).encoded("params", describe_axes(size.axes)).json());
@@ -102,13 +102,13 @@ std::string describe_benchmark(const Definition& benchmark) {
   return JsonObject()
       .text("name", benchmark.name)
       .text("about", benchmark.about)
-      .encoded("types", json_texts(types))
+      .encoded("types", json_strings(types))
       .encoded("params", describe_axes(benchmark.params))
       .encoded("sizes", json_array(sizes))
       .text("default_size", benchmark.default_size)
       .encoded("aliases", describe_aliases(benchmark.aliases))
       .encoded("alternatives", describe_aliases(benchmark.alternatives))
-      .encoded("backends", json_texts(benchmark.backends))
+      .encoded("backends", json_strings(benchmark.backends))
       .json();
 }
 
@@ -152,7 +152,7 @@ const Instance& find_instance(const std::string& benchmark, const std::string& t
 }
 
 JsonObject describe_program() {
-  Texts benchmarks;
+  Strings benchmarks;
   for (const Definition& each : registry().benchmarks) {
     benchmarks.push_back(describe_benchmark(each));
   }

@@ -13,7 +13,7 @@ constexpr long largest_batch = 1L << 24;
 constexpr double longest_doubt_seconds = 2;
 
 // Thrice the cache, since real caches do not simply drop the oldest line.
-std::size_t sweep_bytes() {
+std::size_t flush_bytes() {
   return std::max(3 * device().facts().cache_bytes, 64L << 20);
 }
 
@@ -51,7 +51,8 @@ long Sampler::grow_batch(double batch_seconds) {
   }
 }
 
-// Values that decay pass through the denormals to zero, so zeros count too.
+// Halves the batch until repeated calls make no more values abnormal than one call does. Values
+// that decay pass through the denormals to zero, so zeros count too.
 long Sampler::without_drift(long batch) {
   if (batch == 1) return 1;
   const auto abnormal_after = [&](long calls) {
@@ -88,15 +89,15 @@ Method Sampler::calibrate(double batch_seconds) {
 }
 
 void Sampler::flush_caches() {
-  const std::size_t bytes = sweep_bytes();
+  const std::size_t bytes = flush_bytes();
   const Elements floats{element_type<float>(), nullptr, static_cast<long>(bytes / sizeof(float))};
-  if (!sweep_values_) {
+  if (!flush_values_) {
     const HostMemory values(bytes);
     draw_values({floats.type, values.data(), floats.count}, Random(0), {}, std::nullopt);
-    device().upload(sweep_values_.emplace(bytes).data(), 0, values.data(), bytes);
-    sweep_result_.emplace(sizeof(float));
+    device().upload(flush_values_.emplace(bytes).data(), 0, values.data(), bytes);
+    flush_result_.emplace(sizeof(float));
   }
-  device().sweep(sweep_values_->data(), floats.count, sweep_result_->data());
+  device().read_through(flush_values_->data(), floats.count, flush_result_->data());
   device().finish();
 }
 
@@ -110,8 +111,8 @@ DeviceTime Sampler::time_until_trusted(const Method& method, FunctionRef<> prepa
   return time;
 }
 
-// The two clocks also disagree where only the host's has counted a wait for the GPU. A look may
-// miss work that comes and goes, so only a lasting difference is the clock's.
+// The two clocks also disagree where only the host's has counted a wait for the GPU. A probe may
+// miss work that comes and goes, so only a lasting difference is blamed on the device's clock.
 double Sampler::sample(const Method& method, FunctionRef<> prepare) {
   DeviceTime time = time_until_trusted(method, prepare);
   const Stopwatch doubting;

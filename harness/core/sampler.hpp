@@ -24,7 +24,7 @@ struct Method {
 
 class Sampler {
  public:
-  Sampler(Arrays& arrays, Channel& channel, GpuWatch& gpu, FunctionRef<long> work)
+  Sampler(Arrays& arrays, Channel& channel, GpuMonitor& gpu, FunctionRef<long> work)
       : arrays_(&arrays), channel_(&channel), gpu_(&gpu), work_(work) {}
 
   Method calibrate(double batch_seconds);
@@ -34,9 +34,9 @@ class Sampler {
 
   void flush_caches();
 
-  GpuWatch& gpu() const { return *gpu_; }
+  GpuMonitor& gpu() const { return *gpu_; }
 
-  // Of all batches so far.
+  // The least time per call of all batches so far.
   double shortest_call_seconds() const { return shortest_call_seconds_; }
 
  private:
@@ -49,12 +49,12 @@ class Sampler {
 
   Arrays* arrays_;
   Channel* channel_;
-  GpuWatch* gpu_;
+  GpuMonitor* gpu_;
   FunctionRef<long> work_;
   double host_seconds_per_call_ = 0;
   double shortest_call_seconds_ = unlimited;
-  std::optional<DeviceMemory> sweep_values_;
-  std::optional<DeviceMemory> sweep_result_;
+  std::optional<DeviceMemory> flush_values_;
+  std::optional<DeviceMemory> flush_result_;
 };
 
 // What a batch of calls that do nothing takes, per call. It includes reading the clock.

@@ -9,7 +9,7 @@ namespace {
 constexpr std::array state_names{"batch", "fresh", "new-inputs"};
 
 // Up to three samples: one will do for a transfer that takes long.
-std::string time_transfer(GpuWatch& gpu, FunctionRef<> transfer) {
+std::string time_transfer(GpuMonitor& gpu, FunctionRef<> transfer) {
   std::vector<double> samples;
   while (samples.empty() || (samples.size() < 3 && samples.back() < 0.02)) {
     const double seconds = host_seconds(transfer);
@@ -118,7 +118,7 @@ std::vector<double> TimedCalls::undisturbed_samples(double seconds) {
 
 void TimedCalls::send_samples(double seconds) {
   std::vector<double> samples = undisturbed_samples(seconds);
-  if (choice_ && choice_->doubts(samples)) {
+  if (choice_ && choice_->looks_memoized(samples)) {
     checked_->finish();
     choice_->choose_again();
   }
@@ -138,7 +138,7 @@ void TimedCalls::start_sampling() {
 void TimedCalls::renew_inputs() {
   if (!choice_) return;
   finish();
-  choice_->note_cache();
+  choice_->note_memoization();
   adopt_chosen_state(*choice_);
   start_sampling();
 }

@@ -20,12 +20,12 @@ class TimedCalls {
   TimedCalls(const TimedCalls&) = delete;
   TimedCalls& operator=(const TimedCalls&) = delete;
 
-  // In this order. A round is told its method, and times no transfers.
+  // Call these in order. A later process is told its method, and times no transfers.
   void time_transfers(JsonObject& ready);
   void choose_method(double batch_seconds);
   void start_sampling();
 
-  // For about this long, and at least one.
+  // These take samples for about this long, and at least one.
   std::vector<double> undisturbed_samples(double seconds);
   void send_samples(double seconds);
 
@@ -34,11 +34,11 @@ class TimedCalls {
 
   void report_method(JsonObject& reply, FunctionRef<long> empty_loop) const;
 
-  // See `Recall`.
+  // MemoizationFinding explains these two.
   double unexplained_gain() const { return choice_ ? choice_->unexplained_gain() : 0; }
   double first_sight_gain() { return start_choice().first_sight_gain(); }
 
-  // From now on, since the kernel remembers its inputs.
+  // Gives each timed call new inputs from now on, since the kernel memoizes its results.
   void renew_inputs();
 
   const char* note() const { return choice_ ? choice_->chosen().note : nullptr; }
@@ -55,7 +55,7 @@ class TimedCalls {
   const Timing* timing_;
   FunctionRef<long> work_;
   bool is_first_process_;
-  GpuWatch gpu_;
+  GpuMonitor gpu_;
   Sampler sampler_;
   RoundTrips round_trips_;
   UnseenInputs unseen_;

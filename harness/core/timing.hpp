@@ -5,7 +5,7 @@
 
 namespace paceline::detail {
 
-// As the benchmark declares it.
+// Set by c.calls, c.run_on_host, c.run_with_transfers, c.run_cold and --cache.
 struct Timing {
   long calls = 1;
   std::optional<HostTimer> host_timer;  // in place of the sampler

@@ -5,7 +5,7 @@
 
 namespace paceline::detail {
 
-// Whether the process has, or has had, any but the calling one.
+// Whether the process has, or has had, any thread but the calling one.
 bool has_had_other_threads();
 
 // An idle thread spins for a while before it sleeps. This gives up after half a second.

@@ -24,7 +24,7 @@ TEST(Channel, AFieldThatIsAbsentOrNoNumberHasItsDefault) {
   EXPECT_EQ(request.text("clock"), "");
   EXPECT_EQ(request.number("seconds", 7), 7);
   EXPECT_EQ(request.number("batch", 7), 7);
-  EXPECT_EQ(Request(Texts()).verb, "");
+  EXPECT_EQ(Request(Strings()).verb, "");
 }
 
 TEST(Channel, RequestsArriveInOrderAndMayHoldNewlines) {

@@ -48,14 +48,14 @@ class MeasurementTest : public HarnessTest {
   }
 
   // Opens the case with these fields, sends the requests and `close`, and returns `ended`.
-  nlohmann::json run(Texts fields, std::vector<Texts> requests = {}) {
+  nlohmann::json run(Strings fields, std::vector<Strings> requests = {}) {
     fields.insert(fields.begin(), {"open", "benchmark=scripted"});
     requests.push_back({"close"});
-    Trial(worker.emplace(requests).channel(), Request(fields)).run();
+    OpenCase(worker.emplace(requests).channel(), Request(fields)).run();
     return worker->reply("ended");
   }
 
-  std::string message_of(const Texts& fields) { return run(fields).value("message", ""); }
+  std::string message_of(const Strings& fields) { return run(fields).value("message", ""); }
 
   std::function<void(float*)> after_call = [](float* /*y*/) {};
   bool times_transfers = false;

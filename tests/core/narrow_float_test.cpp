@@ -60,9 +60,9 @@ PACELINE_BENCHMARK(scale, HalfFloat);
 class NarrowFloatTest : public HarnessTest {
  protected:
   static nlohmann::json audit(const std::string& factor) {
-    ScriptedWorker worker({Texts{"close"}});
-    const Texts words{"open", "benchmark=scale", "p.type=half", "p.factor=" + factor, "audit=1"};
-    Trial(worker.channel(), Request(words)).run();
+    ScriptedWorker worker({Strings{"close"}});
+    const Strings words{"open", "benchmark=scale", "p.type=half", "p.factor=" + factor, "audit=1"};
+    OpenCase(worker.channel(), Request(words)).run();
     return worker.reply("ended");
   }
 

@@ -57,7 +57,7 @@ TEST(Registry, AnInstanceIsFoundByNameAndType) {
 }
 
 TEST(Registry, ADeviceIsChosenByIndexOrByPartOfItsName) {
-  const Texts names{"Intel Arc", "GeForce RTX 4090"};
+  const Strings names{"Intel Arc", "GeForce RTX 4090"};
   EXPECT_EQ(choose_device(names, ""), 0U);
   EXPECT_EQ(choose_device(names, "1"), 1U);
   EXPECT_EQ(choose_device(names, "4090"), 1U);

@@ -19,7 +19,7 @@ class SamplerTest : public HarnessTest {
   std::function<void(long)> work = [this](long calls) { repeat(call, calls); };
   ScriptedWorker worker;
   Arrays arrays{false};
-  GpuWatch gpu{worker.channel(), false};
+  GpuMonitor gpu{worker.channel(), false};
   Sampler sampler{arrays, worker.channel(), gpu, work};
 };
 

@@ -13,8 +13,8 @@ namespace paceline::detail {
 
 class ScriptedWorker {
  public:
-  explicit ScriptedWorker(const std::vector<Texts>& requests = {}) {
-    for (const Texts& words : requests) {
+  explicit ScriptedWorker(const std::vector<Strings>& requests = {}) {
+    for (const Strings& words : requests) {
       for (const std::string& word : words) send_bytes(word + '\0');
       send_bytes({'\0'});
     }

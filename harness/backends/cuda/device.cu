@@ -113,11 +113,11 @@ class CudaDevice : public DeviceWithWordKernels {
     check(cudaDeviceSynchronize());
   }
 
-  void sweep(void* floats, long count, void* result) override {
-    // Lines that a persisting window has marked would survive the sweep, in a part of the cache
+  void read_through(void* floats, long count, void* result) override {
+    // Lines that a persisting window has marked would survive the flush, in a part of the cache
     // that is set aside for them.
     if (attribute(cudaDevAttrMaxPersistingL2CacheSize) == 0) {
-      sweep_with_backend(floats, count, result);
+      read_with_backend(floats, count, result);
       return;
     }
     std::size_t set_aside = 0;
@@ -128,7 +128,7 @@ class CudaDevice : public DeviceWithWordKernels {
     check(cudaStreamSetAttribute(case_stream, cudaStreamAttributeAccessPolicyWindow, &no_window));
     check(cudaCtxResetPersistingL2Cache());
     if (set_aside > 0) check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 0));
-    sweep_with_backend(floats, count, result);
+    read_with_backend(floats, count, result);
     finish();
     if (set_aside > 0) check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, set_aside));
     check(cudaStreamSetAttribute(case_stream, cudaStreamAttributeAccessPolicyWindow, &window));

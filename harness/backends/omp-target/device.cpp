@@ -94,8 +94,8 @@ class TargetDevice : public DeviceWithWordKernels {
   void copy(void* target, void* source, std::size_t bytes) override {
     transfer(target, index_, source, index_, 0, bytes);
   }
-  void sweep(void* floats, long count, void* result) override {
-    sweep_with_backend(floats, count, result);
+  void read_through(void* floats, long count, void* result) override {
+    read_with_backend(floats, count, result);
   }
 
   // Regions are synchronous, but a copy may still be under way when its call returns.

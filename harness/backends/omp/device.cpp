@@ -55,8 +55,8 @@ class OmpDevice : public HostDevice {
     });
   }
 
-  void sweep(void* floats, long count, void* result) override {
-    with_threads([&] { HostDevice::sweep(floats, count, result); });
+  void read_through(void* floats, long count, void* result) override {
+    with_threads([&] { HostDevice::read_through(floats, count, result); });
   }
 
   void dismiss_threads() override {

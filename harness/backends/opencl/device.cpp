@@ -161,8 +161,8 @@ class OpenClDevice : public DeviceWithWordKernels {
 
   void finish() override { check(api().clFinish(runtime().queue), "clFinish"); }
 
-  void sweep(void* floats, long count, void* result) override {
-    sweep_with_backend(floats, count, result);
+  void read_through(void* floats, long count, void* result) override {
+    read_with_backend(floats, count, result);
   }
 
   // From the start of the first kernel to a marker behind the last.

@@ -103,8 +103,8 @@ class SyclDevice : public DeviceWithWordKernels {
 
   void finish() override { queue.wait_and_throw(); }
 
-  void sweep(void* floats, long count, void* result) override {
-    sweep_with_backend(floats, count, result);
+  void read_through(void* floats, long count, void* result) override {
+    read_with_backend(floats, count, result);
   }
 
   // From the start of the first kernel to the end of the last.

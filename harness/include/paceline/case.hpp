@@ -25,7 +25,7 @@ void keep(const T& value) {
 
 namespace detail {
 
-class Trial;
+class OpenCase;
 
 enum class Role { input, in_out, output, scratch };
 
@@ -44,7 +44,7 @@ void parallel_ranges(long count, long grain, FunctionRef<long, long> work);
 
 class Case {
  public:
-  explicit Case(detail::Trial& trial) : trial_(&trial) {}
+  explicit Case(detail::OpenCase& open_case) : case_(&open_case) {}
 
   long param(const std::string& name) const;
   long param(const std::string& name, long least) const;  // a smaller value is refused
@@ -203,7 +203,7 @@ class Case {
   void flush_before_calls();
   void measure(detail::FunctionRef<long> work, detail::FunctionRef<long> empty_loop);
 
-  detail::Trial* trial_;
+  detail::OpenCase* case_;
 };
 
 }  // namespace paceline

@@ -54,7 +54,7 @@ inline void report_threads(int count) {
 
 namespace detail {
 
-// Whether the case really ran where its label says.
+// What the case has launched, by which the harness checks that it ran where its label says.
 inline bool launched_portable = false;
 inline bool launched_replacement = false;
 
