@@ -69,8 +69,11 @@ def usual_rejects(result: Any) -> bool:
         sys.exit(f"{result['benchmark']} did not run on {result['backend']}: {result['message']}")
     case = [f"benchmark={result['benchmark']}", "seed=1"]
     case += [word for word in words if word.startswith(("p.", "device=", "threads="))]
+    # As NumPy's allclose judges one call on zeroed memory.
+    case += ["once=1", "zeroed=1", "count_mismatches=1"]
+    case += ["float_relative=1e-4", "integer_relative=1e-4", "absolute=1e-4"]
     finished = subprocess.run(
-        ["env", *words[: words.index("open") + 1], *case, "once=1", "usual=1", "threshold=1e-4"],
+        ["env", *words[: words.index("open") + 1], *case],
         capture_output=True,
         text=True,
         check=False,
@@ -78,7 +81,8 @@ def usual_rejects(result: Any) -> bool:
     if finished.returncode != 0:
         return True
     events = [json.loads(line) for line in finished.stdout.splitlines()]
-    return any(event.get("mismatches", 0) > 0 for event in events)
+    metrics = [metric for event in events for metric in event.get("metrics", [])]
+    return any(metric["name"] == "mismatches" and metric["samples"][0] > 0 for metric in metrics)
 
 
 def print_table(backend: str, kinds: dict[str, list[Kernel]]) -> None:

@@ -20,10 +20,10 @@ std::string Request::text(const std::string& key) const {
   return found == fields.end() ? "" : found->second;
 }
 
-double Request::number(const std::string& key, double otherwise) const {
-  const std::string digits = text(key);
-  std::from_chars(digits.data(), digits.data() + digits.size(), otherwise);
-  return otherwise;
+std::optional<double> parse_number(const std::string& text) {
+  double number = 0;
+  const std::errc error = std::from_chars(text.data(), text.data() + text.size(), number).ec;
+  return error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
 std::string json_text(const std::string& text) {

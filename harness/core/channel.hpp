@@ -14,12 +14,12 @@ namespace paceline::detail {
 
 using Strings = std::vector<std::string>;
 
+std::optional<double> parse_number(const std::string& text);
+
 struct Request {
   explicit Request(const Strings& words);
 
   std::string text(const std::string& key) const;  // empty if absent
-  double number(const std::string& key, double otherwise = 0) const;
-  bool is_set(const std::string& key) const { return text(key) == "1"; }
 
   std::string verb;
   std::map<std::string, std::string> fields;

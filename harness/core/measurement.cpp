@@ -1,7 +1,10 @@
 #include "core/measurement.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <utility>
 
 #include "check/audit.hpp"
 #include "check/output_check.hpp"
@@ -19,15 +22,6 @@ constexpr char varying_letter = 'v';
 constexpr char fixed_letter = 'f';
 
 constexpr int several_threads = -1;
-
-std::uint64_t carried_digest(const Request& request) {
-  return std::strtoull(request.text("carry").c_str(), nullptr, 10);
-}
-
-// With a threshold, the elements beyond it are counted in place of a check.
-bool only_counts(const Request& request) {
-  return request.number("threshold") > 0;
-}
 
 void require_work_as_labelled() {
   if (!registry().replacements.empty() && !launched_replacement) {
@@ -61,27 +55,18 @@ std::string tolerances_json(Arrays& arrays) {
 
 }  // namespace
 
-bool wants_other_inputs(const Request& request) {
-  if (request.text("check") == "0") return state_of(request) == State::new_inputs;
-  return !request.is_set("once") || request.is_set("audit");
-}
-
-bool knows_right_outputs(const Request& request) {
-  return carried_digest(request) != 0;
-}
-
-Measurement::Measurement(Channel& channel, const Request& request, Arrays& arrays,
+Measurement::Measurement(Channel& channel, const Options& options, Arrays& arrays,
                          Reference* reference, const Timing& timing, FunctionRef<long> work)
     : channel_(&channel),
-      request_(&request),
+      options_(&options),
       arrays_(&arrays),
       reference_(reference),
       timing_(&timing),
       work_(work),
-      is_first_process_(request.text("check") != "0"),
-      verifier_(arrays, only_counts(request) ? nullptr : reference, channel, *this),
+
+      verifier_(arrays, options.counts_mismatches ? nullptr : reference, channel, *this),
       validation_(verifier_),
-      timed_(channel, request, verifier_, timing, work) {}
+      timed_(channel, options, verifier_, timing, work) {}
 
 void Measurement::operator()() const {
   if (timing_->host_timer) {
@@ -108,13 +93,9 @@ double Measurement::check_call_and_count_threads() {
   return seconds;
 }
 
-// With `usual`, as NumPy's allclose counts them after a call on zeroed memory, for
-// bench/checking.py.
-void Measurement::count_mismatches(Reference& reference, double threshold) {
-  const bool is_usual = request_->is_set("usual");
-  if (is_usual) {
-    for (Array* array :
-         arrays_->where([](const Array& each) { return !each.has_initial_values(); })) {
+void Measurement::count_mismatches(Reference& reference) {
+  if (options_->starts_from_zeros) {
+    for (Array* array : arrays_->where(std::not_fn(&Array::has_initial_values))) {
       array->memory().fill(0);
     }
     arrays_->poison_bands(Poison::zero);
@@ -125,44 +106,46 @@ void Measurement::count_mismatches(Reference& reference, double threshold) {
   }
   long total = 0;
   for (Array* array : arrays_->checked()) {
-    const Tolerance tolerance{is_floating(array->type()) || is_usual ? threshold : 0,
-                              is_usual ? threshold : array->tolerance().absolute};
+    const std::optional<double> relative =
+        is_floating(array->type()) ? options_->float_relative : options_->integer_relative;
+    const Tolerance tolerance{relative.value_or(array->tolerance().relative),
+                              options_->absolute.value_or(array->tolerance().absolute)};
     const auto mismatch =
         find_mismatch(array->downloaded(), reference.declared().expected_of(*array), tolerance);
     if (mismatch) total += mismatch->count;
   }
-  ready_.number("mismatches", static_cast<double>(total));
+  ready_metrics_.add({"mismatches", "", Better::lower, static_cast<double>(total)});
 }
 
 void Measurement::check() {
   Reference* const reference = verifier_.reference();
-  const bool is_thorough = wants_other_inputs(*request_);
-  if (request_->is_set("hold_formulas")) hold_integer_formulas(*arrays_);
-  if (is_thorough) validation_.fix_arrays_that_set_up_needs(request_->is_set("hold"));
+  const bool is_thorough = options_->wants_other_inputs();
+  if (options_->holds_formulas) hold_integer_formulas(*arrays_);
+  if (is_thorough) validation_.fix_arrays_that_set_up_needs(options_->holds_inputs);
   std::optional<double> seconds;
-  if (reference_ != nullptr && only_counts(*request_)) {
-    count_mismatches(*reference_, request_->number("threshold"));
-  } else if (request_->is_set("once") && known_threads() == 0) {
+  if (reference_ != nullptr && options_->counts_mismatches) {
+    count_mismatches(*reference_);
+  } else if (options_->once && known_threads() == 0) {
     seconds = check_call_and_count_threads();
   } else {
     verifier_.check_call(verifier_.declared(), Poison::invalid);
   }
   ready_.number("first_call", timing_->per_call(seconds.value_or(verifier_.call_seconds())));
   if (reference == nullptr) {
-    if (request_->is_set("audit") && !arrays_->checked().empty()) {
+    if (options_->audit && !arrays_->checked().empty()) {
       throw std::runtime_error("audit: no spoiling can be caught without a c.reference");
     }
-    if (request_->is_set("audit")) ready_.number("spoilings", 0);
+    if (options_->audit) ready_.number("spoilings", 0);
     return;
   }
 
   require_that_zeros_fail(*arrays_, *reference);
   ready_.flag("verified", true).encoded("tolerances", tolerances_json(*arrays_));
   if (!is_thorough) return;
-  const long spoiled_outputs = request_->is_set("audit") ? audit_outputs(verifier_) : 0;
+  const long spoiled_outputs = options_->audit ? audit_outputs(verifier_) : 0;
   require_that_a_no_op_fails(*arrays_, *reference);
   validation_.run();
-  if (request_->is_set("audit")) {
+  if (options_->audit) {
     ready_.number("spoilings", static_cast<double>(spoiled_outputs + audit_mutations(verifier_)));
   }
 
@@ -187,7 +170,7 @@ std::string Measurement::carry() {
 }
 
 void Measurement::take_over_fixed_arrays() {
-  const std::string text = request_->text("carry");
+  const std::string& text = options_->carry;
   const std::string letters = text.substr(text.find(':') + 1);
   for (Array& array : *arrays_) {
     if (array.index() >= letters.size() || letters[array.index()] != varying_letter) array.fix();
@@ -196,41 +179,45 @@ void Measurement::take_over_fixed_arrays() {
 
 void Measurement::take_over_check() {
   take_over_fixed_arrays();
-  if (knows_right_outputs(*request_)) {
-    verifier_.declared().right_digests.push_back(carried_digest(*request_));
+  if (options_->carried_digest() != 0) {
+    verifier_.declared().right_digests.push_back(options_->carried_digest());
   }
   verifier_.check_call(verifier_.declared(), Poison::invalid);
 }
 
-void Measurement::end_with(const JsonObject& ready) {
-  channel_->send("ready", ready);
-  channel_->receive();
+void Measurement::send_ready() {
+  ready_.number("checks", checks_version).encoded("metrics", ready_metrics_.json());
+  ready_.encoded("unknown_options", json_strings(options_->unknown()));
+  channel_->send("ready", ready_.flag("one_process", options_->wants_one_process()));
 }
 
 void Measurement::run(FunctionRef<long> empty_loop) {
-  ready_.number("checks", checks_version);
-  if (request_->is_set("first_sight")) {
+  if (options_->times_first_sight) {
     take_over_fixed_arrays();
-    end_with(ready_.number("gain", timed_.first_sight_gain()));
+    ready_.number("gain", timed_.first_sight_gain());
+    send_ready();
+    channel_->receive();  // `close`
     return;
   }
-  if (is_first_process_) {
+  if (options_->is_first_process) {
     check();
   } else {
     take_over_check();
   }
-  if (request_->is_set("once")) {
-    ready_.number("batch", static_cast<double>(timing_->calls));
-    end_with(ready_.text("clock", "host"));
+  if (options_->once) {
+    ready_.number("batch", static_cast<double>(timing_->calls)).text("clock", "host");
+    send_ready();
+    channel_->receive();  // `close`
     return;
   }
 
   verifier_.makes_every_call = false;
-  if (is_first_process_) timed_.time_transfers(ready_);
-  timed_.choose_method(request_->number("batch_seconds", 1e-3));
-  if (is_first_process_) ready_.text("carry", carry());
+  if (options_->is_first_process) timed_.time_transfers(ready_metrics_);
+  timed_.choose_method(options_->batch_seconds);
+  if (options_->is_first_process) ready_.text("carry", carry());
   timed_.report_method(ready_, empty_loop);
-  channel_->send("ready", ready_.number("unexplained_gain", timed_.unexplained_gain()));
+  ready_.number("unexplained_gain", timed_.unexplained_gain());
+  send_ready();
   serve(empty_loop);
 }
 
@@ -238,12 +225,16 @@ void Measurement::serve(FunctionRef<long> empty_loop) {
   timed_.start_sampling();
   if (channel_->is_by_hand()) {  // as much as a run with the default budget
     validation_.repeat_calls(3, timed_.sampler());
-    for (const Stopwatch stopwatch; stopwatch.seconds() < 1;) timed_.undisturbed_samples(0);
+    MetricList unreported;
+    for (const Stopwatch stopwatch; stopwatch.seconds() < 1;) {
+      timed_.undisturbed_samples(0, unreported);
+    }
   }
   for (auto next = channel_->receive(); next && next->verb != "close"; next = channel_->receive()) {
+    const double seconds = parse_number(next->text("seconds")).value_or(0);
     if (next->verb == "repeat") {
       timed_.finish();
-      validation_.repeat_calls(next->number("seconds"), timed_.sampler());
+      validation_.repeat_calls(seconds, timed_.sampler());
       channel_->send("repeated");
     } else if (next->verb == "renew") {
       timed_.renew_inputs();
@@ -251,14 +242,15 @@ void Measurement::serve(FunctionRef<long> empty_loop) {
       timed_.report_method(reply, empty_loop);
       channel_->send("method", reply);
     } else {
-      timed_.send_samples(next->number("seconds"));
+      timed_.send_samples(seconds);
     }
   }
   timed_.finish();
   // Threads are counted last, since counting puts them to sleep, and they are then slow for a
   // moment.
-  if (is_first_process_ && known_threads() == 0 && has_had_other_threads())
+  if (options_->is_first_process && known_threads() == 0 && has_had_other_threads()) {
     check_call_and_count_threads();
+  }
   validation_.check_other_inputs_again();
 }
 
@@ -274,7 +266,7 @@ void Measurement::report(JsonObject& ended) {
   if (verifier_.reference() == nullptr) return;
   Strings fixed;
   for (const Array& array : *arrays_) {
-    const bool has_varied = array.has_other_draws() && wants_other_inputs(*request_);
+    const bool has_varied = array.has_other_draws() && options_->wants_other_inputs();
     if (array.has_initial_values() && !has_varied) fixed.push_back(array.name());
   }
   const Strings& passed = validation_.passed();

@@ -9,18 +9,16 @@
 namespace paceline::detail {
 namespace {
 
-const std::string param_prefix = "p.";
-
 // compute-sanitizer sets the variable, also where a user starts it with a result's command.
-bool is_sanitized(const Request& request) {
-  return request.is_set("sanitize") || std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
+bool is_sanitized(const Options& options) {
+  return options.sanitize || std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
 }
 
 }  // namespace
 
 OpenCase::OpenCase(Channel& channel, Request request)
-    : channel_(&channel), request_(std::move(request)), arrays_(is_sanitized(request_)) {
-  timing.is_cold = request_.text("cache") == "cold";
+    : channel_(&channel), options_(std::move(request)), arrays_(is_sanitized(options_)) {
+  timing.is_cold = options_.is_cold;
 }
 
 bool OpenCase::run() {
@@ -51,8 +49,9 @@ bool OpenCase::end(const std::exception& error) {
 }
 
 void OpenCase::call_benchmark() {
-  const Instance& instance = find_instance(request_.text("benchmark"), request_.text("p.type"));
-  Device& opened = device({request_.text("device"), static_cast<int>(request_.number("threads"))});
+  const Instance& instance =
+      find_instance(options_.benchmark, has_param("type") ? param("type") : "");
+  Device& opened = device({options_.device, options_.threads});
   opened.recall_threads();
   channel_->send("device",
                  JsonObject().text("device", opened.facts().name).number("checks", checks_version));
@@ -64,22 +63,19 @@ void OpenCase::call_benchmark() {
 }
 
 bool OpenCase::has_param(const std::string& name) const {
-  return request_.fields.contains(param_prefix + name);
+  return options_.params.contains(name);
 }
 
 std::string OpenCase::param(const std::string& name) const {
-  if (has_param(name)) return request_.text(param_prefix + name);
+  if (has_param(name)) return options_.params.at(name);
   std::string known;
-  for (const auto& [key, value] : request_.fields) {
-    if (!key.starts_with(param_prefix)) continue;
-    known += (known.empty() ? "" : ", ") + key.substr(param_prefix.size());
-  }
+  for (const auto& [key, value] : options_.params) known += (known.empty() ? "" : ", ") + key;
   throw std::runtime_error("no parameter \"" + name + "\"; it has " +
                            (known.empty() ? "none" : known) + ". Add one with .param");
 }
 
 Random OpenCase::random(const std::string& name) const {
-  std::uint64_t seed = Random(std::strtoull(request_.text("seed").c_str(), nullptr, 10))();
+  std::uint64_t seed = Random(options_.seed)();
   for (const char letter : name) seed = Random(seed + static_cast<unsigned char>(letter))();
   return Random(seed);
 }
@@ -93,7 +89,7 @@ Array& OpenCase::add_array(const std::string& name, long count, const ElementTyp
 }
 
 void OpenCase::generate(Array& array, FunctionRef<void*, Random> fill, bool is_random) {
-  array.generate(fill, !arrays_.has_reference() && wants_other_inputs(request_), is_random);
+  array.generate(fill, !arrays_.has_reference() && options_.wants_other_inputs(), is_random);
 }
 
 void OpenCase::compute_reference(FunctionRef<> reference) {
@@ -101,8 +97,8 @@ void OpenCase::compute_reference(FunctionRef<> reference) {
     throw std::runtime_error("call c.reference once, before c.run");
   }
   arrays_.start_reference();
-  reference_.emplace(arrays_, *channel_, reference, request_.text("reference_file"),
-                     knows_right_outputs(request_));
+  reference_.emplace(arrays_, *channel_, reference, options_.reference_file,
+                     options_.carried_digest() != 0);
   arrays_.end_reference();
 }
 
@@ -111,7 +107,7 @@ void OpenCase::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   measured_ = true;
   arrays_.start_run();
   try {
-    Measurement measurement(*channel_, request_, arrays_, reference_ ? &*reference_ : nullptr,
+    Measurement measurement(*channel_, options_, arrays_, reference_ ? &*reference_ : nullptr,
                             timing, work);
     measurement.run(empty_loop);
     measurement.report(ended_);

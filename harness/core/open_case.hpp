@@ -3,6 +3,7 @@
 
 #include "check/reference.hpp"
 #include "core/measurement.hpp"
+#include "core/options.hpp"
 
 namespace paceline::detail {
 
@@ -34,7 +35,7 @@ class OpenCase {
   double shortest_possible_seconds() const;
 
   Channel* channel_;
-  Request request_;
+  Options options_;
   Arrays arrays_;
   std::optional<Reference> reference_;
   JsonObject ended_;

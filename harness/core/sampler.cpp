@@ -101,27 +101,29 @@ void Sampler::flush_caches() {
   device().finish();
 }
 
-DeviceTime Sampler::time_until_trusted(const Method& method, FunctionRef<> prepare) {
+DeviceTime Sampler::time_until_trusted(const Method& method, FunctionRef<> prepare,
+                                       FunctionRef<> after) {
   DeviceTime time;
   for (int attempt = 0; attempt < 10 && time.trust != DeviceTime::Trust::good; ++attempt) {
     prepare();
     time = method.device_clock ? time_on_device(method.batch)
                                : DeviceTime{DeviceTime::Trust::good, time_on_host(method.batch)};
+    after();
   }
   return time;
 }
 
 // The two clocks also disagree where only the host's has counted a wait for the GPU. A probe may
 // miss work that comes and goes, so only a lasting difference is blamed on the device's clock.
-double Sampler::sample(const Method& method, FunctionRef<> prepare) {
-  DeviceTime time = time_until_trusted(method, prepare);
+double Sampler::sample(const Method& method, FunctionRef<> prepare, FunctionRef<> after) {
+  DeviceTime time = time_until_trusted(method, prepare, after);
   const Stopwatch doubting;
   const auto may_pass = [&] {
     return time.trust == DeviceTime::Trust::doubtful && !gpu_->was_shared() &&
            doubting.seconds() < longest_doubt_seconds;
   };
   while (time.trust != DeviceTime::Trust::good && (gpu_->must_retake(time.seconds) || may_pass())) {
-    time = time_until_trusted(method, prepare);
+    time = time_until_trusted(method, prepare, after);
   }
   if (time.trust == DeviceTime::Trust::never ||
       (time.trust == DeviceTime::Trust::doubtful && !gpu_->was_shared())) {

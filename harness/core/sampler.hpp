@@ -6,21 +6,9 @@
 #include "arrays/arrays.hpp"
 #include "core/channel.hpp"
 #include "core/gpu_monitor.hpp"
+#include "core/method.hpp"
 
 namespace paceline::detail {
-
-// What a timed call starts from.
-enum class State {
-  batch,       // what the call before has left
-  fresh,       // the declared inputs, and poisoned outputs
-  new_inputs,  // the same, but with inputs that no call has seen
-};
-
-struct Method {
-  long batch = 1;
-  bool device_clock = false;
-  State state = State::batch;
-};
 
 class Sampler {
  public:
@@ -29,8 +17,12 @@ class Sampler {
 
   Method calibrate(double batch_seconds);
 
-  // Seconds per call. `prepare` comes before each attempt, outside the clock.
-  double sample(const Method& method, FunctionRef<> prepare);
+  // Seconds per call. `prepare` comes before each attempt and `after` follows it, outside the
+  // clock.
+  double sample(const Method& method, FunctionRef<> prepare, FunctionRef<> after);
+  double sample(const Method& method, FunctionRef<> prepare) {
+    return sample(method, prepare, [] {});
+  }
 
   void flush_caches();
 
@@ -42,7 +34,7 @@ class Sampler {
  private:
   double time_on_host(long batch);
   DeviceTime time_on_device(long batch);
-  DeviceTime time_until_trusted(const Method& method, FunctionRef<> prepare);
+  DeviceTime time_until_trusted(const Method& method, FunctionRef<> prepare, FunctionRef<> after);
   long grow_batch(double batch_seconds);
   long without_drift(long batch);
   bool device_clock_sees_all(long batch);

@@ -1,56 +1,28 @@
 #include "core/timed_calls.hpp"
 
-#include <algorithm>
-#include <array>
+#include "core/clock.hpp"
 
 namespace paceline::detail {
-namespace {
 
-constexpr std::array state_names{"batch", "fresh", "new-inputs"};
-
-// Up to three samples: one will do for a transfer that takes long.
-std::string time_transfer(GpuMonitor& gpu, FunctionRef<> transfer) {
-  std::vector<double> samples;
-  while (samples.empty() || (samples.size() < 3 && samples.back() < 0.02)) {
-    const double seconds = host_seconds(transfer);
-    if (!gpu.must_retake(seconds)) samples.push_back(seconds);
-  }
-  return json_numbers(samples);
-}
-
-}  // namespace
-
-State state_of(const Request& request) {
-  const auto* found = std::ranges::find(state_names, request.text("state"));
-  return found == state_names.end() ? State::batch
-                                    : static_cast<State>(found - state_names.begin());
-}
-
-TimedCalls::TimedCalls(Channel& channel, const Request& request, Verifier& verifier,
+TimedCalls::TimedCalls(Channel& channel, const Options& options, Verifier& verifier,
                        const Timing& timing, FunctionRef<long> work)
     : channel_(&channel),
       verifier_(&verifier),
       arrays_(&verifier.arrays()),
       timing_(&timing),
       work_(work),
-      is_first_process_(request.text("check") != "0"),
-      gpu_(channel, request.is_set("shared_gpu")),
+      is_first_process_(options.is_first_process),
+      gpu_(channel, options.shares_gpu),
       sampler_(*arrays_, channel, gpu_, work),
-      round_trips_(*arrays_, work, timing.calls),
-      unseen_(verifier, request.is_set("hold_formulas")),
-      method_{static_cast<long>(request.number("batch")), request.text("clock") == "device",
-              state_of(request)},
+      meters_(options, timing.includes_transfers ? &round_trip_ : nullptr),
+      unseen_(verifier, options.holds_formulas),
+      method_(options.method),
       take_([this](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); }) {}
 
-void TimedCalls::time_transfers(JsonObject& ready) {
+void TimedCalls::time_transfers(MetricList& metrics) {
   gpu_.wait_until_idle();
   if (device().facts().is_host || timing_->host_timer || timing_->includes_transfers) return;
-  if (!arrays_->checked().empty()) {
-    ready.encoded("download", time_transfer(gpu_, [&] { arrays_->download(); }));
-  }
-  if (!arrays_->where(&Array::has_initial_values).empty()) {
-    ready.encoded("upload", time_transfer(gpu_, [&] { arrays_->upload(); }));
-  }
+  time_transfers_apart(*arrays_, gpu_, metrics);
 }
 
 StateChoice& TimedCalls::start_choice() {
@@ -90,42 +62,50 @@ void TimedCalls::report_method(JsonObject& reply, FunctionRef<long> empty_loop) 
 }
 
 void TimedCalls::take_sample(FunctionRef<> prepare, double& seconds) {
-  if (timing_->host_timer || timing_->includes_transfers) {
+  const bool uses_sampler = !timing_->host_timer && !timing_->includes_transfers;
+  const auto before = [&] {
     prepare();
-    seconds =
-        timing_->host_timer ? timing_->host_timer->time(work_, method_.batch) : round_trips_.make();
+    if (uses_sampler && timing_->is_cold) sampler_.flush_caches();
+    if (uses_sampler) channel_->keep_alive();  // or the sampler would, while the meters run
+    meters_.start();
+  };
+  if (uses_sampler) {
+    seconds = sampler_.sample(method_, before, [&] { meters_.stop(); });
     return;
   }
-  seconds = sampler_.sample(method_, [&] {
-    prepare();
-    if (timing_->is_cold) sampler_.flush_caches();
-  });
+  before();
+  if (timing_->host_timer) {
+    seconds = timing_->host_timer->time(work_, method_.batch);
+  } else {
+    round_trip_ = time_round_trip(*arrays_, work_);
+    seconds = round_trip_.downloaded;
+  }
+  meters_.stop();
 }
 
-std::vector<double> TimedCalls::undisturbed_samples(double seconds) {
+std::vector<double> TimedCalls::undisturbed_samples(double seconds, MetricList& metrics) {
+  const long calls = timing_->calls * (timing_->includes_transfers ? 1 : method_.batch);
   const Stopwatch stopwatch;
   std::vector<double> samples;
   while (samples.empty() || (stopwatch.seconds() < seconds && samples.size() < 200)) {
     const double sample = checked_->sample();
-    if (!gpu_.must_retake_sample(sample * static_cast<double>(method_.batch))) {
-      samples.push_back(sample);
-    } else if (timing_->includes_transfers) {
-      round_trips_.discard_last();
-    }
+    if (gpu_.must_retake_sample(sample * static_cast<double>(method_.batch))) continue;
+    samples.push_back(sample);
+    meters_.read(static_cast<double>(calls), metrics);
   }
   return samples;
 }
 
 void TimedCalls::send_samples(double seconds) {
-  std::vector<double> samples = undisturbed_samples(seconds);
+  MetricList metrics;
+  std::vector<double> samples = undisturbed_samples(seconds, metrics);
   if (choice_ && choice_->looks_memoized(samples)) {
     checked_->finish();
     choice_->choose_again();
   }
   for (double& sample : samples) sample = timing_->per_call(sample);
   JsonObject reply;
-  reply.encoded("samples", json_numbers(samples));
-  if (timing_->includes_transfers) round_trips_.report_parts(reply);
+  reply.encoded("samples", json_numbers(samples)).encoded("metrics", metrics.json());
   reply.flag("has_cache", choice_ && choice_->chosen().state != method_.state);
   reply.flag("shared_gpu", gpu_.was_shared());
   channel_->send("samples", reply.flag("throttled", device().is_throttled()));

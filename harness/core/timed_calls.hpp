@@ -2,31 +2,34 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
 
 #include "check/checked_sampler.hpp"
 #include "check/state_choice.hpp"
+#include "core/options.hpp"
 #include "core/timing.hpp"
-#include "meters/round_trips.hpp"
+#include "meters/meters.hpp"
+#include "meters/metric_list.hpp"
+#include "meters/transfers.hpp"
 
 namespace paceline::detail {
 
-// Of an `open` request.
-State state_of(const Request& request);
-
 class TimedCalls {
  public:
-  TimedCalls(Channel& channel, const Request& request, Verifier& verifier, const Timing& timing,
+  TimedCalls(Channel& channel, const Options& options, Verifier& verifier, const Timing& timing,
              FunctionRef<long> work);
   TimedCalls(const TimedCalls&) = delete;
   TimedCalls& operator=(const TimedCalls&) = delete;
 
   // Call these in order. A later process is told its method, and times no transfers.
-  void time_transfers(JsonObject& ready);
+  void time_transfers(MetricList& metrics);
   void choose_method(double batch_seconds);
   void start_sampling();
 
   // These take samples for about this long, and at least one.
-  std::vector<double> undisturbed_samples(double seconds);
+  std::vector<double> undisturbed_samples(double seconds, MetricList& metrics);
   void send_samples(double seconds);
 
   // Checks all that has not been checked yet.
@@ -57,7 +60,8 @@ class TimedCalls {
   bool is_first_process_;
   GpuMonitor gpu_;
   Sampler sampler_;
-  RoundTrips round_trips_;
+  RoundTrip round_trip_;  // the last one
+  Meters meters_;
   UnseenInputs unseen_;
   Method method_;
   std::function<void(FunctionRef<>, double&)> take_;

@@ -1,6 +1,8 @@
 // What a case has asked for about the timing of its calls.
 #pragma once
 
+#include <optional>
+
 #include "core/host_timer.hpp"
 
 namespace paceline::detail {

@@ -40,18 +40,18 @@ struct Method {
   bool can_step = false;         // one process can serve several cases with this method
   bool is_one_thread = false;    // as seen in a call that was free to use all cores
   CallState state = CallState::batch;
-  std::string carry;            // what the harness's check has to tell the same side's rounds
-  bool holds_inputs = false;    // the program broke on inputs that were only a guess
-  bool holds_formulas = false;  // or on those for arrays with a generator of `i` alone
+  bool wants_one_process = false;  // the harness's options are about the check, as --audit is
+  std::string carry;               // what the harness's check has to tell the same side's rounds
+  bool holds_inputs = false;       // the program broke on inputs that were only a guess
+  bool holds_formulas = false;     // or on those for arrays with a generator of `i` alone
 };
 
 struct OpenOptions {
   bool check = true;   // false in rounds: an earlier process has checked the case
   bool brief = false;  // short batches, for rounds
   bool once = false;
-  bool audit = false;
   bool sanitize = false;
-  double threshold = 0;  // as in a plan
+  Settings harness_options;  // as in a plan
   Method method;
   std::uint64_t seed = default_seed;
   Strings to_come;  // in rounds: the own names of this case and of those that share its process

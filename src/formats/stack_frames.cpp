@@ -46,6 +46,9 @@ bool is_users_source(const std::filesystem::path& file) {
                              "/usr/local/cuda"};
   constexpr std::array parts{"/harness/include/paceline/",
                              "/harness/core/",
+                             "/harness/arrays/",
+                             "/harness/check/",
+                             "/harness/meters/",
                              "/harness/backends/",
                              "/include/c++/",
                              "/lib/clang/",

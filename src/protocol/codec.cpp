@@ -56,8 +56,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, driver, command, launched, device, r
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, program, id, own_name, declares_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pair, base, next, margin, played)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shift, log_ratio, commits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once, audit,
-                                   threshold, log_folder, waits_for_lock, metric, case_count,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, programs, tasks, pairs, seed, budget, timeout, once,
+                                   harness_options, log_folder, waits_for_lock, metric, case_count,
                                    order_seed, shift, sanitize, reference_folder, announces_overrun,
                                    repetition, open_results, listing_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, kind, program, timeout)

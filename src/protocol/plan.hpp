@@ -9,6 +9,7 @@
 #include "model/command.hpp"
 #include "model/metric_pattern.hpp"
 #include "model/played_round.hpp"
+#include "model/run.hpp"
 #include "stats/repetition.hpp"
 
 namespace paceline {
@@ -89,9 +90,7 @@ struct Plan {
   Repetition repetition;              // for commands, in place of the budget
   double timeout = default_timeout_seconds;
   bool once = false;
-  bool audit = false;
-  // Above 0: count the elements beyond this relative error, in place of a check.
-  double threshold = 0;
+  Settings harness_options;  // further fields of `open`, which harness/core/options.hpp reads
   std::string log_folder;
 
   std::string metric;            // that pairs are judged by, as given to --metric

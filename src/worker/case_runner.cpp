@@ -62,7 +62,8 @@ void take_samples(Result& result, Slice slice, const CaseFacts& facts) {
 
 }  // namespace
 
-Measured CaseRunner::run(const Task& task, const OpenOptions& options, const Sampling& sampling) {
+Measured CaseRunner::run(const Task& task, OpenOptions options, const Sampling& sampling) {
+  options.harness_options = plan_->harness_options;
   const Program& program = plan_->programs.at(task.program);
   Measured measured{{.id = task.id}};
   Result& result = measured.result;

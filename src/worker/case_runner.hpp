@@ -20,7 +20,7 @@ class CaseRunner {
 
   CaseRunner(const Plan& plan, const World& world) : plan_(&plan), world_(&world) {}
 
-  Measured run(const Task& task, const OpenOptions& options, const Sampling& sampling);
+  Measured run(const Task& task, OpenOptions options, const Sampling& sampling);
 
  private:
   const Plan* plan_;

@@ -87,6 +87,7 @@ void PairedRound::open(Player& player, std::span<PairedCase* const> to_come) {
   const PairedCase& paired = *to_come.front();
   OpenOptions options{
       .check = false, .brief = true, .method = paired.method(player.is_base), .seed = plan_->seed};
+  options.harness_options = plan_->harness_options;
   for (const PairedCase* each : to_come.first(options.method.can_step ? to_come.size() : 0)) {
     options.to_come.push_back(task_of(*each, player.is_base).own_name);
   }

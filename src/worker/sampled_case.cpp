@@ -50,7 +50,7 @@ bool SampledCase::follows_repetition() const {
 
 // These are about the check, which only a first process makes.
 bool SampledCase::has_one_visit() const {
-  return plan_->once || plan_->audit || plan_->threshold > 0;
+  return plan_->once || method_.wants_one_process;
 }
 
 Slice SampledCase::sample(Session& session) {
@@ -87,29 +87,26 @@ Slice SampledCase::sample(Session& session) {
 // Preparing may take the place of half of the share, and no more. A visit lasts about as long as
 // it takes to open the case, so that most of the time does not go to starting processes.
 Slice SampledCase::check_and_sample(Session& session, double start) {
-  const double options = world_->now() - start;
+  const double opening = world_->now() - start;
+  method_ = session.facts().method;
   session.check_more_calls(share_);
   const double checked = world_->now();
-  preparing_ = checked - start - (has_budget() ? 0 : options);
+  preparing_ = checked - start - (has_budget() ? 0 : opening);
   const double rest = std::max(share_ - preparing_, share_ / 2);
-  visit_length_ = std::min(std::max(solo_slice_seconds, options), rest / wanted_visits);
-  if (has_one_visit() || (has_budget() && options + 2 * visit_length_ > rest)) visit_length_ = rest;
+  visit_length_ = std::min(std::max(solo_slice_seconds, opening), rest / wanted_visits);
+  if (has_one_visit() || (has_budget() && opening + 2 * visit_length_ > rest)) visit_length_ = rest;
   if (has_one_visit() && !has_budget()) least_samples_ = fewest_processes;
   if (follows_repetition()) visit_length_ = 0;
 
   Slice slice = sample(session);
   sampling_ = world_->now() - checked;
-  next_visit_cost_ = options + sampling_;
+  next_visit_cost_ = opening + sampling_;
   return slice;
 }
 
 void SampledCase::visit_first(CaseRunner& runner) {
   const double start = world_->now();
-  const OpenOptions options{.once = plan_->once,
-                            .audit = plan_->audit,
-                            .sanitize = plan_->sanitize,
-                            .threshold = plan_->threshold,
-                            .seed = plan_->seed};
+  const OpenOptions options{.once = plan_->once, .sanitize = plan_->sanitize, .seed = plan_->seed};
   Measured measured = runner.run(*task_, options, [&](Session& session, Result& result) {
     return plan_->once ? sample_once(session, plan_->sanitize, result)
                        : check_and_sample(session, start);

@@ -11,19 +11,10 @@ namespace paceline::detail {
 namespace {
 
 TEST(Channel, ARequestIsAVerbAndFieldsThatSplitAtTheFirstEqualsSign) {
-  const Request request({"open", "p.file=a=b", "once=1", "check=0", "seconds=2.5e-3"});
+  const Request request({"open", "p.file=a=b"});
   EXPECT_EQ(request.verb, "open");
   EXPECT_EQ(request.text("p.file"), "a=b");
-  EXPECT_TRUE(request.is_set("once"));
-  EXPECT_FALSE(request.is_set("check"));
-  EXPECT_EQ(request.number("seconds"), 2.5e-3);
-}
-
-TEST(Channel, AFieldThatIsAbsentOrNoNumberHasItsDefault) {
-  const Request request({"open", "batch=many"});
   EXPECT_EQ(request.text("clock"), "");
-  EXPECT_EQ(request.number("seconds", 7), 7);
-  EXPECT_EQ(request.number("batch", 7), 7);
   EXPECT_EQ(Request(Strings()).verb, "");
 }
 

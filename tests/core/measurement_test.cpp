@@ -57,6 +57,14 @@ class MeasurementTest : public HarnessTest {
 
   std::string message_of(const Strings& fields) { return run(fields).value("message", ""); }
 
+  std::vector<double> samples_of(const std::string& metric, const std::string& event) {
+    const auto reply = worker->reply(event);
+    for (const auto& each : reply["metrics"]) {
+      if (each["name"] == metric) return each["samples"];
+    }
+    return {};
+  }
+
   std::function<void(float*)> after_call = [](float* /*y*/) {};
   bool times_transfers = false;
   int references = 0;
@@ -115,24 +123,29 @@ TEST_F(MeasurementTest, MismatchesCanBeCountedInPlaceOfACheck) {
     y[0] *= 1.001F;
     y[1] *= 1.1F;
   };
-  EXPECT_EQ(run({"threshold=0.01"})["status"], "ok");
-  EXPECT_EQ(worker->reply("ready")["mismatches"], 1);
+  EXPECT_EQ(run({"count_mismatches=1", "float_relative=0.01"})["status"], "ok");
+  EXPECT_THAT(samples_of("mismatches", "ready"), testing::ElementsAre(1));
+  EXPECT_EQ(worker->reply("ready")["one_process"], true);
+  run({"count_mismatches=1"});
+  EXPECT_THAT(samples_of("mismatches", "ready"), testing::ElementsAre(2));
+  run({"count_mismatches=1", "absolute=1", "zeroed=1"});
+  EXPECT_THAT(samples_of("mismatches", "ready"), testing::ElementsAre(0));
 }
 
 TEST_F(MeasurementTest, AGpuCaseReportsItsTransfersWhenItIsReady) {
   fake.pose_as_gpu(true);
   run({});
-  EXPECT_EQ(worker->reply("ready")["upload"].size(), 3U);
-  EXPECT_EQ(worker->reply("ready")["download"].size(), 3U);
+  EXPECT_EQ(samples_of("upload", "ready").size(), 3U);
+  EXPECT_EQ(samples_of("download", "ready").size(), 3U);
 }
 
 TEST_F(MeasurementTest, ARoundTripIsTheSumOfItsParts) {
   times_transfers = true;
   run({}, {{"sample", "seconds=0"}});
-  const auto reply = worker->reply("samples");
-  const auto part = [&](const char* name) { return reply[name].at(0).get<double>(); };
+  const double total = worker->reply("samples")["samples"].at(0);
+  const auto part = [&](const char* name) { return samples_of(name, "samples").at(0); };
   EXPECT_NEAR(part("kernel"), 100e-6, 1e-7);
-  EXPECT_NEAR(part("upload") + part("kernel") + part("download"), part("samples"), 1e-12);
+  EXPECT_NEAR(part("upload") + part("kernel") + part("download"), total, 1e-12);
 }
 
 TEST_F(MeasurementTest, ParametersAreReadAsTheKindThatIsAskedFor) {

@@ -49,8 +49,9 @@ TEST_F(SamplerTest, ABatchEndsBeforeValuesDecayToDenormals) {
   EXPECT_THAT(sampler.calibrate(1e-3).batch, testing::AllOf(testing::Ge(16), testing::Lt(32)));
 }
 
-TEST_F(SamplerTest, ASampleIsPerCallAndLeavesOutItsPreparation) {
-  EXPECT_NEAR(sampler.sample({.batch = 50}, [] { pass_time(1); }), 10e-6, 1e-9);
+TEST_F(SamplerTest, ASampleIsPerCallAndLeavesOutWhatComesBeforeAndAfter) {
+  const auto slow = [] { pass_time(1); };
+  EXPECT_NEAR(sampler.sample({.batch = 50}, slow, slow), 10e-6, 1e-9);
 }
 
 TEST_F(SamplerTest, TheDevicesClockIsUsedWhereItSeesTheWork) {

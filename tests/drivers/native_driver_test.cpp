@@ -105,6 +105,45 @@ TEST_F(NativeDriver, AnOldHarnessGetsNoNewVerbAndIsFlagged) {
   EXPECT_FALSE(result().has_doubtful_time());
 }
 
+TEST_F(NativeDriver, TakesAnyMetricsThatAReplyDescribes) {
+  start(
+      R"sh(metric() { echo '"metrics":[{"name":"'$1'","unit":"J","better":"higher","samples":[3]}]'; }
+opening() { ready "$(metric idle)"; }
+on_sample() { say samples '"samples":[1],'"$(metric saved)"; })sh");
+  session->open(task, {});
+  EXPECT_EQ(result().metrics.at(0).name, "idle");
+  const Metric saved = session->sample(0).metrics.at(1);
+  EXPECT_EQ(saved.name, "saved");
+  EXPECT_EQ(saved.unit, "J");
+  EXPECT_EQ(saved.better, Better::higher);
+  EXPECT_THAT(saved.samples, ElementsAre(3));
+}
+
+TEST_F(NativeDriver, AnEarlierHarnessStillGivesItsTransfers) {
+  start(R"sh(opening() { ready '"upload":[2]'; }
+on_sample() { say samples '"samples":[5],"kernel":[3]'; })sh");
+  session->open(task, {});
+  EXPECT_EQ(result().metrics.at(0).name, "upload");
+  EXPECT_EQ(session->sample(0).metrics.at(1).name, "kernel");
+}
+
+TEST_F(NativeDriver, HarnessOptionsAreHandedOnAndMustBeKnown) {
+  const OpenOptions options{.harness_options = {{"colour", "red"}}};
+  EXPECT_EQ(outcome_of(R"(opening() { ready '"unknown_options":[]'; })", options), "ok");
+  EXPECT_THAT(requests().at(0), HasSubstr(" colour=red "));
+  EXPECT_THAT(result().command, EndsWith(" colour=red once=1"));
+  const std::string refusal = "failed: colour: its harness is too old for that; build it again";
+  EXPECT_EQ(outcome_of(R"(opening() { ready '"unknown_options":["colour"]'; })", options), refusal);
+  EXPECT_EQ(outcome_of("", options), refusal);
+}
+
+TEST_F(NativeDriver, AnEarlierHarnessShowsAnAuditByItsCount) {
+  const OpenOptions options{.harness_options = {{"audit", "1"}}};
+  EXPECT_THAT(outcome_of("", options), HasSubstr("audit: its harness is too old"));
+  EXPECT_EQ(outcome_of(R"(opening() { ready '"spoilings":9'; })", options), "ok");
+  EXPECT_TRUE(session->facts().method.wants_one_process);
+}
+
 TEST_F(NativeDriver, OnceMakesNoFurtherCall) {
   EXPECT_EQ(outcome_of("", {.once = true}), "ok");
   EXPECT_THAT(requests(), ElementsAre(HasSubstr("once=1"), HasSubstr("close")));

@@ -27,12 +27,11 @@ Plan full_plan() {
       "/compute-sanitizer"};
   const Task task{1, test::full_run().results[0].id, "triad", true};
   const Pair pair{{}, task, 0.01, test::full_comparison().cases[0].played};
-  return {{{}, program}, {task},    {pair}, {{"open", {.is_open = true}}},
-          ~0ULL,         0.1,       0.03,   false,
-          {3, 5, 0.02},  7,         true,   true,
-          0.005,         "/logs",   "rate", 40,
-          ~1ULL,         {0.25, 9}, false,  true,
-          "/cache"};
+  return {{{}, program}, {task}, {pair}, {{"open", {.is_open = true}}},
+          ~0ULL,         0.1,    0.03,   false,
+          {3, 5, 0.02},  7,      true,   {{"audit", "1"}},
+          "/logs",       "rate", 40,     ~1ULL,
+          {0.25, 9},     false,  true,   "/cache"};
 }
 
 TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
@@ -44,11 +43,11 @@ TEST(WorkerProtocol, APlanArrivesWholeOnOneLine) {
     const Pair& pair = plan.pairs.at(0);
     return std::tie(plan.tasks.at(0).program, plan.tasks.at(0).own_name, pair.base.program,
                     pair.next.program, pair.margin, plan.seed, plan.budget, plan.listing_seconds,
-                    plan.open_results.at("open").is_open, plan.timeout, plan.once, plan.audit,
-                    plan.threshold, plan.log_folder, plan.metric, plan.case_count, plan.order_seed,
-                    plan.shift.log_ratio, plan.shift.commits, plan.sanitize, plan.reference_folder,
-                    plan.tasks.at(0).declares_cache, plan.announces_overrun, plan.repetition,
-                    pair.played.at(0).next_mean);
+                    plan.open_results.at("open").is_open, plan.timeout, plan.once,
+                    plan.harness_options, plan.log_folder, plan.metric, plan.case_count,
+                    plan.order_seed, plan.shift.log_ratio, plan.shift.commits, plan.sanitize,
+                    plan.reference_folder, plan.tasks.at(0).declares_cache, plan.announces_overrun,
+                    plan.repetition, pair.played.at(0).next_mean);
   };
   EXPECT_TRUE(got.programs == sent.programs);
   EXPECT_TRUE(got.tasks.at(0).id == sent.tasks.at(0).id);

@@ -25,11 +25,18 @@ Request unibench_request(const UnibenchEntry& entry, Request request) {
   return request;
 }
 
+// UniBench counts the elements that differ by more than a percentage, and fails no program.
+Settings mismatch_rule(const UnibenchEntry& entry) {
+  return {{"count_mismatches", "1"},
+          {"float_relative", fmt::format("{}", entry.threshold_percent / 100)},
+          {"integer_relative", "0"}};
+}
+
 std::vector<Result> results_of_entry(Errand::Kind kind, const UnibenchEntry& entry,
                                      const Request& request, Context& context) {
   const Errand errand{.kind = kind,
                       .request = unibench_request(entry, request),
-                      .threshold = entry.threshold_percent / 100,
+                      .harness_options = mismatch_rule(entry),
                       .place = entry.suite + "/" + entry.name};
   std::vector<Result> results;
   const auto collect = [&](const Event& event) {

@@ -40,7 +40,7 @@ PreparedJob prepare_run(const Errand& errand, Context& context) {
   Plan plan = empty_plan(errand.request, context);
   plan.programs = std::move(workload.programs);
   plan.tasks = std::move(workload.tasks);
-  plan.threshold = errand.threshold;
+  plan.harness_options.insert(errand.harness_options.begin(), errand.harness_options.end());
   if (errand.kind == Errand::Kind::probe) drop_portable_twins(plan.tasks);
   const std::unordered_set<std::string> finished(errand.finished.begin(), errand.finished.end());
   std::erase_if(plan.tasks, [&](const Task& task) {

@@ -17,8 +17,8 @@ struct Errand {
   std::set<Verdict> fail_on;  // like the next, kept for --resume
   Strings compares;
   BisectRequest bisect;
-  double threshold = 0;  // as in a Plan
-  std::string place;     // SUITE/NAME on a device, if not the benchmark's own
+  Settings harness_options;  // as in a Plan
+  std::string place;         // SUITE/NAME on a device, if not the benchmark's own
 
   Strings finished;    // the names of cases to leave out
   std::string ticket;  // names the folder of a job array

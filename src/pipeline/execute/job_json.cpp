@@ -25,8 +25,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BisectRequest, good, bad, repository, build_c
 namespace {
 struct StoredErrand : Errand {};
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredErrand, kind, request, sides, judging, bisect,
-                                                threshold, place, finished, ticket, machines, jobs,
-                                                played, open_results, fail_on, compares)
+                                                harness_options, place, finished, ticket, machines,
+                                                jobs, played, open_results, fail_on, compares)
 }  // namespace
 // NOLINTEND
 

@@ -270,7 +270,7 @@ Plan empty_plan(const Request& request, Context& context) {
           .listing_seconds = context.listing().take_spent(),
           .timeout = request.timeout,
           .once = request.once,
-          .audit = request.audit,
+          .harness_options = request.audit ? Settings{{"audit", "1"}} : Settings(),
           .log_folder = context.workdir().area(Area::logs),
           .waits_for_lock = !request.no_wait,
           .sanitize = request.sanitize,

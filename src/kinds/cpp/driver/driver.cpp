@@ -55,7 +55,7 @@ class NativeSession : public Session {
     facts_.method.is_one_thread = use.is_one_thread() && !program_.slow_start;
     Slice slice{.metrics = {Metric{}}, .queued_seconds = use.queued_seconds};
     required_field(reply, "samples", slice.metrics[0].samples);
-    add_part_times(reply, slice.metrics);
+    add_metrics(reply, slice.metrics);
     optional_field(reply, "throttled", slice.throttled);
     optional_field(reply, "shared_gpu", slice.shared_gpu);
     return slice;
@@ -82,7 +82,6 @@ class NativeSession : public Session {
     is_for_rounds_ = options.brief;
     Strings words = case_request(program_, task, options);
     by_hand_ = program_.command.with(words);
-    if (options.audit) by_hand_.argv.emplace_back("audit=1");
     facts_.result.command = by_hand_.with({"once=1"}).line();
     std::ranges::copy(method_request(program_, task, options), std::back_inserter(words));
 

@@ -5,6 +5,7 @@
 
 #include "backends/backend.hpp"
 #include "formats/json_fields.hpp"
+#include "formats/result_json.hpp"
 
 namespace paceline {
 namespace {
@@ -34,6 +35,17 @@ bool is_cuda_memory_fault(const std::string& message) {
       errors, [&](const char* error) { return message.find(error) != std::string::npos; });
 }
 
+// A harness that does not list what it ignored knows one option at most: an audit, which it counts.
+void require_known_options(const Json& ready, const Settings& options) {
+  for (const auto& [name, value] : options) {
+    const bool is_known = ready.contains("unknown_options")
+                              ? std::ranges::count(ready["unknown_options"], Json(name)) == 0
+                              : name == "audit" && ready.contains("spoilings");
+    if (is_known) continue;
+    throw CaseEnded(Status::failed, name + ": its harness is too old for that; build it again");
+  }
+}
+
 void read_check(const Json& reply, const OpenOptions& options, Result& result) {
   optional_field(reply, "verified", result.verified);
   for (const Json& each : reply.value("tolerances", Json::array())) {
@@ -43,8 +55,7 @@ void read_check(const Json& reply, const OpenOptions& options, Result& result) {
     required_field(each, "absolute", tolerance.absolute);
   }
   optional_field(reply, "spoilings", result.spoilings);
-  if (options.audit && !result.spoilings)
-    throw CaseEnded(Status::failed, "audit: its harness is too old for that; build it again");
+  if (options.check) require_known_options(reply, options.harness_options);
 
   if (!result.verified) return;
   if (!checks_later_calls(reply)) result.flags.emplace_back(old_harness_flag);
@@ -67,6 +78,9 @@ Strings case_request(const Program& program, const Task& task, const OpenOptions
   if (options.method.holds_inputs) words.emplace_back("hold=1");
   if (options.method.holds_formulas) words.emplace_back("hold_formulas=1");
   if (options.sanitize) words.emplace_back("sanitize=1");
+  for (const auto& [name, value] : options.harness_options) {
+    words.push_back(fmt::format("{}={}", name, value));
+  }
   return words;
 }
 
@@ -76,8 +90,6 @@ Strings method_request(const Program& program, const Task& task, const OpenOptio
   const Method& method = options.method;
   Strings words{fmt::format("check={:d}", options.check),
                 fmt::format("once={:d}", options.once),
-                fmt::format("audit={:d}", options.audit),
-                fmt::format("threshold={}", options.threshold),
                 fmt::format("batch={}", method.batch),
                 fmt::format("batch_seconds={}", batch_seconds),
                 "clock=" + method.clock,
@@ -91,7 +103,7 @@ Strings method_request(const Program& program, const Task& task, const OpenOptio
 
 Strings first_sight_request(const Program& program, const Task& task, OpenOptions options,
                             const Method& method) {
-  options.check = options.audit = false;
+  options.check = false;
   options.method = method;
   options.method.state = CallState::new_inputs;
   Strings words = case_request(program, task, options);
@@ -131,13 +143,10 @@ void read_method(const Json& reply, CaseFacts& facts) {
 void read_ready(const Json& reply, const OpenOptions& options, CaseFacts& facts) {
   Result& result = facts.result;
   read_check(reply, options, result);
-  add_part_times(reply, result.metrics);
-  if (reply.contains("mismatches")) {
-    result.metrics.push_back(
-        {.name = "mismatches", .unit = "", .samples = {reply["mismatches"].get<double>()}});
-  }
+  add_metrics(reply, result.metrics);
   read_method(reply, facts);
   optional_field(reply, "carry", facts.method.carry);
+  facts.method.wants_one_process = reply.value("one_process", reply.contains("spoilings"));
   facts.method.holds_inputs = options.method.holds_inputs;
   facts.method.holds_formulas = options.method.holds_formulas;
 }
@@ -158,7 +167,11 @@ void read_ended(const Json& reply, CaseFacts& facts) {
   result.flags.insert(result.flags.end(), notes.begin(), notes.end());
 }
 
-void add_part_times(const Json& reply, std::vector<Metric>& metrics) {
+void add_metrics(const Json& reply, std::vector<Metric>& metrics) {
+  for (const Json& each : reply.value("metrics", Json::array())) {
+    from_json(each, metrics.emplace_back());
+  }
+  // An earlier harness has a field for each of these, in seconds.
   for (const char* part : {"upload", "kernel", "download"}) {
     if (reply.contains(part)) metrics.push_back({.name = part, .samples = reply[part]});
   }

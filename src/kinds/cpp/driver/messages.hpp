@@ -33,7 +33,7 @@ void read_method(const Json& reply, CaseFacts& facts);
 void read_ready(const Json& reply, const OpenOptions& options, CaseFacts& facts);
 void read_ended(const Json& reply, CaseFacts& facts);
 
-// Upload, kernel and download, where the reply has them.
-void add_part_times(const Json& reply, std::vector<Metric>& metrics);
+// Those that the reply has besides the time.
+void add_metrics(const Json& reply, std::vector<Metric>& metrics);
 
 }  // namespace paceline
