@@ -4,7 +4,7 @@
 #include "model/error.hpp"
 #include "process/interrupt.hpp"
 #include "projects/checkout.hpp"
-#include "projects/leases.hpp"
+#include "projects/folder_locks.hpp"
 #include "projects/numbered_folders.hpp"
 #include "projects/project_cmake.hpp"
 #include "projects/project_downloads.hpp"

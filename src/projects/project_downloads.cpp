@@ -6,7 +6,7 @@
 #include "net/download.hpp"
 #include "net/unpack.hpp"
 #include "projects/checkout.hpp"
-#include "projects/leases.hpp"
+#include "projects/folder_locks.hpp"
 #include "toolchains/file_state.hpp"
 
 namespace paceline {

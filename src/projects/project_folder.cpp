@@ -5,9 +5,9 @@
 
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
+#include "projects/folder_locks.hpp"
 #include "projects/git.hpp"
 #include "projects/git_tool.hpp"
-#include "projects/leases.hpp"
 #include "projects/project_downloads.hpp"
 
 namespace paceline {

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <optional>
 
-#include "process/keeper_process.hpp"
 #include "process/parent.hpp"
+#include "process/supervisor_process.hpp"
 
 namespace paceline {
 namespace {

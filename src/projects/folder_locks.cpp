@@ -1,4 +1,4 @@
-#include "projects/leases.hpp"
+#include "projects/folder_locks.hpp"
 
 namespace paceline {
 namespace {

@@ -1,7 +1,7 @@
 // A program's peak memory cannot be less than its keeper's, and each part of a library that is
 // touched maps 64 KiB. So a keeper calls only `syscall` and `clone`, which its maker has already
 // bound. Neither allocates, for they may be copies of a process with threads.
-#include "process/keeper_process.hpp"
+#include "process/supervisor_process.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
