@@ -7,7 +7,6 @@
 #include "net/github.hpp"
 #include "output/exports/markdown_limit.hpp"
 #include "patterns/pattern.hpp"
-#include "process/file_start.hpp"
 #include "process/files.hpp"
 #include "process/interrupt.hpp"
 

@@ -11,8 +11,8 @@
 #include "kinds/manifest/listing.hpp"
 #include "model/error.hpp"
 #include "pipeline/resolve/operands.hpp"
-#include "process/file_start.hpp"
 #include "process/file_use.hpp"
+#include "process/files.hpp"
 
 namespace paceline {
 namespace {

@@ -1,5 +1,6 @@
 #include "net/curl_handle.hpp"
 
+#include "model/text.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {
@@ -27,6 +28,12 @@ int on_transfer_progress(void* state, curl_off_t total, curl_off_t done, curl_of
   }
 }
 
+using OnBytes = std::function<bool(std::string_view)>;
+
+std::size_t on_transfer_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
+  return (*static_cast<const OnBytes*>(state))({bytes, count}) ? count : 0;
+}
+
 }  // namespace
 
 CurlHandle::CurlHandle(const std::string& url) {
@@ -39,7 +46,20 @@ CurlHandle::CurlHandle(const std::string& url) {
   set(CURLOPT_LOW_SPEED_TIME, stall_seconds);
 }
 
-std::string CurlHandle::perform(const OnDownloadProgress& on_progress) {
+std::string CurlHandle::perform(const OnBytes& on_body, const OnDownloadProgress& on_progress) {
+  const OnBytes on_header = [this](std::string_view line) {
+    if (const std::string start = lower_case(line.substr(0, 6)); start.starts_with("http/")) {
+      headers_.clear();  // those of a redirect
+      is_http_1_ = start == "http/1";
+    } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+      headers_[lower_case(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    }
+    return true;
+  };
+  set(CURLOPT_WRITEFUNCTION, on_transfer_bytes);
+  set(CURLOPT_WRITEDATA, &on_body);
+  set(CURLOPT_HEADERFUNCTION, on_transfer_bytes);
+  set(CURLOPT_HEADERDATA, &on_header);
   Watch watch{on_progress};
   set(CURLOPT_ERRORBUFFER, cause_.data());
   set(CURLOPT_NOPROGRESS, 0L);

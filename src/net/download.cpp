@@ -16,51 +16,30 @@
 namespace paceline {
 namespace {
 
-struct Transfer {
-  std::ofstream file;
-  bool ends_by_closing = false;  // then a dropped link looks like the end
-};
-
-std::size_t on_transfer_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
-  std::ofstream& file = static_cast<Transfer*>(state)->file;
-  return file.write(bytes, static_cast<std::streamsize>(count)).good() ? count : 0;
-}
-
-std::size_t on_transfer_header(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
-  const std::string line = lower_case(std::string_view(bytes, count));
-  bool& ends_by_closing = static_cast<Transfer*>(state)->ends_by_closing;
-  if (line.starts_with("http/")) ends_by_closing = line.starts_with("http/1");
-  if (line.starts_with("content-length:") || line.starts_with("transfer-encoding:")) {
-    ends_by_closing = false;
-  }
-  return count;
-}
-
 // Returns whether the protocol vouches that nothing is missing.
 bool transfer_to(const std::string& url, const fs::path& draft,
                  const OnDownloadProgress& on_progress) {
-  Transfer transfer{std::ofstream(draft, std::ios::binary)};
+  std::ofstream file(draft, std::ios::binary);
   CurlHandle curl(url);
   curl.set(CURLOPT_FAILONERROR, 1L);
-  curl.set(CURLOPT_WRITEFUNCTION, on_transfer_bytes);
-  curl.set(CURLOPT_WRITEDATA, &transfer);
-  curl.set(CURLOPT_HEADERFUNCTION, on_transfer_header);
-  curl.set(CURLOPT_HEADERDATA, &transfer);
   curl.set(CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
   const std::uintmax_t room = usable_space(fs::absolute(draft).parent_path());
-  const std::string failure = curl.perform([&](std::uintmax_t bytes, std::uintmax_t total) {
+  const auto write = [&](std::string_view bytes) { return (file << bytes).good(); };
+  const std::string failure = curl.perform(write, [&](std::uintmax_t bytes, std::uintmax_t total) {
     if (std::max(bytes, total) > room)
       throw UserError("cannot download {}: {}", url, beyond_usable_space(room));
     if (on_progress) on_progress(bytes, total);
   });
-  transfer.file.close();
-  if (!transfer.file) throw UserError("cannot write {}: {}", draft.string(), std::strerror(errno));
+  file.close();
+  if (!file) throw UserError("cannot write {}: {}", draft.string(), std::strerror(errno));
   if (!failure.empty()) throw UserError("cannot download {}: {}", url, failure);
   const long status = curl.status();
   if (status != 0 && status != 200 && status != 203) {
     throw UserError("cannot download {}: the server answered {}, not with the file", url, status);
   }
-  return !transfer.ends_by_closing;
+  // Without either header, an HTTP/1 reply ends when the link closes, as it does when it breaks.
+  return !curl.is_http_1() || curl.headers().contains("content-length") ||
+         curl.headers().contains("transfer-encoding");
 }
 
 void fetch_checked(const std::string& url, const std::string& sha256, const fs::path& draft,

@@ -206,11 +206,8 @@ std::string take_github_token(const Strings& command_line) {
   return token;
 }
 
-std::string without_secret(std::string text, const std::string& token) {
-  if (token.size() < shortest_secret) return text;
-  for (std::size_t at = 0; (at = text.find(token, at)) != std::string::npos;)
-    text.replace(at, token.size(), "[token]");
-  return text;
+std::string without_secret(const std::string& text, const std::string& token) {
+  return token.size() < shortest_secret ? text : replace_all(text, token, "[token]");
 }
 
 Posting post_comment(const PullRequest& pull, const std::string& text, const std::string& marker,

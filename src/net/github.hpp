@@ -11,7 +11,7 @@ namespace paceline {
 // it. Throws UserError if it is among the words, since those are recorded.
 std::string take_github_token(const Strings& command_line);
 
-std::string without_secret(std::string text, const std::string& token);
+std::string without_secret(const std::string& text, const std::string& token);
 
 struct PullRequest {
   std::string api;         // https://api.github.com

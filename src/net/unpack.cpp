@@ -89,8 +89,7 @@ class Unpacker {
 
   bool holds(const fs::path& path) const {
     std::error_code loop;
-    const fs::path real = fs::weakly_canonical(path, loop);
-    return std::ranges::mismatch(folder_, real).in1 == folder_.end();
+    return lies_within(fs::weakly_canonical(path, loop), folder_);
   }
 
   fs::path place_of(const char* name) const {

@@ -1,13 +1,11 @@
 #include "process/child.hpp"
 
-#include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <cstdlib>
 
 #include "process/interrupt.hpp"
 
@@ -61,13 +59,6 @@ Finished run_to_end(const Command& command, Clock::time_point deadline,
 }
 
 }  // namespace
-
-std::string Exit::describe() const {
-  if (timed_out) return fmt::format("was ended after {:.3g} s", wall_seconds);
-  if (signal == SIGKILL) return "was killed (out of memory?)";
-  if (signal != 0) return fmt::format("crashed ({})", strsignal(signal));
-  return fmt::format("exited with {}", code);
-}
 
 Child::Child(const Command& command, Link link, std::shared_ptr<Parent> parent, int death_signal)
     : death_signal_(death_signal), parent_(std::move(parent)) {
@@ -204,15 +195,9 @@ void Child::end_group() {
   process_.lifeline = Descriptor();
 
   const CoreUse cores = core_use();
-  const Reaped reaped = parent_->reap();
+  exit_ = parent_->reap();
   if (death_signal_ != spare_group) parent_.reset();
-  exit_ = Exit{.code = WIFEXITED(reaped.status) ? WEXITSTATUS(reaped.status) : 0,
-               .signal = WIFSIGNALED(reaped.status) ? WTERMSIG(reaped.status) : 0,
-               .wall_seconds = reaped.wall_seconds,
-               .user_seconds = reaped.user_seconds,
-               .system_seconds = reaped.system_seconds,
-               .peak_memory_bytes = reaped.peak_memory_bytes,
-               .cores = cores};
+  exit_->cores = cores;
   exit_->cores.all_seconds = exit_->user_seconds + exit_->system_seconds;
 }
 

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <thread>
 
 #include "process/cores.hpp"
 #include "process/output_log.hpp"
@@ -12,20 +11,6 @@
 namespace paceline {
 
 inline constexpr Clock::time_point no_deadline = Clock::time_point::max();
-
-struct Exit {
-  int code = 0;
-  int signal = 0;
-  bool timed_out = false;
-  double wall_seconds = 0;
-  double user_seconds = 0;
-  double system_seconds = 0;
-  double peak_memory_bytes = 0;
-  CoreUse cores;  // `all_seconds` covers its children too
-
-  bool ok() const { return code == 0 && signal == 0 && !timed_out; }
-  std::string describe() const;  // "exited with 3", "crashed (Segmentation fault)"
-};
 
 // Which of the child's descriptors `send` and `read_line` reach. Other output goes to the log.
 enum class Link {

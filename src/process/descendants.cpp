@@ -8,6 +8,8 @@
 #include <fstream>
 #include <vector>
 
+#include "model/text.hpp"
+
 namespace paceline {
 
 std::set<pid_t> descendants() {
@@ -29,9 +31,7 @@ std::set<pid_t> descendants() {
 bool has_mapped(pid_t process, std::initializer_list<std::string_view> parts) {
   std::ifstream maps(fmt::format("/proc/{}/maps", process));
   for (std::string line; std::getline(maps, line);) {
-    const auto is_in_line = [&](std::string_view part) {
-      return line.find(part) != std::string::npos;
-    };
+    const auto is_in_line = [&](std::string_view part) { return has_text(line, part); };
     if (std::ranges::any_of(parts, is_in_line)) return true;
   }
   return false;

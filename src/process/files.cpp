@@ -1,7 +1,9 @@
 #include "process/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <random>
@@ -43,6 +45,21 @@ std::string read_file(const fs::path& file) {
   return std::move(text).str();
 }
 
+std::string read_start_of_file(const fs::path& file, std::size_t bytes) {
+  if (fs::is_directory(file)) throw UserError("cannot read {}: it is a folder", file.string());
+  std::string text(bytes, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  if (stream.is_open() && !stream.bad()) return text;
+  throw UserError("cannot read {}: {}", file.string(), std::strerror(errno));
+}
+
+std::string start_if_readable(const fs::path& file, std::size_t bytes) {
+  std::error_code unusable;
+  const bool is_readable = fs::is_regular_file(file, unusable) && access(file.c_str(), R_OK) == 0;
+  return is_readable ? read_start_of_file(file, bytes) : "";
+}
+
 void write_file(const fs::path& file, std::string_view text) {
   std::error_code error;
   const fs::file_status status = fs::symlink_status(file, error);
@@ -56,6 +73,22 @@ void write_file(const fs::path& file, std::string_view text) {
   const std::string cause = std::strerror(errno);
   if (replaceable) fs::remove(draft, error);
   throw UserError("cannot write {}: {}", file.string(), cause);
+}
+
+std::chrono::nanoseconds time_of_change(const fs::path& file) {
+  struct stat status{};
+  stat(file.c_str(), &status);
+  return std::chrono::seconds(status.st_ctim.tv_sec) +
+         std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+}
+
+std::set<fs::path> entries_of(const fs::path& folder) {
+  std::error_code unreadable;
+  return {fs::directory_iterator(folder, unreadable), fs::directory_iterator()};
+}
+
+bool lies_within(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 std::string variable_or(const char* name, const char* otherwise) {

@@ -1,9 +1,11 @@
-// Whole files, locks between processes, and what the environment names.
+// Reading and writing files, finding programs, temporary folders, and locks between processes.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,8 +17,22 @@ namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& file);
 
+// Up to that many bytes, so that the file may be of any length or have no end. Throws UserError.
+std::string read_start_of_file(const fs::path& file, std::size_t bytes);
+
+// The same, but empty unless it is a plain file that can be read.
+std::string start_if_readable(const fs::path& file, std::size_t bytes);
+
 // Readers see the old content or the new, never a part.
 void write_file(const fs::path& file, std::string_view text);
+
+// A file's ctime. Unlike the time of writing, it also moves when the file is renamed or backdated.
+std::chrono::nanoseconds time_of_change(const fs::path& file);
+
+// Sorted by name. None if the folder cannot be read.
+std::set<fs::path> entries_of(const fs::path& folder);
+
+bool lies_within(const fs::path& path, const fs::path& folder);
 
 // The environment variable, unless it is unset or empty.
 std::string variable_or(const char* name, const char* otherwise);

@@ -1,9 +1,11 @@
 #include "process/parent.hpp"
 
+#include <fmt/format.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <cstring>
 #include <thread>
 
 namespace paceline {
@@ -41,13 +43,16 @@ class DirectParent : public Parent {
     if (watcher_.joinable()) watcher_.join();
   }
 
-  Reaped reap() override {
+  Exit reap() override {
     await_exit();
     int status = 0;
     rusage usage{};
     wait4(id_, &status, 0, &usage);
-    return {status, wall_seconds_, to_seconds(usage.ru_utime), to_seconds(usage.ru_stime),
-            1024.0 * static_cast<double>(usage.ru_maxrss)};
+    return with_wait_status({.wall_seconds = wall_seconds_,
+                             .user_seconds = to_seconds(usage.ru_utime),
+                             .system_seconds = to_seconds(usage.ru_stime),
+                             .peak_memory_bytes = 1024.0 * static_cast<double>(usage.ru_maxrss)},
+                            status);
   }
 
  private:
@@ -58,6 +63,19 @@ class DirectParent : public Parent {
 };
 
 }  // namespace
+
+std::string Exit::describe() const {
+  if (timed_out) return fmt::format("was ended after {:.3g} s", wall_seconds);
+  if (signal == SIGKILL) return "was killed (out of memory?)";
+  if (signal != 0) return fmt::format("crashed ({})", strsignal(signal));
+  return fmt::format("exited with {}", code);
+}
+
+Exit with_wait_status(Exit exit, int status) {
+  if (WIFEXITED(status)) exit.code = WEXITSTATUS(status);
+  if (WIFSIGNALED(status)) exit.signal = WTERMSIG(status);
+  return exit;
+}
 
 std::shared_ptr<Parent> direct_parent() {
   return std::make_shared<DirectParent>();

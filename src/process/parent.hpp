@@ -3,16 +3,23 @@
 
 #include <memory>
 
+#include "process/cores.hpp"
 #include "process/spawn.hpp"
 
 namespace paceline {
 
-struct Reaped {
-  int status = 0;  // as of wait(2)
+struct Exit {
+  int code = 0;
+  int signal = 0;
+  bool timed_out = false;
   double wall_seconds = 0;
   double user_seconds = 0;
   double system_seconds = 0;
   double peak_memory_bytes = 0;
+  CoreUse cores;  // `all_seconds` covers its children too
+
+  bool ok() const { return code == 0 && signal == 0 && !timed_out; }
+  std::string describe() const;  // "exited with 3", "crashed (Segmentation fault)"
 };
 
 // Of one program at a time. That stays a zombie until `reap`, so that its id cannot be reused.
@@ -28,8 +35,11 @@ class Parent {
   virtual bool is_stopped() = 0;
   // These two wait for the program's end.
   virtual void await_exit() = 0;
-  virtual Reaped reap() = 0;
+  virtual Exit reap() = 0;
 };
+
+// Sets `code` or `signal` from a status as wait(2) gives it.
+Exit with_wait_status(Exit exit, int status);
 
 // For one call of a tool. A server that the tool starts, such as adb's or a compiler cache's,
 // lives on.

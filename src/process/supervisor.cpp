@@ -154,13 +154,15 @@ class Keeper : public Parent {
   }
 
   // If the keeper was killed, so was the program.
-  Reaped reap() override {
+  Exit reap() override {
     await_exit();
     const Reply reply = ask({Order::Kind::reap}).value_or(Reply{.status = SIGKILL});
-    return {reply.status, 1e-9 * static_cast<double>(reply.wall_nanoseconds),
-            1e-6 * static_cast<double>(reply.user_microseconds),
-            1e-6 * static_cast<double>(reply.system_microseconds),
-            1024.0 * static_cast<double>(reply.peak_kibibytes)};
+    return with_wait_status(
+        {.wall_seconds = 1e-9 * static_cast<double>(reply.wall_nanoseconds),
+         .user_seconds = 1e-6 * static_cast<double>(reply.user_microseconds),
+         .system_seconds = 1e-6 * static_cast<double>(reply.system_microseconds),
+         .peak_memory_bytes = 1024.0 * static_cast<double>(reply.peak_kibibytes)},
+        reply.status);
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "projects/checkout.hpp"
 
 #include "model/error.hpp"
+#include "projects/folder_locks.hpp"
 #include "projects/git.hpp"
 #include "projects/git_tool.hpp"
 
@@ -10,7 +11,7 @@ fs::path shared_checkout(const fs::path& folder, const std::string& hash, const 
   const std::string name = digest(git_folder_of(folder).string()) + "-" + hash.substr(0, 16);
   fs::path target = fs::absolute(workdir.area(Area::sources)) / name;
   const fs::path finished = target.string() + ".finished";
-  const FileLock lock = FileLock::acquire(target.string() + ".lock", FileLock::Mode::exclusive);
+  const FileLock lock = lock_beside(target);
   if (fs::exists(finished) && fs::exists(target)) return target;
   fs::remove(finished);
   check_out(folder, hash, target, workdir);

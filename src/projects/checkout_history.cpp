@@ -3,6 +3,7 @@
 
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
+#include "projects/folder_locks.hpp"
 #include "projects/git.hpp"
 #include "projects/git_tool.hpp"
 
@@ -69,7 +70,7 @@ bool may_have_moved(const fs::path& history, const std::string& rev) {
 fs::path fetch_history(const std::string& remote, const Strings& revs, const Workdir& workdir) {
   const std::string url = set_login_aside(remote);
   fs::path history = history_folder(url, workdir);
-  const FileLock lock = FileLock::acquire(history.string() + ".lock", FileLock::Mode::exclusive);
+  const FileLock lock = lock_beside(history);
   if (!fs::exists(history)) clone_history(url, history);
   for (const std::string& rev : revs) {
     for (const std::string& end : ends_of_revision(rev)) {
@@ -81,7 +82,7 @@ fs::path fetch_history(const std::string& remote, const Strings& revs, const Wor
 
 void refresh_history(const std::string& url, const std::string& rev, const Workdir& workdir) {
   const fs::path history = fetch_history(url, {}, workdir);
-  const FileLock lock = FileLock::acquire(history.string() + ".lock", FileLock::Mode::exclusive);
+  const FileLock lock = lock_beside(history);
   for (const std::string& end : ends_of_revision(rev))
     fetch_missing(set_login_aside(url), end, history);
 }

@@ -3,19 +3,23 @@
 namespace paceline {
 namespace {
 
-fs::path lease_file(const fs::path& folder) {
+fs::path use_lock_file(const fs::path& folder) {
   return folder.string() + ".lease";
 }
 
 }  // namespace
 
-void add_lease(const fs::path& folder, Leases& leases) {
-  leases.push_back(
-      std::make_shared<FileLock>(FileLock::acquire(lease_file(folder), FileLock::Mode::shared)));
+FileLock lock_beside(const fs::path& path, const std::function<void()>& on_wait) {
+  return FileLock::acquire(path.string() + ".lock", FileLock::Mode::exclusive, on_wait);
+}
+
+void add_lease(const fs::path& folder, Leases& locks) {
+  locks.push_back(
+      std::make_shared<FileLock>(FileLock::acquire(use_lock_file(folder), FileLock::Mode::shared)));
 }
 
 std::optional<FileLock> lock_unless_leased(const fs::path& folder) {
-  return FileLock::try_acquire(lease_file(folder), FileLock::Mode::exclusive);
+  return FileLock::try_acquire(use_lock_file(folder), FileLock::Mode::exclusive);
 }
 
 }  // namespace paceline

@@ -1,14 +1,17 @@
-// Keeps a folder of the workdir as it is while a command measures what is in it.
+// Locks on the folders of the workdir: while one is written, and while its programs are measured.
 #pragma once
 
 #include "projects/project.hpp"
 
 namespace paceline {
 
-// The folder need not exist yet.
-void add_lease(const fs::path& folder, Leases& leases);
+// The exclusive lock PATH.lock, for whoever makes or changes `path`.
+FileLock lock_beside(const fs::path& path, const std::function<void()>& on_wait = {});
 
-// Nothing while the folder has a lease. Otherwise it gets none as long as the result exists.
-std::optional<FileLock> lock_unless_leased(const fs::path& folder);
+// Adds a shared lock that keeps the folder as it is. The folder need not exist yet.
+void mark_in_use(const fs::path& folder, UseLocks& locks);
+
+// Nothing while the folder is in use. Otherwise it cannot come into use while the result exists.
+std::optional<FileLock> lock_unless_in_use(const fs::path& folder);
 
 }  // namespace paceline

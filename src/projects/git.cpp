@@ -31,7 +31,7 @@ std::string fetch_line(const fs::path& folder, const Strings& arguments) {
   return git_line(folder, words);
 }
 
-std::string way_to_get(const fs::path& folder, const std::string& rev) {
+std::string advice_to_get(const fs::path& folder, const std::string& rev) {
   const fs::path git_folder = git_folder_of(folder);
   const std::string name = rev.substr(0, std::min(rev.find_first_of("~^"), rev.find("@{")));
   const std::string remote = default_remote(folder);
@@ -64,7 +64,8 @@ std::string way_to_get(const fs::path& folder, const std::string& rev) {
 
 std::string hash_of_revision(const fs::path& folder, const std::string& rev) {
   if (auto hash = find_commit(git_folder_of(folder), rev.empty() ? "HEAD" : rev)) return *hash;
-  throw UserError("{} has no revision \"{}\": {}", folder.string(), rev, way_to_get(folder, rev));
+  throw UserError("{} has no revision \"{}\": {}", folder.string(), rev,
+                  advice_to_get(folder, rev));
 }
 
 // Two commits can seem unrelated only because the history between them is missing.
@@ -93,15 +94,8 @@ std::vector<Commit> list_commits(const fs::path& folder, Strings arguments) {
   return commits;
 }
 
-struct RevisionPins {
-  std::mutex mutex;
-  Settings hashes;
-};
-
-RevisionPins& revision_pins() {
-  static RevisionPins pins;
-  return pins;
-}
+std::mutex pins_mutex;
+Settings pinned_hashes;  // by `pin_name`
 
 std::string pin_name(const fs::path& folder, const std::string& rev) {
   return shell_line({git_folder_of(folder), rev});
@@ -145,13 +139,13 @@ std::string short_hash(const fs::path& folder, const std::string& hash) {
 }
 
 Settings pinned_revisions() {
-  const std::lock_guard lock(revision_pins().mutex);
-  return revision_pins().hashes;
+  const std::lock_guard lock(pins_mutex);
+  return pinned_hashes;
 }
 
 void adopt_pinned_revisions(const Settings& pins) {
-  const std::lock_guard lock(revision_pins().mutex);
-  revision_pins().hashes.insert(pins.begin(), pins.end());
+  const std::lock_guard lock(pins_mutex);
+  pinned_hashes.insert(pins.begin(), pins.end());
 }
 
 void pin_revision(const fs::path& folder, const std::string& rev) {

@@ -1,8 +1,8 @@
 #include "projects/git_tool.hpp"
 
 #include <cstdlib>
-
 #include <mutex>
+
 #include "model/error.hpp"
 #include "model/secret_syntax.hpp"
 #include "model/secrets.hpp"
@@ -24,32 +24,18 @@ std::string without_last_break(std::string text) {
   return text;
 }
 
-class Logins {
- public:
-  void add(const std::string& plain, const std::string& whole) {
-    const std::lock_guard lock(mutex_);
-    urls_[plain] = whole;
-  }
+std::mutex logins_mutex;
+Settings logins;  // each URL without its password, and with it
 
-  Settings urls() {
-    const std::lock_guard lock(mutex_);
-    return urls_;
-  }
-
- private:
-  std::mutex mutex_;
-  Settings urls_;
-};
-
-Logins& git_logins() {
-  static Logins logins;
+Settings known_logins() {
+  const std::lock_guard lock(logins_mutex);
   return logins;
 }
 
-// After the settings that the user's environment makes in this way.
+// Git reads settings from GIT_CONFIG_KEY_n and GIT_CONFIG_VALUE_n. Ours follow the user's own.
 void add_logins(Settings& environment) {
   long count = std::strtol(variable_or("GIT_CONFIG_COUNT", "0").c_str(), nullptr, 10);
-  for (const auto& [plain, whole] : git_logins().urls()) {
+  for (const auto& [plain, whole] : known_logins()) {
     environment[fmt::format("GIT_CONFIG_KEY_{}", count)] = "url." + whole + ".insteadOf";
     environment[fmt::format("GIT_CONFIG_VALUE_{}", count)] = plain;
     environment["GIT_CONFIG_COUNT"] = std::to_string(++count);
@@ -61,12 +47,13 @@ void add_logins(Settings& environment) {
 std::string set_login_aside(const std::string& url) {
   learn_secrets(url);
   std::string plain = without_login(url);
-  if (plain != url) git_logins().add(plain, url);
+  const std::lock_guard lock(logins_mutex);
+  if (plain != url) logins[plain] = url;
   return plain;
 }
 
 std::string with_login(const std::string& url) {
-  const Settings urls = git_logins().urls();
+  const Settings urls = known_logins();
   return urls.contains(url) ? urls.at(url) : url;
 }
 

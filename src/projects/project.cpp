@@ -5,7 +5,6 @@
 #include "process/interrupt.hpp"
 #include "projects/checkout.hpp"
 #include "projects/folder_locks.hpp"
-#include "projects/numbered_folders.hpp"
 #include "projects/project_cmake.hpp"
 #include "projects/project_downloads.hpp"
 #include "projects/project_job.hpp"

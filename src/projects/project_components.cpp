@@ -7,7 +7,7 @@
 #include "projects/checkout.hpp"
 #include "projects/git.hpp"
 #include "projects/project_folder.hpp"
-#include "projects/project_single.hpp"
+#include "projects/project_job.hpp"
 
 namespace paceline {
 namespace {

@@ -12,10 +12,6 @@
 namespace paceline {
 namespace {
 
-FileLock lock_beside(const fs::path& path) {
-  return FileLock::acquire(path.string() + ".lock", FileLock::Mode::exclusive);
-}
-
 fs::path download_place(const Download& file, const Workdir& workdir) {
   const std::string name =
       file.sha256.empty() ? file_name_for(without_login(file.url)) : file.sha256;
@@ -74,8 +70,7 @@ fs::path local_data_file(const Download& file) {
 }
 
 void remove_other_data_folders(const fs::path& folder, const std::string& prefix) {
-  const std::vector<fs::path> entries(fs::directory_iterator(folder.parent_path()), {});
-  for (const fs::path& other : entries) {
+  for (const fs::path& other : entries_of(folder.parent_path())) {
     if (other == folder || other.has_extension() || !other.filename().string().starts_with(prefix))
       continue;
     if (const auto unused = lock_unless_leased(other)) {

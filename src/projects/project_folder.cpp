@@ -31,7 +31,18 @@ std::uintmax_t remove_project_folder(const fs::path& folder) {
 
 FileLock lock_project_folder(const fs::path& path, const std::function<void()>& on_wait) {
   fs::create_directories(path.parent_path());
-  return FileLock::acquire(path.string() + ".lock", FileLock::Mode::exclusive, on_wait);
+  return lock_beside(path, on_wait);
+}
+
+// When the last build there succeeded; the earliest time if none did.
+fs::file_time_type finishing_time(const fs::path& folder) {
+  std::error_code unfinished;
+  return fs::last_write_time(folder / finished_mark, unfinished);
+}
+
+void remove_idle_project_folder(const fs::path& folder) {
+  const auto lock = FileLock::try_acquire(folder.string() + ".lock", FileLock::Mode::exclusive);
+  if (lock && fs::exists(folder) && lock_unless_leased(folder)) remove_project_folder(folder);
 }
 
 }  // namespace
@@ -160,14 +171,26 @@ void ProjectFolder::finish(const std::string& ticket) const {
   write_file(path_ / finished_mark, source_.revision);
 }
 
-fs::file_time_type finishing_time(const fs::path& folder) {
-  std::error_code unfinished;
-  return fs::last_write_time(folder / finished_mark, unfinished);
+fs::path numbered_build_folder(const fs::path& parent, const std::string& key, int number) {
+  return parent / (number == 0 ? key : digest(key + std::to_string(number)));
 }
 
-void remove_idle_project_folder(const fs::path& folder) {
-  const auto lock = FileLock::try_acquire(folder.string() + ".lock", FileLock::Mode::exclusive);
-  if (lock && fs::exists(folder) && lock_unless_leased(folder)) remove_project_folder(folder);
+int number_of_last_build(const fs::path& parent, const std::string& key) {
+  int last = 0;
+  for (int number = 1; fs::exists(numbered_build_folder(parent, key, number)); ++number) {
+    if (finishing_time(numbered_build_folder(parent, key, number)) >
+        finishing_time(numbered_build_folder(parent, key, last))) {
+      last = number;
+    }
+  }
+  return last;
+}
+
+void remove_spare_build_folders(const fs::path& parent, const std::string& key, int used) {
+  int number = std::max(used, 1);
+  while (fs::exists(numbered_build_folder(parent, key, number + 1))) ++number;
+  for (; number > std::max(used, 1); --number)
+    remove_idle_project_folder(numbered_build_folder(parent, key, number));
 }
 
 std::uintmax_t remove_project_folders(const fs::path& parent) {

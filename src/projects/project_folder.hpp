@@ -63,11 +63,14 @@ class ProjectFolder {
   fs::path top_;
 };
 
-// When the last build there succeeded; the earliest time if none did.
-fs::file_time_type finishing_time(const fs::path& folder);
+// A command that needs a build while another measures it takes the folder with the next number.
+// The names are all of one length.
+fs::path numbered_build_folder(const fs::path& parent, const std::string& key, int number);
 
-// Unless a command builds or measures there.
-void remove_idle_project_folder(const fs::path& folder);
+int number_of_last_build(const fs::path& parent, const std::string& key);
+
+// Removes the idle folders after `used`. Number 1 stays, so that it too is rebuilt incrementally.
+void remove_spare_build_folders(const fs::path& parent, const std::string& key, int used);
 
 // Removes the builds in `parent`, each under its lock, and returns their bytes.
 std::uintmax_t remove_project_folders(const fs::path& parent);

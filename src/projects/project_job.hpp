@@ -1,10 +1,17 @@
-// All that one build of a suite or component depends on, its compilers included.
+// One build of a suite or a component, on top of the components that are built already: all that
+// it depends on, its compilers included.
 #pragma once
 
 #include "projects/project_folder.hpp"
-#include "projects/project_single.hpp"
 
 namespace paceline {
+
+// What the components that a project needs give to it.
+struct Foundation {
+  Settings placeholders;  // NAME.source, NAME.build and NAME.install
+  Settings environment;
+  std::string stamps;
+};
 
 struct ProjectJob {
   const ManifestProject& project;
@@ -27,5 +34,15 @@ Settings build_environment(const ProjectJob& job);
 
 // Fills in `cxx`, `cc`, `chosen`, `toolchain` and `machine`. Throws UserError.
 void identify_toolchain(ProjectJob& job);
+
+enum class ProjectRole { suite, component };
+
+// The result has no environment yet.
+BuiltProject build_single_project(const ManifestProject& project, ProjectRole role,
+                                  const ProjectSettings& settings, const Foundation& foundation,
+                                  const Workdir& workdir, const OnBuildOutput& on_output);
+
+// Holds the project's builds.
+fs::path project_builds_folder(const ManifestProject& project, const Workdir& workdir);
 
 }  // namespace paceline

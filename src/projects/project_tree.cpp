@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <set>
 
 #include "process/interrupt.hpp"
@@ -96,10 +95,6 @@ void copy_link(const fs::path& root, const fs::path& link, const fs::path& copy)
 
 }  // namespace
 
-bool lies_within(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 fs::path tree_root(const fs::path& folder) {
   const auto top = work_tree_of(folder);
   if (!top || *top == folder || ask_git(folder, {"check-ignore", "--quiet", "."})) {
@@ -174,8 +169,7 @@ Strings changed_files(const TreeSnapshot& before, const TreeSnapshot& now) {
 }
 
 bool is_compiled_file(const fs::path& file) {
-  std::string magic(4, '\0');
-  if (fs::is_regular_file(file)) std::ifstream(file, std::ios::binary).read(magic.data(), 4);
+  const std::string magic = start_if_readable(file, 4);
   return magic == "\177ELF" || magic == "!<ar" || magic == "BC\300\336";
 }
 

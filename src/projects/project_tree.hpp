@@ -38,6 +38,4 @@ bool is_compiled_file(const fs::path& file);
 // A first copy keeps the files' dates, on which makefiles rely; a later one makes them new.
 void copy_tree_files(const fs::path& root, const Strings& files, const fs::path& copy, bool first);
 
-bool lies_within(const fs::path& path, const fs::path& folder);
-
 }  // namespace paceline

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "backends/backend.hpp"
 #include "formats/description_json.hpp"
@@ -10,11 +9,6 @@
 
 namespace paceline {
 namespace {
-
-std::set<fs::path> sorted_entries(const fs::path& folder) {
-  std::error_code unreadable;
-  return {fs::directory_iterator(folder, unreadable), fs::directory_iterator()};
-}
 
 struct VariantName {
   std::string stem;
@@ -41,8 +35,8 @@ std::optional<VariantName> variant_name(const fs::path& file, const Strings& bac
 std::vector<BuiltInSource> built_in_sources() {
   const fs::path suites = installed_folder("suites");
   std::vector<BuiltInSource> sources;
-  for (const fs::path& folder : sorted_entries(installed_folder("descriptions"))) {
-    for (const fs::path& described : sorted_entries(folder)) {
+  for (const fs::path& folder : entries_of(installed_folder("descriptions"))) {
+    for (const fs::path& described : entries_of(folder)) {
       const fs::path file = suites / folder.filename() / described.stem();  // triad.cpp.json
       if (described.extension() != ".json" || !fs::exists(file)) continue;
       sources.push_back({folder.filename(), file,
@@ -58,7 +52,7 @@ bool is_variant_file(const fs::path& file, const Strings& backends) {
 
 std::vector<VariantFile> variants_beside(const fs::path& source, const Strings& backends) {
   std::multimap<int, VariantFile> by_generality;
-  for (const fs::path& file : sorted_entries(source.parent_path())) {
+  for (const fs::path& file : entries_of(source.parent_path())) {
     const std::optional<VariantName> name = variant_name(file, backends);
     if (!name || (name->stem != source.stem() && name->stem != "all")) continue;
     const bool for_cpu = name->column.backend == "cpu";

@@ -58,9 +58,7 @@ class ComponentGraph {
 
   void add_needs_of(const ManifestField& table, Strings& path,
                     std::vector<ManifestProject>& ordered) const {
-    const ManifestField* needs = table.find("needs");
-    if (needs == nullptr) return;
-    for (const ManifestField& name : needs->one_or_many()) add(name, name.string(), path, ordered);
+    for (const ManifestField& name : table.all_of("needs")) add(name, name.string(), path, ordered);
   }
 
   // `path` holds the components that wait for this one.

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <fstream>
 
 #include "model/secrets.hpp"
+#include "process/files.hpp"
 
 namespace paceline {
 namespace {
@@ -18,13 +17,7 @@ constexpr std::size_t longest_manifest_line = std::size_t{16} << 10;
 constexpr std::size_t longest_manifest_key = 500;
 
 std::string read_manifest_text(const std::filesystem::path& file) {
-  std::string text(most_manifest_bytes + 1, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!stream.is_open() || stream.bad()) {
-    throw UserError("cannot read {}: {}", file.string(), std::strerror(errno));
-  }
-  text.resize(stream.gcount());
+  std::string text = read_start_of_file(file, most_manifest_bytes + 1);
   if (text.size() > most_manifest_bytes) {
     throw UserError("{}: a manifest may have 1 MiB at most; split it into several", file.string());
   }
@@ -140,6 +133,11 @@ const std::string& ManifestField::word() const {
 std::vector<ManifestField> ManifestField::one_or_many() const {
   if (kind == Kind::array) return children;
   return {*this};
+}
+
+std::vector<ManifestField> ManifestField::all_of(const std::string& wanted) const {
+  const ManifestField* found = find(wanted);
+  return found == nullptr ? std::vector<ManifestField>() : found->one_or_many();
 }
 
 void ManifestField::allow_keys(const Strings& known) const {

@@ -25,6 +25,9 @@ struct ManifestField {
   // An array's elements, or else this field alone.
   std::vector<ManifestField> one_or_many() const;
 
+  // The same of a table's entry; none if there is no such key.
+  std::vector<ManifestField> all_of(const std::string& wanted) const;
+
   void allow_keys(const Strings& known) const;
   const ManifestField* find(const std::string& wanted) const;
   const ManifestField& require(const std::string& wanted, const std::string& example) const;

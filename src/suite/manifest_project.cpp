@@ -19,9 +19,7 @@ std::optional<CMakeRecipe> read_cmake_recipe(const ManifestField& table, const S
       recipe.defines[define.key] = define.text == "true" ? "ON" : "OFF";
     }
   }
-  if (const auto* targets = table.find("targets")) {
-    for (const auto& target : targets->one_or_many()) recipe.targets.push_back(target.string());
-  }
+  for (const auto& target : table.all_of("targets")) recipe.targets.push_back(target.string());
   if (const auto* folder = table.find("folder")) {
     recipe.folder = folder->string();
     if (fs::path(recipe.folder).is_absolute()) {
@@ -88,16 +86,6 @@ Download read_data_file(const ManifestField& field, const fs::path& folder) {
   return file;
 }
 
-std::vector<Download> read_data_files(const ManifestField& field, const fs::path& folder) {
-  std::vector<Download> files;
-  std::set<std::string> names;
-  for (const ManifestField& each : field.one_or_many()) {
-    const Download& file = files.emplace_back(read_data_file(each, folder));
-    if (!file.unpack) claim_name(each, file.name, names);
-  }
-  return files;
-}
-
 ExtraCheckout read_extra_checkout(const ManifestField& table, const fs::path& folder) {
   table.allow_keys({"git", "rev", "into"});
   ExtraCheckout checkout{read_location(table.require("git", R"(git = "URL")"), folder), "HEAD"};
@@ -111,13 +99,6 @@ ExtraCheckout read_extra_checkout(const ManifestField& table, const fs::path& fo
     into.refuse("must be a folder within the source, or one beside it such as ../NAME");
   }
   return checkout;
-}
-
-std::vector<Strings> read_steps(const ManifestField* field, const Settings& known) {
-  std::vector<Strings> steps;
-  if (field == nullptr) return steps;
-  for (const ManifestField& step : field->one_or_many()) steps.push_back(read_command(step, known));
-  return steps;
 }
 
 }  // namespace
@@ -143,20 +124,19 @@ ManifestProject read_project_table(const ManifestField& table, const fs::path& f
   table.allow_keys(keys);
   ManifestProject project{.name = table.key, .folder = folder};
   read_origin(table, project);
-  if (const auto* data = table.find("data")) project.data = read_data_files(*data, folder);
-  if (const auto* checkouts = table.find("checkouts")) {
-    for (const ManifestField& each : checkouts->one_or_many()) {
-      project.checkouts.push_back(read_extra_checkout(each, folder));
-    }
+  std::set<std::string> data_names;
+  for (const ManifestField& each : table.all_of("data")) {
+    const Download& file = project.data.emplace_back(read_data_file(each, folder));
+    if (!file.unpack) claim_name(each, file.name, data_names);
   }
-  if (const auto* needs = table.find("needs")) {
-    for (const ManifestField& name : needs->one_or_many()) project.needs.push_back(name.string());
-  }
+  for (const ManifestField& each : table.all_of("checkouts"))
+    project.checkouts.push_back(read_extra_checkout(each, folder));
+  for (const ManifestField& name : table.all_of("needs")) project.needs.push_back(name.string());
 
   const Settings known = placeholders_known_to(project);
-  project.patch = read_steps(table.find("patch"), known);
+  for (const auto& step : table.all_of("patch")) project.patch.push_back(read_command(step, known));
   if (const auto* cmake = table.find("cmake")) project.cmake = read_cmake_recipe(*cmake, known);
-  project.build = read_steps(table.find("build"), known);
+  for (const auto& step : table.all_of("build")) project.build.push_back(read_command(step, known));
   if (const auto* env = table.find("env")) project.env = read_variables(*env, known);
   return project;
 }

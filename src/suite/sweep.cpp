@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "formats/scan.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -86,8 +87,7 @@ void add_range(const std::string& name, const std::string& text, Values& values)
 
 // The 000 of 1,000: as a value of its own, it would make the sizes 1 and 0.
 bool is_digit_group(const std::string& word) {
-  return word.size() == 3 && word[0] == '0' &&
-         word.find_first_not_of("0123456789") == std::string::npos;
+  return word.size() == 3 && word[0] == '0' && is_digits(word);
 }
 
 }  // namespace

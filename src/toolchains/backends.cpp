@@ -1,5 +1,7 @@
 #include "toolchains/backends.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "protocol/plan.hpp"
@@ -12,15 +14,8 @@
 namespace paceline {
 namespace {
 
-Unavailable unavailable_unless(bool present, const char* reason) {
+Unavailable unavailable_unless(bool present, const std::string& reason) {
   return present ? Unavailable() : Unavailable(reason);
-}
-
-bool has_package(Toolchain& toolchain, const std::string& header, const std::string& library) {
-  if (!toolchain.has_header(header)) return false;
-  const std::optional<Target>& target = toolchain.settings().target;
-  return !target || target->cxx.empty() || toolchain.has_library_file(library + ".so") ||
-         toolchain.has_library_file(library + ".a");
 }
 
 bool has_nvidia_driver(Toolchain& toolchain) {
@@ -169,6 +164,22 @@ Unavailable check_ur_loader(Toolchain& toolchain) {
       "there is no libur_loader; it comes with the SYCL compiler, 2025 or later");
 }
 
+// One that Debian packages as lib`stem`-dev.
+OptionalLibrary packaged_library(const char* name, const Columns& needed_by, const char* header,
+                                 const char* stem, const Strings& link_flags) {
+  const auto check = [=](Toolchain& toolchain) {
+    const std::optional<Target>& target = toolchain.settings().target;
+    const auto has_file = [&](const char* ending) {
+      return toolchain.has_library_file(fmt::format("lib{}{}", stem, ending));
+    };
+    const bool is_present = toolchain.has_header(header) &&
+                            (!target || target->cxx.empty() || has_file(".so") || has_file(".a"));
+    return unavailable_unless(is_present,
+                              fmt::format("there is no {}; install lib{}-dev", name, stem));
+  };
+  return {name, needed_by, check, [=](Toolchain&) { return link_flags; }};
+}
+
 // Where a file STEM.cpu.VARIANT.cpp runs.
 Columns cpu_columns(const std::string& variant) {
   Columns columns;
@@ -227,30 +238,17 @@ std::vector<TitledCompiler> backend_compilers(Toolchain& toolchain) {
 
 const std::vector<OptionalLibrary>& optional_libraries() {
   static const std::vector<OptionalLibrary> libraries{
-      {"Highway", cpu_columns("tuned"),
-       [](Toolchain& toolchain) {
-         return unavailable_unless(has_package(toolchain, "hwy/highway.h", "libhwy"),
-                                   "there is no Highway; install libhwy-dev");
-       },
-       [](Toolchain&) { return Strings{"-lhwy"}; }},
-      {"OpenBLAS", cpu_columns("vendor"),
-       [](Toolchain& toolchain) {
-         return unavailable_unless(has_package(toolchain, "openblas_config.h", "libopenblas"),
-                                   "there is no OpenBLAS; install libopenblas-dev");
-       },
-       [](Toolchain&) { return Strings{"-lopenblas"}; }},
+      packaged_library("Highway", cpu_columns("tuned"), "hwy/highway.h", "hwy", {"-lhwy"}),
+      packaged_library("OpenBLAS", cpu_columns("vendor"), "openblas_config.h", "openblas",
+                       {"-lopenblas"}),
       {"cuBLAS and CUB", {{"cuda", "vendor"}}, check_cublas, cublas_flags},
       {"Unified Runtime",
        {{"sycl", "ur"}},
        check_ur_loader,
        [](Toolchain& toolchain) { return Strings{ur_loader(toolchain)}; }},
-      {"Google Benchmark",
-       {{gbench_driver, portable_variant}},
-       [](Toolchain& toolchain) {
-         return unavailable_unless(has_package(toolchain, "benchmark/benchmark.h", "libbenchmark"),
-                                   "there is no Google Benchmark; install libbenchmark-dev");
-       },
-       [](Toolchain&) { return Strings{"-lbenchmark_main", "-lbenchmark", "-pthread"}; }},
+      packaged_library("Google Benchmark", {{gbench_driver, portable_variant}},
+                       "benchmark/benchmark.h", "benchmark",
+                       {"-lbenchmark_main", "-lbenchmark", "-pthread"}),
   };
   return libraries;
 }

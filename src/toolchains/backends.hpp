@@ -1,6 +1,7 @@
 // The back ends and optional libraries: what each needs, and how to get what is missing.
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "backends/backend.hpp"
@@ -67,8 +68,8 @@ std::vector<TitledCompiler> backend_compilers(Toolchain& toolchain);
 struct OptionalLibrary {
   const char* name;
   Columns needed_by;  // among the built-in suites; a user's variant gets it if it is there
-  Unavailable (*check)(Toolchain&);
-  Strings (*link_flags)(Toolchain&);
+  std::function<Unavailable(Toolchain&)> check;
+  std::function<Strings(Toolchain&)> link_flags;
 };
 
 const std::vector<OptionalLibrary>& optional_libraries();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "formats/json.hpp"
 #include "model/error.hpp"
@@ -21,11 +20,11 @@ std::string errors_of(const ProgramTargets& targets, const TreeOutput& output) {
   std::string errors;
   for (const auto& [step, text] : output.failures) {
     const std::string padded = step + " ";
-    const auto names = [&](const std::string& part) {
-      return padded.find(part) != std::string::npos;
+    const auto compiles = [&](const std::string& target) {
+      return has_text(padded, "/" + target + ".dir/");
     };
-    const auto compiles = [&](const std::string& target) { return names("/" + target + ".dir/"); };
-    if (names(" " + targets.executable + " ") || std::ranges::any_of(targets.objects, compiles)) {
+    if (has_text(padded, " " + targets.executable + " ") ||
+        std::ranges::any_of(targets.objects, compiles)) {
       if (errors.empty()) errors = text;
     }
   }
@@ -170,9 +169,7 @@ std::uintmax_t remove_builds_of(const fs::path& source, const Workdir& workdir) 
   }
   std::uintmax_t bytes = 0;
   for (const fs::path& folder : folders) {
-    std::error_code missing;
-    const std::set<fs::path> entries(fs::directory_iterator(folder, missing), {});
-    for (const fs::path& entry : entries) {
+    for (const fs::path& entry : entries_of(folder)) {
       if (entry.filename().string().starts_with(file_name_for(source)))
         bytes += remove_counting(entry);
     }

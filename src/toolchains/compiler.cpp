@@ -34,8 +34,7 @@ Compiler identify_compiler(const std::string& name, const fs::path& folder, Lang
   Compiler compiler{.path = *path,
                     .version = split(trim(about), '\n').front(),
                     .own_files = {*path},
-                    .is_clang = about.find("clang") != std::string::npos ||
-                                about.find("InstalledDir") != std::string::npos};
+                    .is_clang = has_text(about, "clang") || has_text(about, "InstalledDir")};
   const Strings parts = compiler.is_clang ? Strings{"clang", "ld"}
                                           : Strings{is_c ? "cc1" : "cc1plus", "lto1", "as", "ld"};
   for (const std::string& part : parts) {
@@ -59,8 +58,7 @@ std::optional<Compiler> find_nvcc(const fs::path& folder) {
                 .version = "nvcc",
                 .own_files = {*path, bin / "ptxas", bin / "cudafe++", bin / "../nvvm/bin/cicc"}};
   for (const std::string& line : split(tool_answer({*path, "--version"}), '\n')) {
-    if (line.find("release") != std::string::npos)
-      nvcc.version += " " + line.substr(line.rfind('V') + 1);
+    if (has_text(line, "release")) nvcc.version += " " + line.substr(line.rfind('V') + 1);
   }
   return nvcc;
 }

@@ -12,11 +12,6 @@ namespace {
 
 constexpr std::uintmax_t largest_digested_file = std::uintmax_t{1} << 20;
 
-std::chrono::nanoseconds change_time(const struct stat& status) {
-  return std::chrono::seconds(status.st_ctim.tv_sec) +
-         std::chrono::nanoseconds(status.st_ctim.tv_nsec);
-}
-
 }  // namespace
 
 std::string stat_signature(const std::vector<fs::path>& files) {
@@ -24,7 +19,7 @@ std::string stat_signature(const std::vector<fs::path>& files) {
   for (const fs::path& file : files) {
     struct stat status{};
     stat(file.c_str(), &status);
-    facts += fmt::format("{} {} {}\n", file.string(), status.st_size, change_time(status).count());
+    facts += fmt::format("{} {} {}\n", file.string(), status.st_size, time_of_change(file).count());
   }
   return digest(facts);
 }
@@ -46,9 +41,8 @@ Inputs FileDigests::record(const std::vector<std::string>& files,
                            std::chrono::system_clock::time_point build_started) {
   Inputs inputs;
   for (const std::string& file : files) {
-    struct stat status{};
-    if (stat(file.c_str(), &status) != 0) continue;
-    inputs[file] = change_time(status) < build_started.time_since_epoch() ? of(file) : "unknown";
+    if (access(file.c_str(), F_OK) != 0) continue;
+    inputs[file] = time_of_change(file) < build_started.time_since_epoch() ? of(file) : "unknown";
   }
   return inputs;
 }

@@ -11,10 +11,10 @@ std::map<std::string, fs::path> ur_adapters_under(const fs::path& prefix) {
   std::map<std::string, fs::path> adapters;
   for (const char* folder : {"lib", "lib64"}) {
     for (const std::string_view end : {".so", ".so.0"}) {
-      std::error_code unreadable;
-      for (const auto& entry : fs::directory_iterator(prefix / folder, unreadable)) {
-        const std::string file = entry.path().filename();
-        if (!file.starts_with(start) || !file.ends_with(end) || !entry.exists(unreadable)) continue;
+      for (const fs::path& entry : entries_of(prefix / folder)) {
+        const std::string file = entry.filename();
+        if (!file.starts_with(start) || !file.ends_with(end) || access(entry.c_str(), F_OK) != 0)
+          continue;
         adapters.emplace(file.substr(start.size(), file.size() - start.size() - end.size()), entry);
       }
     }
