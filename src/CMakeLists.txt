@@ -13,7 +13,7 @@ target_link_libraries(paceline_commands PUBLIC paceline_measuring Boost::headers
                       CURL::libcurl LibArchive::LibArchive OpenSSL::Crypto SQLiteCpp
                       tomlplusplus::tomlplusplus ${PACELINE_YAML})
 
-# A keeper lends its stack to each program that it starts, and AddressSanitizer's marks would stay there.
+# A supervisor lends its stack to each program that it starts, and AddressSanitizer's marks would stay there.
 if(PACELINE_SANITIZE)
   set_source_files_properties(process/supervisor_process.cpp PROPERTIES
                               SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=address)

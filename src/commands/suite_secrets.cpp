@@ -33,9 +33,9 @@ void refuse_to_store_secrets(const SuiteChanges& changes) {
 
 void download_if_private(const Download& file, Context& context) {
   if (without_login(file.url) == file.url) return;
-  Leases leases;
+  UseLocks use_locks;
   fetch_data({{file.url, lower_case(file.sha256), "file"}}, context.workdir(),
-             build_progress(context.console()), leases);
+             build_progress(context.console()), use_locks);
 }
 
 }  // namespace

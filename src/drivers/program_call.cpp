@@ -8,7 +8,7 @@ namespace {
 // It outlasts a session, since each round of a case has new ones.
 struct Prepared {
   Command purpose;
-  std::shared_ptr<Parent> keeper;
+  std::shared_ptr<Parent> supervisor;
 };
 thread_local Prepared prepared;
 
@@ -40,7 +40,7 @@ CaseEnded bad_end(const std::string& what, const Exit& exit, const std::string& 
 }
 
 Exit call_program(const Command& command, const ProgramCall& call, std::string& output) try {
-  Child child(command, call.link, new_keeper());
+  Child child(command, call.link, new_supervisor());
   return follow_call(child, call, output);
 } catch (const StartError& error) {
   throw CaseEnded(Status::failed, error.what());
@@ -60,10 +60,10 @@ void call_prepare(const Program& program, double timeout, std::string& output) t
   if (prepared.purpose != purpose) end_prepared();
 
   // If the call fails, all of it ends here.
-  const auto keeper = prepared.keeper ? std::move(prepared.keeper) : new_keeper();
-  Child child(command, Link::none, keeper, Child::spare_group);
+  const auto supervisor = prepared.supervisor ? std::move(prepared.supervisor) : new_supervisor();
+  Child child(command, Link::none, supervisor, Child::spare_group);
   follow_call(child, {.what = "--prepare", .timeout = timeout}, output);
-  prepared = {std::move(purpose), keeper};
+  prepared = {std::move(purpose), supervisor};
 } catch (const StartError& error) {
   throw CaseEnded(Status::failed, error.what());
 }

@@ -45,7 +45,7 @@ struct Offers {
   Settings revisions;                        // of the projects that were built, by suite
   Settings fetched_revisions;                // of those with a `git` source, for the record
   std::set<std::string> reached_settings;    // by those builds
-  Leases leases;
+  UseLocks use_locks;
 };
 
 // The compilers and builds of one request. Nothing is looked for until it is needed.

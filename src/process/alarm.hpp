@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-// It is called off when the last copy ends.
+// The alarm is cancelled when its last copy is destroyed.
 using Alarm = std::shared_ptr<void>;
 
 Alarm set_real_alarm(double seconds, std::function<void()> ring);

@@ -183,7 +183,7 @@ Exit Child::wait(Clock::time_point deadline) {
 void Child::end_group() {
   if (death_signal_ != spare_group) {
     if (death_signal_ != SIGKILL) {  // the leader has children of its own to end first
-      const Unhurried ending_them;
+      const ExitDelay ending_them;
       kill(-process_.id, death_signal_);
       pollfd exited{parent_->exit_event(), POLLIN, 0};
       poll(&exited, 1, 2000);
@@ -205,8 +205,8 @@ Finished run_tool(const Command& command, Clock::time_point deadline) {
   return run_to_end(command, deadline, direct_parent);
 }
 
-Finished run_kept(const Command& command, Clock::time_point deadline) {
-  return run_to_end(command, deadline, new_keeper);
+Finished run_supervised(const Command& command, Clock::time_point deadline) {
+  return run_to_end(command, deadline, new_supervisor);
 }
 
 }  // namespace paceline

@@ -24,10 +24,12 @@ enum class Link {
 
 class Child {
  public:
-  // Of a tool. `death_signal` is what the group gets when it is abandoned. Throws StartError.
+  // Starts a tool as our own child. Its process group gets `death_signal` if this object or this
+  // process ends first. Throws StartError.
   Child(const Command& command, Link link, int death_signal = SIGKILL)
       : Child(command, link, direct_parent(), death_signal) {}
-  // With `spare_group`, what the program leaves running lasts as long as `parent`, a keeper.
+  // With `spare_group` as the signal, what the program leaves running lives as long as `parent`,
+  // which must be a supervisor.
   static constexpr int spare_group = 0;
   Child(const Command& command, Link link, std::shared_ptr<Parent> parent,
         int death_signal = SIGKILL);
@@ -35,7 +37,7 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  // A child that has gone is no error here: `read_line` tells.
+  // Sending to a child that has exited is no error: `read_line` reports the exit.
   void send(std::string_view bytes);
   void end_input();
 
@@ -52,8 +54,8 @@ class Child {
   void resume();
   bool is_stopped() const;
 
-  // Keep the log flowing: until there is input on `descriptor`, or just once. False if the child
-  // has ended or the deadline has passed.
+  // Both move pending output to the log: the first until there is input on `descriptor`, the second
+  // just once. False if the child has ended or the deadline has passed.
   bool await_input(int descriptor, Clock::time_point deadline);
   bool goes_on(Clock::time_point deadline);
 
@@ -91,7 +93,7 @@ struct Finished {
 // Runs a tool to its end. One that cannot be started exits with 127, as in a shell.
 Finished run_tool(const Command& command, Clock::time_point deadline = no_deadline);
 
-// The same for a user's program, whose daemons end with it.
-Finished run_kept(const Command& command, Clock::time_point deadline);
+// The same under a supervisor, so that any daemon that the program starts ends with it.
+Finished run_supervised(const Command& command, Clock::time_point deadline);
 
 }  // namespace paceline

@@ -16,10 +16,10 @@ struct CoreUse {
   bool is_one_thread() const;
 };
 
-// So far, of a process that is asleep or has ended. Zeros if Linux does not tell.
+// The totals so far, for a process that is asleep or has ended. Zeros if Linux does not tell.
 CoreUse core_use_of(pid_t process);
 
-// Keeps this thread, and what it starts, to one core that is free now; or frees them again.
+// Pins this thread, and the processes that it starts, to a core that is idle now. False undoes it.
 void keep_to_one_core(bool keep);
 
 }  // namespace paceline

@@ -24,12 +24,12 @@ constexpr int most_seconds_to_end = 10;
 
 std::atomic<bool> interrupted = false;
 std::atomic<int> allowed_seconds = seconds_to_notice;
-std::atomic<int> unhurried_tasks = 0;
+std::atomic<int> exit_delays = 0;
 
 // Children end with this process, and the store keeps what was committed.
 void count_second_since_interrupt(int /*signal*/) {
   static std::atomic<int> seconds = 0;
-  if (unhurried_tasks > 0) ++allowed_seconds;
+  if (exit_delays > 0) ++allowed_seconds;
   if (++seconds < std::min<int>(allowed_seconds, most_seconds_to_end)) {
     alarm(1);
     return;
@@ -79,12 +79,12 @@ void catch_interrupts() {
   pthread_sigmask(SIG_UNBLOCK, &caught, nullptr);  // a mask is inherited
 }
 
-Unhurried::Unhurried() {
-  ++unhurried_tasks;
+ExitDelay::ExitDelay() {
+  ++exit_delays;
 }
 
-Unhurried::~Unhurried() {
-  --unhurried_tasks;
+ExitDelay::~ExitDelay() {
+  --exit_delays;
 }
 
 void end_with_input(bool is_over_link) {

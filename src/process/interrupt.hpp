@@ -5,25 +5,25 @@
 
 namespace paceline {
 
-// Covers SIGINT, SIGTERM and SIGHUP. A process that is blocked or busy elsewhere exits with
-// 130 a second later. One that has thrown gets four to put things in order.
+// Handles SIGINT, SIGTERM and SIGHUP. If nothing throws Interrupted within a second, the process
+// exits with 130. Once that is thrown, it has four seconds to clean up.
 void catch_interrupts();
 
-// Those seconds do not count while one of these lives, up to ten in all.
-class Unhurried {
+// Stops that countdown while it exists, for clean-up that may be slow. The limit is ten seconds.
+class ExitDelay {
  public:
-  Unhurried();
-  Unhurried(const Unhurried&) = delete;
-  Unhurried& operator=(const Unhurried&) = delete;
-  ~Unhurried();
+  ExitDelay();
+  ExitDelay(const ExitDelay&) = delete;
+  ExitDelay& operator=(const ExitDelay&) = delete;
+  ~ExitDelay();
 };
 
 void throw_if_interrupted();
 
 void sleep_unless_interrupted(double seconds);
 
-// Ends this process when stdin closes, for whoever wanted its results is then gone. A link that
-// breaks may never close, so over one, half a minute without a byte counts too.
+// Ends this process when stdin closes, since nobody is then waiting for its results. A broken ssh
+// or adb link may never close, so with `is_over_link`, 30 seconds without a byte count too.
 void end_with_input(bool is_over_link);
 
 // After `end_with_input`: waits for the next line on stdin that is not empty.

@@ -34,8 +34,8 @@ std::string machine_lock_file() {
   return folder + "/paceline-measuring.lock";
 }
 
-// Whoever is next holds the queue's lock until
-// its turn comes, so that builds which overlap cannot keep a measurement waiting for good.
+// The next in line holds the queue's lock until it has the machine's, so that overlapping builds
+// cannot starve a measurement.
 Descriptor lock_machine(Work work, const std::function<void(const std::string&)>& on_note) {
   if (std::getenv("SLURM_JOB_ID") != nullptr ||
       variable_or(held_lock_variable, "") == machine_lock_file()) {

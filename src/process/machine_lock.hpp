@@ -12,13 +12,13 @@ namespace paceline {
 // paceline without waiting for itself.
 inline constexpr const char* held_lock_variable = "PACELINE_HELD_LOCK";
 
-// $PACELINE_LOCK, or a file in /tmp. The names of all others start with it.
+// $PACELINE_LOCK, or a file in /tmp. Every other lock file's name starts with this one.
 std::string machine_lock_file();
 
 enum class Work { measuring, building };
 
-// A measurement has the machine to itself, and builds share it. The turn lasts while the descriptor
-// is open. Ctrl-C ends the wait. Inside a Slurm allocation, Slurm decides who runs.
+// A measurement locks the machine exclusively, and builds share the lock. It is held while the
+// descriptor is open. Ctrl-C ends the wait. Inside a Slurm allocation nothing is locked.
 Descriptor lock_machine(Work work, const std::function<void(const std::string&)>& on_note);
 
 // The lowest number that no running command holds under a name.

@@ -35,14 +35,14 @@ void load_pages(const std::string& file) {
 
 }  // namespace
 
-void move_to_new_pages(Strings files, std::mt19937_64& chance) {
+void move_to_new_pages(Strings files, std::mt19937_64& random) {
   for (const std::string& file : files) drop_pages(file);
 
   // The kernel hands out first what was freed last, so a random number of pages is taken meanwhile.
-  const std::size_t bytes = (1 + chance() % most_held_pages) * sysconf(_SC_PAGESIZE);
+  const std::size_t bytes = (1 + random() % most_held_pages) * sysconf(_SC_PAGESIZE);
   void* held = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-  std::ranges::shuffle(files, chance);
+  std::ranges::shuffle(files, random);
   for (const std::string& file : files) load_pages(file);
   if (held != MAP_FAILED) munmap(held, bytes);
 }

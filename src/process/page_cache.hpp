@@ -10,6 +10,6 @@ namespace paceline {
 
 // Drops the files from the page cache, and reads them again in random order. It has no effect on
 // pages that a process has mapped, or on a file system that lives in memory.
-void move_to_new_pages(Strings files, std::mt19937_64& chance);
+void move_to_new_pages(Strings files, std::mt19937_64& random);
 
 }  // namespace paceline

@@ -1,4 +1,4 @@
-// Whoever starts a program and sees it end: this process, or a keeper on its behalf.
+// Whoever starts a program and sees it end: this process, or a supervisor on its behalf.
 #pragma once
 
 #include <memory>
@@ -22,7 +22,8 @@ struct Exit {
   std::string describe() const;  // "exited with 3", "crashed (Segmentation fault)"
 };
 
-// Of one program at a time. That stays a zombie until `reap`, so that its id cannot be reused.
+// The parent of one program at a time. The program stays a zombie until `reap`, so that its id
+// cannot be reused.
 class Parent {
  public:
   virtual ~Parent() = default;
@@ -41,16 +42,17 @@ class Parent {
 // Sets `code` or `signal` from a status as wait(2) gives it.
 Exit with_wait_status(Exit exit, int status);
 
-// For one call of a tool. A server that the tool starts, such as adb's or a compiler cache's,
-// lives on.
+// This process itself, for one call of a tool. A server that the tool starts, such as adb's or a
+// compiler cache's, lives on.
 std::shared_ptr<Parent> direct_parent();
 
-// For what is measured. All that its programs start ends with it, or when this process dies. Throws
-// StartError.
-std::shared_ptr<Parent> new_keeper();
+// A supervisor process, for programs that are measured. Every process that they start is killed
+// when the result is destroyed or this process dies. Throws StartError.
+std::shared_ptr<Parent> new_supervisor();
 
-// Linux counts the memory of the process that starts a program into that program's peak. Keepers
-// are copies of this process as it is at the first call, so make that call while it is small.
-void prepare_keepers();
+// Linux counts the memory of the process that starts a program into that program's peak.
+// Supervisors are copies of this process as it is at the first call, so make that call while it is
+// small.
+void prepare_supervisors();
 
 }  // namespace paceline

@@ -3,8 +3,8 @@
 
 namespace paceline {
 
-// About a millisecond. It grows as the clock slows, and doubles while the core's twin is busy, as
-// with another guest of a virtual machine's host. A reading serves for the next 20 ms.
+// Takes about a millisecond. The time grows as the clock slows, and doubles while the core's SMT
+// sibling is busy, as with another guest on the same host. A reading is reused for 20 ms.
 double reference_loop_seconds();
 
 }  // namespace paceline

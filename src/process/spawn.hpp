@@ -44,7 +44,7 @@ class Lifeline {
 
   int childs_end() const { return ends_.ours.get(); }
 
-  // Gives our end. `owner` is as for kill(2). A `signal` of 0 is never sent.
+  // Arms the pipe, and returns our end. `owner` is as for kill(2). A `signal` of 0 is never sent.
   Descriptor tie(pid_t owner, int signal);
 
  private:

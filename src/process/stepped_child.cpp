@@ -21,7 +21,7 @@ SteppedChild::SteppedChild(const std::function<Command(const std::string&)>& com
   if (write(ends[1], filling.data(), filling.size()) < 0) throw StartError(std::strerror(errno));
 
   child_.emplace(command_for(fmt::format("/proc/{}/fd/{}", getpid(), ends[1])), Link::none,
-                 new_keeper());
+                 new_supervisor());
   fcntl(ends[0], F_SETOWN, -child_->id());
   fcntl(ends[0], F_SETSIG, SIGSTOP);
   fcntl(ends[0], F_SETFL, O_ASYNC | O_NONBLOCK);

@@ -1,4 +1,4 @@
-// This process's side of its keepers: making them, giving them orders, and using them again.
+// This process's side of its supervisors: making them, sending them requests, and reusing them.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
@@ -14,16 +14,16 @@
 namespace paceline {
 namespace {
 
-using keeper::Order;
-using keeper::Reply;
+using supervisor::Reply;
+using supervisor::Request;
 
-bool send_order(int socket, Order order, const std::vector<int>& descriptors,
-                const std::string& words = "") {
-  order.descriptor_count = descriptors.size();
-  order.word_bytes = words.size();
-  std::string bytes = std::string(reinterpret_cast<const char*>(&order), sizeof order) + words;
+bool send_request(int socket, Request request, const std::vector<int>& descriptors,
+                  const std::string& words = "") {
+  request.descriptor_count = descriptors.size();
+  request.word_bytes = words.size();
+  std::string bytes = std::string(reinterpret_cast<const char*>(&request), sizeof request) + words;
   iovec rest{bytes.data(), bytes.size()};
-  keeper::DescriptorMessage control;
+  supervisor::DescriptorMessage control;
   msghdr message{.msg_iov = &rest, .msg_iovlen = 1};
   if (const std::size_t size = sizeof(int) * descriptors.size(); size > 0) {
     auto* header = reinterpret_cast<cmsghdr*>(control.bytes.data());
@@ -43,32 +43,33 @@ bool send_order(int socket, Order order, const std::vector<int>& descriptors,
   return true;
 }
 
-// A keeper is used again and again, since a new one's page faults would fall into a program's time.
-class KeeperPool {
+// A supervisor is used again and again, since a new one's page faults would fall into a program's
+// time.
+class SupervisorPool {
  public:
-  KeeperPool() {
-    std::signal(SIGCHLD, SIG_DFL);  // keepers inherit it, and could not wait if it were ignored
+  SupervisorPool() {
+    std::signal(SIGCHLD, SIG_DFL);  // supervisors inherit it, and could not wait if it were ignored
     Ends ends = make_socket_pair();
-    maker_ = fork();
-    if (maker_ == 0) keeper::make_keepers(ends.theirs.get());
-    if (maker_ < 0)
+    fork_server_ = fork();
+    if (fork_server_ == 0) supervisor::make_supervisors(ends.theirs.get());
+    if (fork_server_ < 0)
       throw StartError(fmt::format("cannot make a process: {}", std::strerror(errno)));
     socket_ = std::move(ends.ours);
   }
-  KeeperPool(const KeeperPool&) = delete;
-  KeeperPool& operator=(const KeeperPool&) = delete;
-  ~KeeperPool() {
+  SupervisorPool(const SupervisorPool&) = delete;
+  SupervisorPool& operator=(const SupervisorPool&) = delete;
+  ~SupervisorPool() {
     if (owner_ != getpid()) return;
     for (const Descriptor& each : idle_) shutdown(each.get(), SHUT_RDWR);
     shutdown(socket_.get(), SHUT_RDWR);
-    waitpid(maker_, nullptr, 0);
+    waitpid(fork_server_, nullptr, 0);
   }
 
-  static std::shared_ptr<KeeperPool> of_this_process() {
+  static std::shared_ptr<SupervisorPool> of_this_process() {
     static std::mutex mutex;
-    static std::shared_ptr<KeeperPool> pool;
+    static std::shared_ptr<SupervisorPool> pool;
     const std::lock_guard lock(mutex);
-    if (!pool || pool->owner_ != getpid()) pool = std::make_shared<KeeperPool>();
+    if (!pool || pool->owner_ != getpid()) pool = std::make_shared<SupervisorPool>();
     return pool;
   }
 
@@ -76,7 +77,7 @@ class KeeperPool {
     const std::lock_guard lock(mutex_);
     if (idle_.empty()) {
       Ends ends = make_socket_pair();
-      send_order(socket_.get(), {}, {ends.theirs.get()});  // a failure shows at the first order
+      send_request(socket_.get(), {}, {ends.theirs.get()});  // a failure shows at the first request
       return std::move(ends.ours);
     }
     Descriptor taken = std::move(idle_.back());
@@ -91,7 +92,7 @@ class KeeperPool {
 
  private:
   pid_t owner_ = getpid();
-  pid_t maker_ = 0;
+  pid_t fork_server_ = 0;
   Descriptor socket_;
   std::mutex mutex_;
   std::vector<Descriptor> idle_;
@@ -102,19 +103,19 @@ std::string words_of(const Command& command) {
       Command{{program_of(command)}}.with(command.argv).with(environment_of(command)).argv;
   std::string words;
   for (const std::string& word : all) words.append(word.c_str(), std::strlen(word.c_str()) + 1);
-  if (words.size() > keeper::most_word_bytes || all.size() > keeper::most_words) {
+  if (words.size() > supervisor::most_word_bytes || all.size() > supervisor::most_words) {
     throw start_error(command, E2BIG);
   }
   return words;
 }
 
-class Keeper : public Parent {
+class Supervisor : public Parent {
  public:
-  Keeper() = default;
-  Keeper(const Keeper&) = delete;
-  Keeper& operator=(const Keeper&) = delete;
-  ~Keeper() override {
-    if (ask({Order::Kind::end_all}) && is_reusable_) pool_->give_back(std::move(socket_));
+  Supervisor() = default;
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor() override {
+    if (ask({Request::Kind::end_all}) && is_reusable_) pool_->give_back(std::move(socket_));
   }
 
   Spawned start(const Command& command, const std::map<int, int>& descriptors,
@@ -128,14 +129,14 @@ class Keeper : public Parent {
     std::map<int, int> wiring = descriptors;
     wiring[Lifeline::number] = lifeline.childs_end();
 
-    Order order{.kind = Order::Kind::start, .argument_count = command.argv.size()};
-    sched_getaffinity(0, sizeof order.cores, &order.cores);
+    Request request{.kind = Request::Kind::start, .argument_count = command.argv.size()};
+    sched_getaffinity(0, sizeof request.cores, &request.cores);
     std::vector<int> passed{exit_pipe.theirs.get(), folder.get()};
     for (const auto& [theirs, ours] : wiring) {
-      order.numbers.at(passed.size()) = theirs;
+      request.numbers.at(passed.size()) = theirs;
       passed.push_back(ours);
     }
-    const std::optional<Reply> reply = ask(order, passed, words);
+    const std::optional<Reply> reply = ask(request, passed, words);
     if (!reply || reply->error != 0) {
       is_reusable_ = false;  // finding the cause has made it larger
       throw start_error(command, reply ? reply->error : EAGAIN);
@@ -146,17 +147,17 @@ class Keeper : public Parent {
 
   int exit_event() const override { return exit_event_.get(); }
 
-  bool is_stopped() override { return ask({Order::Kind::is_stopped}).value_or(Reply()).id > 0; }
+  bool is_stopped() override { return ask({Request::Kind::is_stopped}).value_or(Reply()).id > 0; }
 
   void await_exit() override {
     for (pollfd exited{exit_event(), POLLIN, 0}; poll(&exited, 1, -1) < 0 && errno == EINTR;) {
     }
   }
 
-  // If the keeper was killed, so was the program.
+  // If the supervisor was killed, so was the program.
   Exit reap() override {
     await_exit();
-    const Reply reply = ask({Order::Kind::reap}).value_or(Reply{.status = SIGKILL});
+    const Reply reply = ask({Request::Kind::reap}).value_or(Reply{.status = SIGKILL});
     return with_wait_status(
         {.wall_seconds = 1e-9 * static_cast<double>(reply.wall_nanoseconds),
          .user_seconds = 1e-6 * static_cast<double>(reply.user_microseconds),
@@ -166,15 +167,15 @@ class Keeper : public Parent {
   }
 
  private:
-  std::optional<Reply> ask(const Order& order, const std::vector<int>& descriptors = {},
+  std::optional<Reply> ask(const Request& request, const std::vector<int>& descriptors = {},
                            const std::string& words = "") const {
     Reply reply;
-    if (!send_order(socket_.get(), order, descriptors, words)) return std::nullopt;
+    if (!send_request(socket_.get(), request, descriptors, words)) return std::nullopt;
     if (recv(socket_.get(), &reply, sizeof reply, MSG_WAITALL) != sizeof reply) return std::nullopt;
     return reply;
   }
 
-  std::shared_ptr<KeeperPool> pool_ = KeeperPool::of_this_process();
+  std::shared_ptr<SupervisorPool> pool_ = SupervisorPool::of_this_process();
   Descriptor socket_ = pool_->take();
   Descriptor exit_event_;
   bool is_reusable_ = true;
@@ -182,12 +183,12 @@ class Keeper : public Parent {
 
 }  // namespace
 
-std::shared_ptr<Parent> new_keeper() {
-  return std::make_shared<Keeper>();
+std::shared_ptr<Parent> new_supervisor() {
+  return std::make_shared<Supervisor>();
 }
 
-void prepare_keepers() {
-  KeeperPool::of_this_process();
+void prepare_supervisors() {
+  SupervisorPool::of_this_process();
 }
 
 }  // namespace paceline

@@ -1,6 +1,6 @@
-// A program's peak memory cannot be less than its keeper's, and each part of a library that is
-// touched maps 64 KiB. So a keeper calls only `syscall` and `clone`, which its maker has already
-// bound. Neither allocates, for they may be copies of a process with threads.
+// A program's peak memory cannot be less than its supervisor's, and each part of a library that is
+// touched maps 64 KiB. So a supervisor calls only `syscall` and `clone`, which the fork server has
+// already bound. Neither allocates, for they may be copies of a process with threads.
 #include "process/supervisor_process.hpp"
 
 #include <dirent.h>
@@ -18,7 +18,7 @@
 #include <cstdlib>
 #include <ctime>
 
-namespace paceline::keeper {
+namespace paceline::supervisor {
 namespace {
 
 using SignalMask = std::uint64_t;  // as Linux takes it
@@ -31,7 +31,7 @@ struct alignas(16) Stack {
 };
 
 // Only the pages that are used count.
-struct WordRoom {
+struct WordBuffer {
   std::array<char, most_word_bytes> bytes;
   std::array<char*, most_words + 2> words;
 };
@@ -58,13 +58,13 @@ bool receive_bytes(int socket, void* place, std::size_t size, DescriptorMessage&
   return true;
 }
 
-bool receive_order(int socket, Order& order, Descriptors& descriptors) {
+bool receive_request(int socket, Request& request, Descriptors& descriptors) {
   DescriptorMessage control;
-  if (!receive_bytes(socket, &order, sizeof order, control)) return false;
+  if (!receive_bytes(socket, &request, sizeof request, control)) return false;
   const auto* header = reinterpret_cast<const cmsghdr*>(control.bytes.data());
-  if (order.descriptor_count == 0) return true;
+  if (request.descriptor_count == 0) return true;
   descriptors = *reinterpret_cast<const Descriptors*>(CMSG_DATA(header));
-  return header->cmsg_len == CMSG_LEN(sizeof(int) * order.descriptor_count);
+  return header->cmsg_len == CMSG_LEN(sizeof(int) * request.descriptor_count);
 }
 
 // The child that is in one of `states`: 0 if none is, and -1 if there is no such child at all.
@@ -101,7 +101,7 @@ void end_descendants() {
 
 class Service {
  public:
-  Service(int socket, WordRoom* room) : socket_(socket), room_(room) {}
+  Service(int socket, WordBuffer* buffer) : socket_(socket), buffer_(buffer) {}
 
   void run() {
     syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
@@ -114,15 +114,15 @@ class Service {
       if (watched[0].revents != 0) {
         signalfd_siginfo taken;
         syscall(SYS_read, signals, &taken, sizeof taken);
-        see_to_ended_children();
+        reap_orphans();
       }
-      if (watched[1].revents != 0) is_needed = obey();
+      if (watched[1].revents != 0) is_needed = serve_request();
     }
     end_descendants();
   }
 
  private:
-  void see_to_ended_children() {
+  void reap_orphans() {
     for (int id = 0; (id = child_in_state(P_ALL, 0, WEXITED)) > 0;) {
       if (id != leader_) {
         syscall(SYS_wait4, id, nullptr, 0, nullptr);
@@ -139,15 +139,15 @@ class Service {
     exit_pipe_ = -1;
   }
 
-  bool obey() {
-    if (!receive_order(socket_, order_, descriptors_)) return false;
+  bool serve_request() {
+    if (!receive_request(socket_, request_, descriptors_)) return false;
     Reply reply;
-    if (order_.kind == Order::Kind::start) {
+    if (request_.kind == Request::Kind::start) {
       if (!receive_words()) return false;
       reply = start();
-    } else if (order_.kind == Order::Kind::is_stopped) {
+    } else if (request_.kind == Request::Kind::is_stopped) {
       reply.id = child_in_state(P_PID, leader_, WSTOPPED);
-    } else if (order_.kind == Order::Kind::reap) {
+    } else if (request_.kind == Request::Kind::reap) {
       reply = reap();
     } else {
       end_descendants();
@@ -157,44 +157,45 @@ class Service {
 
   bool receive_words() {
     DescriptorMessage none;
-    if (!receive_bytes(socket_, room_->bytes.data(), order_.word_bytes, none)) return false;
+    if (!receive_bytes(socket_, buffer_->bytes.data(), request_.word_bytes, none)) return false;
     std::size_t count = 0;
-    for (std::size_t i = 0, first = 0; i < order_.word_bytes; ++i) {
-      if (room_->bytes[i] != 0) continue;
-      room_->words[count++] = &room_->bytes[first];
+    for (std::size_t i = 0, first = 0; i < request_.word_bytes; ++i) {
+      if (buffer_->bytes[i] != 0) continue;
+      buffer_->words[count++] = &buffer_->bytes[first];
       first = i + 1;
-      if (count == 1 + order_.argument_count) room_->words[count++] = nullptr;
+      if (count == 1 + request_.argument_count) buffer_->words[count++] = nullptr;
     }
-    room_->words[count] = nullptr;
+    buffer_->words[count] = nullptr;
     return true;
   }
 
   Reply start() {
     close_exit_pipe();
-    exit_pipe_ = descriptors_[exit_pipe_place];
-    syscall(SYS_sched_setaffinity, 0, sizeof order_.cores, &order_.cores);
+    exit_pipe_ = descriptors_[exit_pipe_index];
+    syscall(SYS_sched_setaffinity, 0, sizeof request_.cores, &request_.cores);
     error_ = 0;
     started_ = nanoseconds_now();
     Stack<32 << 10> stack;
     const auto become = [](void* self) { return static_cast<Service*>(self)->become_program(); };
     leader_ = clone(become, stack.top(), CLONE_VM | CLONE_VFORK | SIGCHLD, this);
     if (leader_ < 0) error_ = errno;
-    for (std::size_t i = folder_place; i < order_.descriptor_count; ++i) {
+    for (std::size_t i = folder_index; i < request_.descriptor_count; ++i) {
       syscall(SYS_close, descriptors_[i]);
     }
     if (error_ != 0) leader_ = 0;
     return {.id = leader_, .error = error_};
   }
 
-  // It runs in the new process, which shares the keeper's memory until it returns or has a program.
+  // It runs in the new process, which shares the supervisor's memory until it returns or has a
+  // program.
   int become_program() {
     const SignalMask none = 0;
-    char** words = room_->words.data();
-    if (syscall(SYS_fchdir, descriptors_[folder_place]) == 0 && wire_descriptors()) {
+    char** words = buffer_->words.data();
+    if (syscall(SYS_fchdir, descriptors_[folder_index]) == 0 && wire_descriptors()) {
       syscall(SYS_setpgid, 0, 0);
       syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, nullptr, sizeof none);
       started_ = nanoseconds_now();
-      syscall(SYS_execve, words[0], words + 1, words + 2 + order_.argument_count);
+      syscall(SYS_execve, words[0], words + 1, words + 2 + request_.argument_count);
     }
     error_ = errno;
     return 127;
@@ -202,16 +203,16 @@ class Service {
 
   // By way of higher numbers, since one descriptor may have the number that another is to get.
   bool wire_descriptors() const {
-    const std::size_t count = order_.descriptor_count;
-    const int highest = order_.numbers[count - 1];
+    const std::size_t count = request_.descriptor_count;
+    const int highest = request_.numbers[count - 1];
     Descriptors moved{};
-    for (std::size_t i = first_wired_place; i < count; ++i) {
+    for (std::size_t i = first_wired_index; i < count; ++i) {
       moved[i] =
           static_cast<int>(syscall(SYS_fcntl, descriptors_[i], F_DUPFD_CLOEXEC, highest + 1L));
       if (moved[i] < 0) return false;
     }
-    for (std::size_t i = first_wired_place; i < count; ++i) {
-      if (syscall(SYS_dup3, moved[i], order_.numbers[i], 0) < 0) return false;
+    for (std::size_t i = first_wired_index; i < count; ++i) {
+      if (syscall(SYS_dup3, moved[i], request_.numbers[i], 0) < 0) return false;
     }
     return true;
   }
@@ -221,7 +222,7 @@ class Service {
     Reply reply;
     syscall(SYS_wait4, leader_, &reply.status, 0, usage.data());
     leader_ = 0;
-    see_to_ended_children();
+    reap_orphans();
     reply.wall_nanoseconds = ended_ - started_;
     reply.user_microseconds = std::int64_t{usage[0]} * 1'000'000 + usage[1];
     reply.system_microseconds = std::int64_t{usage[2]} * 1'000'000 + usage[3];
@@ -230,8 +231,8 @@ class Service {
   }
 
   int socket_;
-  WordRoom* room_;
-  Order order_;
+  WordBuffer* buffer_;
+  Request request_;
   Descriptors descriptors_{};
   int leader_ = 0;
   int exit_pipe_ = -1;
@@ -274,17 +275,17 @@ void leave_original_process(int socket) {
 
 }  // namespace
 
-void make_keepers(int socket) {
+void make_supervisors(int socket) {
   socket = fcntl(socket, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   leave_original_process(socket);
-  void* room =
-      mmap(nullptr, sizeof(WordRoom), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (room == MAP_FAILED) _exit(1);
-  madvise(room, sizeof(WordRoom), MADV_NOHUGEPAGE);
+  void* buffer =
+      mmap(nullptr, sizeof(WordBuffer), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (buffer == MAP_FAILED) _exit(1);
+  madvise(buffer, sizeof(WordBuffer), MADV_NOHUGEPAGE);
 
-  Order order;
-  for (Descriptors descriptors{}; receive_order(socket, order, descriptors);) {
-    Service service(descriptors[0], static_cast<WordRoom*>(room));
+  Request request;
+  for (Descriptors descriptors{}; receive_request(socket, request, descriptors);) {
+    Service service(descriptors[0], static_cast<WordBuffer*>(buffer));
     Stack<128 << 10> stack;
     const auto serve = [](void* given) {
       static_cast<Service*>(given)->run();
@@ -300,4 +301,4 @@ void make_keepers(int socket) {
   _exit(0);
 }
 
-}  // namespace paceline::keeper
+}  // namespace paceline::supervisor

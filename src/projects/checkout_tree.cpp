@@ -10,18 +10,18 @@
 namespace paceline {
 namespace {
 
-struct Lender {
+struct ReferenceRepo {
   fs::path git_folder;
   fs::path work_tree;  // empty if it has none
 };
 
-std::string ask_lender(const Lender& lender, const Strings& arguments) {
-  return ask_git(lender.git_folder, in_git_folder(lender.git_folder, arguments)).value_or("");
+std::string ask_repo(const ReferenceRepo& repo, const Strings& arguments) {
+  return ask_git(repo.git_folder, in_git_folder(repo.git_folder, arguments)).value_or("");
 }
 
 // What all work trees of the repository share.
-fs::path common_folder(const Lender& lender) {
-  return lender.git_folder / ask_lender(lender, {"rev-parse", "--git-common-dir"});
+fs::path common_folder(const ReferenceRepo& repo) {
+  return repo.git_folder / ask_repo(repo, {"rev-parse", "--git-common-dir"});
 }
 
 // From the output of `git config -z --get-regexp`.
@@ -47,8 +47,8 @@ Settings submodules_at(const fs::path& checkout, const std::string& commit) {
   return submodules;
 }
 
-void borrow_objects(const Lender& lender, const fs::path& target) {
-  const fs::path common = common_folder(lender);
+void borrow_objects(const ReferenceRepo& repo, const fs::path& target) {
+  const fs::path common = common_folder(repo);
   const fs::path own = target / ".git";
   const fs::path alternates = own / "objects/info/alternates";
   const std::string line = (common / "objects").string() + "\n";
@@ -59,13 +59,13 @@ void borrow_objects(const Lender& lender, const fs::path& target) {
 
   // Builds ask `git describe` for their version.
   const std::string tags =
-      ask_lender(lender, {"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
+      ask_repo(repo, {"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
   write_file(own / "packed-refs", tags.empty() ? "" : tags + "\n");
 
   // A partial clone's missing files, and those in Git LFS, come from its remotes.
   const std::string wanted = R"(^(remote\..*\.(url|promisor|partialclonefilter)|filter\..*)$)";
   for (const auto& [key, value] :
-       config_entries(ask_lender(lender, {"config", "--local", "-z", "--get-regexp", wanted}))) {
+       config_entries(ask_repo(repo, {"config", "--local", "-z", "--get-regexp", wanted}))) {
     require_git(target,
                 {"config", "--", key, key.ends_with(".url") ? set_login_aside(value) : value},
                 "set up " + target.string());
@@ -73,9 +73,9 @@ void borrow_objects(const Lender& lender, const fs::path& target) {
 }
 
 // A URL that starts with ./ or ../ is relative to the superproject's own.
-std::string submodule_url(const Lender& parent, std::string url) {
+std::string submodule_url(const ReferenceRepo& parent, std::string url) {
   if (!url.starts_with("./") && !url.starts_with("../")) return url;
-  std::string base = with_login(ask_lender(parent, {"config", "remote.origin.url"}));
+  std::string base = with_login(ask_repo(parent, {"config", "remote.origin.url"}));
   if (base.find(':') == std::string::npos) {
     base = ((parent.work_tree.empty() ? parent.git_folder : parent.work_tree) / base).string();
   }
@@ -93,9 +93,9 @@ std::string submodule_url(const Lender& parent, std::string url) {
 }
 
 // Nothing for a submodule that git itself would leave empty.
-std::optional<Lender> submodule_lender(const Lender& parent, const Settings& modules,
-                                       const std::string& path, const std::string& hash,
-                                       const Workdir& workdir) {
+std::optional<ReferenceRepo> submodule_repo(const ReferenceRepo& parent, const Settings& modules,
+                                            const std::string& path, const std::string& hash,
+                                            const Workdir& workdir) {
   constexpr std::string_view head = "submodule.";
   constexpr std::string_view tail = ".path";
   const auto entry = std::ranges::find_if(
@@ -111,25 +111,25 @@ std::optional<Lender> submodule_lender(const Lender& parent, const Settings& mod
   if (!work_tree.empty()) nearby.push_back(work_tree / ".git");
   for (const fs::path& git_folder : nearby) {
     if (fs::is_directory(git_folder) && find_commit(git_folder, hash)) {
-      return Lender{git_folder, work_tree};
+      return ReferenceRepo{git_folder, work_tree};
     }
   }
 
   const auto setting = [&](const char* key) {
     const std::string full_key = fmt::format("submodule.{}.{}", name, key);
-    const std::string users = ask_lender(parent, {"config", full_key});
+    const std::string users = ask_repo(parent, {"config", full_key});
     return users.empty() && modules.contains(full_key) ? modules.at(full_key) : users;
   };
   const std::string url = setting("url");
   if (url.empty() || setting("update") == "none") return std::nullopt;
   try {
-    return Lender{.git_folder = fetch_history(submodule_url(parent, url), {hash}, workdir)};
+    return ReferenceRepo{.git_folder = fetch_history(submodule_url(parent, url), {hash}, workdir)};
   } catch (const UserError& error) {
     throw UserError("submodule {}: {}", path, error.what());
   }
 }
 
-void write_commit(const Lender& lender, const std::string& hash, const fs::path& target,
+void write_commit(const ReferenceRepo& repo, const std::string& hash, const fs::path& target,
                   const Workdir& workdir) {
   const std::string purpose = fmt::format("check out {:.12} in {}", hash, target.string());
   const fs::path finished = target / ".git/paceline-finished";
@@ -143,7 +143,7 @@ void write_commit(const Lender& lender, const std::string& hash, const fs::path&
     const std::string format = hash.size() == 64 ? "sha256" : "sha1";
     require_git(target, {"init", "--quiet", "--template=", "--object-format=" + format}, purpose);
   }
-  borrow_objects(lender, target);
+  borrow_objects(repo, target);
 
   const Settings submodules = submodules_at(target, hash);
   for (const auto& [path, commit] : former) {
@@ -158,7 +158,7 @@ void write_commit(const Lender& lender, const std::string& hash, const fs::path&
       ask_git(target, {"config", "-z", "--file", ".gitmodules", "--get-regexp", R"(^submodule\.)"})
           .value_or(""));
   for (const auto& [path, commit] : submodules) {
-    if (const auto inner = submodule_lender(lender, modules, path, commit, workdir)) {
+    if (const auto inner = submodule_repo(repo, modules, path, commit, workdir)) {
       write_commit(*inner, commit, target / path, workdir);
     } else {
       fs::remove_all(target / path);
@@ -172,8 +172,8 @@ void write_commit(const Lender& lender, const std::string& hash, const fs::path&
 
 void check_out(const fs::path& folder, const std::string& hash, const fs::path& target,
                const Workdir& workdir) {
-  const Lender lender{git_folder_of(folder), work_tree_of(folder).value_or("")};
-  write_commit(lender, hash, fs::absolute(target), workdir);
+  const ReferenceRepo repo{git_folder_of(folder), work_tree_of(folder).value_or("")};
+  write_commit(repo, hash, fs::absolute(target), workdir);
 }
 
 }  // namespace paceline

@@ -16,7 +16,7 @@ std::string current_revision(const fs::path& folder);
 // Empty for a path.
 std::string web_address_of(const std::string& remote);
 
-// That of `origin`. Empty if the folder's repository lacks it, or lacks the revision.
+// The web address of the remote `origin`. Empty if the repository has no such remote or revision.
 std::string repository_address(const fs::path& folder, const std::string& revision);
 
 bool names_commit(const fs::path& folder, const std::string& rev);

@@ -41,7 +41,7 @@ std::string project_build_key(const ProjectJob& job, bool copies) {
   for (const ProjectSource& each : job.checkouts) parts.push_back(each.commit + each.into.string());
   // Sides that differ only in what they run under, such as the adapter, share a build.
   for (const auto& [name, value] : job.inputs) {
-    const bool is_always_used = name == "sycl" || job.foundation.placeholders.contains(name);
+    const bool is_always_used = name == "sycl" || job.dependencies.placeholders.contains(name);
     if (is_always_used || build_mentions(job.project, name)) parts.push_back(value);
   }
   if (cmake.install) parts.emplace_back("install");
@@ -88,25 +88,25 @@ BuildEnd run_project_build(const ProjectJob& job, const ProjectFolder& folder, b
                                                                                 : BuildEnd::failed;
 }
 
-enum class FolderUse { build, take_as_it_is, pass_over };
+enum class FolderUse { build, reuse, skip };
 
 FolderUse use_of_folder(const ProjectFolder& folder, const ProjectJob& job) {
   const ManifestProject& project = job.project;
-  if (job.settings.no_rebuild && folder.finished_revision()) return FolderUse::take_as_it_is;
-  if (lock_unless_leased(folder.path())) return FolderUse::build;
+  if (job.settings.no_rebuild && folder.finished_revision()) return FolderUse::reuse;
+  if (lock_unless_in_use(folder.path())) return FolderUse::build;
   // Only Ninja can tell that nothing outside the sources has changed either.
-  if (folder.was_built_for(job.settings.ticket, job.toolchain) ||
+  if (folder.was_built_for(job.settings.invocation_id, job.toolchain) ||
       (project.cmake && project.build.empty() && folder.has_current_sources(job.toolchain) &&
        is_cmake_build_current(*project.cmake, folder.build()))) {
-    return FolderUse::take_as_it_is;
+    return FolderUse::reuse;
   }
   // A command that has just finished measuring has yet to store and print its results.
-  const Clock::time_point patience = after_seconds(2);
-  while (Clock::now() < patience) {
+  const Clock::time_point deadline = after_seconds(2);
+  while (Clock::now() < deadline) {
     sleep_unless_interrupted(0.05);
-    if (lock_unless_leased(folder.path())) return FolderUse::build;
+    if (lock_unless_in_use(folder.path())) return FolderUse::build;
   }
-  return FolderUse::pass_over;
+  return FolderUse::skip;
 }
 
 BuiltProject unbuilt_project(const ProjectFolder& folder, const ProjectJob& job) {
@@ -127,7 +127,7 @@ BuiltProject unbuilt_project(const ProjectFolder& folder, const ProjectJob& job)
   return built;
 }
 
-bool lacks_c_compiler(const ProjectJob& job, const ProjectFolder& folder) {
+bool misses_c_compiler(const ProjectJob& job, const ProjectFolder& folder) {
   const Settings& defines = job.settings.cmake_defines;
   return !job.chosen.cxx.empty() && job.chosen.cc.empty() && compiles_c(job.project, folder) &&
          !defines.contains("CMAKE_C_COMPILER") && !defines.contains("CMAKE_TOOLCHAIN_FILE");
@@ -160,8 +160,8 @@ BuildEnd build_in_folder(ProjectFolder& folder, const ProjectJob& job, bool copi
   }
   if (end == BuildEnd::failed) built.error = steps.error();
   if (end != BuildEnd::built) return end;
-  if (lacks_c_compiler(job, folder)) return fail(no_c_compiler_message(job.cxx));
-  if (builds) folder.finish(job.settings.ticket);
+  if (misses_c_compiler(job, folder)) return fail(no_c_compiler_message(job.cxx));
+  if (builds) folder.finish(job.settings.invocation_id);
   return end;
 }
 
@@ -178,9 +178,9 @@ BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
     ProjectFolder folder(numbered_build_folder(parent, key, number), job.source, copies,
                          job.workdir, on_wait);
     const FolderUse use = use_of_folder(folder, job);
-    if (use == FolderUse::pass_over) continue;
+    if (use == FolderUse::skip) continue;
     BuiltProject built = unbuilt_project(folder, job);
-    if (use == FolderUse::take_as_it_is) {
+    if (use == FolderUse::reuse) {
       if (job.settings.no_rebuild) built.revision = folder.finished_revision().value_or("");
     } else if (build_in_folder(folder, job, copies, built) == BuildEnd::needs_copy) {
       write_file(parent / builds_in_source_mark, "");
@@ -189,9 +189,9 @@ BuiltProject build_project_in(const fs::path& parent, const ProjectJob& job) {
     if (!built.error.empty())
       return {.error = built.error, .log = built.log, .revision = built.revision};
     built.reached = reached_settings(job.project, job.settings, folder);
-    if (!job.settings.ticket.empty()) {
-      built.leases = job.leases;
-      if (copies || job.project.cmake) add_lease(folder.path(), built.leases);
+    if (!job.settings.invocation_id.empty()) {
+      built.use_locks = job.use_locks;
+      if (copies || job.project.cmake) mark_in_use(folder.path(), built.use_locks);
     }
     remove_spare_build_folders(parent, key, number);
     return built;
@@ -206,9 +206,9 @@ void fetch_project_inputs(ProjectJob& job) {
     job.checkouts.push_back(locate_checkout(each, job.workdir));
   }
   job.inputs = job.settings.given;
-  job.inputs.insert(job.foundation.placeholders.begin(), job.foundation.placeholders.end());
+  job.inputs.insert(job.dependencies.placeholders.begin(), job.dependencies.placeholders.end());
   if (!job.project.data.empty()) {
-    job.inputs["data"] = fetch_data(job.project.data, job.workdir, job.on_output, job.leases);
+    job.inputs["data"] = fetch_data(job.project.data, job.workdir, job.on_output, job.use_locks);
   }
 }
 
@@ -220,9 +220,9 @@ fs::path project_builds_folder(const ManifestProject& project, const Workdir& wo
 }
 
 BuiltProject build_single_project(const ManifestProject& project, ProjectRole role,
-                                  const ProjectSettings& settings, const Foundation& foundation,
+                                  const ProjectSettings& settings, const Dependencies& dependencies,
                                   const Workdir& workdir, const OnBuildOutput& on_output) {
-  ProjectJob job{project, settings, foundation, workdir, on_output};
+  ProjectJob job{project, settings, dependencies, workdir, on_output};
   if (!is_working_tree(settings.rev)) {
     job.source = locate_project(project, settings.rev, workdir, on_output);
   }

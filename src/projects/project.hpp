@@ -21,37 +21,37 @@ struct ProjectSettings {
   std::string link;
   Settings cmake_defines;
   Settings environment;
-  bool no_rebuild = false;  // take a finished build as it is; without one, build
-  Settings given;           // the placeholders sycl, ur and adapter, where they have a value
-  Settings surroundings;    // the variables that those stand for
-  std::string sycl_cxx;     // the compiler of {sycl}
-  bool is_cross = false;    // the build's own tools need other compilers than its programs
+  bool no_rebuild = false;    // take a finished build as it is; without one, build
+  Settings given;             // the placeholders sycl, ur and adapter, where they have a value
+  Settings base_environment;  // the variables that those three options set
+  std::string sycl_cxx;       // the compiler of {sycl}
+  bool is_cross = false;      // the build's own tools need other compilers than its programs
 
-  // Builds with the same ticket share a folder without looking at the sources again. With one, the
-  // result has leases.
-  std::string ticket;
+  // Tells one paceline command from another. Builds with the same id share a folder without looking
+  // at the sources again. Only a build with an id returns `use_locks`.
+  std::string invocation_id;
 
   fs::path folder;  // that relative paths start from; empty for the current one
 };
 
-// While one exists, no command writes or removes the folder that it is for.
-using Leases = std::vector<std::shared_ptr<FileLock>>;
+// Shared locks. While one exists, no command writes or removes the folder that it is for.
+using UseLocks = std::vector<std::shared_ptr<FileLock>>;
 
 struct BuiltProject {
   Settings placeholders;  // source, build and so on; none if the build failed
   std::string error;      // empty if it built; else the first errors
   fs::path log;
   std::string revision;           // as `current_revision` gives it
-  std::set<std::string> reached;  // of cxx, cxxflags, cc, cflags, cudaflags and link
-  Settings environment;           // that it runs in: its own, its components' and the surroundings
+  std::set<std::string> reached;  // the compiler settings that had an effect on the build
+  Settings environment;           // to run in: the base, its components' and its own
   std::string stamp;  // of a component: changes when what is built on it must start afresh
-  Leases leases;
+  UseLocks use_locks;
 };
 
 using OnBuildOutput = std::function<void(const std::string& line)>;
 
-// Its components first. A download or a build that fails is a value; bad usage, such as an unknown
-// revision in the settings, is a UserError.
+// Builds the suite's components, and then the suite. A download or a build that fails is a value;
+// bad usage, such as an unknown revision in the settings, is a UserError.
 BuiltProject build_project(const ManifestSuite& suite, const ProjectSettings& settings,
                            const Workdir& workdir, const OnBuildOutput& on_output);
 

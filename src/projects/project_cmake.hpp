@@ -13,7 +13,7 @@ bool configure_cmake_project(const CMakeRecipe& recipe, const ProjectSettings& s
 // Whether the configured build would put a program, a library or a generated file in `root`.
 bool cmake_builds_into(const fs::path& root, const Settings& placeholders);
 
-// That the configured build compiles.
+// The languages that the configured build compiles.
 std::set<Language> cmake_languages(const fs::path& build);
 
 // Whether building would change nothing.

@@ -36,9 +36,9 @@ class ComponentBuilds {
 
   BuiltProject build(const ManifestProject& project, ProjectRole role,
                      const ProjectSettings& settings) {
-    const Foundation foundation = foundation_of(project, settings);
+    const Dependencies dependencies = dependencies_of(project, settings);
     BuiltProject built =
-        build_single_project(project, role, settings, foundation, *workdir_, *on_output_);
+        build_single_project(project, role, settings, dependencies, *workdir_, *on_output_);
     if (!built.error.empty()) {
       if (role == ProjectRole::component) built.error.insert(0, "component " + project.name + ": ");
       return built;
@@ -47,12 +47,12 @@ class ComponentBuilds {
     for (const auto& [name, value] : project.env) {
       own[name] = fill_placeholders(value, built.placeholders);
     }
-    built.environment = add_to_environment(foundation.environment, own);
+    built.environment = add_to_environment(dependencies.environment, own);
     for (const Done& each : done_) {
       built.reached.insert(each.built.reached.begin(), each.built.reached.end());
     }
-    leases_.insert(leases_.end(), built.leases.begin(), built.leases.end());
-    built.leases = leases_;
+    use_locks_.insert(use_locks_.end(), built.use_locks.begin(), built.use_locks.end());
+    built.use_locks = use_locks_;
     if (role == ProjectRole::component) done_.push_back({project, built, own});
     return built;
   }
@@ -64,7 +64,8 @@ class ComponentBuilds {
     Settings own_environment;
   };
 
-  Foundation foundation_of(const ManifestProject& project, const ProjectSettings& settings) const {
+  Dependencies dependencies_of(const ManifestProject& project,
+                               const ProjectSettings& settings) const {
     // Each component follows those that it needs, so one pass backwards finds them all.
     std::set<std::string> needed(project.needs.begin(), project.needs.end());
     for (std::size_t i = done_.size(); i-- > 0;) {
@@ -72,25 +73,25 @@ class ComponentBuilds {
       if (needed.contains(each.name)) needed.insert(each.needs.begin(), each.needs.end());
     }
 
-    Foundation foundation{.environment = settings.surroundings};
+    Dependencies dependencies{.environment = settings.base_environment};
     for (const auto& [component, built, own] : done_) {
       if (!needed.contains(component.name)) continue;
       for (const char* folder : {"source", "build", "install"}) {
-        foundation.placeholders[component.name + "." + folder] = built.placeholders.at(folder);
+        dependencies.placeholders[component.name + "." + folder] = built.placeholders.at(folder);
       }
       Settings given = own;
       const std::string& prefix = built.placeholders.at("install");
       if (fs::exists(prefix)) given = layer_environment({{"CMAKE_PREFIX_PATH", prefix}}, own);
-      foundation.environment = add_to_environment(foundation.environment, given);
-      foundation.stamps += built.stamp;
+      dependencies.environment = add_to_environment(dependencies.environment, given);
+      dependencies.stamps += built.stamp;
     }
-    return foundation;
+    return dependencies;
   }
 
   const Workdir* workdir_;
   const OnBuildOutput* on_output_;
   std::vector<Done> done_;
-  Leases leases_;
+  UseLocks use_locks_;
 };
 
 // A revision is one of the suite's repository, so it reaches only what shares that source.

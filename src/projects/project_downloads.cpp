@@ -73,7 +73,7 @@ void remove_other_data_folders(const fs::path& folder, const std::string& prefix
   for (const fs::path& other : entries_of(folder.parent_path())) {
     if (other == folder || other.has_extension() || !other.filename().string().starts_with(prefix))
       continue;
-    if (const auto unused = lock_unless_leased(other)) {
+    if (const auto unused = lock_unless_in_use(other)) {
       // Renamed first, so that an interruption leaves no folder that passes for complete.
       const fs::path draft = other.string() + ".part";
       std::error_code has_gone;
@@ -123,7 +123,7 @@ fs::path fetch_archive(const Download& archive, const Workdir& workdir,
 }
 
 fs::path fetch_data(const std::vector<Download>& data, const Workdir& workdir,
-                    const OnBuildOutput& on_output, Leases& leases) {
+                    const OnBuildOutput& on_output, UseLocks& use_locks) {
   std::string names;
   std::vector<fs::path> files;
   std::string states;
@@ -139,7 +139,7 @@ fs::path fetch_data(const std::vector<Download>& data, const Workdir& workdir,
   }
   const std::string prefix = "data-" + digest(names) + "-";
   fs::path folder = workdir.area(Area::sources) / (prefix + digest(states));
-  add_lease(folder, leases);
+  mark_in_use(folder, use_locks);
   make_folder_once(folder, [&](const fs::path& draft) {
     const fs::path copy = draft / (prefix + "copy");
     for (std::size_t i = 0; i < data.size(); ++i) {

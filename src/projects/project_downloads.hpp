@@ -11,14 +11,14 @@ namespace paceline {
 std::string learn_sha256(const std::string& url, const Workdir& workdir,
                          const OnBuildOutput& on_output);
 
-// Its unpacked files: the one folder at its top, if that is all it has.
+// The folder of the unpacked files. If the archive holds just one folder, that one.
 fs::path fetch_archive(const Download& archive, const Workdir& workdir,
                        const OnBuildOutput& on_output);
 
-// A folder with all of them. A local file is copied as it is now, and the folders with its former
-// contents are removed once they have no lease.
+// A folder with all of the data. A local file is copied as it is now, and folders with its former
+// contents are removed once they are not in use.
 fs::path fetch_data(const std::vector<Download>& data, const Workdir& workdir,
-                    const OnBuildOutput& on_output, Leases& leases);
+                    const OnBuildOutput& on_output, UseLocks& use_locks);
 
 // For a suite and its components, asks again for all that can change at its origin: branches, tags,
 // and data without a SHA-256.

@@ -16,7 +16,7 @@ namespace {
 constexpr const char* finished_mark = "finished";
 constexpr const char* toolchain_mark = "toolchain";
 constexpr const char* snapshot_mark = "snapshot";
-constexpr const char* ticket_mark = "ticket";
+constexpr const char* invocation_mark = "ticket";
 
 bool mark_says(const fs::path& mark, const std::string& text) {
   return fs::exists(mark) && read_file(mark) == text;
@@ -42,7 +42,7 @@ fs::file_time_type finishing_time(const fs::path& folder) {
 
 void remove_idle_project_folder(const fs::path& folder) {
   const auto lock = FileLock::try_acquire(folder.string() + ".lock", FileLock::Mode::exclusive);
-  if (lock && fs::exists(folder) && lock_unless_leased(folder)) remove_project_folder(folder);
+  if (lock && fs::exists(folder) && lock_unless_in_use(folder)) remove_project_folder(folder);
 }
 
 }  // namespace
@@ -101,9 +101,10 @@ std::optional<std::string> ProjectFolder::finished_revision() const {
   return read_file(path_ / finished_mark);
 }
 
-bool ProjectFolder::was_built_for(const std::string& ticket, const std::string& toolchain) const {
+bool ProjectFolder::was_built_for(const std::string& invocation_id,
+                                  const std::string& toolchain) const {
   return finished_revision() && mark_says(path_ / toolchain_mark, toolchain) &&
-         mark_says(path_ / ticket_mark, ticket);
+         mark_says(path_ / invocation_mark, invocation_id);
 }
 
 bool ProjectFolder::has_current_sources(const std::string& toolchain) const {
@@ -166,8 +167,8 @@ void ProjectFolder::add_checkout(const ProjectSource& checkout) const {
   check_out(checkout.root, checkout.commit, target, workdir_);
 }
 
-void ProjectFolder::finish(const std::string& ticket) const {
-  write_file(path_ / ticket_mark, ticket);
+void ProjectFolder::finish(const std::string& invocation_id) const {
+  write_file(path_ / invocation_mark, invocation_id);
   write_file(path_ / finished_mark, source_.revision);
 }
 

@@ -15,10 +15,10 @@ struct ProjectSource {
   fs::path into;  // of a further checkout: its place, relative to {source}
 };
 
-// Of a `git` source: `rev`, or else the manifest's.
+// The revision to build of a `git` source: `rev`, or else the one that the manifest names.
 std::string git_revision_of(const ManifestProject& project, const std::string& rev);
 
-// Fetches what is not here yet.
+// Where the sources are. Both fetch what is not in the workdir yet.
 ProjectSource locate_project(const ManifestProject& project, const std::string& rev,
                              const Workdir& workdir, const OnBuildOutput& on_output);
 ProjectSource locate_checkout(const ExtraCheckout& checkout, const Workdir& workdir);
@@ -39,7 +39,7 @@ class ProjectFolder {
   std::optional<std::string> finished_revision() const;
 
   // Both are false unless the last build succeeded, and with this toolchain.
-  bool was_built_for(const std::string& ticket, const std::string& toolchain) const;
+  bool was_built_for(const std::string& invocation_id, const std::string& toolchain) const;
   bool has_current_sources(const std::string& toolchain) const;
 
   // A file that is there if the build has compiled that language.
@@ -49,7 +49,7 @@ class ProjectFolder {
   // `toolchain` stands for the compilers. Returns whether the build starts from nothing.
   bool begin(const std::string& toolchain);
   void add_checkout(const ProjectSource& checkout) const;  // to a fresh copy
-  void finish(const std::string& ticket) const;
+  void finish(const std::string& invocation_id) const;
 
  private:
   bool misleads_build_tool(const std::string& file, const TreeSnapshot& before,

@@ -52,7 +52,7 @@ std::vector<fs::path> identify_c_compiler(ProjectJob& job) {
 }  // namespace
 
 Settings build_environment(const ProjectJob& job) {
-  return layer_environment(job.foundation.environment, job.settings.environment);
+  return layer_environment(job.dependencies.environment, job.settings.environment);
 }
 
 void identify_toolchain(ProjectJob& job) {
@@ -79,7 +79,7 @@ void identify_toolchain(ProjectJob& job) {
   }
   std::ranges::copy(identify_c_compiler(job), std::back_inserter(files));
 
-  job.toolchain = stat_signature(files) + job.foundation.stamps;
+  job.toolchain = stat_signature(files) + job.dependencies.stamps;
   for (const char* name : {"CXX", "CC", "CXXFLAGS", "CFLAGS", "CPPFLAGS", "CUDAFLAGS", "LDFLAGS",
                            "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"}) {
     job.toolchain += fmt::format("\n{}={}", name, build_variable(job, name));

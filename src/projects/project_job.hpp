@@ -7,7 +7,7 @@
 namespace paceline {
 
 // What the components that a project needs give to it.
-struct Foundation {
+struct Dependencies {
   Settings placeholders;  // NAME.source, NAME.build and NAME.install
   Settings environment;
   std::string stamps;
@@ -16,7 +16,7 @@ struct Foundation {
 struct ProjectJob {
   const ManifestProject& project;
   const ProjectSettings& settings;
-  const Foundation& foundation;
+  const Dependencies& dependencies;
   const Workdir& workdir;
   const OnBuildOutput& on_output;
   ProjectSource source;
@@ -25,9 +25,9 @@ struct ProjectJob {
   std::string cxx;
   std::string cc;
   ProjectSettings chosen;  // `settings`, with the compilers' paths and what follows for C
-  std::string toolchain;   // changes when a compiler or the surroundings do
+  std::string toolchain;   // changes when a compiler or its environment does
   std::string machine;     // that a project's own -march=native would build for
-  Leases leases;
+  UseLocks use_locks;
 };
 
 Settings build_environment(const ProjectJob& job);
@@ -39,7 +39,7 @@ enum class ProjectRole { suite, component };
 
 // The result has no environment yet.
 BuiltProject build_single_project(const ManifestProject& project, ProjectRole role,
-                                  const ProjectSettings& settings, const Foundation& foundation,
+                                  const ProjectSettings& settings, const Dependencies& dependencies,
                                   const Workdir& workdir, const OnBuildOutput& on_output);
 
 // Holds the project's builds.

@@ -18,18 +18,18 @@ fs::path tree_root(const fs::path& folder);
 // a CMake build folder.
 TreeSnapshot take_snapshot(const fs::path& root, const Workdir& workdir);
 
-// Of the same files, those that are code or say how to build it.
+// Those files of a snapshot that are code or say how to build it.
 std::vector<fs::path> source_files_in(const fs::path& root, const Workdir& workdir);
 
 bool is_cmake_file(const fs::path& file);
 
-// Few makefiles list these among what a target depends on.
+// Whether it is a header or a build script. Few makefiles list those among a target's inputs.
 bool is_unlisted_input(const fs::path& file);
 
 void save_snapshot(const TreeSnapshot& snapshot, const fs::path& file);
 TreeSnapshot load_snapshot(const fs::path& file);
 
-// Those that are new, different or gone.
+// The files that are new, different or gone.
 Strings changed_files(const TreeSnapshot& before, const TreeSnapshot& now);
 
 // Whether it is an object file, a library or an executable.

@@ -10,9 +10,9 @@
 namespace paceline {
 namespace {
 
-// A compiler's own calls of other compilers, and ccache's, must not come back here. Link flags go
-// where a program is made, unless $LDFLAGS has brought them.
-constexpr const char* stand_in_script = R"sh(#!/bin/sh
+// The wrapper takes itself off the PATH, so that calls by the compiler or by ccache do not reach
+// it. It adds the link flags when a program is linked, unless $LDFLAGS has brought them.
+constexpr const char* wrapper_script = R"sh(#!/bin/sh
 : >{mark}
 own={folder}:
 case $PATH in *"$own"*) PATH=${{PATH%%"$own"*}}${{PATH#*"$own"}} ;; esac
@@ -48,7 +48,7 @@ bool is_passed_on(const ManifestProject& project, const char* name, const char* 
   return false;
 }
 
-struct StandIn {
+struct CompilerWrapper {
   fs::path mark;
   fs::path folder;  // that is put on the PATH
   std::string flags;
@@ -58,7 +58,7 @@ struct StandIn {
     const Strings link_words = shell_words(link);
     fs::create_directories(file.parent_path());
     const std::string script = fmt::format(
-        stand_in_script, fmt::arg("mark", shell_line({mark})),
+        wrapper_script, fmt::arg("mark", shell_line({mark})),
         fmt::arg("folder", shell_line({folder})), fmt::arg("flags", shell_line(shell_words(flags))),
         fmt::arg("linked", shell_line({" " + join(link_words, " ") + " "})),
         fmt::arg("link", shell_line(link_words)), fmt::arg("compiler", shell_line({compiler})));
@@ -67,15 +67,16 @@ struct StandIn {
     fs::permissions(file, fs::perms::owner_exec | fs::perms::group_exec, fs::perm_options::add);
   }
 
-  // For those of `names` that exist. Each starts `chosen`, or else the compiler of its own name.
+  // Writes a wrapper for each of `names` that is installed. It starts `chosen`, or else the
+  // compiler of its own name.
   void write_usual(std::string_view names, const std::string& chosen) const {
     for (const std::string& name : split(names, ' ')) {
       if (find_program(name)) write(folder / name, chosen.empty() ? name : chosen);
     }
   }
 
-  // Returns what to call it by. That ends in the compiler's own name, which makefiles look at, and
-  // is one word for make, which splits a path at its blanks.
+  // Returns the wrapper's name for a command line. That ends in the compiler's own name, which
+  // makefiles look at, and has no blanks, at which make would split it.
   std::string write_chosen(const std::string& setting, const std::string& compiler) const {
     const std::string name = fs::path(compiler).filename();
     const bool is_one_word = shell_line({folder}) == folder;
@@ -105,7 +106,7 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
   if (!has_settings_for_steps(project, given)) return steps;
 
   const Command build{.environment = environment};
-  // Returns the flags that are left for a stand-in to add.
+  // Returns the flags that are left for a wrapper script to add.
   const auto pass_flags = [&](const char* name, const char* variable) {
     if (!given[name].empty())
       steps.environment[variable] = trim(variable_of(build, variable) + " " + given[name]);
@@ -114,20 +115,20 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
   const std::string link = pass_flags("link", "LDFLAGS");
   const fs::path on_path = folder.path() / "compilers";
   for (const LanguageSettings& each : step_languages) {
-    const StandIn stand_in{folder.mark_of(each.language), on_path,
-                           pass_flags(each.flags_name, each.flags_variable),
-                           each.language == Language::cuda ? "" : link};
+    const CompilerWrapper wrapper{folder.mark_of(each.language), on_path,
+                                  pass_flags(each.flags_name, each.flags_variable),
+                                  each.language == Language::cuda ? "" : link};
     const std::string& chosen = given[each.compiler_name];
     const bool is_named = is_passed_on(project, each.compiler_name, each.compiler_variable);
     const auto usual = placeholders.find(each.compiler_name);
     if (usual != placeholders.end() && find_program(usual->second, settings.folder)) {
-      const bool adds_nothing = is_named && stand_in.flags.empty() && link.empty();
+      const bool adds_nothing = is_named && wrapper.flags.empty() && link.empty();
       std::string& compiler = steps.placeholders[each.compiler_name];
-      if (!adds_nothing) compiler = stand_in.write_chosen(each.compiler_name, compiler);
+      if (!adds_nothing) compiler = wrapper.write_chosen(each.compiler_name, compiler);
       if (!chosen.empty() || !variable_of(build, each.compiler_variable).empty())
         steps.environment[each.compiler_variable] = compiler;
     }
-    if (!settings.is_cross) stand_in.write_usual(each.usual_compilers, is_named ? "" : chosen);
+    if (!settings.is_cross) wrapper.write_usual(each.usual_compilers, is_named ? "" : chosen);
   }
   steps.environment["PATH"] = on_path.string() + ":" + variable_of(build, "PATH");
   return steps;

@@ -1,5 +1,5 @@
-// Brings compilers and flags to a project's `build` steps. A makefile may set CXX or CFLAGS itself,
-// so what no step passes on is added by scripts that stand in for the compilers.
+// Passes compilers and flags to a project's `build` steps. A makefile may set CXX or CFLAGS itself,
+// so wrapper scripts on the PATH add whatever no step passes on.
 #pragma once
 
 #include "projects/project_folder.hpp"
@@ -16,7 +16,8 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
                                 const ProjectFolder& folder, const Settings& placeholders,
                                 const Settings& environment);
 
-// As in a BuiltProject. `given` is as the user gave them.
+// Which of cxx, cxxflags, cc, cflags, cudaflags and link had an effect on the build in `folder`.
+// `given` are the settings as the user gave them.
 std::set<std::string> reached_settings(const ManifestProject& project, const ProjectSettings& given,
                                        const ProjectFolder& folder);
 

@@ -111,7 +111,7 @@ std::optional<std::map<int, JobState>> array_states(const JobArray& array) {
 }
 
 void cancel_jobs(const JobArray& array, std::optional<int> index) {
-  const Unhurried slow_controller;
+  const ExitDelay slow_controller;
   const std::string jobs = index ? fmt::format("{}_{}", array.id, *index) : array.id;
   const Spawned scancel = spawn(command_about(array, "scancel").with({jobs}), {}, SIGKILL);
   waitpid(scancel.id, nullptr, 0);

@@ -182,7 +182,7 @@ void StoreDatabase::prepare_to_write() {
 void StoreDatabase::transact(const std::function<void()>& work) {
   SQLite::Transaction transaction(*connection_, SQLite::TransactionBehavior::IMMEDIATE);
   work();
-  const Unhurried slow_disk;
+  const ExitDelay slow_disk;
   transaction.commit();
 }
 

@@ -5,7 +5,7 @@
 
 namespace paceline {
 
-// `part` is "harness", "suites" or "descriptions".
+// `part` is a folder of share/paceline, such as "harness", "suites" or "descriptions".
 fs::path installed_folder(const std::string& part);
 
 }  // namespace paceline

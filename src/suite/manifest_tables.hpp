@@ -10,10 +10,10 @@ namespace paceline {
 ManifestProject read_project_table(const ManifestField& table, const fs::path& folder,
                                    const Strings& more_keys);
 
-// Those that its text may use, with empty values.
+// The placeholders that the project's text may use, with empty values.
 Settings placeholders_known_to(const ManifestProject& project);
 
-// Adds its name to `names`.
+// Adds the benchmark's name to `names`, and refuses one that is there already.
 ManifestBenchmark read_benchmark_table(const ManifestField& table, Settings known,
                                        std::set<std::string>& names);
 

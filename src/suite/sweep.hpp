@@ -21,7 +21,7 @@ Axes parse_axes(const Strings& settings);
 // Every combination, the last name varying fastest. More than `most_cases` is a UserError.
 std::vector<Params> combinations(const Axes& axes);
 
-// How many there would be.
+// How many combinations there are, without making them.
 double count_combinations(const Axes& axes);
 
 // Throws if `count` is past `most_cases`.

@@ -8,7 +8,7 @@ namespace paceline {
 // gcc-13 for g++-13, icx for icpx, and so on, in the same folder.
 std::optional<fs::path> matching_c_compiler(const fs::path& cxx);
 
-// What to say of a C++ compiler that has none.
+// The error for a C++ compiler that no C compiler goes with.
 std::string no_c_compiler_message(const std::string& cxx);
 
 // `cflags`; without any, `cxxflags` less those that only C++ has.

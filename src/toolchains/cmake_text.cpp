@@ -14,7 +14,7 @@ std::string cmake_set(const std::string& variable, const std::string& value) {
   return fmt::format("set({} {})\n", variable, cmake_text(value));
 }
 
-// The last is not read. It keeps static programs in a tree of their own.
+// Nothing reads PACELINE_LINKING. It changes the key of the tree, so static programs get their own.
 std::string cmake_target_settings(const Target& target) {
   return cmake_set("CMAKE_CXX_FLAGS_INIT", shell_line(target.flags)) +
          "set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)\n" +

@@ -1,4 +1,4 @@
-// A compiler, and the files that make it what it is: people rebuild compilers in place.
+// A compiler, with the files that tell when it has been rebuilt in place.
 #pragma once
 
 #include <vector>

@@ -88,7 +88,7 @@ Target debian_target(const RemoteMachine& remote) {
                   remote.android_level > 0 ? ", set ANDROID_NDK_HOME" : "");
 }
 
-// The most that the site's processor has, of what a compiler can be told without seeing it.
+// The highest instruction set of the remote processor that a compiler can be given by name.
 Strings architecture_flags(const RemoteMachine& remote, const RemoteMachine& here) {
   const bool is_x86 = remote.architecture == "x86_64";
   if (remote.cpu == here.cpu && remote.cpu_features == here.cpu_features)

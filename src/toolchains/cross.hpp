@@ -9,11 +9,11 @@ namespace paceline {
 
 struct CrossSetup {
   Target target;
-  Strings emulator;  // starts the programs, if they are not of the site's architecture
+  Strings emulator;  // starts the programs, if the remote machine cannot run them itself
 };
 
-// By the toolchain file if there is one, the Android NDK, or Debian's cross-compiler. Throws
-// UserError if none of them builds for the site.
+// Uses --toolchain if it is given, or else the Android NDK or Debian's cross-compiler. Throws
+// UserError if none of them builds for the remote machine.
 CrossSetup cross_setup_for(const RemoteMachine& remote, const RemoteMachine& here,
                            const RemoteOptions& options, bool is_device, const Workdir& workdir);
 

@@ -10,12 +10,12 @@ namespace paceline {
 // joined to their values.
 Strings anchored_flags(const std::string& flags, const fs::path& folder);
 
-// Those that decide which headers and macros a source sees.
+// The flags that decide which headers and macros a source sees.
 Strings preprocessor_flags(const Strings& flags);
 
 bool sets_debug_level(const Strings& flags);
 
-// Shared libraries are found at run time where they were found for linking.
+// Adds an rpath for each folder of libraries, so that they are found at run time too.
 Strings with_run_paths(const Strings& link_flags);
 
 }  // namespace paceline

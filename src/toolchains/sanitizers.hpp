@@ -7,10 +7,10 @@ namespace paceline {
 
 inline constexpr const char* cuda_sanitizer_flag = "-lineinfo";
 
-// For AddressSanitizer and UBSan. The first is the one that linking needs too.
+// For AddressSanitizer and UBSan. The linker needs the first of these flags too.
 Strings host_sanitizer_flags();
 
-// Whether those two see all that a back end's kernels do.
+// Whether AddressSanitizer and UBSan see all that a back end's kernels do.
 bool is_sanitized_on_host(const std::string& backend);
 
 // Sets ASAN_OPTIONS and UBSAN_OPTIONS. The user's own options come last, and so win.

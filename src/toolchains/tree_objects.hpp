@@ -1,4 +1,4 @@
-// Keeps a build tree's objects honest. Ninja goes by dates, and would reuse an object after an
+// Removes a build tree's stale objects. Ninja goes by dates, and would reuse an object after an
 // older file was moved into its source's place; so each target also records the content of its
 // inputs.
 #pragma once

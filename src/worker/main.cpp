@@ -32,7 +32,7 @@ int main(int argc, char** argv) try {
   std::ios::sync_with_stdio(false);
   const std::string mode = argc > 1 ? argv[1] : "";
   const bool is_over_link = mode == "measure" || mode == "ask";
-  prepare_keepers();
+  prepare_supervisors();
   std::string line;
   if ((argc > 1 && !is_over_link) || isatty(STDIN_FILENO) != 0 || !std::getline(std::cin, line)) {
     std::cerr << "paceline starts paceline-worker by itself; see `paceline --help`\n";

@@ -205,36 +205,37 @@ TEST(RunTool, AServerThatAToolStartsLivesOn) {
   kill(std::stoi(id), SIGKILL);
 }
 
-TEST(RunKept, GivesWhatRunToolGives) {
+TEST(RunSupervised, GivesWhatRunToolGives) {
   const test::TempDir folder;
   const Command command{.argv = {"sh", "-c", R"(cat; echo "[$1][$2][$V]" *; echo e >&2; exit 3)",
                                  "sh", "", std::string(100'000, 'x')},
                         .environment = {{"V", "a=b"}},
                         .directory = folder.write("file", "").parent_path()};
-  const Finished finished = run_kept(command, patiently());
+  const Finished finished = run_supervised(command, patiently());
   EXPECT_EQ(finished.output, "[][" + command.argv.back() + "][a=b] file\n");
   EXPECT_EQ(finished.errors, "e\n");
   EXPECT_EQ(finished.exit.code, 3);
   EXPECT_GT(finished.exit.wall_seconds, 0);
-  EXPECT_EQ(run_kept(shell("kill $$; sleep 60"), patiently()).exit.signal, SIGTERM);
-  EXPECT_TRUE(run_kept(shell("sleep 600"), after_seconds(0.01)).exit.timed_out);
-  EXPECT_THAT(run_kept({{"./file"}, {}, folder.path()}, patiently()).errors,
+  EXPECT_EQ(run_supervised(shell("kill $$; sleep 60"), patiently()).exit.signal, SIGTERM);
+  EXPECT_TRUE(run_supervised(shell("sleep 600"), after_seconds(0.01)).exit.timed_out);
+  EXPECT_THAT(run_supervised({{"./file"}, {}, folder.path()}, patiently()).errors,
               HasSubstr("Permission denied"));
-  EXPECT_THAT(run_kept({{"true"}, {}, "/no/folder"}, patiently()).errors, HasSubstr("/no/folder"));
+  EXPECT_THAT(run_supervised({{"true"}, {}, "/no/folder"}, patiently()).errors,
+              HasSubstr("/no/folder"));
 }
 
-TEST(RunKept, AProgramGetsTheCoresOfTheThreadThatStartsIt) {
+TEST(RunSupervised, AProgramGetsTheCoresOfTheThreadThatStartsIt) {
   const Command nproc{{"grep", "Cpus_allowed:", "/proc/self/status"}};
   for (const bool keep : {false, true, false}) {
     keep_to_one_core(keep);
-    EXPECT_EQ(run_kept(nproc, patiently()).output, run_tool(nproc).output);
+    EXPECT_EQ(run_supervised(nproc, patiently()).output, run_tool(nproc).output);
   }
 }
 
-TEST(RunKept, ADaemonEndsWithItsOwnProgramAndNoOther) {
-  Child other(shell(std::string(start_daemon) + "; cat"), Link::standard, new_keeper());
+TEST(RunSupervised, ADaemonEndsWithItsOwnProgramAndNoOther) {
+  Child other(shell(std::string(start_daemon) + "; cat"), Link::standard, new_supervisor());
   const pid_t others = std::stoi(other.read_line(patiently()).value());
-  const pid_t own = std::stoi(run_kept(shell(start_daemon), patiently()).output);
+  const pid_t own = std::stoi(run_supervised(shell(start_daemon), patiently()).output);
   EXPECT_EQ(kill(own, 0), -1);
   EXPECT_EQ(kill(others, 0), 0);
   other.end_input();
@@ -242,30 +243,30 @@ TEST(RunKept, ADaemonEndsWithItsOwnProgramAndNoOther) {
   EXPECT_EQ(kill(others, 0), -1);
 }
 
-TEST(RunKept, AnOrphanThatEndsIsReapedAtOnce) {
+TEST(RunSupervised, AnOrphanThatEndsIsReapedAtOnce) {
   const char* line = "id=$(true & echo $!); while kill -0 $id; do sleep 0.01; done";
-  EXPECT_TRUE(run_kept(shell(line), patiently()).exit.ok());
+  EXPECT_TRUE(run_supervised(shell(line), patiently()).exit.ok());
 }
 
-TEST(RunKept, AProgramThatKillsItsKeeperFailsAndTheNextRuns) {
-  Child child(shell("read go; kill -9 $PPID; sleep 600"), Link::standard, new_keeper());
+TEST(RunSupervised, AProgramThatKillsItsSupervisorFailsAndTheNextRuns) {
+  Child child(shell("read go; kill -9 $PPID; sleep 600"), Link::standard, new_supervisor());
   child.send("\n");
   EXPECT_EQ(child.wait(patiently()).signal, SIGKILL);
-  EXPECT_TRUE(run_kept({{"true"}}, patiently()).exit.ok());
+  EXPECT_TRUE(run_supervised({{"true"}}, patiently()).exit.ok());
 }
 
-TEST(RunKept, PeakMemoryLeavesOutWhatThisProcessHasGained) {
-  prepare_keepers();
+TEST(RunSupervised, PeakMemoryLeavesOutWhatThisProcessHasGained) {
+  prepare_supervisors();
   const std::string ballast(std::size_t{200} << 20, 'x');
-  EXPECT_LT(run_kept({{"true"}}, patiently()).exit.peak_memory_bytes, ballast.size() / 2);
+  EXPECT_LT(run_supervised({{"true"}}, patiently()).exit.peak_memory_bytes, ballast.size() / 2);
   const Command large{{"dd", "if=/dev/zero", "of=/dev/null", "bs=100M", "count=1"}};
-  EXPECT_GT(run_kept(large, patiently()).exit.peak_memory_bytes, 100 << 20);
+  EXPECT_GT(run_supervised(large, patiently()).exit.peak_memory_bytes, 100 << 20);
 }
 
-TEST(RunKept, AKeeperHoldsNoLock) {
+TEST(RunSupervised, ASupervisorHoldsNoLock) {
   const test::TempDir folder;
   auto held = FileLock::try_acquire(folder.path() / "lock", FileLock::Mode::exclusive);
-  run_kept({{"true"}}, patiently());
+  run_supervised({{"true"}}, patiently());
   held.reset();
   EXPECT_TRUE(FileLock::try_acquire(folder.path() / "lock", FileLock::Mode::exclusive));
 }

@@ -52,10 +52,10 @@ BuiltProject build_driver_stack(const DriverStack& stack, Context& context, bool
     if (&component != &runtime) follow_pins(component, pins, runtime.rev);
   }
   BuiltProject built =
-      build_components(components, {.no_rebuild = stack.no_rebuild, .ticket = new_ticket()},
+      build_components(components, {.no_rebuild = stack.no_rebuild, .invocation_id = new_ticket()},
                        context.workdir(), build_progress(console));
   console.clear();
-  static const Leases held = built.leases;
+  static const UseLocks held = built.use_locks;
   built.revision = runtime.rev;
   built.environment.erase("CMAKE_PREFIX_PATH");
   return built;

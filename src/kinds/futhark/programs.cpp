@@ -39,7 +39,7 @@ FutharkProgram failed_futhark_build(const FutharkBuild& build) {
 
 // The executable sets up its device, says which, and ends with its empty input.
 FutharkProgram on_futhark_device(Program program, const Command& executable, double timeout) {
-  const Finished probe = run_kept(executable.with({"--log"}), after_seconds(timeout));
+  const Finished probe = run_supervised(executable.with({"--log"}), after_seconds(timeout));
   if (!probe.exit.ok()) {
     const std::string reason =
         probe.errors.empty() ? probe.exit.describe() : futhark_reason(probe.errors);

@@ -143,7 +143,7 @@ void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) 
     if (suite.benchmarks.empty()) continue;
     const BuiltProject built = build_suite(suite, settings, workshop);
     offers.revisions[suite.name] = built.revision;
-    offers.leases.insert(offers.leases.end(), built.leases.begin(), built.leases.end());
+    offers.use_locks.insert(offers.use_locks.end(), built.use_locks.begin(), built.use_locks.end());
     offers.reached_settings.insert(built.reached.begin(), built.reached.end());
     if (suite.cmake) offers.reached_settings.insert("cmake.NAME");
     if (!suite.git.empty() && built.error.empty()) {

@@ -29,8 +29,8 @@ ProjectSettings project_settings_of(const Workshop& workshop) {
                            .cmake_defines = request.cmake_defines,
                            .environment = request.environment,
                            .no_rebuild = request.no_rebuild,
-                           .surroundings = sycl_environment(build),
-                           .ticket = workshop.ticket(),
+                           .base_environment = sycl_environment(build),
+                           .invocation_id = workshop.ticket(),
                            .folder = build.folder};
   if (build.target && !build.target->cxx.empty()) {
     settings.cxxflags = shell_line(build.target->flags) + " " + settings.cxxflags;

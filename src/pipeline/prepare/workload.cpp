@@ -200,7 +200,7 @@ Workload build_workload(const Request& request, const std::string& ticket, Conte
   Workload workload{.failures = selection.offers.failures,
                     .revision = revision_of(selection.offers, request),
                     .reached_settings = settings_reaching(selection, request),
-                    .leases = selection.offers.leases};
+                    .use_locks = selection.offers.use_locks};
   std::vector<Group> groups = groups_of(selection);
   const std::string compute_sanitizer = keep_what_can_run(groups, workshop, purpose, workload);
 

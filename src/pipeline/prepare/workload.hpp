@@ -14,7 +14,7 @@ struct Workload {
   Settings toolchain;
   std::string revision;  // of a manifest's project, if there is just one
   std::set<std::string> reached_settings;
-  Leases leases;  // keep its programs as they are
+  UseLocks use_locks;  // keep its programs as they are
 };
 
 // For building, a back end that was asked for needs no device.

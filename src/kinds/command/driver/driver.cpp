@@ -99,7 +99,7 @@ class CommandSession : public Session {
     empty.argv = {"sh", "-c", ""};
     double shell = time.samples.front();
     for (int i = 0; i < 3; ++i)
-      shell = std::min(shell, run_kept(empty, no_deadline).exit.wall_seconds);
+      shell = std::min(shell, run_supervised(empty, no_deadline).exit.wall_seconds);
     if (shell < 0.2 * time.samples.front()) return;
     facts_.result.flags.emplace_back(
         "starting the shell is over a fifth of the time; try --no-shell");

@@ -143,7 +143,7 @@ void check_by_command(const Program& program, const ReadCall& call, double timeo
   Command command = program.command;
   command.argv = program.reading.check_command;
   command.environment["PACELINE_STDOUT"] = path;
-  const Finished check = run_kept(command, after_seconds(timeout));
+  const Finished check = run_supervised(command, after_seconds(timeout));
   if (check.exit.ok()) return;
   const CaseEnded ended = bad_end("the check", check.exit, check.output + "\n" + check.errors);
   // 126 and 127: it could not be started.

@@ -29,7 +29,7 @@ struct SanitizedCall {
 };
 
 SanitizedCall call_sanitized(const Command& command, double timeout) try {
-  Child child(command, Link::all_output, new_keeper());
+  Child child(command, Link::all_output, new_supervisor());
   SanitizedCall call;
   OutputLog log;
   for (Clock::time_point deadline = after_seconds(timeout); Clock::now() < deadline;) {

@@ -7,7 +7,7 @@
 namespace paceline {
 
 NativeServer::NativeServer(const Program& program, double timeout) try
-    : child_(program.command.with({"serve"}), Link::side, new_keeper()),
+    : child_(program.command.with({"serve"}), Link::side, new_supervisor()),
       executable_(fs::path(program.command.directory) / program.executable()),
       timeout_(timeout) {
 } catch (const StartError& error) {

@@ -142,7 +142,8 @@ class GbenchSession : public Session {
   void find_method() {
     Method& method = facts_.method;
     if (!traits_->takes_batch_size) {
-      const Finished help = run_kept(program_.command.with({"--help"}), after_seconds(timeout_));
+      const Finished help =
+          run_supervised(program_.command.with({"--help"}), after_seconds(timeout_));
       traits_->takes_batch_size = help.output.find("<integer>x") != std::string::npos;
     }
     // Its twins run with it, and its count might take them hours.
