@@ -31,6 +31,15 @@ const Driver& driver_of(const Program& program) {
   throw UserError("there is no driver \"{}\"", program.driver);
 }
 
+const Backend* backend_like(const std::string& name) {
+  for (const Driver& driver : all_drivers()) {
+    for (const ForeignColumn& column : driver.columns) {
+      if (column.name == name) return find_backend(column.is_like);
+    }
+  }
+  return find_backend(name);
+}
+
 Strings driver_choices() {
   Strings names;
   for (const Driver& driver : all_drivers()) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "backends/backend.hpp"
 #include "drivers/session.hpp"
 #include "formats/known_format.hpp"
 
@@ -40,6 +41,7 @@ struct Driver {
   Strings (*stepping_flags)(const Method& method) = nullptr;
 
   std::vector<ForeignColumn> columns;
+  Strings source_extensions;         // of the language that its programs are compiled from
   std::vector<KnownFormat> formats;  // of the tool's result files
 
   // The program is an executable that holds benchmarks, and samples them for as long as it is told.
@@ -57,6 +59,9 @@ StartSession separate_sessions(const Plan& plan) {
 const std::vector<Driver>& all_drivers();
 const Driver* find_driver(const std::string& name);
 const Driver& driver_of(const Program& program);
+
+// The harness's back end of that name, or the one that a driver's own column is like. Null if none.
+const Backend* backend_like(const std::string& name);
 
 // Those that --driver and a manifest may name.
 Strings driver_choices();

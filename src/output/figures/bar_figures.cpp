@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "drivers/driver.hpp"
 #include "output/figures/axes.hpp"
 #include "output/figures/grouping.hpp"
 #include "output/figures/kinds.hpp"
@@ -91,8 +92,8 @@ std::string reference_column(const PlottedCases& cases, const PlotOptions& optio
     columns.push_back(column);
   if (!options.relative_to.empty()) return find_reference(options.relative_to, columns);
   for (const PlottedCase& each : cases) {
-    const std::string own = each.result->id.column();
-    if (own == "serial" || own == "c") return each.column;  // Futhark's
+    const Backend* like = backend_like(each.result->id.column());
+    if (like != nullptr && like->is_reference) return each.column;
   }
   return "";
 }

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <set>
+
+#include "drivers/driver.hpp"
 
 namespace paceline {
 
@@ -15,18 +16,12 @@ Pen numbered_pen(std::size_t number) {
 }
 
 Pen pen_of_column(const std::string& column) {
-  using namespace colours;
-  // Futhark's back ends go with their like.
-  static const std::map<std::string, std::string> by_backend{
-      {"serial", grey},    {"c", grey},         {"omp", blue},
-      {"multicore", blue}, {"omp-target", sky}, {"ispc", sky},
-      {"opencl", orange},  {"cuda", green},     {"sycl", purple}};
   const Strings parts = split(column.substr(0, column.find('@')), ':');
-  const auto colour = by_backend.find(parts.empty() ? "" : parts.front());
+  const Backend* backend = backend_like(parts.empty() ? "" : parts.front());
   const Strings variants{"", "tuned", "vendor"};  // any other has the style after these
   const auto variant = std::ranges::find(variants, parts.size() < 2 ? "" : parts[1]);
   const int style = static_cast<int>(variant - variants.begin());
-  return {colour == by_backend.end() ? vermilion : colour->second, style, style};
+  return {backend == nullptr ? colours::vermilion : backend->colour, style, style};
 }
 
 void tell_pens_apart(std::vector<Series>& series) {
