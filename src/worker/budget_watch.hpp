@@ -4,7 +4,7 @@
 #include "model/overrun_warning.hpp"
 #include "protocol/budget.hpp"
 #include "protocol/events.hpp"
-#include "worker/world.hpp"
+#include "worker/platform.hpp"
 
 namespace paceline {
 

@@ -1,7 +1,7 @@
 // Takes one case from its opening to its result, whatever happens to the program on the way.
 #pragma once
 
-#include "worker/world.hpp"
+#include "worker/platform.hpp"
 
 namespace paceline {
 

@@ -2,7 +2,7 @@
 // place for all of a case's processes.
 #pragma once
 
-#include "worker/world.hpp"
+#include "worker/platform.hpp"
 
 #include <filesystem>
 

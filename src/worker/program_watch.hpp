@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/events.hpp"
+#include "worker/platform.hpp"
 #include "worker/used_code.hpp"
-#include "worker/world.hpp"
 
 namespace paceline {
 

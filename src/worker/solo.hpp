@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/events.hpp"
-#include "worker/world.hpp"
+#include "worker/platform.hpp"
 
 namespace paceline {
 

@@ -1,7 +1,7 @@
 // Calls after the first are checked too, in solo runs and in rounds.
 #include <gmock/gmock.h>
 
-#include "worker/scripted_world.hpp"
+#include "worker/scripted_platform.hpp"
 
 namespace paceline::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "worker/scripted_world.hpp"
+#include "worker/scripted_platform.hpp"
 
 namespace paceline::test {
 

@@ -5,7 +5,7 @@
 #include "process/files.hpp"
 #include "support/temp_dir.hpp"
 #include "worker/case_runner.hpp"
-#include "worker/scripted_world.hpp"
+#include "worker/scripted_platform.hpp"
 
 namespace paceline::test {
 namespace {

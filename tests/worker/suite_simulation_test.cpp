@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "support/noise.hpp"
-#include "worker/scripted_world.hpp"
+#include "worker/scripted_platform.hpp"
 
 namespace paceline::test {
 namespace {

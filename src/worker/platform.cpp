@@ -1,4 +1,4 @@
-#include "worker/world.hpp"
+#include "worker/platform.hpp"
 
 #include <sys/utsname.h>
 #include <unistd.h>
