@@ -53,14 +53,14 @@ std::string advice_for_state(const std::string& state) {
 
 }  // namespace
 
-std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& venue) {
+std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& options) {
   const Settings states = adb_device_states();
   const std::string serial = choose_serial(address.place, states);
   if (const std::string& state = states.at(serial); state != "device")
     throw UserError("the device {} is {}; {}", serial, state, advice_for_state(state));
   const Command shell{{"adb", "-s", serial, "shell"}};
   return std::make_unique<Shell>(
-      Shell::Way{address.label, shell.with({"-T"}), shell.argv, venue.setup});
+      Shell::Transport{address.label, shell.with({"-T"}), shell.argv, options.setup});
 }
 
 }  // namespace paceline

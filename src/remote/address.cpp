@@ -33,32 +33,32 @@ Address parse_address(const std::string& typed) {
   return {known->second, place, place.empty() ? scheme : place};
 }
 
-void refuse_idle_options(const RemoteOptions& venue, const std::vector<Address>& addresses) {
+void refuse_idle_options(const RemoteOptions& options, const std::vector<Address>& addresses) {
   using Kind = Address::Kind;
   const auto has = [&](Kind kind) {
     return std::ranges::count(addresses, kind, &Address::kind) > 0;
   };
-  const auto require = [](bool is_given, bool has_use, const char* options, const char* address) {
-    if (is_given && !has_use) throw UserError("{} has no use without --on {}", options, address);
+  const auto require = [](bool is_given, bool has_use, const char* flags, const char* address) {
+    if (is_given && !has_use) throw UserError("{} has no use without --on {}", flags, address);
   };
-  require(!venue.ssh_options.empty() || !venue.ssh_config.empty(), has(Kind::ssh),
+  require(!options.ssh_options.empty() || !options.ssh_config.empty(), has(Kind::ssh),
           "--ssh-option or --ssh-config", "ssh://HOST");
-  require(!venue.slurm_options.empty() || venue.slurm_jobs > 0, has(Kind::slurm),
+  require(!options.slurm_options.empty() || options.slurm_jobs > 0, has(Kind::slurm),
           "--slurm-option or --slurm-jobs", "slurm://");
-  require(!venue.remote_folder.empty(), has(Kind::ssh) || has(Kind::adb), "--remote-dir",
+  require(!options.remote_folder.empty(), has(Kind::ssh) || has(Kind::adb), "--remote-dir",
           "ssh://HOST or adb://");
-  require(!venue.setup.empty(), has(Kind::ssh) || has(Kind::adb) || has(Kind::slurm), "--setup",
+  require(!options.setup.empty(), has(Kind::ssh) || has(Kind::adb) || has(Kind::slurm), "--setup",
           "ssh://HOST or slurm://");
-  if (!venue.toolchain_file.empty() && has(Kind::slurm))
+  if (!options.toolchain_file.empty() && has(Kind::slurm))
     throw UserError("--toolchain does not go with slurm://, whose jobs build for their own nodes");
 }
 
 }  // namespace
 
-std::vector<Address> addresses_of(const RemoteOptions& venue) {
+std::vector<Address> addresses_of(const RemoteOptions& options) {
   std::vector<Address> addresses;
   std::set<std::string> labels;
-  for (const std::string& text : venue.on.empty() ? Strings{local_machine} : venue.on) {
+  for (const std::string& text : options.on.empty() ? Strings{local_machine} : options.on) {
     Address address = parse_address(text);
     for (const Address& earlier : addresses) {
       if (earlier.kind == address.kind && earlier.place == address.place)
@@ -67,7 +67,7 @@ std::vector<Address> addresses_of(const RemoteOptions& venue) {
     if (!labels.insert(address.label).second) address.label = text;
     addresses.push_back(address);
   }
-  refuse_idle_options(venue, addresses);
+  refuse_idle_options(options, addresses);
   return addresses;
 }
 

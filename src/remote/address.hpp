@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-// As typed.
+// As the user typed them.
 struct RemoteOptions {
   Strings on;  // empty: here
   Strings ssh_options;
@@ -29,6 +29,6 @@ struct Address {
 };
 
 // At least one. Throws UserError for a bad address, or for an option that none of them takes.
-std::vector<Address> addresses_of(const RemoteOptions& venue);
+std::vector<Address> addresses_of(const RemoteOptions& options);
 
 }  // namespace paceline

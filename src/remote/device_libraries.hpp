@@ -1,5 +1,6 @@
-// A program for a device keeps to the site's loader, C library and driver, which belong together.
-// It takes along the rest: the compiler's runtime, the user's libraries, and what the site lacks.
+// A program for a device uses the remote machine's loader, C library and driver, which belong
+// together. The rest is uploaded: the compiler's runtime, the user's libraries, and whatever that
+// machine does not have.
 #pragma once
 
 #include "remote/libraries.hpp"
@@ -9,7 +10,7 @@ namespace paceline {
 // With the plug-ins that an offload runtime loads when it starts, and what those need.
 SharedLibraries libraries_and_plugins_of(const fs::path& program, const Command& start);
 
-// Adds them to the cargo, and returns the words that start a program with them.
+// Adds them to `uploads`, and returns the words that start a program with them.
 Strings pack_device_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,
                               Uploads& uploads);
 

@@ -11,22 +11,22 @@ struct SharedLibraries {
   std::vector<fs::path> files;
 };
 
-// Of a program for this architecture, in the environment and the directory of `start`.
+// For a program of this architecture, in the environment and the directory of `start`.
 SharedLibraries libraries_of(const fs::path& program, const Command& start);
 
-// Of a program for another, as far as its compiler finds them.
+// For a program of another architecture, as far as its compiler finds them.
 SharedLibraries foreign_libraries_of(const fs::path& program, const Command& compiler);
 
-// Adds the files to the cargo, in folders below `top`. Returns those as a search path.
+// Adds the files to `uploads`, in folders below `top`. Returns those as a search path.
 std::string pack_library_files(const std::vector<fs::path>& files, const fs::path& top,
                                Uploads& uploads);
 
-// Adds them to the cargo, and returns the words that start a program with them. The loader goes
+// Adds them to `uploads`, and returns the words that start a program with them. The loader goes
 // into `loader_folder` if that is given: a program takes its folder for its own.
 Strings pack_libraries(const SharedLibraries& libraries, const RemoteMachine& remote,
                        Uploads& uploads, const fs::path& loader_folder = {});
 
-// Tells this computer's files there from those that another has put.
+// A digest of `text` and this computer's name, so that uploads from two computers do not collide.
 std::string name_for_own(const std::string& text);
 
 }  // namespace paceline

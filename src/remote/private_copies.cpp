@@ -76,17 +76,17 @@ void PrivateCopies::copy(const fs::path& file) {
   const fs::path place = place_of(file);
   if (!copied_.insert(place).second) return;
   // No link may stay on the way, or the copy would be written through it.
-  fs::path way = folder_.value().path();
-  for (const fs::path& part : place.lexically_relative(way)) {
-    fs::create_directory(way);
-    way /= part;
-    if (!fs::is_symlink(way)) continue;
-    const fs::path original = fs::read_symlink(way);
-    fs::remove(way);
-    if (way == place) break;
-    fs::create_directory(way);
+  fs::path step = folder_.value().path();
+  for (const fs::path& part : place.lexically_relative(step)) {
+    fs::create_directory(step);
+    step /= part;
+    if (!fs::is_symlink(step)) continue;
+    const fs::path original = fs::read_symlink(step);
+    fs::remove(step);
+    if (step == place) break;
+    fs::create_directory(step);
     for (const auto& entry : fs::directory_iterator(original))
-      fs::create_symlink(entry, way / entry.path().filename());
+      fs::create_symlink(entry, step / entry.path().filename());
   }
   fs::copy_file(file, place);
   link_neighbours(file);

@@ -1,4 +1,4 @@
-// Runs a program on another machine that writes events, and makes them mean the same here.
+// Runs a program that writes events on another machine, and rewrites their paths for this one.
 #pragma once
 
 #include "model/command.hpp"

@@ -52,7 +52,7 @@ std::pair<int, int> version_in(const std::string& text) {
   return {leading_integer(parts[0]), leading_integer(parts[1])};
 }
 
-RemoteMachine site_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
+RemoteMachine survey_by_script(std::unique_ptr<Shell> shell, const std::string& script) {
   Settings facts;
   for (const std::string& line : shell->require({.script = script, .is_after_setup = true},
                                                 "make a folder (--remote-dir names another)")) {
@@ -90,10 +90,10 @@ RemoteMachine survey_machine(std::unique_ptr<Shell> shell, std::string folder,
   if (folder.starts_with("~/")) folder.erase(0, 2);
   const std::string settings =
       fmt::format("folder={}{} compiler={}", start, shell_line({folder}), shell_line({compiler}));
-  RemoteMachine remote = site_by_script(
+  RemoteMachine remote = survey_by_script(
       std::move(shell), settings + processor_script + compilers_script() + equipment_script);
   // By the folder alone, since machines may share it.
-  remote.lease = lock_first_free_number(digest(remote.root.string()));
+  remote.slot = lock_first_free_number(digest(remote.root.string()));
   return remote;
 }
 
@@ -106,7 +106,7 @@ RemoteMachine survey_here(const fs::path& folder) {
 }
 
 RemoteMachine survey_own_processor() {
-  return site_by_script(open_local_shell(), processor_script);
+  return survey_by_script(open_local_shell(), processor_script);
 }
 
 }  // namespace paceline

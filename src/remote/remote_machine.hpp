@@ -19,17 +19,17 @@ struct RemoteMachine {
   std::string cuda_architecture;  // sm_90; empty without an NVIDIA GPU
   int android_level = 0;
   bool has_toolchain = false;
-  Strings uncompiled_backends;      // those of a GPU that it has no compiler for
+  Strings uncompiled_backends;      // back ends for its GPU that it has no compiler for
   std::set<std::string> libraries;  // the names that its loader finds, after --setup
 
   // Commands from this computer that overlap in time have different numbers, and so different
   // files there. One that follows another finds that one's files, and copies only what differs.
-  LockedNumber lease;
+  LockedNumber slot;
   std::string numbered(const std::string& name) const {
-    return lease.number == 0 ? name : name + "-" + std::to_string(lease.number);
+    return slot.number == 0 ? name : name + "-" + std::to_string(slot.number);
   }
 
-  // All in it is paceline's. Only programs lie outside, in root/SUITE/NAME.
+  // Everything in this folder is paceline's. Only programs lie outside it, in root/SUITE/NAME.
   fs::path own_folder() const { return root / "paceline-remote"; }
 };
 

@@ -6,7 +6,7 @@
 
 namespace paceline {
 
-// By name, a digest of the size and date of each and of its libraries.
+// For each program's name, a digest of the sizes and dates of its file and its libraries.
 Settings identify_remote_programs(const std::vector<Program>& programs,
                                   const RemoteMachine& remote);
 

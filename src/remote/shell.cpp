@@ -9,11 +9,11 @@
 namespace paceline {
 namespace {
 
-// A login may print before the first. Without the second, the link is at fault, whatever status
-// the transport exits with.
+// These frame a script's output. A login may print before the first. If the second is missing, the
+// link is at fault, whatever status ssh or adb exits with.
 constexpr std::string_view begin_mark = "paceline-begins";
 constexpr std::string_view end_mark = "paceline-ends ";
-constexpr double seconds_between_beats = 5;
+constexpr double seconds_between_heartbeats = 5;
 
 void send_file(const fs::path& file, Child& link) {
   std::ifstream stream(file, std::ios::binary);
@@ -52,9 +52,9 @@ class ReplyReader {
 
 // A login shell, since that is where `module` is defined.
 std::string Shell::after_setup(const std::string& script) const {
-  if (way_.setup.empty()) return script;
+  if (transport_.setup.empty()) return script;
   const std::string both =
-      fmt::format("eval {} </dev/null >&2 || exit\n{}", shell_line({way_.setup}), script);
+      fmt::format("eval {} </dev/null >&2 || exit\n{}", shell_line({transport_.setup}), script);
   return "\"$(command -v bash || echo sh)\" -lc " + shell_line({both});
 }
 
@@ -65,16 +65,16 @@ ShellReply Shell::run(const ShellCall& call) const {
   // The script goes through the input, so that the user's own shell there never parses it.
   const std::string starter =
       fmt::format("exec sh -c 'eval \"$(dd bs=1 count={} 2>/dev/null)\"'", script.size());
-  Child link(way_.command.with({starter}), Link::standard);
+  Child link(transport_.command.with({starter}), Link::standard);
   link.send(script + call.input);
   if (!call.input_file.empty()) send_file(call.input_file, link);
   if (!call.is_watched) link.end_input();
 
   ReplyReader reader(call);
-  for (Clock::time_point beat = Clock::now();;) {
-    if (call.is_watched && seconds_since(beat) > seconds_between_beats) {
+  for (Clock::time_point heartbeat = Clock::now();;) {
+    if (call.is_watched && seconds_since(heartbeat) > seconds_between_heartbeats) {
       link.send("\n");
-      beat = Clock::now();
+      heartbeat = Clock::now();
     }
     if (const auto line = link.read_line(after_seconds(0.5))) {
       if (link.was_cut_off()) continue;
@@ -113,12 +113,12 @@ Strings Shell::require(const ShellCall& call, const std::string& purpose) const 
 }
 
 std::string Shell::pasteable(const std::string& line) const {
-  if (way_.typed_words.empty() || line.empty()) return line;
-  return shell_line(Command{way_.typed_words}.with({after_setup(line)}).argv);
+  if (transport_.typed_words.empty() || line.empty()) return line;
+  return shell_line(Command{transport_.typed_words}.with({after_setup(line)}).argv);
 }
 
 std::unique_ptr<Shell> open_local_shell() {
-  return std::make_unique<Shell>(Shell::Way{local_machine, {{"sh", "-c"}}});
+  return std::make_unique<Shell>(Shell::Transport{local_machine, {{"sh", "-c"}}});
 }
 
 }  // namespace paceline

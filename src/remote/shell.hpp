@@ -37,19 +37,17 @@ struct ShellReply {
 
 class Shell {
  public:
-  struct Way {
+  struct Transport {
     std::string label;
     Command command;      // it runs here, and has a shell there run one more argument
     Strings typed_words;  // the same, as a user would type it; empty if "there" is here
     std::string setup;
+    std::shared_ptr<void> connection;  // that `command` needs to stay open
   };
 
-  explicit Shell(Way way) : way_(std::move(way)) {}
-  Shell(const Shell&) = delete;
-  Shell& operator=(const Shell&) = delete;
-  virtual ~Shell() = default;
+  explicit Shell(Transport transport) : transport_(std::move(transport)) {}
 
-  const std::string& label() const { return way_.label; }
+  const std::string& label() const { return transport_.label; }
 
   // Throws LinkLost, or UserError if --setup fails.
   ShellReply run(const ShellCall& call) const;
@@ -63,12 +61,12 @@ class Shell {
  private:
   std::string after_setup(const std::string& script) const;
 
-  Way way_;
+  Transport transport_;
 };
 
 // These throw UserError, with what to do, if the machine cannot be reached.
-std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& venue);
-std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& venue);
+std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& options);
+std::unique_ptr<Shell> open_adb(const Address& address, const RemoteOptions& options);
 
 std::unique_ptr<Shell> open_local_shell();
 

@@ -76,15 +76,16 @@ std::string JobArray::text() const {
 }
 
 JobArray submit_array(const fs::path& script, const fs::path& folder, int jobs,
-                      const Address& address, const RemoteOptions& venue) {
+                      const Address& address, const RemoteOptions& options) {
   if (!find_program("sbatch"))
     throw UserError("there is no sbatch; run paceline on the cluster's login node");
   // Of the user's defaults, these two would keep sbatch waiting and send a job's errors elsewhere.
   Command sbatch{.argv = {"env", "-u", "SBATCH_WAIT", "-u", "SBATCH_ERROR", "sbatch", "--parsable",
                           "--job-name=paceline", "--nodes=1"},
-                 .directory = venue.folder};
+                 .directory = options.folder};
   if (!address.place.empty()) sbatch.argv.push_back("--partition=" + address.place);
-  for (const std::string& option : venue.slurm_options) sbatch = sbatch.with(sbatch_words(option));
+  for (const std::string& option : options.slurm_options)
+    sbatch = sbatch.with(sbatch_words(option));
   if (std::ranges::none_of(sbatch.argv, decides_sharing)) sbatch.argv.emplace_back("--exclusive");
   const Finished submitted = run_tool(
       sbatch.with({fmt::format("--array=0-{}", jobs - 1), "--open-mode=append",

@@ -30,7 +30,7 @@ struct JobArray {
 
 // Job K runs `script`, and its output goes to `folder`/K.out. Throws UserError with Slurm's reason.
 JobArray submit_array(const fs::path& script, const fs::path& folder, int jobs,
-                      const Address& address, const RemoteOptions& venue);
+                      const Address& address, const RemoteOptions& options);
 
 // By index. Jobs that Slurm has forgotten are missing. Nothing, if Slurm does not answer.
 std::optional<std::map<int, JobState>> array_states(const JobArray& array);

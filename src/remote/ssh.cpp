@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <array>
 
 #include "model/error.hpp"
 #include "process/interrupt.hpp"
@@ -14,7 +13,7 @@
 namespace paceline {
 namespace {
 
-// It lasts while its input is open, and so no longer than this process.
+// An ssh ControlMaster. It lasts while its input is open, and so no longer than this process.
 class SharedConnection {
  public:
   SharedConnection() = default;
@@ -30,10 +29,8 @@ class SharedConnection {
 
   // False if ssh ends first. It may ask for a password, or about a host's key.
   bool open(const Command& command) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw StartError("cannot make a pipe");
-    const Descriptor input(ends[0]);
-    held_ = Descriptor(ends[1]);
+    auto [input, held] = make_pipe();
+    held_ = std::move(held);
     const Descriptor log(::open(log_file().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     master_ = spawn(command, {{0, input.get()}, {2, log.get()}}, SIGKILL, ProcessGroup::ours);
     while (!fs::exists(socket())) {
@@ -57,20 +54,12 @@ class SharedConnection {
   Spawned master_;
 };
 
-class SshShell : public Shell {
- public:
-  SshShell(Way way, std::unique_ptr<SharedConnection> connection)
-      : Shell(std::move(way)), connection_(std::move(connection)) {}
-
- private:
-  std::unique_ptr<SharedConnection> connection_;
-};
-
 // Port=2222 is what follows -o; -p2222 and '-i key' are options as they stand.
-Strings ssh_options_of(const RemoteOptions& venue, bool with_switches) {
+Strings ssh_options_of(const RemoteOptions& options, bool with_switches) {
   Strings words;
-  if (!venue.ssh_config.empty()) words = {"-F", fs::absolute(venue.folder / venue.ssh_config)};
-  for (const std::string& option : venue.ssh_options) {
+  if (!options.ssh_config.empty())
+    words = {"-F", fs::absolute(options.folder / options.ssh_config)};
+  for (const std::string& option : options.ssh_options) {
     if (!option.starts_with('-')) {
       words.insert(words.end(), {"-o", option});
     } else if (with_switches) {
@@ -82,20 +71,20 @@ Strings ssh_options_of(const RemoteOptions& venue, bool with_switches) {
 
 }  // namespace
 
-std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& venue) {
+std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& options) {
   if (!find_program("ssh")) throw UserError("there is no ssh; install openssh-client");
   // Only as a URL may a host have a port.
   const bool has_port =
       std::ranges::count(address.place, ':') == 1 || address.place.find('[') != std::string::npos;
   const std::string host = (has_port ? "ssh://" : "") + address.place;
-  auto connection = std::make_unique<SharedConnection>();
+  auto connection = std::make_shared<SharedConnection>();
   const Command shared{.argv = {"ssh", "-T", "-o", "RemoteCommand=none", "-o", "ControlPersist=no",
                                 "-o", "ControlPath=" + connection->socket()},
-                       .directory = venue.folder};
+                       .directory = options.folder};
 
   // Of two values, ssh takes the first, so the user's come before the limits on silence.
   const Command master = shared.with({"-o", "ControlMaster=yes"})
-                             .with(ssh_options_of(venue, true))
+                             .with(ssh_options_of(options, true))
                              .with({"-o", "ServerAliveInterval=10", "--", host, "cat"});
   if (!connection->open(master)) {
     std::string errors = connection->errors();
@@ -106,11 +95,11 @@ std::unique_ptr<Shell> open_ssh(const Address& address, const RemoteOptions& ven
   const Command call = shared
                            .with({"-o", "ControlMaster=no", "-o", "ProxyCommand=false", "-o",
                                   "ClearAllForwardings=yes"})
-                           .with(ssh_options_of(venue, false))
+                           .with(ssh_options_of(options, false))
                            .with({"--", host});
-  const Command typed = Command{{"ssh"}}.with(ssh_options_of(venue, true)).with({host});
-  return std::make_unique<SshShell>(Shell::Way{address.label, call, typed.argv, venue.setup},
-                                    std::move(connection));
+  const Command typed = Command{{"ssh"}}.with(ssh_options_of(options, true)).with({host});
+  return std::make_unique<Shell>(
+      Shell::Transport{address.label, call, typed.argv, options.setup, connection});
 }
 
 }  // namespace paceline

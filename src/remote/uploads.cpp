@@ -15,7 +15,7 @@ namespace paceline {
 namespace {
 
 // The files outside paceline's own folder, one a line. Others may keep files beside them.
-fs::path ledger_of(const RemoteMachine& remote) {
+fs::path upload_list_of(const RemoteMachine& remote) {
   return remote.own_folder() / "shipped";
 }
 
@@ -128,7 +128,8 @@ std::string pack_in_batches(const Uploads& uploads, const RemoteMachine& remote,
   for (const auto& [there, here] : uploads) {
     const fs::path name = there.lexically_relative(remote.root);
     if (*name.begin() != remote.own_folder().filename())
-      script += fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({ledger_of(remote)}));
+      script +=
+          fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({upload_list_of(remote)}));
     if (fs::is_directory(fs::symlink_status(here))) {
       script += shell_line({"place_folder", there}) + "\n";
       continue;
@@ -159,7 +160,7 @@ void upload_files(const Uploads& uploads, const RemoteMachine& remote, const Str
   if (changed.empty()) return;
 
   const ScratchFolder scratch;
-  const fs::path packed = scratch.path() / "cargo.tar";
+  const fs::path packed = scratch.path() / "uploads.tar";
   TarWriter tar(packed);
   const fs::path placing = scratch.path() / "placing";
   write_file(placing, pack_in_batches(changed, remote, tar));
@@ -181,7 +182,7 @@ done <"$ledger"
 echo $kibibytes)sh";
   const std::string settings =
       fmt::format("place={} own={} ledger={}", shell_line({place.empty() ? "" : place + "/"}),
-                  shell_line({remote.own_folder()}), shell_line({ledger_of(remote)}));
+                  shell_line({remote.own_folder()}), shell_line({upload_list_of(remote)}));
   const Strings lines = remote.shell->require({in_folder(remote.root, settings + script)}, "clean");
   return 1024 * std::stoull(lines.at(0));
 }

@@ -10,9 +10,9 @@ namespace paceline {
 // By its absolute path there, each file, link or empty folder here.
 using Uploads = std::map<fs::path, fs::path>;
 
-// Every path must lie under the site's root. A file appears there whole or not at all. The `exact`
-// folders, which must be paceline's own, lose the files that the cargo lacks. Throws UserError or
-// LinkLost.
+// Every path must lie under `remote.root`. A file appears there whole or not at all. The `exact`
+// folders, which must be paceline's own, lose the files that are not in `uploads`. Throws UserError
+// or LinkLost.
 void upload_files(const Uploads& uploads, const RemoteMachine& remote, const Strings& exact = {});
 
 // Removes the programs that were shipped to root/`place`, and returns the bytes that it freed.

@@ -2,16 +2,16 @@
 
 namespace paceline {
 
-BudgetWatch::BudgetWatch(const Plan& plan, const World& world, const EventSink& events)
+BudgetWatch::BudgetWatch(const Plan& plan, const Platform& platform, const EventSink& events)
     : plan_(&plan),
-      world_(&world),
-      start_(world.now()),
+      platform_(&platform),
+      start_(platform.now()),
       limit_(budget_limit(plan.budget) - plan.listing_seconds),
       warning_("starting, checking and timing every case",
                [&events](const std::string& text) { events(event::Warning{text}); }) {
   // A listing that was past the limit has said so itself.
   if (may_warn() && limit_ > 0)
-    alarm_ = world.set_alarm(limit_, [this] { warning_.give(plan_->budget); });
+    alarm_ = platform.set_alarm(limit_, [this] { warning_.give(plan_->budget); });
 }
 
 void BudgetWatch::expect(double seconds) {

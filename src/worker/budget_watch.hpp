@@ -1,4 +1,4 @@
-// Says so, once, as soon as it is clear that measuring will outlast --budget.
+// Warns once, as soon as it is clear that measuring will outlast --budget.
 #pragma once
 
 #include "model/overrun_warning.hpp"
@@ -11,11 +11,11 @@ namespace paceline {
 class BudgetWatch {
  public:
   // The time counts from here.
-  BudgetWatch(const Plan& plan, const World& world, const EventSink& events);
+  BudgetWatch(const Plan& plan, const Platform& platform, const EventSink& events);
 
-  double spent() const { return world_->now() - start_; }
+  double spent() const { return platform_->now() - start_; }
 
-  // Whether so much more keeps the budget.
+  // Whether that many more seconds stay within the budget.
   bool has_room_for(double seconds) const { return spent() + seconds <= limit_; }
 
   // The work that cannot be left out will take about this long in all.
@@ -25,7 +25,7 @@ class BudgetWatch {
   bool may_warn() const { return plan_->budget > 0 && plan_->announces_overrun; }
 
   const Plan* plan_;
-  const World* world_;
+  const Platform* platform_;
   double start_;
   double limit_;
   OverrunWarning warning_;

@@ -69,7 +69,7 @@ Measured CaseRunner::run(const Task& task, OpenOptions options, const Sampling& 
   Result& result = measured.result;
   try {
     if (std::exchange(program_, task.program) != task.program) session_.reset();
-    if (!session_) session_ = world_->start(program);
+    if (!session_) session_ = platform_->start(program);
     session_->open(task, options);
     Slice slice = sampling(*session_, result);
     session_->close();

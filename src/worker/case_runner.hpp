@@ -1,4 +1,4 @@
-// Takes one case from its opening to its result, whatever happens to the program on the way.
+// Opens, samples and closes one case, and turns any failure of its program into a result.
 #pragma once
 
 #include "worker/platform.hpp"
@@ -18,13 +18,13 @@ class CaseRunner {
   // Returns the case's samples, and may add to its result.
   using Sampling = std::function<Slice(Session&, Result&)>;
 
-  CaseRunner(const Plan& plan, const World& world) : plan_(&plan), world_(&world) {}
+  CaseRunner(const Plan& plan, const Platform& platform) : plan_(&plan), platform_(&platform) {}
 
   Measured run(const Task& task, OpenOptions options, const Sampling& sampling);
 
  private:
   const Plan* plan_;
-  const World* world_;
+  const Platform* platform_;
   std::unique_ptr<Session> session_;  // kept between cases only where starting is slow
   std::size_t program_ = 0;
 };

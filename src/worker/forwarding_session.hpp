@@ -1,4 +1,4 @@
-// A session round another. A derived class opens and samples, and the rest is passed on.
+// A session that wraps another. A derived class opens and samples, and the rest is passed on.
 #pragma once
 
 #include "drivers/session.hpp"

@@ -6,10 +6,10 @@
 
 namespace paceline {
 
-enum class GpuState { idle, unknown, busy };  // a later one prevails
+enum class GpuState { idle, unknown, busy };  // from best to worst
 
-// A look takes up to two of the driver's periods. Now and then it takes over a second, so as to
-// see work that comes in bursts.
+// A look at the GPU's load takes up to two of the driver's sampling periods. Now and then one takes
+// over a second, so as to see work that comes in bursts.
 class GpuMonitor {
  public:
   // It lasts at least as long as a sample, since a long sample would take in even rare bursts.

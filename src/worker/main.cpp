@@ -3,21 +3,31 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <iostream>
 #include <mutex>
 
 #include "drivers/query.hpp"
 #include "model/secrets.hpp"
 #include "process/interrupt.hpp"
+#include "process/machine_lock.hpp"
 #include "process/parent.hpp"
 #include "protocol/codec.hpp"
-#include "worker/measuring_lock.hpp"
 #include "worker/paired.hpp"
 #include "worker/program_watch.hpp"
 #include "worker/reference_cache.hpp"
 #include "worker/solo.hpp"
 
+namespace paceline {
 namespace {
+
+// The programs that are started from now on share the lock.
+Descriptor lock_for_measuring(const EventSink& events) {
+  Descriptor machine_lock =
+      lock_machine(Work::measuring, [&](const std::string& text) { events(event::Note{text}); });
+  setenv(held_lock_variable, machine_lock_file().c_str(), 1);
+  return machine_lock;
+}
 
 // Storing a result can take longer than measuring the next. So a case starts only once paceline has
 // read the events before it, and a kill loses no more than two.
@@ -26,6 +36,7 @@ void wait_until_read() {
 }
 
 }  // namespace
+}  // namespace paceline
 
 int main(int argc, char** argv) try {
   using namespace paceline;
@@ -60,12 +71,12 @@ int main(int argc, char** argv) try {
   const Descriptor machine_lock =
       plan.waits_for_lock && has_work ? lock_for_measuring(events) : Descriptor();
   const std::optional<PrivateFolder> references = place_references(plan);
-  const World world = watch.guard(real_world(plan));
-  measure_tasks(plan, world, [&](Event event) {
+  const Platform platform = watch.guard(real_platform(plan));
+  measure_tasks(plan, platform, [&](Event event) {
     if (std::holds_alternative<event::Started>(event)) wait_until_read();
     events(std::move(event));
   });
-  measure_pairs(plan, world, events);
+  measure_pairs(plan, platform, events);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

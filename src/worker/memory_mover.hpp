@@ -14,18 +14,18 @@ inline std::string executable_path(const Program& program) {
 
 class MemoryMover {
  public:
-  explicit MemoryMover(const World& world) : world_(&world), start_(world.now()) {}
+  explicit MemoryMover(const Platform& platform) : platform_(&platform), start_(platform.now()) {}
 
   // Takes at most a fifth of the time, so large files move less often.
   void move(const Strings& executables) {
-    const double before = world_->now();
+    const double before = platform_->now();
     if (spent_ > (before - start_) / 5) return;
-    world_->move_in_memory(executables);
-    spent_ += world_->now() - before;
+    platform_->move_in_memory(executables);
+    spent_ += platform_->now() - before;
   }
 
  private:
-  const World* world_;
+  const Platform* platform_;
   double start_;
   double spent_ = 0;
 };

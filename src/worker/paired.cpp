@@ -15,30 +15,30 @@ namespace {
 // more.
 constexpr int spare_rounds = 4;
 
-class Tournament {
+class PairedRun {
  public:
-  Tournament(const Plan& plan, const World& world, const EventSink& events)
+  PairedRun(const Plan& plan, const Platform& platform, const EventSink& events)
       : plan_(&plan),
-        world_(&world),
+        platform_(&platform),
         events_(&events),
-        chance_(plan.order_seed),
-        watch_(plan, world, events) {
+        random_(plan.order_seed),
+        watch_(plan, platform, events) {
     paired_cases_.reserve(plan.pairs.size());
     for (const Pair& pair : plan.pairs) paired_cases_.emplace_back(plan, pair);
   }
 
   void run() {
     warn_of_short_budget(check_all());
-    const double start = world_->now();
+    const double start = platform_->now();
     // Listing and the checks may take the place of half of the rounds' time, and no more.
     end_ = start + (plan_->budget > 0
                         ? std::max(measuring_budget(*plan_) - watch_.spent(), plan_->budget / 2)
                         : default_seconds_per_pair * static_cast<double>(paired_cases_.size()));
     was_kept_by_checks_ = watch_.has_room_for(end_ - start);
-    MemoryMover mover(*world_);
+    MemoryMover mover(*platform_);
     for (int round = 0; !open_.empty(); ++round) {
-      play_round(round, mover);
-      if (round == 0) warn_of_short_budget(world_->now() - start);
+      run_round(round, mover);
+      if (round == 0) warn_of_short_budget(platform_->now() - start);
     }
   }
 
@@ -50,15 +50,15 @@ class Tournament {
 
   // Returns the least that a round will take.
   double check_all() {
-    CaseRunner base_runner(*plan_, *world_);
-    CaseRunner next_runner(*plan_, *world_);
+    CaseRunner base_runner(*plan_, *platform_);
+    CaseRunner next_runner(*plan_, *platform_);
     const OpenOptions options{.brief = true, .seed = plan_->seed};
     double seconds = 0;
     const auto sampling = [&](Session& session, Result& /*result*/) {
       session.check_more_calls(seconds_per_side());
-      const double start = world_->now();
+      const double start = platform_->now();
       Slice slice = session.sample(0);
-      seconds += world_->now() - start;
+      seconds += platform_->now() - start;
       return slice;
     };
     for (std::size_t index = 0; index < paired_cases_.size(); ++index) {
@@ -88,8 +88,8 @@ class Tournament {
 
   bool has_time(int round, const PairedCase& paired) const {
     if (plan_->budget <= 0)
-      return world_->now() < end_ || round < paired.fewest_rounds() + spare_rounds;
-    return world_->now() < end_ &&
+      return platform_->now() < end_ || round < paired.fewest_rounds() + spare_rounds;
+    return platform_->now() < end_ &&
            (!was_kept_by_checks_ || watch_.has_room_for(paired.last_round_seconds()));
   }
 
@@ -100,16 +100,16 @@ class Tournament {
   }
 
   // Its processes end with it.
-  void play_round(int number, MemoryMover& mover) {
-    const double share = (end_ - world_->now()) / static_cast<double>(open_.size());
+  void run_round(int number, MemoryMover& mover) {
+    const double share = (end_ - platform_->now()) / static_cast<double>(open_.size());
     for (PairedCase* paired : open_) paired->plan_round(share);
     for (const std::vector<PairedCase*>& group : group_for_rounds(open_)) {
       if (has_time(number, *group.front())) move_executables(group.front()->pair(), mover);
-      PairedRound round(*plan_, *world_, chance_);
+      PairedRound round(*plan_, *platform_, random_);
       for (std::span to_come(group); !to_come.empty(); to_come = to_come.subspan(1)) {
         PairedCase& paired = *to_come.front();
         if (has_time(number, paired)) {
-          round.play(to_come);
+          round.measure(to_come);
         } else {
           paired.run_out_of_time();
         }
@@ -125,9 +125,9 @@ class Tournament {
   }
 
   const Plan* plan_;
-  const World* world_;
+  const Platform* platform_;
   const EventSink* events_;
-  std::mt19937_64 chance_;
+  std::mt19937_64 random_;
   std::vector<PairedCase> paired_cases_;
   std::vector<PairedCase*> open_;
   BudgetWatch watch_;
@@ -138,8 +138,8 @@ class Tournament {
 
 }  // namespace
 
-void measure_pairs(const Plan& plan, const World& world, const EventSink& events) {
-  if (!plan.pairs.empty()) Tournament(plan, world, events).run();
+void measure_pairs(const Plan& plan, const Platform& platform, const EventSink& events) {
+  if (!plan.pairs.empty()) PairedRun(plan, platform, events).run();
 }
 
 }  // namespace paceline

@@ -1,4 +1,4 @@
-// Measures a plan's pairs: checks both sides of each, then plays rounds until every pair is decided
+// Measures a plan's pairs: checks both sides of each, then runs rounds until every pair is decided
 // or the budget is spent.
 #pragma once
 
@@ -7,6 +7,6 @@
 
 namespace paceline {
 
-void measure_pairs(const Plan& plan, const World& world, const EventSink& events);
+void measure_pairs(const Plan& plan, const Platform& platform, const EventSink& events);
 
 }  // namespace paceline

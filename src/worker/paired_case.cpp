@@ -154,7 +154,7 @@ void PairedCase::plan_round(double seconds) {
   calls_wanted_ = std::llround(std::clamp<double>(affordable, 1, calls_in_a_long_round));
 }
 
-// paceline's own benchmarks take more turns in a long round. Others start anew for each turn.
+// paceline's own benchmarks take more slices in a long round. Others start anew for each slice.
 Method PairedCase::method(bool base) const {
   Method method = base ? base_method_ : next_method_;
   if (driver(base ? pair_->base : pair_->next).uses_harness || method.batch >= calls_wanted_ ||

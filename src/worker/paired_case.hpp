@@ -14,7 +14,7 @@ class PairedCase {
  public:
   PairedCase(const Plan& plan, const Pair& pair);
 
-  // Ends the contest unless both sides are right and have the metric.
+  // Ends the pair unless both sides are right and have the metric.
   void take_checks(const Measured& base, const Measured& next);
 
   // Sets the next round's length. The case has about this many seconds left.

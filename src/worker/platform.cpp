@@ -29,8 +29,8 @@ Settings performance_settings() {
 
 }  // namespace
 
-World real_world(const Plan& plan) {
-  const auto gpus = std::make_shared<GpuKnowledge>();
+Platform real_platform(const Plan& plan) {
+  const auto gpus = std::make_shared<GpuWatchState>();
   return {
       [gpus, start_session = sessions_for(plan)](const Program& program) {
         if (!driver_of(program).runs_any_command) end_prepared();
@@ -39,8 +39,8 @@ World real_world(const Plan& plan) {
       // Pauses for a look at the GPU take no samples away.
       [start = Clock::now(), gpus] { return seconds_since(start) - gpus->monitor.spent_seconds(); },
       keep_to_one_core,
-      [chance = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
-        move_to_new_pages(files, chance);
+      [random = std::mt19937_64(~plan.order_seed)](const Strings& files) mutable {
+        move_to_new_pages(files, random);
       },
       set_real_alarm, reference_loop_seconds};
 }

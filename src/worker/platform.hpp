@@ -1,4 +1,5 @@
-// All that measuring knows of the outside. Tests put a script in its place.
+// All that measuring needs from outside: sessions, a clock and the cores. Tests put a script in its
+// place.
 #pragma once
 
 #include <functional>
@@ -8,7 +9,7 @@
 
 namespace paceline {
 
-struct World {
+struct Platform {
   std::function<std::unique_ptr<Session>(const Program&)> start;
   std::function<double()> now;                               // in seconds
   std::function<void(bool)> keep_to_one_core = [](bool) {};  // for what is started next
@@ -19,7 +20,7 @@ struct World {
   std::function<double()> time_reference_loop = [] { return no_value; };
 };
 
-World real_world(const Plan& plan);
+Platform real_platform(const Plan& plan);
 
 Machine this_machine();
 

@@ -44,8 +44,8 @@ class ProgramWatch::Guard : public ForwardingSession {
     ++watched().slices;
     const auto call_again = [&] { guarded([&] { session_->sample(0); }); };
     if (const auto file = watch_->used_.changed_code(index_, call_again)) throw changed(*file);
-    if (const Settings news = watch_->used_.take_news(); !news.empty())
-      (*watch_->events_)(event::UsedCode{news});
+    if (const Settings learnt = watch_->used_.take_unreported(); !learnt.empty())
+      (*watch_->events_)(event::UsedCode{learnt});
     return slice;
   }
 
@@ -117,11 +117,11 @@ void ProgramWatch::require_unchanged(const Watched& program) {
   }
 }
 
-World ProgramWatch::guard(World world) {
-  world.start = [this, start = world.start](const Program& program) {
+Platform ProgramWatch::guard(Platform platform) {
+  platform.start = [this, start = platform.start](const Program& program) {
     return std::make_unique<Guard>(start(program), *this);
   };
-  return world;
+  return platform;
 }
 
 }  // namespace paceline

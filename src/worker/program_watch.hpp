@@ -12,8 +12,9 @@ class ProgramWatch {
   // The files as they are now are the ones to measure.
   ProgramWatch(const Plan& plan, const EventSink& events);
 
-  // Its sessions throw CaseEnded in place of a sample of other code. They must not outlive this.
-  World guard(World world);
+  // Wraps the platform's sessions, so that they throw CaseEnded in place of returning a sample of
+  // changed code. They must not outlive this object.
+  Platform guard(Platform platform);
 
  private:
   class Guard;

@@ -1,5 +1,5 @@
-// Where the references are cached that must not outlast the command: a user's reference may depend
-// on any file, variable or library.
+// A temporary cache for the outputs of a user's reference code. It must not outlast the command,
+// since that code may depend on any file, variable or library.
 #pragma once
 
 #include "process/private_folder.hpp"

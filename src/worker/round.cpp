@@ -22,16 +22,16 @@ std::string without_padding(std::string line) {
   return line;
 }
 
-struct Turns {
+struct Slicing {
   int count;       // for each side
   double seconds;  // of each
 };
 
-// A program that stays open takes many short turns, so that both sides meet the same weather.
-// Others start a process for each turn.
-Turns turns_for(const Program& program) {
+// A program that stays open takes many short slices, so that both sides meet the same noise.
+// Others start a process for each slice.
+Slicing slicing_for(const Program& program) {
   if (!driver_of(program).uses_harness) return {1, 3e-3};
-  return program.slow_start ? Turns{2, 3e-3} : Turns{4, 6e-4};
+  return program.slow_start ? Slicing{2, 3e-3} : Slicing{4, 6e-4};
 }
 
 const Task& task_of(const PairedCase& paired, bool base) {
@@ -74,72 +74,73 @@ std::vector<std::vector<PairedCase*>> group_for_rounds(
   return groups;
 }
 
-void PairedRound::start(Player& player, const Task& task) {
-  if (player.session && player.program == task.program) return;
+void PairedRound::start(SideRun& side, const Task& task) {
+  if (side.session && side.program == task.program) return;
   Program program = plan_->programs.at(task.program);
-  program.command.environment[padding_variable].assign((*chance_)() % most_padding, 'x');
-  player.session.reset();
-  player.session = world_->start(program);
-  player.program = task.program;
+  program.command.environment[padding_variable].assign((*random_)() % most_padding, 'x');
+  side.session.reset();
+  side.session = platform_->start(program);
+  side.program = task.program;
 }
 
-void PairedRound::open(Player& player, std::span<PairedCase* const> to_come) {
+void PairedRound::open(SideRun& side, std::span<PairedCase* const> to_come) {
   const PairedCase& paired = *to_come.front();
   OpenOptions options{
-      .check = false, .brief = true, .method = paired.method(player.is_base), .seed = plan_->seed};
+      .check = false, .brief = true, .method = paired.method(side.is_base), .seed = plan_->seed};
   options.harness_options = plan_->harness_options;
   for (const PairedCase* each : to_come.first(options.method.can_step ? to_come.size() : 0)) {
-    options.to_come.push_back(task_of(*each, player.is_base).own_name);
+    options.to_come.push_back(task_of(*each, side.is_base).own_name);
   }
-  player.samples.clear();
-  player.calls = 0;
-  player.seconds = player.queued_seconds = 0;
-  player.is_cut_short = false;
-  player.session->open(task_of(paired, player.is_base), options);
-  player.session->rest();
+  side.samples.clear();
+  side.calls = 0;
+  side.seconds = side.queued_seconds = 0;
+  side.is_cut_short = false;
+  side.session->open(task_of(paired, side.is_base), options);
+  side.session->rest();
 }
 
-void PairedRound::sample(Player& player, PairedCase& paired) {
-  const Turns turns = turns_for(plan_->programs.at(paired.pair().next.program));
-  const double start = world_->now();
-  const Slice slice = player.session->sample(turns.seconds);
-  player.seconds += world_->now() - start;
-  player.queued_seconds += slice.queued_seconds;
-  player.session->rest();
-  player.is_cut_short = player.is_cut_short || slice.is_cut_short;
+void PairedRound::sample(SideRun& side, PairedCase& paired) {
+  const Slicing slicing = slicing_for(plan_->programs.at(paired.pair().next.program));
+  const double start = platform_->now();
+  const Slice slice = side.session->sample(slicing.seconds);
+  side.seconds += platform_->now() - start;
+  side.queued_seconds += slice.queued_seconds;
+  side.session->rest();
+  side.is_cut_short = side.is_cut_short || slice.is_cut_short;
   if (slice.throttled) paired.add_note(throttled_flag);
   if (slice.shared_gpu) paired.add_note(shared_gpu_flag);
   const auto metric = std::ranges::find(slice.metrics, paired.metric(), &Metric::name);
   if (metric == slice.metrics.end()) {
     throw CaseEnded(Status::failed, paired.metric() + " is not measured in rounds");
   }
-  const double factor = player.is_base ? paired.base_factor() : 1;
-  for (const double value : metric->samples) player.samples.push_back(factor * value);
-  const std::int64_t batch = std::max<std::int64_t>(paired.method(player.is_base).batch, 1);
-  player.calls += slice.calls > 0 ? slice.calls : batch * std::ssize(metric->samples);
+  const double factor = side.is_base ? paired.base_factor() : 1;
+  for (const double value : metric->samples) side.samples.push_back(factor * value);
+  const std::int64_t batch = std::max<std::int64_t>(paired.method(side.is_base).batch, 1);
+  side.calls += slice.calls > 0 ? slice.calls : batch * std::ssize(metric->samples);
 }
 
 // Every step follows the one coin toss, so that exchanging the sides only changes the sign.
-void PairedRound::take_turns(const Order& order, std::span<PairedCase* const> to_come) {
+void PairedRound::alternate(const Order& order, std::span<PairedCase* const> to_come) {
   PairedCase& paired = *to_come.front();
   const auto each = [&](const auto& step) {
-    for (Player* player : order) step(*(at_work_ = player));
+    for (SideRun* side : order) step(*(current_ = side));
   };
-  each([&](Player& player) { start(player, task_of(paired, player.is_base)); });
-  each([&](Player& player) { open(player, to_come); });
-  const Turns turns = turns_for(plan_->programs.at(paired.pair().next.program));
-  const double end = world_->now() + 8 * turns.count * turns.seconds;  // long calls take one turn
-  const auto goes_on = [&](int turn) {
+  each([&](SideRun& side) { start(side, task_of(paired, side.is_base)); });
+  each([&](SideRun& side) { open(side, to_come); });
+  const Slicing slicing = slicing_for(plan_->programs.at(paired.pair().next.program));
+  const double end =
+      platform_->now() + 8 * slicing.count * slicing.seconds;  // long calls take one slice
+  const auto goes_on = [&](int taken) {
     return std::min(base_.calls, next_.calls) < paired.calls_wanted() ||
-           (turn < turns.count && world_->now() < end);
+           (taken < slicing.count && platform_->now() < end);
   };
-  for (int turn = 0; goes_on(turn) && !base_.is_cut_short && !next_.is_cut_short; ++turn) {
-    each([&](Player& player) { sample(player, paired); });
+  for (int taken = 0; goes_on(taken) && !base_.is_cut_short && !next_.is_cut_short; ++taken) {
+    each([&](SideRun& side) { sample(side, paired); });
   }
-  each([&](Player& player) {
-    player.session->close();
-    if (!plan_->programs.at(player.program).slow_start && !paired.method(player.is_base).can_step)
-      player.session.reset();
+  each([&](SideRun& side) {
+    side.session->close();
+    if (!plan_->programs.at(side.program).slow_start && !paired.method(side.is_base).can_step)
+      side.session.reset();
   });
 }
 
@@ -152,7 +153,7 @@ PlayedRound PairedRound::outcome(const PairedCase& paired) const {
   const auto [lower, higher] = std::minmax(round.base_mean, round.next_mean);
   const bool is_new_slower =
       (round.next_mean > round.base_mean) == (paired.better() == Better::lower);
-  const Player& slower = is_new_slower ? next_ : base_;
+  const SideRun& slower = is_new_slower ? next_ : base_;
   const double seconds =
       paired.is_of_time() ? higher * static_cast<double>(slower.calls) : slower.seconds;
   const double lost_share = 1 - lower / higher;
@@ -160,19 +161,19 @@ PlayedRound PairedRound::outcome(const PairedCase& paired) const {
   return round;
 }
 
-void PairedRound::play(std::span<PairedCase* const> to_come) {
+void PairedRound::measure(std::span<PairedCase* const> to_come) {
   PairedCase& paired = *to_come.front();
-  const bool base_first = (*chance_)() % 2 == 0;
-  const double start = world_->now();
+  const bool base_first = (*random_)() % 2 == 0;
+  const double start = platform_->now();
   // At one moment, two cores of a shared host can differ by more than any margin.
-  if (!base_.session && !next_.session) world_->keep_to_one_core(paired.fits_one_core());
+  if (!base_.session && !next_.session) platform_->keep_to_one_core(paired.fits_one_core());
   Result failure;
   try {
-    take_turns(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, to_come);
+    alternate(base_first ? Order{&base_, &next_} : Order{&next_, &base_}, to_come);
     if (base_.is_cut_short || next_.is_cut_short) return;
     PlayedRound round = outcome(paired);
     round.base_first = base_first;
-    round.seconds = world_->now() - start;
+    round.seconds = platform_->now() - start;
     paired.add_round(round);
     return;
   } catch (const CaseEnded& ended) {
@@ -180,12 +181,12 @@ void PairedRound::play(std::span<PairedCase* const> to_come) {
   } catch (const UserError& unreadable) {
     failure = {.status = Status::failed, .message = unreadable.what()};
   }
-  if (at_work_->session) {
-    failure.command = without_padding(at_work_->session->facts().result.command);
+  if (current_->session) {
+    failure.command = without_padding(current_->session->facts().result.command);
     failure.log =
-        keep_output(*plan_, task_of(paired, at_work_->is_base), at_work_->session->take_output());
+        keep_output(*plan_, task_of(paired, current_->is_base), current_->session->take_output());
   }
-  paired.fail(at_work_->is_base, failure);
+  paired.fail(current_->is_base, failure);
   base_.session.reset();
   next_.session.reset();
 }

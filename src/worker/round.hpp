@@ -1,5 +1,5 @@
-// One round of some contests: fresh processes for both sides, in random order, and one observation
-// for each contest.
+// One round of some pairs: fresh processes for both sides, in random order, and one observation
+// for each pair.
 #pragma once
 
 #include <array>
@@ -10,21 +10,22 @@
 
 namespace paceline {
 
-// Those that can share their processes come together, in the order given.
+// Groups the pairs that can share their processes, keeping their order.
 std::vector<std::vector<PairedCase*>> group_for_rounds(
     const std::vector<PairedCase*>& paired_cases);
 
-// For the contests of one group.
+// For the pairs of one group.
 class PairedRound {
  public:
-  PairedRound(const Plan& plan, const World& world, std::mt19937_64& chance)
-      : plan_(&plan), world_(&world), chance_(&chance) {}
+  PairedRound(const Plan& plan, const Platform& platform, std::mt19937_64& random)
+      : plan_(&plan), platform_(&platform), random_(&random) {}
 
-  // Plays the first of them; the others are to follow.
-  void play(std::span<PairedCase* const> to_come);
+  // Measures the first of these pairs. The others follow in later calls, and may share its
+  // processes.
+  void measure(std::span<PairedCase* const> to_come);
 
  private:
-  struct Player {
+  struct SideRun {
     bool is_base;
     std::size_t program = 0;
     std::unique_ptr<Session> session;
@@ -35,20 +36,20 @@ class PairedRound {
     bool is_cut_short = false;
   };
 
-  using Order = std::array<Player*, 2>;
+  using Order = std::array<SideRun*, 2>;
 
-  void start(Player& player, const Task& task);
-  void open(Player& player, std::span<PairedCase* const> to_come);
-  void sample(Player& player, PairedCase& paired);
-  void take_turns(const Order& order, std::span<PairedCase* const> to_come);
+  void start(SideRun& side, const Task& task);
+  void open(SideRun& side, std::span<PairedCase* const> to_come);
+  void sample(SideRun& side, PairedCase& paired);
+  void alternate(const Order& order, std::span<PairedCase* const> to_come);
   PlayedRound outcome(const PairedCase& paired) const;
 
   const Plan* plan_;
-  const World* world_;
-  std::mt19937_64* chance_;
-  Player base_{.is_base = true};
-  Player next_{.is_base = false};
-  Player* at_work_ = nullptr;
+  const Platform* platform_;
+  std::mt19937_64* random_;
+  SideRun base_{.is_base = true};
+  SideRun next_{.is_base = false};
+  SideRun* current_ = nullptr;
 };
 
 }  // namespace paceline

@@ -23,17 +23,18 @@ double share_of_each(const Plan& plan) {
                     default_seconds_per_task);
 }
 
-// Each pass visits every open case once, so that a case's samples are spread over the whole run.
+// Each pass gives every open case one trial, so that a case's samples are spread over the whole
+// run.
 class Passes {
  public:
-  Passes(const Plan& plan, const World& world, const EventSink& events)
+  Passes(const Plan& plan, const Platform& platform, const EventSink& events)
       : plan_(&plan),
-        world_(&world),
+        platform_(&platform),
         events_(&events),
         share_(share_of_each(plan)),
         left_(share_ * static_cast<double>(plan.tasks.size())),
-        watch_(plan, world, events),
-        mover_(world) {}
+        watch_(plan, platform, events),
+        mover_(platform) {}
 
   void run() {
     pass_first();
@@ -42,15 +43,15 @@ class Passes {
 
  private:
   void pass_first() {
-    CaseRunner runner(*plan_, *world_);
+    CaseRunner runner(*plan_, *platform_);
     const auto tasks = static_cast<double>(plan_->tasks.size());
     double owed = 0;
     for (const Task& task : plan_->tasks) {
-      SampledCase each(*plan_, *world_, task, share_);
-      visit(each, runner);
+      SampledCase each(*plan_, *platform_, task, share_);
+      run_trial(each, runner);
       owed += each.owed_time();
       watch_.expect((watch_.spent() + owed) * tasks / static_cast<double>(index_of(each) + 1));
-      if (each.wants_visit()) {
+      if (each.wants_trial()) {
         open_.push_back(std::move(each));
       } else {
         left_ -= each.spent();
@@ -59,18 +60,18 @@ class Passes {
   }
 
   void pass_again() {
-    CaseRunner runner(*plan_, *world_);
+    CaseRunner runner(*plan_, *platform_);
     std::set<std::size_t> moved;
     std::vector<SampledCase> still_open;
     std::size_t sharing = open_.size();
     for (SampledCase& each : open_) {
-      if (each.wants_visit() && has_time_for(each, sharing)) {
+      if (each.wants_trial() && has_time_for(each, sharing)) {
         if (moved.insert(each.task().program).second) move_executable(each.task());
-        visit(each, runner);
+        run_trial(each, runner);
         still_open.push_back(std::move(each));
         continue;
       }
-      if (each.wants_visit()) (*events_)(event::Measured{index_of(each), each.report(false)});
+      if (each.wants_trial()) (*events_)(event::Measured{index_of(each), each.report(false)});
       left_ -= each.spent();
       --sharing;
     }
@@ -79,8 +80,8 @@ class Passes {
 
   // What a closed case has left over goes to the open ones in equal parts.
   bool has_time_for(const SampledCase& each, std::size_t sharing) const {
-    if (each.is_owed_visit()) return true;
-    const double cost = each.next_visit_cost();
+    if (each.is_owed_trial()) return true;
+    const double cost = each.next_trial_cost();
     const double part = left_ / static_cast<double>(sharing);
     if (plan_->budget <= 0)
       return each.spent() + cost <= std::clamp(part, share_, most_default_seconds);
@@ -93,17 +94,17 @@ class Passes {
   }
 
   // A run that is interrupted keeps what has been reported.
-  void visit(SampledCase& each, CaseRunner& runner) {
+  void run_trial(SampledCase& each, CaseRunner& runner) {
     (*events_)(event::Started{index_of(each)});
-    each.visit(runner);
+    each.run_trial(runner);
     if (each.is_due_report())
-      (*events_)(event::Measured{index_of(each), each.report(each.wants_visit())});
+      (*events_)(event::Measured{index_of(each), each.report(each.wants_trial())});
   }
 
   std::size_t index_of(const SampledCase& each) const { return &each.task() - plan_->tasks.data(); }
 
   const Plan* plan_;
-  const World* world_;
+  const Platform* platform_;
   const EventSink* events_;
   double share_;  // seconds
   double left_;   // seconds, for the open cases together, with what they have spent
@@ -114,8 +115,8 @@ class Passes {
 
 }  // namespace
 
-void measure_tasks(const Plan& plan, const World& world, const EventSink& events) {
-  if (!plan.tasks.empty()) Passes(plan, world, events).run();
+void measure_tasks(const Plan& plan, const Platform& platform, const EventSink& events) {
+  if (!plan.tasks.empty()) Passes(plan, platform, events).run();
 }
 
 }  // namespace paceline

@@ -7,6 +7,6 @@
 
 namespace paceline {
 
-void measure_tasks(const Plan& plan, const World& world, const EventSink& events);
+void measure_tasks(const Plan& plan, const Platform& platform, const EventSink& events);
 
 }  // namespace paceline

@@ -23,13 +23,13 @@ class UsedCode {
 
   void begin_slice(std::size_t program);
 
-  // After each slice. Gives a file that is not as it was and that the program uses, if there is
-  // one. The machine does not tell whose doing a change is, so `call_again` is used to find out.
+  // Call this after each slice. Returns a file that the program uses and that has changed, if there
+  // is one. Linux does not tell who changed a file, so `call_again` runs the program to find out.
   std::optional<fs::path> changed_code(std::size_t program,
                                        const std::function<void()>& call_again);
 
   // For `event::UsedCode`: the files learnt since this was last called.
-  Settings take_news() { return std::exchange(news_, {}); }
+  Settings take_unreported() { return std::exchange(unreported_, {}); }
 
  private:
   struct File {
@@ -39,8 +39,8 @@ class UsedCode {
     bool is_reported = false;
   };
 
-  struct Suspect {
-    fs::path witness;  // the program uses the suspect if it reads this; empty if that is certain
+  struct Dependency {
+    fs::path evidence;            // reading this proves use of the file; empty if use is certain
     bool is_being_built = false;  // it has been written in each slice, in the first before any read
     std::string content;          // after the program's first slice
     std::string state;            // at the start or the end of its latest one
@@ -52,15 +52,15 @@ class UsedCode {
     bool is_command = false;  // each call is a new process
     std::vector<CodeTree*> trees;
     std::set<fs::path> named;
-    std::map<fs::path, Suspect> suspects;
+    std::map<fs::path, Dependency> dependencies;
     int slices = 0;
   };
 
   FileUseWatch& uses();
   void learn(std::size_t index);
   void learn_modules(Watched& program, const fs::path& file, Use use);
-  static bool is_anothers_build(const fs::path& path, Suspect& suspect, bool is_first_slice);
-  bool is_in_doubt(std::size_t index, const fs::path& path, Suspect& suspect);
+  static bool is_anothers_build(const fs::path& path, Dependency& dependency, bool is_first_slice);
+  bool is_in_doubt(std::size_t index, const fs::path& path, Dependency& dependency);
   std::optional<fs::path> settle(Watched& program, const std::vector<fs::path>& doubts,
                                  const std::function<void()>& call_again);
 
@@ -68,7 +68,7 @@ class UsedCode {
   std::map<fs::path, File> files_;
   std::vector<Watched> programs_;
   std::optional<FileUseWatch> uses_;  // made when it is needed, for it is slow to end
-  Settings news_;
+  Settings unreported_;
 };
 
 }  // namespace paceline

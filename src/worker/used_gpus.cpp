@@ -38,7 +38,7 @@ class GpuUsers {
         if (ours.contains(process)) {
           used_.insert(gpu);
         } else {
-          (is_of_another_namespace(process) ? unknown_ : strangers_)[gpu].insert(process);
+          (is_of_another_namespace(process) ? unknown_ : foreign_)[gpu].insert(process);
         }
       }
     }
@@ -46,10 +46,10 @@ class GpuUsers {
 
   GpuUse after_the_programs() {
     if (used_.empty()) claim_ended_processes();
-    const auto had_company = [&](unsigned gpu) {
-      return !strangers_[gpu].empty() || !unknown_[gpu].empty();
+    const auto was_shared = [&](unsigned gpu) {
+      return !foreign_[gpu].empty() || !unknown_[gpu].empty();
     };
-    return {used_, std::ranges::any_of(used_, had_company)};
+    return {used_, std::ranges::any_of(used_, was_shared)};
   }
 
  private:
@@ -64,7 +64,7 @@ class GpuUsers {
 
   std::optional<Nvml> nvml_;
   Gpus used_;
-  std::map<unsigned, std::set<pid_t>> strangers_;  // by GPU, like the next
+  std::map<unsigned, std::set<pid_t>> foreign_;  // by GPU, like the next
   std::map<unsigned, std::set<pid_t>> unknown_;
 };
 

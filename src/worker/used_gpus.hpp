@@ -9,13 +9,13 @@ namespace paceline {
 
 struct GpuUse {
   Gpus gpus;
-  bool had_company = false;  // another process was on one of them
+  bool was_shared = false;  // another process was on one of them
 };
 
-// Of the programs that `calls` starts and ends.
+// The GPUs of the programs that `calls` starts and ends.
 GpuUse gpu_use_during(const std::function<void()>& calls);
 
-// Of the programs that are running now, through NVIDIA's Multi-Process Service.
+// The GPUs that our running programs use through NVIDIA's Multi-Process Service.
 Gpus gpus_used_under_mps();
 
 }  // namespace paceline

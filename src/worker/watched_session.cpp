@@ -14,9 +14,9 @@ namespace {
 class WatchedSession : public ForwardingSession {
  public:
   WatchedSession(std::unique_ptr<Session> session, const Program& program,
-                 std::shared_ptr<GpuKnowledge> knowledge)
+                 std::shared_ptr<GpuWatchState> shared)
       : ForwardingSession(std::move(session)),
-        knowledge_(std::move(knowledge)),
+        shared_(std::move(shared)),
         uses_harness_(driver_of(program).uses_harness),
         may_share_(program.shares_gpu) {}
 
@@ -24,17 +24,17 @@ class WatchedSession : public ForwardingSession {
     session_->open(task, options);
     // All cases of a native program have one device.
     const auto [known, is_new] =
-        knowledge_->to_watch.try_emplace({task.program, uses_harness_ ? "" : task.id.name()});
+        shared_->to_watch.try_emplace({task.program, uses_harness_ ? "" : task.id.name()});
     gpus_ = &known->second;
     if (is_new && uses_harness_ && !options.once) *gpus_ = gpus_used_under_mps();
     has_unknown_gpus_ = is_new && !uses_harness_ && !options.once;
     is_in_round_ = options.brief && !options.check;
     kept_state_ = GpuState::idle;
-    kept_slices_ = &knowledge_->kept_slices[{task.program, is_in_round_ ? "" : task.id.name()}];
+    kept_slices_ = &shared_->kept_slices[{task.program, is_in_round_ ? "" : task.id.name()}];
   }
 
   Slice sample(double seconds) override {
-    std::optional<Clock::time_point> patience;
+    std::optional<Clock::time_point> deadline;
     for (;;) {
       const Clock::time_point start = Clock::now();
       auto [slice, needs_a_look_before] = take_slice(seconds);
@@ -44,8 +44,8 @@ class WatchedSession : public ForwardingSession {
       if (state == GpuState::idle && needs_a_look_before) continue;
       if (state != GpuState::busy || may_share_) return kept(std::move(slice), state);
 
-      if (!patience) patience = after_seconds(detail::idle_gpu_patience_seconds);
-      wait_until_idle(*patience, sample_seconds);
+      if (!deadline) deadline = after_seconds(detail::idle_gpu_patience_seconds);
+      wait_until_idle(*deadline, sample_seconds);
       slice.is_cut_short = true;
       // A round is dropped whole, since its sides must follow each other closely.
       if (is_in_round_) return slice;
@@ -60,17 +60,17 @@ class WatchedSession : public ForwardingSession {
     Slice slice;
     const GpuUse use = gpu_use_during([&] { slice = session_->sample(seconds); });
     *gpus_ = use.gpus;
-    return {slice, use.had_company};
+    return {slice, use.was_shared};
   }
 
   // Any run of over half of the slices has one of numbers 1, 2, 4, 8 and so on.
   bool is_look_due() const {
     if (gpus_->empty() || kept_state_ != GpuState::idle) return false;
     return std::has_single_bit(*kept_slices_ + 1) ||
-           (is_in_round_ && knowledge_->monitor.can_afford_a_look());
+           (is_in_round_ && shared_->monitor.can_afford_a_look());
   }
 
-  GpuState look(double sample_seconds) { return knowledge_->monitor.look(*gpus_, sample_seconds); }
+  GpuState look(double sample_seconds) { return shared_->monitor.look(*gpus_, sample_seconds); }
 
   // Later slices get the flag too, since the caller may drop this one.
   Slice kept(Slice slice, GpuState state) {
@@ -88,7 +88,7 @@ class WatchedSession : public ForwardingSession {
     throw CaseEnded(Status::failed, detail::busy_gpu_message);
   }
 
-  std::shared_ptr<GpuKnowledge> knowledge_;
+  std::shared_ptr<GpuWatchState> shared_;
   bool uses_harness_;
   bool may_share_;
 
@@ -103,9 +103,9 @@ class WatchedSession : public ForwardingSession {
 }  // namespace
 
 std::unique_ptr<Session> with_gpu_watch(std::unique_ptr<Session> session, const Program& program,
-                                        std::shared_ptr<GpuKnowledge> knowledge) {
+                                        std::shared_ptr<GpuWatchState> shared) {
   if (!Nvml::is_installed()) return session;
-  return std::make_unique<WatchedSession>(std::move(session), program, std::move(knowledge));
+  return std::make_unique<WatchedSession>(std::move(session), program, std::move(shared));
 }
 
 }  // namespace paceline

@@ -11,15 +11,15 @@
 namespace paceline {
 
 // What the sessions of one plan share.
-struct GpuKnowledge {
+struct GpuWatchState {
   std::map<std::pair<std::size_t, std::string>, Gpus> to_watch;  // by program and case
-  // The same, but rounds count them for a whole program.
+  // Keyed likewise, except that rounds count the slices of a whole program.
   std::map<std::pair<std::size_t, std::string>, std::size_t> kept_slices;
   GpuMonitor monitor;
 };
 
 // The session drops samples that may include other work, and ends the case if the work goes on.
 std::unique_ptr<Session> with_gpu_watch(std::unique_ptr<Session> session, const Program& program,
-                                        std::shared_ptr<GpuKnowledge> knowledge);
+                                        std::shared_ptr<GpuWatchState> shared);
 
 }  // namespace paceline

@@ -1,4 +1,4 @@
-// Copying files to a site, which here is a folder of this machine.
+// Copying files to another machine, which here is a folder of this machine.
 #include "remote/uploads.hpp"
 
 #include <gmock/gmock.h>

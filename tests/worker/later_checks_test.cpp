@@ -10,7 +10,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-class SoloChecks : public testing::Test, public ScriptedWorld {
+class SoloChecks : public testing::Test, public ScriptedPlatform {
  protected:
   SoloChecks() { add_program("program"); }
 
@@ -21,7 +21,7 @@ class SoloChecks : public testing::Test, public ScriptedWorld {
 
   Script& add_restless(const std::string& name) {
     Script& added = add(name);
-    added.value = [step = 0](const Visit&) mutable { return 1e-3 * (1 + step++ * 37 % 100); };
+    added.value = [step = 0](const Trial&) mutable { return 1e-3 * (1 + step++ * 37 % 100); };
     added.seconds_per_sample = 5e-3;
     return added;
   }
@@ -32,17 +32,17 @@ TEST_F(SoloChecks, CheckingCountsTowardTheAllowanceAndTheBudget) {
   add_restless("b");
   plan.budget = 2;
   measure();
-  EXPECT_EQ(visits.at(0).checking_offered, 1);
+  EXPECT_EQ(trials.at(0).checking_offered, 1);
   EXPECT_NEAR(seconds_of("a"), 0.7, 0.03);
-  EXPECT_NEAR(visits.at(1).checking_offered, 1, 0.03);
+  EXPECT_NEAR(trials.at(1).checking_offered, 1, 0.03);
 }
 
 TEST_F(SoloChecks, WithNoBudgetACaseIsCheckedAlikeWhateverRanBeforeIt) {
   add("steady");
   add_restless("restless");
   measure();
-  EXPECT_EQ(visits.at(0).checking_offered, 1);
-  EXPECT_EQ(visits.at(1).checking_offered, 1);
+  EXPECT_EQ(trials.at(0).checking_offered, 1);
+  EXPECT_EQ(trials.at(1).checking_offered, 1);
   EXPECT_NEAR(seconds_of("restless"), 2 - seconds_of("steady"), 0.03);
 }
 
@@ -72,7 +72,7 @@ TEST_F(SoloChecks, OnceStaysOneCallAndSaysSoWhereThereIsAReference) {
   add("unchecked");
   plan.once = true;
   measure();
-  EXPECT_EQ(visits.at(0).checking_offered, 0);
+  EXPECT_EQ(trials.at(0).checking_offered, 0);
   EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("the first-call check only")));
   EXPECT_THAT(results.at(1).flags, ElementsAre(Not(HasSubstr("first-call"))));
 }
@@ -83,14 +83,14 @@ TEST_F(SoloChecks, ASanitizersFindingMakesACaseWrong) {
       "/a/k.cpp:7:3: runtime error: division by zero\n    #0 0x1 in f /a/k.cpp:7\n";
   plan.once = plan.sanitize = true;
   measure();
-  EXPECT_TRUE(visits.at(0).options.sanitize);
+  EXPECT_TRUE(trials.at(0).options.sanitize);
   EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("its time means nothing")));
   EXPECT_EQ(results.at(1).status, Status::wrong);
   EXPECT_EQ(results.at(1).message, "UBSan: division by zero at k.cpp:7");
   EXPECT_TRUE(results.at(1).metrics.empty());
 }
 
-class PairedChecks : public testing::Test, public PairedWorld {};
+class PairedChecks : public testing::Test, public PairedPlatform {};
 
 TEST_F(PairedChecks, BothSidesTakeTheStrongerStateAndKeepTheirOwnCarry) {
   add_pair("a", 2);
@@ -101,13 +101,13 @@ TEST_F(PairedChecks, BothSidesTakeTheStrongerStateAndKeepTheirOwnCarry) {
                             .carry = "of new",
                             .holds_inputs = true};
   measure();
-  ASSERT_GT(visits.size(), 2);
-  for (const Visit& visit : visits) {
-    if (visit.options.check) continue;
-    EXPECT_EQ(visit.options.method.state, CallState::new_inputs);
-    EXPECT_EQ(visit.options.method.batch, 1);
-    EXPECT_EQ(visit.options.method.carry, "of " + visit.program);
-    EXPECT_EQ(visit.options.method.holds_inputs, visit.program == "new");
+  ASSERT_GT(trials.size(), 2);
+  for (const Trial& trial : trials) {
+    if (trial.options.check) continue;
+    EXPECT_EQ(trial.options.method.state, CallState::new_inputs);
+    EXPECT_EQ(trial.options.method.batch, 1);
+    EXPECT_EQ(trial.options.method.carry, "of " + trial.program);
+    EXPECT_EQ(trial.options.method.holds_inputs, trial.program == "new");
   }
 }
 
@@ -116,8 +116,8 @@ TEST_F(PairedChecks, SidesThatShareABatchKeepTheirOwnCarry) {
   base("a").facts.method.carry = "of base";
   next("a").facts.method = {.batch = 50, .clock = "host", .carry = "of new"};
   measure();
-  EXPECT_EQ(visits.back().options.method.batch, 50);
-  EXPECT_EQ(visits.back().options.method.carry, "of " + visits.back().program);
+  EXPECT_EQ(trials.back().options.method.batch, 50);
+  EXPECT_EQ(trials.back().options.method.carry, "of " + trials.back().program);
 }
 
 TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingThoughThatOverrunsTheBudget) {
@@ -127,17 +127,17 @@ TEST_F(PairedChecks, EachSideIsOfferedItsShareForCheckingThoughThatOverrunsTheBu
   base("b").checking_seconds = next("b").checking_seconds = 1;
   plan.budget = 4;
   measure();
-  for (const Visit& visit : visits) EXPECT_EQ(visit.checking_offered, visit.options.check ? 1 : 0);
+  for (const Trial& trial : trials) EXPECT_EQ(trial.checking_offered, trial.options.check ? 1 : 0);
   EXPECT_EQ(verdicts.at(1).verdict, Verdict::slower);
   EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("--budget 4 cannot be kept")));
-  EXPECT_EQ(visits_before_warning, 2);
+  EXPECT_EQ(trials_before_warning, 2);
 }
 
 TEST_F(PairedChecks, EveryRoundIsClosed) {
   add_pair("a");
   measure();
-  ASSERT_GT(visits.size(), 2);
-  EXPECT_TRUE(std::ranges::all_of(visits, &Visit::was_closed));
+  ASSERT_GT(trials.size(), 2);
+  EXPECT_TRUE(std::ranges::all_of(trials, &Trial::was_closed));
 }
 
 TEST_F(PairedChecks, ARoundFoundWrongOnClosingEndsTheCaseAndShowsItsCommand) {
@@ -146,7 +146,7 @@ TEST_F(PairedChecks, ARoundFoundWrongOnClosingEndsTheCaseAndShowsItsCommand) {
   cheat.facts.result.command = "./new open";
   cheat.facts.result.flags = {"a note"};
   cheat.ending = Status::wrong;
-  cheat.last_visit = 3;
+  cheat.last_trial = 3;
   cheat.ends_on_opening = false;
   cheat.ends_on_closing = true;
   measure();

@@ -21,7 +21,7 @@ TEST_F(Paired, ADecidedCaseStopsAndItsTimeGoesToTheOpenOnes) {
   plan.budget = 4;
   measure();
   EXPECT_LT(verdicts.at(0).rounds, 15);
-  EXPECT_EQ(std::ssize(round_visits("clear")), 2 * verdicts.at(0).rounds);
+  EXPECT_EQ(std::ssize(round_trials("clear")), 2 * verdicts.at(0).rounds);
   EXPECT_EQ(verdicts.at(1).verdict, Verdict::unresolved);
   EXPECT_GT(verdicts.at(1).seconds, 3);
   EXPECT_NEAR(now, 4, 0.2);
@@ -34,7 +34,7 @@ TEST_F(Paired, AShortBudgetIsAnnouncedBeforeAnyRound) {
   plan.budget = 5;
   measure();
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("a budget of 5 s cannot cover the 9 rounds")));
-  EXPECT_EQ(visits_before_warning, 2);
+  EXPECT_EQ(trials_before_warning, 2);
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::unresolved);
   EXPECT_GT(verdicts.at(0).seconds_needed, 0);
 }

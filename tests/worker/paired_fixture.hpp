@@ -9,7 +9,7 @@
 
 namespace paceline::test {
 
-class Paired : public testing::Test, public PairedWorld {
+class Paired : public testing::Test, public PairedPlatform {
  protected:
   void TearDown() override {
     EXPECT_EQ(verdicts.size(), plan.pairs.size());
@@ -17,10 +17,10 @@ class Paired : public testing::Test, public PairedWorld {
     EXPECT_EQ(alive, 0);
   }
 
-  std::vector<Visit> round_visits(const std::string& benchmark) const {
-    std::vector<Visit> found;
-    std::ranges::copy_if(visits, std::back_inserter(found), [&](const Visit& visit) {
-      return !visit.options.check && visit.benchmark == benchmark;
+  std::vector<Trial> round_trials(const std::string& benchmark) const {
+    std::vector<Trial> found;
+    std::ranges::copy_if(trials, std::back_inserter(found), [&](const Trial& trial) {
+      return !trial.options.check && trial.benchmark == benchmark;
     });
     return found;
   }

@@ -8,8 +8,8 @@ using testing::HasSubstr;
 TEST_F(Paired, ASlowCallThatNoShortProcessReachesIsFound) {
   add_pair("a");
   base("a").facts.method.batch = next("a").facts.method.batch = 1;
-  next("a").value = [](const test::Visit& visit) {
-    return visit.samples % 50 == 49 ? 51e-3 : 1e-3;
+  next("a").value = [](const test::Trial& trial) {
+    return trial.samples % 50 == 49 ? 51e-3 : 1e-3;
   };
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
@@ -21,7 +21,7 @@ TEST_F(Paired, ASlowCallThatNoShortProcessReachesIsFound) {
 TEST_F(Paired, SlowCallsThatWaitedForACoreAreNotTheProgramsFault) {
   add_pair("a");
   for (Script* side : {&base("a"), &next("a")}) side->facts.method.batch = 1;
-  next("a").value = [step = 0](const test::Visit&) mutable {
+  next("a").value = [step = 0](const test::Trial&) mutable {
     return ++step % 10 == 0 ? 8e-3 : 1e-3;
   };
   next("a").queued_share = 1;

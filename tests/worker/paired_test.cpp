@@ -43,9 +43,9 @@ TEST_F(Paired, SidesShareOneCoreOnlyIfBothWereSeenToUseOneThread) {
     script->facts.method.is_one_thread = true;
   }
   measure();
-  ASSERT_GT(visits.size(), 4);
-  for (const test::Visit& visit : visits) {
-    EXPECT_EQ(visit.on_one_core, visit.benchmark == "both" && !visit.options.check);
+  ASSERT_GT(trials.size(), 4);
+  for (const test::Trial& trial : trials) {
+    EXPECT_EQ(trial.on_one_core, trial.benchmark == "both" && !trial.options.check);
   }
 }
 
@@ -55,11 +55,11 @@ TEST_F(Paired, ACrashInASharedProcessCostsOnlyItsCase) {
     base(name).facts.method.can_step = next(name).facts.method.can_step = true;
   }
   next("b").ending = Status::failed;
-  next("b").last_visit = 2;
+  next("b").last_trial = 2;
   next("b").ends_on_opening = false;
   measure();
-  EXPECT_EQ(visits.at(6).options.to_come, (Strings{"a", "b", "c"}));
-  EXPECT_LE(std::abs(visits.at(6).process - visits.at(11).process), 1);
+  EXPECT_EQ(trials.at(6).options.to_come, (Strings{"a", "b", "c"}));
+  EXPECT_LE(std::abs(trials.at(6).process - trials.at(11).process), 1);
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
   EXPECT_EQ(verdicts.at(1).verdict, Verdict::failed);
   EXPECT_EQ(verdicts.at(2).verdict, Verdict::slower);
@@ -99,10 +99,10 @@ TEST_F(Paired, BothSidesOfEveryCaseAreCheckedOnceBeforeAnyRound) {
   plan.seed = 9;
   measure();
   std::set<std::string> checked;
-  for (std::size_t i = 0; i < visits.size(); ++i) {
-    EXPECT_EQ(visits[i].options.check, i < 4);
-    EXPECT_EQ(visits[i].options.seed, 9);
-    if (i < 4) checked.insert(visits[i].program + visits[i].benchmark);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    EXPECT_EQ(trials[i].options.check, i < 4);
+    EXPECT_EQ(trials[i].options.seed, 9);
+    if (i < 4) checked.insert(trials[i].program + trials[i].benchmark);
   }
   EXPECT_EQ(checked.size(), 4);
 }
@@ -120,7 +120,7 @@ TEST_F(Paired, ASideThatFailsItsCheckGetsNoRounds) {
   expect_failed(1, "new side timeout");
   expect_failed(2, "new side wrong");
   expect_failed(3, "new side failed");
-  for (const char* name : {"crash", "hang", "wrong"}) EXPECT_THAT(round_visits(name), IsEmpty());
+  for (const char* name : {"crash", "hang", "wrong"}) EXPECT_THAT(round_trials(name), IsEmpty());
   EXPECT_EQ(verdicts.at(4).verdict, Verdict::slower);
 }
 
@@ -128,9 +128,9 @@ TEST_F(Paired, ASideThatFailsInALaterRoundGivesNoVerdictAndCostsOneCase) {
   start_slowly();
   for (const char* name : {"crash", "hang", "sound"}) add_pair(name, 2);
   base("crash").ending = Status::failed;
-  base("crash").last_visit = 4;
+  base("crash").last_trial = 4;
   next("hang").ending = Status::timeout;
-  next("hang").last_visit = 6;
+  next("hang").last_trial = 6;
   next("hang").ends_on_opening = false;
   measure();
   expect_failed(0, "base side failed");
@@ -201,8 +201,8 @@ TEST_F(Paired, EveryRoundHasFreshProcessesAndOneObservation) {
   add_pair("b");
   measure();
   std::set<int> processes;
-  for (const Visit& visit : visits) EXPECT_TRUE(processes.insert(visit.process).second);
-  EXPECT_EQ(std::ssize(round_visits("a")), 2 * verdicts.at(0).rounds);
+  for (const Trial& trial : trials) EXPECT_TRUE(processes.insert(trial.process).second);
+  EXPECT_EQ(std::ssize(round_trials("a")), 2 * verdicts.at(0).rounds);
 }
 
 TEST_F(Paired, SlowStartersServeAllCasesOfARoundButNeverTwoRounds) {
@@ -210,8 +210,8 @@ TEST_F(Paired, SlowStartersServeAllCasesOfARoundButNeverTwoRounds) {
   for (const char* name : {"a", "b", "c"}) add_pair(name);
   measure();
   std::set<std::pair<int, std::string>> served;
-  for (const Visit& visit : visits) {
-    EXPECT_TRUE(served.emplace(visit.process, visit.benchmark).second);
+  for (const Trial& trial : trials) {
+    EXPECT_TRUE(served.emplace(trial.process, trial.benchmark).second);
   }
   EXPECT_EQ(started, 2 + 2 * verdicts.at(0).rounds);
 }
@@ -219,7 +219,7 @@ TEST_F(Paired, SlowStartersServeAllCasesOfARoundButNeverTwoRounds) {
 TEST_F(Paired, OrderAndPaddingAreRandom) {
   add_endless_pair("a");
   measure();
-  const std::vector<Visit> all = round_visits("a");
+  const std::vector<Trial> all = round_trials("a");
   ASSERT_GE(all.size(), 200);
   const double rounds = static_cast<double>(all.size()) / 2;
   int base_first = 0;
@@ -240,12 +240,12 @@ TEST_F(Paired, OrderAndPaddingAreRandom) {
 
 TEST(PairedOrder, FollowsTheSeed) {
   const auto order = [](std::uint64_t seed) {
-    PairedWorld world;
-    world.add_pair("a");
-    world.plan.order_seed = seed;
-    world.measure();
+    PairedPlatform platform;
+    platform.add_pair("a");
+    platform.plan.order_seed = seed;
+    platform.measure();
     std::string programs;
-    for (const Visit& visit : world.visits) programs += visit.program;
+    for (const Trial& trial : platform.trials) programs += trial.program;
     return programs;
   };
   EXPECT_EQ(order(1), order(1));
@@ -257,11 +257,11 @@ TEST_F(Paired, BothSidesUseOneBatchAndOneClock) {
   base("a").facts.method = {.batch = 128, .clock = "device"};
   next("a").facts.method = {.batch = 64, .clock = "host", .takes_batch_size = false};
   measure();
-  ASSERT_THAT(round_visits("a"), testing::Not(IsEmpty()));
-  for (const Visit& visit : round_visits("a")) {
-    EXPECT_EQ(visit.options.method.batch, 64);
-    EXPECT_EQ(visit.options.method.clock, "host");
-    EXPECT_FALSE(visit.options.method.takes_batch_size);
+  ASSERT_THAT(round_trials("a"), testing::Not(IsEmpty()));
+  for (const Trial& trial : round_trials("a")) {
+    EXPECT_EQ(trial.options.method.batch, 64);
+    EXPECT_EQ(trial.options.method.clock, "host");
+    EXPECT_FALSE(trial.options.method.takes_batch_size);
   }
 }
 
@@ -271,9 +271,9 @@ TEST_F(Paired, SidesFarApartKeepTheirOwnBatchAndDevicesTheirClock) {
   next("a").facts = {.result = {.device = "GPU"}, .method = {.batch = 1000, .clock = "device"}};
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::faster);
-  for (const Visit& visit : round_visits("a")) {
-    EXPECT_EQ(visit.options.method.batch, visit.program == "base" ? 1 : 1000);
-    EXPECT_EQ(visit.options.method.clock, visit.program == "base" ? "host" : "device");
+  for (const Trial& trial : round_trials("a")) {
+    EXPECT_EQ(trial.options.method.batch, trial.program == "base" ? 1 : 1000);
+    EXPECT_EQ(trial.options.method.clock, trial.program == "base" ? "host" : "device");
   }
 }
 
@@ -290,7 +290,7 @@ TEST_F(Paired, AResumedCaseGoesOnFromItsRounds) {
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::slower);
   EXPECT_EQ(verdicts.at(0).rounds, 9);
-  EXPECT_EQ(round_visits("a").size(), 2 * 3);
+  EXPECT_EQ(round_trials("a").size(), 2 * 3);
   EXPECT_THAT(verdicts.at(0).played, IsEmpty());
 }
 

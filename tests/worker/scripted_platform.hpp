@@ -1,4 +1,4 @@
-// A world for measuring in which programs follow a script, and only they move the clock.
+// A platform for measuring in which programs follow a script, and only they move the clock.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 namespace paceline::test {
 
 // One opening of a case by one process.
-struct Visit {
+struct Trial {
   std::string program;
   std::string benchmark;
   int process = 0;
@@ -29,26 +29,26 @@ struct Visit {
 
 // What a benchmark does in one program.
 struct Script {
-  std::function<double(const Visit&)> value = [](const Visit&) { return 1e-3; };
+  std::function<double(const Trial&)> value = [](const Trial&) { return 1e-3; };
   Metric metric;
   double seconds_per_sample = 1e-3;
   CaseFacts facts{.method = {.batch = 100, .clock = "host"}};
-  int throttled_slices = 0;  // at the start of each visit, with tenfold values
+  int throttled_slices = 0;  // at the start of each trial, with tenfold values
   double queued_share = 0;
   double checking_seconds = 0;  // that more checked calls take, where they fit
   std::string output;
 
-  // Anything but ok is thrown in the visit of this number, from 0: on opening, or else when
+  // Anything but ok is thrown in the trial of this number, from 0: on opening, or else when
   // sampling or on closing.
   Status ending = Status::ok;
-  int last_visit = 0;
+  int last_trial = 0;
   bool ends_on_opening = true;
   bool ends_on_closing = false;
 
-  int visits = 0;
+  int trials = 0;
 };
 
-class ScriptedWorld {
+class ScriptedPlatform {
  public:
   std::size_t add_program(const std::string& name) {
     plan.programs.push_back({.command = {.argv = {name}}});
@@ -64,28 +64,28 @@ class ScriptedWorld {
   }
 
   void measure() {
-    const World world{.start = [this](const Program& program) -> std::unique_ptr<Session> {
-                        if (program.command.argv[0] == unstartable) {
-                          throw CaseEnded(Status::failed, "cannot start " + unstartable);
-                        }
-                        return std::make_unique<Process>(*this, program);
-                      },
-                      .now = [this] { return now; },
-                      .keep_to_one_core = [this](bool keep) { on_one_core = keep; },
-                      .move_in_memory =
-                          [this](const Strings& files) {
-                            moves.push_back(files);
-                            now += seconds_per_move;
-                          },
-                      .time_reference_loop = time_reference_loop};
-    measure_tasks(plan, world, std::ref(*this));
-    measure_pairs(plan, world, std::ref(*this));
+    const Platform platform{.start = [this](const Program& program) -> std::unique_ptr<Session> {
+                              if (program.command.argv[0] == unstartable) {
+                                throw CaseEnded(Status::failed, "cannot start " + unstartable);
+                              }
+                              return std::make_unique<Process>(*this, program);
+                            },
+                            .now = [this] { return now; },
+                            .keep_to_one_core = [this](bool keep) { on_one_core = keep; },
+                            .move_in_memory =
+                                [this](const Strings& files) {
+                                  moves.push_back(files);
+                                  now += seconds_per_move;
+                                },
+                            .time_reference_loop = time_reference_loop};
+    measure_tasks(plan, platform, std::ref(*this));
+    measure_pairs(plan, platform, std::ref(*this));
   }
 
-  // Of sampling, in all of its visits.
+  // Of sampling, in all of its trials.
   double seconds_of(const std::string& benchmark) const {
     double seconds = 0;
-    for (const Visit& visit : visits) seconds += visit.benchmark == benchmark ? visit.seconds : 0;
+    for (const Trial& trial : trials) seconds += trial.benchmark == benchmark ? trial.seconds : 0;
     return seconds;
   }
 
@@ -101,7 +101,7 @@ class ScriptedWorld {
         },
         [&](const event::Warning& warning) {
           warnings.push_back(warning.text);
-          visits_before_warning = visits.size();
+          trials_before_warning = trials.size();
         });
   }
 
@@ -115,7 +115,7 @@ class ScriptedWorld {
   int started = 0;
   int alive = 0;
   bool on_one_core = false;
-  std::deque<Visit> visits;
+  std::deque<Trial> trials;
   std::vector<Strings> moves;
   std::map<std::size_t, Result> results;
   std::vector<Result> reports;                  // every result, also those that were replaced
@@ -123,54 +123,55 @@ class ScriptedWorld {
   std::vector<CaseVerdict> interim;
   int late_verdicts = 0;  // after a case's final one
   Strings warnings;
-  std::size_t visits_before_warning = 0;
+  std::size_t trials_before_warning = 0;
 
  private:
   class Process : public Session {
    public:
-    Process(ScriptedWorld& world, const Program& program)
-        : world_(&world), own_{.program = program.command.argv[0], .process = world.started++} {
+    Process(ScriptedPlatform& platform, const Program& program)
+        : platform_(&platform),
+          own_{.program = program.command.argv[0], .process = platform.started++} {
       for (const auto& [name, value] : program.command.environment) own_.padding += value.size();
-      own_.on_one_core = world.on_one_core;
-      world.now += world.seconds_per_start;
-      ++world.alive;
+      own_.on_one_core = platform.on_one_core;
+      platform.now += platform.seconds_per_start;
+      ++platform.alive;
     }
-    ~Process() override { --world_->alive; }
+    ~Process() override { --platform_->alive; }
 
     void open(const Task& task, const OpenOptions& options) override {
       if (is_dead_) throw std::logic_error("a session was used after its end");
-      visit_ = &world_->visits.emplace_back(own_);
-      visit_->benchmark = task.own_name;
-      visit_->options = options;
-      script_ = &world_->scripts_[{own_.program, task.own_name}];
+      trial_ = &platform_->trials.emplace_back(own_);
+      trial_->benchmark = task.own_name;
+      trial_->options = options;
+      script_ = &platform_->scripts_[{own_.program, task.own_name}];
       facts_ = script_->facts;
       output_ += script_->output;
-      is_dead_ = script_->visits++ == script_->last_visit && script_->ending != Status::ok;
+      is_dead_ = script_->trials++ == script_->last_trial && script_->ending != Status::ok;
       if (is_dead_ && script_->ends_on_opening) end();
     }
 
     void check_more_calls(double seconds) override {
-      visit_->checking_offered = seconds;
-      if (script_->checking_seconds <= seconds) world_->now += script_->checking_seconds;
+      trial_->checking_offered = seconds;
+      if (script_->checking_seconds <= seconds) platform_->now += script_->checking_seconds;
     }
 
     void close() override {
       if (is_dead_) end();
-      visit_->was_closed = true;
+      trial_->was_closed = true;
     }
 
     Slice sample(double seconds) override {
       if (is_dead_ && !script_->ends_on_closing) end();
-      Slice slice{{script_->metric}, visit_->slices < script_->throttled_slices};
+      Slice slice{{script_->metric}, trial_->slices < script_->throttled_slices};
       const int count = std::max(1, static_cast<int>(seconds / script_->seconds_per_sample));
       for (int i = 0; i < count; ++i) {
-        slice.metrics[0].samples.push_back(script_->value(*visit_) * (slice.throttled ? 10 : 1));
-        ++visit_->samples;
+        slice.metrics[0].samples.push_back(script_->value(*trial_) * (slice.throttled ? 10 : 1));
+        ++trial_->samples;
       }
       slice.queued_seconds = script_->queued_share * count * script_->seconds_per_sample;
-      ++visit_->slices;
-      visit_->seconds += count * script_->seconds_per_sample;
-      world_->now += count * script_->seconds_per_sample;
+      ++trial_->slices;
+      trial_->seconds += count * script_->seconds_per_sample;
+      platform_->now += count * script_->seconds_per_sample;
       return slice;
     }
 
@@ -179,9 +180,9 @@ class ScriptedWorld {
    private:
     [[noreturn]] void end() const { throw CaseEnded(script_->ending, "as scripted"); }
 
-    ScriptedWorld* world_;
-    Visit own_;
-    Visit* visit_ = nullptr;
+    ScriptedPlatform* platform_;
+    Trial own_;
+    Trial* trial_ = nullptr;
     Script* script_ = nullptr;
     bool is_dead_ = false;
     std::string output_;
@@ -190,14 +191,14 @@ class ScriptedWorld {
   std::map<std::pair<std::string, std::string>, Script> scripts_;
 };
 
-inline std::function<double(const Visit&)> always(double value) {
-  return [value](const Visit&) { return value; };
+inline std::function<double(const Trial&)> always(double value) {
+  return [value](const Trial&) { return value; };
 }
 
 // Programs "base" and "new", with a pair for each call of `add_pair`.
-class PairedWorld : public ScriptedWorld {
+class PairedPlatform : public ScriptedPlatform {
  public:
-  PairedWorld() {
+  PairedPlatform() {
     add_program("base");
     add_program("new");
   }

@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class Solo : public testing::Test, public ScriptedWorld {
+class Solo : public testing::Test, public ScriptedPlatform {
  protected:
   Solo() { add_program("program"); }
 
@@ -27,14 +27,14 @@ class Solo : public testing::Test, public ScriptedWorld {
   Script& add_restless(const std::string& name) {
     Script& added = add(name);
     added.seconds_per_sample = 5e-3;
-    added.value = [step = 0](const Visit&) mutable { return 1e-3 * (1 + step++ * 37 % 100); };
+    added.value = [step = 0](const Trial&) mutable { return 1e-3 * (1 + step++ * 37 % 100); };
     return added;
   }
 };
 
 TEST_F(Solo, ASteadyCaseStopsEarlyWithItsMedianAndFacts) {
   Script& steady = add("a");
-  steady.value = [step = 0](const Visit&) mutable { return ++step % 10 == 0 ? 1 : 2e-3; };
+  steady.value = [step = 0](const Trial&) mutable { return ++step % 10 == 0 ? 1 : 2e-3; };
   steady.facts.result = {.device = "chip", .verified = true, .bytes = 8, .flops = 2};
   steady.facts.result.metrics = {{.name = "upload", .samples = {3, 1, 2}}};
   plan.budget = 100;
@@ -53,8 +53,8 @@ TEST_F(Solo, ASteadyCaseStopsEarlyWithItsMedianAndFacts) {
   EXPECT_EQ(result.batch, 100);
   EXPECT_THAT(result.flags, IsEmpty());
   EXPECT_LT(now, 1);
-  EXPECT_TRUE(visits.at(0).options.check);
-  EXPECT_EQ(visits.at(0).options.seed, 7);
+  EXPECT_TRUE(trials.at(0).options.check);
+  EXPECT_EQ(trials.at(0).options.seed, 7);
 }
 
 TEST_F(Solo, AResultOnTheHostsClockHasTheBestTimeOfTheReferenceLoop) {
@@ -94,22 +94,22 @@ TEST_F(Solo, ACaseIsStillCheckedAndMeasuredWhenAnotherHasOverdrawnTheBudget) {
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
   EXPECT_EQ(results.at(1).metrics.at(0).value, 1e-3);
   EXPECT_EQ(results.at(1).steady, true);
-  EXPECT_EQ(visits.at(1).checking_offered, 0.5);
+  EXPECT_EQ(trials.at(1).checking_offered, 0.5);
 }
 
 TEST_F(Solo, EachCaseIsSampledInFreshProcessesThatAreSpreadOverTheRun) {
   for (const char* name : {"a", "b"}) {
-    add(name).value = [](const test::Visit& visit) { return 1 + 1e-4 * visit.process; };
+    add(name).value = [](const test::Trial& trial) { return 1 + 1e-4 * trial.process; };
     script(0, name).facts.method.carry = name;
   }
   measure();
-  ASSERT_EQ(visits.size(), 40);
-  for (std::size_t i = 0; i < visits.size(); ++i) {
-    EXPECT_EQ(visits[i].benchmark, i % 2 == 0 ? "a" : "b");
-    EXPECT_EQ(visits[i].process, i);
-    EXPECT_EQ(visits[i].options.check, i < 2);
-    EXPECT_EQ(visits[i].options.method.carry, i < 2 ? "" : visits[i].benchmark);
-    EXPECT_TRUE(visits[i].was_closed);
+  ASSERT_EQ(trials.size(), 40);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    EXPECT_EQ(trials[i].benchmark, i % 2 == 0 ? "a" : "b");
+    EXPECT_EQ(trials[i].process, i);
+    EXPECT_EQ(trials[i].options.check, i < 2);
+    EXPECT_EQ(trials[i].options.method.carry, i < 2 ? "" : trials[i].benchmark);
+    EXPECT_TRUE(trials[i].was_closed);
   }
   const Metric& time = results.at(0).metrics.at(0);
   EXPECT_THAT(time.processes, testing::AllOf(testing::SizeIs(20), testing::Each(20)));
@@ -120,17 +120,17 @@ TEST_F(Solo, EachCaseIsSampledInFreshProcessesThatAreSpreadOverTheRun) {
 TEST_F(Solo, ACaseOnADevicesClockNeedsFewerProcesses) {
   add("a").facts.method.clock = "device";
   measure();
-  EXPECT_EQ(visits.size(), 6);
+  EXPECT_EQ(trials.size(), 6);
 }
 
 TEST_F(Solo, ACaseThatGoesWrongInALaterProcessLosesItsTime) {
   Script& late = add("a");
   late.ending = Status::wrong;
-  late.last_visit = 4;
+  late.last_trial = 4;
   measure();
   EXPECT_EQ(results.at(0).status, Status::wrong);
   EXPECT_THAT(results.at(0).metrics, IsEmpty());
-  EXPECT_EQ(visits.size(), 5);
+  EXPECT_EQ(trials.size(), 5);
 }
 
 TEST_F(Solo, SingleCallsAreSampledUntilRareSlowOnesWouldShow) {
@@ -166,7 +166,7 @@ TEST_F(Solo, ABudgetThatCannotBeKeptIsAnnouncedAfterTheFirstCase) {
   measure();
   EXPECT_THAT(warnings, ElementsAre(testing::AllOf(HasSubstr("--budget 2 cannot be kept"),
                                                    HasSubstr("about 51 s"))));
-  EXPECT_EQ(visits_before_warning, 1);
+  EXPECT_EQ(trials_before_warning, 1);
   EXPECT_NEAR(now, 51, 0.5);
 }
 
@@ -185,7 +185,7 @@ TEST_F(Solo, AForecastIncludesTheListing) {
   plan.listing_seconds = 9;
   measure();
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("about 18 s")));
-  EXPECT_EQ(visits_before_warning, 1);
+  EXPECT_EQ(trials_before_warning, 1);
 }
 
 TEST_F(Solo, EachProcessIsReportedAndOnlyTheLastReportIsClosed) {
@@ -220,7 +220,7 @@ TEST_F(Solo, AResumedCaseKeepsItsSamplesAndGetsTheProcessesThatItLacks) {
   EXPECT_THAT(results.at(1).metrics.at(0).samples, ElementsAre(7, 8, 9, 1e-3));
   EXPECT_THAT(results.at(1).metrics.at(0).processes, ElementsAre(2, 1, 1));
   EXPECT_THAT(results.at(2).metrics.at(0).samples, testing::Each(1e-3));
-  EXPECT_TRUE(visits.at(0).options.check);
+  EXPECT_TRUE(trials.at(0).options.check);
 }
 
 TEST_F(Solo, WithNoBudgetManyRestlessCasesShareHalfAMinute) {
@@ -242,7 +242,7 @@ TEST_F(Solo, OnceTakesOneSampleAndSaysSo) {
   add("a");
   plan.once = true;
   measure();
-  EXPECT_TRUE(visits.at(0).options.once);
+  EXPECT_TRUE(trials.at(0).options.once);
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
   EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("--once")));
 }
@@ -325,8 +325,8 @@ TEST_F(Solo, OnlyASlowStarterServesSeveralCases) {
   plan.tasks = {task(0, "a"), task(0, "b"), task(slow, "a"), task(slow, "b"), task(0, "c")};
   measure();
   EXPECT_EQ(started, 4 * 20);
-  EXPECT_EQ(visits.at(2).process, visits.at(3).process);
-  EXPECT_EQ(visits.at(4).program, "program");
+  EXPECT_EQ(trials.at(2).process, trials.at(3).process);
+  EXPECT_EQ(trials.at(4).program, "program");
 }
 
 TEST_F(Solo, OutputGoesToALogInsideTheFolderWhateverTheName) {

@@ -18,28 +18,28 @@ struct SimulatedSuite {
 
 // Each process has a speed of its own, so that more samples from it do not average the noise away.
 std::map<Verdict, int> verdicts_of(const SimulatedSuite& suite, std::uint64_t seed) {
-  PairedWorld world;
-  world.plan.order_seed = seed;
-  world.plan.budget = suite.budget;
-  world.seconds_per_start = 1;
+  PairedPlatform platform;
+  platform.plan.order_seed = seed;
+  platform.plan.budget = suite.budget;
+  platform.seconds_per_start = 1;
   NoisyMachine machine(suite.noise, seed + 1000);
   std::map<int, double> times;
-  const auto value = [&](const Visit& visit) {
-    if (!times.contains(visit.process)) {
+  const auto value = [&](const Trial& trial) {
+    if (!times.contains(trial.process)) {
       const bool first = times.size() % 2 == 0;
-      times[visit.process] = machine.time(visit.program == "new" ? suite.ratio : 1, first);
+      times[trial.process] = machine.time(trial.program == "new" ? suite.ratio : 1, first);
     }
-    return times[visit.process];
+    return times[trial.process];
   };
   for (int i = 0; i < cases_per_suite; ++i) {
     const std::string name = std::to_string(i);
-    world.add_pair(name);
-    world.plan.pairs.back().margin = suite.margin;
-    world.base(name).value = world.next(name).value = value;
+    platform.add_pair(name);
+    platform.plan.pairs.back().margin = suite.margin;
+    platform.base(name).value = platform.next(name).value = value;
   }
-  world.measure();
+  platform.measure();
   std::map<Verdict, int> counts;
-  for (const auto& [index, verdict] : world.verdicts) ++counts[verdict.verdict];
+  for (const auto& [index, verdict] : platform.verdicts) ++counts[verdict.verdict];
   return counts;
 }
 
