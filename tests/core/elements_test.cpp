@@ -68,7 +68,7 @@ TEST(Elements, ZerosDenormalsInfinitiesAndNansAreAbnormal) {
 TEST(Elements, NanNeverMatchesAndAnInfinityOnlyItself) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   std::vector<float> got{1.05F, infinity, std::nanf(""), infinity};
-  std::vector<double> expected{1, infinity, 1, 1};
+  std::vector<double> expected{1, std::numeric_limits<double>::infinity(), 1, 1};
   const Mismatch mismatch = find_mismatch(view_of(got), view_of(expected), {0.1, 0}).value();
   EXPECT_EQ(mismatch.first, 2);
   EXPECT_EQ(mismatch.count, 2);
