@@ -8,6 +8,9 @@ foreach(backend omp omp-target opencl)
   target_link_libraries(lint_${backend} PRIVATE paceline_${backend})
 endforeach()
 
+# Some headers of harness/core are for the back ends, and compile alone only beside one.
+target_include_directories(paceline_core PRIVATE harness/backends/serial)
+
 file(GLOB programs examples/*.cpp examples/own_cmake/*.cpp examples/project/*/*.cpp bench/work/*.cpp harness/*.cpp
      tests/benchmarks/crowded.cpp tests/benchmarks/faults.cpp tests/benchmarks/own_threads.cpp
      tests/benchmarks/scattered.cpp
