@@ -51,6 +51,10 @@ std::vector<float> to_floats(const Elements& values) {
   return floats;
 }
 
+void set_from_floats(const Elements& values, const float* floats) {
+  for (long i = 0; i < values.count; ++i) values.set(i, floats[i]);
+}
+
 void widen(const Elements& values, void* wide) {
   read_typed(values, [&]<typename T>(T* data) {
     std::copy_n(data, values.count, static_cast<Wide<T>*>(wide));

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "paceline/element.hpp"
@@ -60,13 +61,16 @@ inline double value_above(const ElementType& type, double bound) {
 }
 
 std::vector<float> to_floats(const Elements& values);
+void set_from_floats(const Elements& values, const float* floats);
 
 // Calls `visit` with the data as floats, doubles, or unsigned integers of the right width. So that
 // loops are compiled for these types only, a narrower float is seen through a copy in floats.
 template <typename Visit>
 auto read_typed(const Elements& values, Visit visit) {
-  if (is_narrow_float(values.type)) return visit(to_floats(values).data());
-  if (is_f32(values.type)) return visit(static_cast<float*>(values.data));
+  if (is_f32(values.type) || is_narrow_float(values.type)) {
+    std::vector<float> copy = is_f32(values.type) ? std::vector<float>() : to_floats(values);
+    return visit(copy.empty() ? static_cast<float*>(values.data) : copy.data());
+  }
   if (is_floating(values.type)) return visit(static_cast<double*>(values.data));
   switch (values.type.bytes) {
     case 1:
@@ -83,10 +87,11 @@ auto read_typed(const Elements& values, Visit visit) {
 // The same, for a `visit` that changes the values. Those of a copy are rounded to the array's type.
 template <typename Visit>
 void edit_typed(const Elements& values, Visit visit) {
-  read_typed(values, [&](auto* data) {
+  read_typed(values, [&]<typename T>(T* data) {
     visit(data);
-    if (data == values.data) return;
-    for (long i = 0; i < values.count; ++i) values.set(i, static_cast<double>(data[i]));
+    if constexpr (std::is_same_v<T, float>) {
+      if (data != values.data) set_from_floats(values, data);
+    }
   });
 }
 
