@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(folder model stats process patterns formats protocol dependencies import drivers worker)
+foreach(folder backends model stats process patterns formats protocol dependencies import drivers worker)
   paceline_test_folder(${folder} paceline_measuring)
 endforeach()
 foreach(folder net remote store suite projects analysis output pipeline)

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "model/command.hpp"
 #include "process/files.hpp"
 #include "remote/address.hpp"
 

@@ -48,7 +48,7 @@ bool SampledCase::follows_repetition() const {
          driver_of(plan_->programs.at(task_->program)).runs_any_command;
 }
 
-// --once, and options that are about the check, which only the first process makes.
+// Some results are about the check, which only the first process makes.
 bool SampledCase::has_one_trial() const {
   return plan_->once || method_.wants_one_process;
 }

@@ -5,6 +5,7 @@
 
 #include "model/error.hpp"
 #include "support/temp_dir.hpp"
+#include "toolchains/backends.hpp"
 #include "toolchains/diagnostics.hpp"
 #include "toolchains/file_state.hpp"
 #include "toolchains/flags.hpp"
@@ -39,6 +40,18 @@ TEST(UserFlags, RelativePathsFromAnotherFolderNameTheSameBuildTree) {
   Toolchain absolute(
       {.cxx = top + "/c++", .cxxflags = "-I" + top + "/inc", .link = top + "/lib.a"});
   EXPECT_EQ(tree_settings(relative, "serial").key(), tree_settings(absolute, "serial").key());
+}
+
+TEST(UserFlags, ReachOnlyTheBackEndsWhoseCompilersTakeThem) {
+  using Names = std::set<std::string>;
+  EXPECT_EQ(settings_reaching_backend("gbench", {}), (Names{"cxx", "cxxflags", "link"}));
+  EXPECT_EQ(settings_reaching_backend("omp", {.link = "a.c"}),
+            (Names{"cc", "cflags", "cxx", "cxxflags", "link"}));
+  EXPECT_EQ(settings_reaching_backend("sycl", {}),
+            (Names{"adapter", "cxxflags", "link", "sycl", "ur"}));
+  EXPECT_EQ(settings_reaching_backend("cuda", {.cxxflags = "-O2"}),
+            (Names{"cudaflags", "cxx", "link"}));
+  EXPECT_TRUE(settings_reaching_backend("cuda", {.cxxflags = "-D A"}).contains("cxxflags"));
 }
 
 // g++ only warns of a missing profile, and builds without it.
