@@ -6,7 +6,7 @@ _paceline_words() {
   if [[ $current == -* ]]; then
     paceline "$command" --help-all | grep -oE -e '--[a-z][a-z-]*'
   elif [[ $previous == -b || $previous == --backend ]]; then
-    paceline list stream/triad 2>/dev/null | sed -nE 's/ [^ ]+:[^ ]+//g; s/^ +-b //p'
+    paceline list stream/triad --format json 2>/dev/null | sed -nE 's/.*@([a-z0-9-]+)",?$/\1/p' | sort -u
   elif [[ $previous == --compare || $previous == --save || $command =~ ^(show|compare|history)$ ]]; then
     echo last
     paceline runs --format json | sed -nE 's/.*"name": ?"([[:alnum:]_.-]+)".*/\1/p'
