@@ -14,12 +14,6 @@ std::string arithmetic_type(const Params& params) {
   return found == params.end() ? "f32" : to_string(found->second);
 }
 
-// A throttled GPU is at its real ceiling. Every other flag says that the time cannot be trusted.
-bool is_doubtful(const Result& result) {
-  return std::ranges::any_of(result.flags,
-                             [](const std::string& flag) { return flag != throttled_flag; });
-}
-
 }  // namespace
 
 Ceilings::Ceilings(const std::vector<Run>& probes, const std::string& label,
@@ -37,7 +31,8 @@ Ceilings::Ceilings(const std::vector<Run>& probes, const std::string& label,
 void Ceilings::take(const Reading& reading) {
   const CaseId& id = reading.result->id;
   const std::string name = hardware_of(*reading.result);
-  const bool is_trusted = !is_doubtful(*reading.result);
+  // A throttled GPU is at its real ceiling.
+  const bool is_trusted = !reading.result->has_doubt_besides(Doubt::Code::throttled);
   if (backend_is(id.backend, &Backend::has_threads) && !id.params.contains(threads_param) &&
       whole_cpu_.empty()) {
     whole_cpu_ = name;

@@ -59,7 +59,7 @@ void add_note(CaseVerdict& judged, const std::string& note) {
 void note_side(CaseVerdict& judged, std::string_view side, const Repetitions& repetitions) {
   std::set<std::string> remarks;
   for (const Result* result : repetitions) {
-    remarks.insert(result->flags.begin(), result->flags.end());
+    for (const Doubt& doubt : result->doubts) remarks.insert(doubt.text);
     if (result->status != Status::ok) {
       const std::string status = to_string(result->status);
       remarks.insert(result->message.empty() ? status : status + ": " + result->message);
@@ -71,9 +71,9 @@ void note_side(CaseVerdict& judged, std::string_view side, const Repetitions& re
   for (const std::string& remark : remarks) add_note(judged, fmt::format("{}: {}", side, remark));
 }
 
-bool has_flag(const Repetitions& side, const char* flag) {
+bool has_doubt(const Repetitions& side, Doubt::Code code) {
   return std::ranges::any_of(
-      side, [&](const Result* result) { return std::ranges::count(result->flags, flag) > 0; });
+      side, [&](const Result* result) { return result->has_doubt(code); });
 }
 
 bool is_measurable(double value) {
@@ -138,7 +138,7 @@ void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const Met
   add_note(judged, slow_calls_note(pair.ratio, ratio));
   judged.verdict = Verdict::unresolved;
   if (std::min(ratio, slow.excess) < std::max(least, 1.5) ||
-      slow.chance > 1 / design.goal(mean_slower_share) || has_flag(matched.next, crowded_flag)) {
+      slow.chance > 1 / design.goal(mean_slower_share) || has_doubt(matched.next, Doubt::Code::crowded)) {
     return;
   }
   judged.verdict = Verdict::slower;
@@ -227,7 +227,7 @@ void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric&
   judge_slow_calls(judged, matched, pair, test.design());
   // Another process's work on a GPU can add any amount of time.
   if (involves_time(next.unit) &&
-      has_flag(judged.ratio < 1 ? matched.base : matched.next, shared_gpu_flag))
+      has_doubt(judged.ratio < 1 ? matched.base : matched.next, Doubt::Code::shared_gpu))
     judged.verdict = Verdict::unresolved;
   judged.calls =
       std::min(calls_behind(matched.base, base.name), calls_behind(matched.next, next.name));

@@ -40,6 +40,23 @@ Metric metric_in(std::string_view unit, double value, const std::string& name) {
   return metric;
 }
 
+// FLOPS is a rate, whereas FLOPs may be a count.
+Metric gbench_counter(const std::string& name, double value) {
+  if (name == "bytes_per_second") return {name, "B/s", Better::higher, value};
+  if (name == "items_per_second") return {name, "items/s", Better::higher, value};
+  constexpr auto memory_counters = std::to_array<std::string_view>(
+      {"allocs_per_iter", "max_bytes_used", "total_allocated_bytes", "net_heap_growth"});
+  if (std::ranges::count(memory_counters, name) > 0) return {name, "", Better::lower, value};
+  const std::string lowered = lower_case(name);
+  constexpr auto rate_endings =
+      std::to_array<std::string_view>({"per_second", "per_sec", "persecond", "/s", "/sec"});
+  const bool is_rate =
+      name.ends_with("FLOPS") ||
+      std::ranges::any_of(rate_endings, [&](auto ending) { return lowered.ends_with(ending); });
+  const bool taken = name == "time" || name == "cpu_time";
+  return {taken ? name + "_counter" : name, "", is_rate ? Better::higher : Better::unknown, value};
+}
+
 Metric metric_of_samples(Metric kind, std::vector<double> samples) {
   kind.value = median(samples);
   kind.samples = std::move(samples);

@@ -21,6 +21,10 @@ Metric metric_in(std::string_view unit, double value);
 // The same, under another name.
 Metric metric_in(std::string_view unit, double value, const std::string& name);
 
+// A counter of Google Benchmark. Its direction is unknown, unless the name says that it is a rate
+// or is one of the library's own.
+Metric gbench_counter(const std::string& name, double value);
+
 // Its value is the samples' median.
 Metric metric_of_samples(Metric kind, std::vector<double> samples);
 

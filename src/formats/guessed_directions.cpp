@@ -2,7 +2,6 @@
 
 #include "formats/foreign.hpp"
 #include "formats/llvm_metrics.hpp"
-#include "kinds/gbench/driver/cases.hpp"
 
 namespace paceline {
 
@@ -12,7 +11,7 @@ void forget_guessed_directions(Result& result) {
     if (metric.better != Better::lower) continue;
     if (tool == "compute-benchmarks") metric.better = metric_in(metric.unit, 0).better;
     if (!metric.unit.empty()) continue;
-    if (tool == gbench_driver) metric.better = gbench_counter(metric.name, 0).better;
+    if (tool == "gbench") metric.better = gbench_counter(metric.name, 0).better;
     if (tool == "lit" || tool == "lnt") metric.better = llvm_metric(metric.name, 0).better;
   }
 }

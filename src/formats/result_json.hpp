@@ -6,6 +6,7 @@
 
 #include "formats/json.hpp"
 #include "model/comparison.hpp"
+#include "model/fields.hpp"
 
 namespace paceline {
 
@@ -14,26 +15,19 @@ inline constexpr const char* comparison_format = "paceline-comparison";
 inline constexpr int format_version = 1;
 
 Json params_to_json(const Params& params);
-Params params_from_json(const Json& json);
 
 // With the bound and the share that follow from it. The result must have a ceiling.
 Json ceiling_to_json(const Result& result);
 
-void to_json(Json& json, const CaseId& id);
-void to_json(Json& json, const Metric& metric);
-void to_json(Json& json, const Result& result);
-void to_json(Json& json, const Machine& machine);
-void to_json(Json& json, const PlayedRound& round);
-void to_json(Json& json, const CaseVerdict& verdict);
+// The ends of result_json_write.cpp and result_json_read.cpp list the structs that these serve.
+template <HasFields Struct>
+void to_json(Json& json, const Struct& object);
 void to_json(Json& json, const Run& run);
 void to_json(Json& json, const Comparison& comparison);
 
-void from_json(const Json& json, CaseId& id);
-void from_json(const Json& json, Metric& metric);
-void from_json(const Json& json, Result& result);
-void from_json(const Json& json, Machine& machine);
-void from_json(const Json& json, PlayedRound& round);
-void from_json(const Json& json, CaseVerdict& verdict);
+template <HasFields Struct>
+void from_json(const Json& json, Struct& object);
+void from_json(const Json& json, Doubt& doubt);
 void from_json(const Json& json, Run& run);
 void from_json(const Json& json, Comparison& comparison);
 

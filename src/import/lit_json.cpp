@@ -45,7 +45,7 @@ void add_lit_metrics(Result& result, const Json& metrics, bool is_child) {
     if (!number || name == lit_children_key || name.starts_with("hash")) continue;
     if (is_child && name == "exec_time") {
       pool_sample(result, {name, "", Better::lower, *number});
-      result.flags.emplace_back("lit does not record the unit of a microbenchmark's time");
+      result.doubts.push_back({"lit does not record the unit of a microbenchmark's time"});
     } else {
       pool_sample(result, llvm_metric(name, *number));
     }

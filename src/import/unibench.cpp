@@ -78,7 +78,7 @@ Result unibench_result(const UnibenchProgram& program, const std::string& varian
   } else {
     result.metrics.push_back(metric_of_samples({}, {program.seconds.at(variant)}));
     if (variant == "gpu" && !program.mismatches) {
-      result.flags.emplace_back("the output ends without its count of mismatches");
+      result.doubts.push_back({"the output ends without its count of mismatches"});
     }
   }
   return result;

@@ -35,6 +35,13 @@ struct CaseId {
   std::string name() const;    // row@column
 
   bool operator==(const CaseId&) const = default;
+
+  static void list_fields(auto& field) {
+    field.required("benchmark", &CaseId::benchmark);
+    field.optional("params", &CaseId::params);
+    field.required("backend", &CaseId::backend);
+    field.optional("variant", &CaseId::variant);
+  }
 };
 
 }  // namespace paceline

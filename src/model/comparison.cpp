@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace paceline {
@@ -26,17 +25,6 @@ std::size_t Comparison::count(Verdict verdict) const {
 std::string slow_calls_note(double median_ratio, double mean_ratio) {
   return fmt::format("rare slow calls: the typical call changed by {:+.1f}%, the mean by {:+.0f}%",
                      100 * (median_ratio - 1), 100 * (mean_ratio - 1));
-}
-
-const char* to_string(Statistic statistic) {
-  constexpr std::array names{"median", "mean", "best process"};
-  return names.at(static_cast<std::size_t>(statistic));
-}
-
-const char* to_string(Verdict verdict) {
-  constexpr std::array names{"slower", "faster",  "same",  "unresolved",
-                             "added",  "removed", "failed"};
-  return names.at(static_cast<std::size_t>(verdict));
 }
 
 }  // namespace paceline

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <array>
 
 #include "model/played_round.hpp"
 #include "model/run.hpp"
@@ -14,9 +15,15 @@ namespace paceline {
 inline constexpr double default_margin = 0.02;
 
 enum class Verdict { slower, faster, same, unresolved, added, removed, failed };
+constexpr auto names_of(Verdict /*any*/) {
+  return std::array{"slower", "faster", "same", "unresolved", "added", "removed", "failed"};
+}
 
 // What a verdict's values and ratio are of. The mean is taken where rare slow calls decide.
 enum class Statistic { median, mean, best_process };
+constexpr auto names_of(Statistic /*any*/) {
+  return std::array{"median", "mean", "best process"};
+}
 
 struct CaseVerdict {
   CaseId id;  // the new side's, or the base side's if only that has the case
@@ -24,13 +31,13 @@ struct CaseVerdict {
   std::string metric = "time";
   std::string unit = "s";
   double base = no_value;
-  double next = no_value;  // "new" in files
+  double next = no_value;
   Verdict verdict = Verdict::unresolved;
   double ratio = no_value;  // new cost over base cost: above 1 is worse
   double low = no_value;    // an end of the interval; no_value where there is no bound
   double high = no_value;
   std::int64_t rounds = 0;
-  std::string note;                  // "uneven", a side's flag, or why there is no verdict
+  std::string note;                  // "uneven", a side's doubt, or why there is no verdict
   double seconds = no_value;         // measuring time spent on the case
   double seconds_needed = no_value;  // when unresolved: how much more would probably decide it
   std::string base_command;          // shell lines that repeat each side
@@ -42,11 +49,40 @@ struct CaseVerdict {
   double allowance = 0;
   // Of an unresolved case, for --resume. A verdict that is not final has only the last of them.
   std::vector<PlayedRound> played;
+
+  static void list_fields(auto& field) {
+    field.flattened(&CaseVerdict::id);
+    field.optional("machine", &CaseVerdict::machine);
+    field.required("metric", &CaseVerdict::metric);
+    field.required("unit", &CaseVerdict::unit);
+    field.optional("base", &CaseVerdict::base);
+    field.optional("new", &CaseVerdict::next);
+    field.required("verdict", &CaseVerdict::verdict);
+    field.optional("ratio", &CaseVerdict::ratio);
+    field.optional("low", &CaseVerdict::low);
+    field.optional("high", &CaseVerdict::high);
+    field.optional("rounds", &CaseVerdict::rounds);
+    field.optional("note", &CaseVerdict::note);
+    field.optional("seconds", &CaseVerdict::seconds);
+    field.optional("seconds_needed", &CaseVerdict::seconds_needed);
+    field.optional("base_command", &CaseVerdict::base_command);
+    field.optional("new_command", &CaseVerdict::next_command);
+    field.sparse("node", &CaseVerdict::node);
+    field.sparse("calls", &CaseVerdict::calls);
+    field.sparse("statistic", &CaseVerdict::statistic);
+    field.sparse("allowance", &CaseVerdict::allowance);
+    field.sparse("played", &CaseVerdict::played);
+  }
 };
 
 struct Side {
   std::string label;
   Settings settings;
+
+  static void list_fields(auto& field) {
+    field.required("label", &Side::label);
+    field.optional("settings", &Side::settings);
+  }
 };
 
 struct Comparison {
@@ -54,13 +90,23 @@ struct Comparison {
   bool paired = false;
   double margin = default_margin;
   Side base;
-  Side next;  // "new" in files
+  Side next;
   std::vector<CaseVerdict> cases;
   std::vector<std::string> warnings;
 
   // Over the cases that have a ratio; no_value if none has.
   double geomean() const;
   std::size_t count(Verdict verdict) const;
+
+  // All but the cases, which are stored and written one at a time.
+  static void list_fields(auto& field) {
+    field.flattened(&Comparison::about);
+    field.required("paired", &Comparison::paired);
+    field.required("margin", &Comparison::margin);
+    field.required("base", &Comparison::base);
+    field.required("new", &Comparison::next);
+    field.optional("warnings", &Comparison::warnings);
+  }
 };
 
 // What the store and result files hold.
@@ -70,8 +116,6 @@ inline Provenance& provenance_of(Record& record) {
   return std::visit([](auto& held) -> Provenance& { return held.about; }, record);
 }
 
-const char* to_string(Verdict verdict);
-const char* to_string(Statistic statistic);
 
 // For a case whose mean has changed in another way than its median.
 std::string slow_calls_note(double median_ratio, double mean_ratio);

@@ -78,7 +78,7 @@ void mask_secrets(Result& result) {
   for (auto& [name, fact] : result.facts) {
     if (auto* text = std::get_if<std::string>(&fact)) *text = masked_value(name, *text);
   }
-  for (std::string& flag : result.flags) mask_text(flag);
+  for (Doubt& doubt : result.doubts) mask_text(doubt.text);
 }
 
 void mask_secrets(CaseVerdict& verdict) {

@@ -14,6 +14,17 @@ struct PlayedRound {
   bool base_first = false;
   bool is_disturbed = false;  // waiting for a core explains the difference between the means
   double seconds = 0;         // that the round took
+
+  static void list_fields(auto& field) {
+    field.required("base", &PlayedRound::base);
+    field.required("new", &PlayedRound::next);
+    field.required("base_mean", &PlayedRound::base_mean);
+    field.required("new_mean", &PlayedRound::next_mean);
+    field.required("calls", &PlayedRound::calls);
+    field.required("base_first", &PlayedRound::base_first);
+    field.sparse("disturbed", &PlayedRound::is_disturbed);
+    field.required("seconds", &PlayedRound::seconds);
+  }
 };
 
 }  // namespace paceline

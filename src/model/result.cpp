@@ -1,7 +1,6 @@
 #include "model/result.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace paceline {
 
@@ -22,19 +21,12 @@ std::optional<Bound> Result::bound() const {
   return {};
 }
 
-bool Result::has_doubtful_time() const {
-  return std::ranges::any_of(flags,
-                             [](const std::string& flag) { return flag != old_harness_flag; });
+bool Result::has_doubt(Doubt::Code code) const {
+  return std::ranges::count(doubts, code, &Doubt::code) > 0;
 }
 
-const char* to_string(Status status) {
-  constexpr std::array names{"ok", "wrong", "failed", "timeout", "skipped"};
-  return names.at(static_cast<std::size_t>(status));
-}
-
-const char* to_string(Better better) {
-  constexpr std::array names{"lower", "higher", "unknown"};
-  return names.at(static_cast<std::size_t>(better));
+bool Result::has_doubt_besides(Doubt::Code code) const {
+  return std::ranges::count(doubts, code, &Doubt::code) < std::ssize(doubts);
 }
 
 }  // namespace paceline

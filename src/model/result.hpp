@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <array>
 
 #include "model/case_id.hpp"
+#include "model/doubt.hpp"
 
 namespace paceline {
 
@@ -15,18 +17,26 @@ namespace paceline {
 inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr const char* local_machine = "local";
-inline constexpr const char* throttled_flag = "the GPU was throttled";
-inline constexpr const char* crowded_flag = "it often waited for a core: the machine was busy";
-inline constexpr const char* shared_gpu_flag =
-    "another process used the GPU, and its work may be in the time";
-inline constexpr const char* old_harness_flag =
-    "it had the first-call check only: build it again with this version's harness";
 
 // Stands before a failure's command, wherever that is shown.
 inline constexpr const char* repeat_label = "repeat: ";
 
 enum class Status { ok, wrong, failed, timeout, skipped };
+constexpr auto names_of(Status /*any*/) {
+  return std::array{"ok", "wrong", "failed", "timeout", "skipped"};
+}
+
 enum class Better { lower, higher, unknown };
+constexpr auto names_of(Better /*any*/) {
+  return std::array{"lower", "higher", "unknown"};
+}
+
+// Of an enum that has `names_of`, which lists its words for files and messages in its own order.
+template <typename Enum>
+  requires requires(Enum value) { names_of(value); }
+const char* to_string(Enum value) {
+  return names_of(value).at(static_cast<std::size_t>(value));
+}
 
 struct Metric {
   std::string name = "time";
@@ -36,6 +46,15 @@ struct Metric {
   std::vector<double> samples;
   // How many of the samples each process took, where `run` has spread several over its time.
   std::vector<std::int64_t> processes;
+
+  static void list_fields(auto& field) {
+    field.required("name", &Metric::name);
+    field.required("unit", &Metric::unit);
+    field.required("better", &Metric::better);
+    field.optional("value", &Metric::value);
+    field.optional("samples", &Metric::samples);
+    field.sparse("processes", &Metric::processes);
+  }
 };
 
 // An element passes if |got - expected| <= absolute + relative * |expected|.
@@ -43,6 +62,12 @@ struct Tolerance {
   std::string array;
   double relative = 0;
   double absolute = 0;
+
+  static void list_fields(auto& field) {
+    field.required("array", &Tolerance::array);
+    field.required("relative", &Tolerance::relative);
+    field.required("absolute", &Tolerance::absolute);
+  }
 };
 
 inline constexpr const char* memory_level = "memory";
@@ -53,6 +78,13 @@ struct Ceiling {
   double bytes_per_second = 0;
   std::string type;  // f32 or f64
   double flops_per_second = 0;
+
+  static void list_fields(auto& field) {
+    field.optional("level", &Ceiling::level);
+    field.optional("bytes_per_second", &Ceiling::bytes_per_second);
+    field.optional("type", &Ceiling::type);
+    field.optional("flops_per_second", &Ceiling::flops_per_second);
+  }
 };
 
 // The ceiling that allows a case the least speed, and how much of that speed it has.
@@ -73,16 +105,16 @@ struct Result {
   std::vector<Metric> metrics;      // the main one first; none unless the status is ok
   std::optional<double> bytes;      // per call
   std::optional<double> flops;      // per call
-  std::optional<double> footprint;  // its arrays' bytes, if the time is of work on them alone
+  std::optional<double> footprint;  // bytes of its arrays; empty if the timed work touches others
   std::optional<Ceiling> ceiling;
   Params facts;  // what the benchmark recorded with c.fact
 
-  std::vector<std::string> flags;    // reasons to doubt the time, each a short sentence
+  std::vector<Doubt> doubts;
   std::optional<bool> steady;        // false if the budget ended before the median settled
   bool is_open = false;              // more processes were to come, and --resume adds them
-  double reference_loop = no_value;  // the best of its times between the processes, in seconds
+  double reference_loop = no_value;  // best seconds of a fixed loop that gauges the core
   std::vector<Tolerance> tolerances;
-  std::optional<std::int64_t> spoilings;  // that --audit made, and the check caught
+  std::optional<std::int64_t> spoilings;  // errors that --audit planted, and the check caught
   std::int64_t batch = 0;                 // calls per sample; 0 if unknown
   std::string clock;                      // "host" or "device"; empty if unknown
   std::string command;                    // a shell line that repeats the case
@@ -96,11 +128,41 @@ struct Result {
 
   const Metric* metric(const std::string& name) const;
   std::optional<Bound> bound() const;
-  bool has_doubtful_time() const;  // it has a flag that is about the time, and not the check
+  bool has_doubt(Doubt::Code code) const;
+  bool has_doubt_besides(Doubt::Code code) const;
+  bool has_doubtful_time() const { return has_doubt_besides(Doubt::Code::old_harness); }
   bool is_failure() const { return status != Status::ok && status != Status::skipped; }
+
+  static void list_fields(auto& field) {
+    field.flattened(&Result::id);
+    field.optional("machine", &Result::machine);
+    field.optional("device", &Result::device);
+    field.required("status", &Result::status);
+    field.optional("message", &Result::message);
+    field.sparse("bad_input", &Result::bad_input);
+    field.optional("verified", &Result::verified);
+    field.optional("metrics", &Result::metrics);
+    field.optional("bytes", &Result::bytes);
+    field.optional("flops", &Result::flops);
+    field.sparse("footprint", &Result::footprint);
+    field.sparse("ceiling", &Result::ceiling);
+    field.sparse("facts", &Result::facts);
+    field.optional("flags", &Result::doubts);
+    field.optional("steady", &Result::steady);
+    field.sparse("open", &Result::is_open);
+    field.sparse("reference_loop", &Result::reference_loop);
+    field.optional("tolerances", &Result::tolerances);
+    field.sparse("spoilings", &Result::spoilings);
+    field.sparse("checked_calls", &Result::checked_calls);
+    field.sparse("checked_inputs", &Result::checked_inputs);
+    field.sparse("fixed_inputs", &Result::fixed_inputs);
+    field.optional("batch", &Result::batch);
+    field.optional("clock", &Result::clock);
+    field.optional("command", &Result::command);
+    field.optional("log", &Result::log);
+    field.sparse("node", &Result::node);
+  }
 };
 
-const char* to_string(Status status);
-const char* to_string(Better better);
 
 }  // namespace paceline

@@ -24,6 +24,16 @@ struct Machine {
   Settings environment;  // of a short list of variables that are known to change times
 
   bool operator==(const Machine&) const = default;
+
+  static void list_fields(auto& field) {
+    field.optional("hostname", &Machine::hostname);
+    field.optional("os", &Machine::os);
+    field.optional("architecture", &Machine::architecture);
+    field.optional("cpu", &Machine::cpu);
+    field.optional("cores", &Machine::cores);
+    field.optional("memory_bytes", &Machine::memory_bytes);
+    field.sparse("environment", &Machine::environment);
+  }
 };
 
 // What runs and comparisons both record about themselves.
@@ -39,6 +49,20 @@ struct Provenance {
   std::uint64_t seed = default_seed;
   std::string repository;  // the web address at which `revision` can be seen; often empty
   std::string selection;   // equal in runs that asked for the same cases; empty if unknown
+
+  static void list_fields(auto& field) {
+    field.optional("name", &Provenance::name);
+    field.optional("started", &Provenance::started);
+    field.optional("complete", &Provenance::complete);
+    field.optional("machines", &Provenance::machines);
+    field.optional("toolchain", &Provenance::toolchain);
+    field.optional("environment", &Provenance::environment);
+    field.optional("revision", &Provenance::revision);
+    field.optional("repository", &Provenance::repository);
+    field.optional("command_line", &Provenance::command_line);
+    field.optional("seed", &Provenance::seed);
+    field.sparse("selection", &Provenance::selection);
+  }
 };
 
 struct Run {

@@ -11,20 +11,14 @@
 namespace paceline {
 namespace {
 
-Strings doubts_about(double seconds, const CaseFacts& facts) {
-  Strings flags;
-  if (seconds <= 0 || seconds < 20 * facts.clock_step_seconds) {
-    flags.emplace_back(seconds <= 0 ? "below the clock's resolution"
-                                    : "near the clock's resolution");
-  }
+void add_time_doubts(std::vector<Doubt>& doubts, double seconds, const CaseFacts& facts) {
+  if (seconds <= 0) doubts.push_back({"below the clock's resolution"});
+  if (!(seconds > 0)) return;
+  if (seconds < 20 * facts.clock_step_seconds) doubts.push_back({"near the clock's resolution"});
   // The same loop takes one cycle or two, by where its code lies.
-  if (seconds > 0 && seconds < 2.5 * facts.empty_loop_seconds) {
-    flags.emplace_back(floor_flag);
-  }
-  if (seconds > 0 && seconds < facts.shortest_possible_seconds) {
-    flags.emplace_back("the rate is above the device's peak: check c.bytes and c.flops");
-  }
-  return flags;
+  if (seconds < 2.5 * facts.empty_loop_seconds) doubts.push_back(Doubt::of(Doubt::Code::empty_loop));
+  if (seconds < facts.shortest_possible_seconds)
+    doubts.push_back({"the rate is above the device's peak: check c.bytes and c.flops"});
 }
 
 void take_facts(Result& result, const CaseFacts& facts) {
@@ -52,12 +46,12 @@ void take_samples(Result& result, Slice slice, const CaseFacts& facts) {
   result.clock = facts.method.clock;
 
   const Metric& main = result.metrics.front();
-  Strings flags = main.unit == "s" ? doubts_about(main.value, facts) : Strings{};
-  if (slice.throttled) flags.emplace_back(throttled_flag);
-  if (slice.shared_gpu) flags.emplace_back(shared_gpu_flag);
-  if (slice.unwatched_gpu) flags.emplace_back("other work on the GPU cannot be ruled out");
-  result.flags.insert(result.flags.end(), flags.begin(), flags.end());
-  result.flags.insert(result.flags.end(), facts.result.flags.begin(), facts.result.flags.end());
+  std::vector<Doubt>& doubts = result.doubts;
+  if (main.unit == "s") add_time_doubts(doubts, main.value, facts);
+  if (slice.throttled) doubts.push_back(Doubt::of(Doubt::Code::throttled));
+  if (slice.shared_gpu) doubts.push_back(Doubt::of(Doubt::Code::shared_gpu));
+  if (slice.unwatched_gpu) doubts.push_back({"other work on the GPU cannot be ruled out"});
+  doubts.insert(doubts.end(), facts.result.doubts.begin(), facts.result.doubts.end());
 }
 
 }  // namespace

@@ -5,9 +5,6 @@
 
 namespace paceline {
 
-inline constexpr const char* floor_flag =
-    "at the empty-loop floor: the optimiser may have removed the work";
-
 struct Measured {
   Result result;
   Method method;

@@ -128,13 +128,12 @@ void PairedCase::take_checks(const Measured& base, const Measured& next) {
   if (ended_ || !choose_metric(base.result, next.result)) return;
 
   // The ratio would be that of the two timing loops.
-  const auto is_at_floor = [](const Result& side) {
-    return std::ranges::count(side.flags, floor_flag) > 0;
-  };
-  if (is_at_floor(base.result) && is_at_floor(next.result)) end(Verdict::unresolved, floor_flag);
+  constexpr auto empty_loop = Doubt::Code::empty_loop;
+  if (base.result.has_doubt(empty_loop) && next.result.has_doubt(empty_loop))
+    end(Verdict::unresolved, Doubt::of(empty_loop).text);
 
-  for (const std::string& flag : base.result.flags) add_note(flag);
-  for (const std::string& flag : next.result.flags) add_note(flag);
+  for (const Doubt& doubt : base.result.doubts) add_note(doubt.text);
+  for (const Doubt& doubt : next.result.doubts) add_note(doubt.text);
   fits_one_core_ = base.method.is_one_thread && next.method.is_one_thread;
   base_method_ = base.method;
   next_method_ = next.method;

@@ -107,8 +107,8 @@ void PairedRound::sample(SideRun& side, PairedCase& paired) {
   side.queued_seconds += slice.queued_seconds;
   side.session->rest();
   side.is_cut_short = side.is_cut_short || slice.is_cut_short;
-  if (slice.throttled) paired.add_note(throttled_flag);
-  if (slice.shared_gpu) paired.add_note(shared_gpu_flag);
+  if (slice.throttled) paired.add_note(Doubt::of(Doubt::Code::throttled).text);
+  if (slice.shared_gpu) paired.add_note(Doubt::of(Doubt::Code::shared_gpu).text);
   const auto metric = std::ranges::find(slice.metrics, paired.metric(), &Metric::name);
   if (metric == slice.metrics.end()) {
     throw CaseEnded(Status::failed, paired.metric() + " is not measured in rounds");

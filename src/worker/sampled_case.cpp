@@ -27,17 +27,17 @@ constexpr int trials_on_a_host = 20;
 constexpr std::int64_t wanted_calls = 500;
 
 Slice sample_once(Session& session, bool is_sanitized, Result& result) {
-  std::string flag = is_sanitized ? "called once under a sanitizer, so its time means nothing"
+  std::string text = is_sanitized ? "called once under a sanitizer, so its time means nothing"
                                   : "called once (--once), so start-up costs may be in it";
-  if (session.facts().result.checked_calls) flag += ", and it had the first-call check only";
-  result.flags.push_back(flag);
+  if (session.facts().result.checked_calls) text += ", and it had the first-call check only";
+  result.doubts.push_back({text});
   return session.sample(0);
 }
 
-void add_checks_and_flags(Result& result, const Result& other) {
+void add_checks_and_doubts(Result& result, const Result& other) {
   if (result.checked_calls) *result.checked_calls += other.checked_calls.value_or(0);
-  for (const std::string& flag : other.flags) {
-    if (std::ranges::count(result.flags, flag) == 0) result.flags.push_back(flag);
+  for (const Doubt& doubt : other.doubts) {
+    if (std::ranges::count(result.doubts, doubt) == 0) result.doubts.push_back(doubt);
   }
 }
 
@@ -69,7 +69,7 @@ Slice SampledCase::sample(Session& session) {
     in_slices_ += platform_->now() - before;
     queued_ += slice.queued_seconds;
     const bool has_time = platform_->now() - opened + sampling_ < share_;
-    const bool may_pass = has_time && std::ranges::count(result_.flags, throttled_flag) == 0;
+    const bool may_pass = has_time && !result_.has_doubt(Doubt::Code::throttled);
     if ((slice.is_cut_short || (slice.throttled && may_pass)) && retries-- > 0) continue;
     all.throttled = all.throttled || slice.throttled;
     all.shared_gpu = all.shared_gpu || slice.shared_gpu;
@@ -130,7 +130,7 @@ void SampledCase::take_over(const Result& earlier) {
   }
   trials_ = static_cast<int>(result_.metrics.front().processes.size());
   result_.reference_loop = earlier.reference_loop;
-  add_checks_and_flags(result_, earlier);
+  add_checks_and_doubts(result_, earlier);
 }
 
 void SampledCase::run_later_trial(CaseRunner& runner) {
@@ -147,7 +147,7 @@ void SampledCase::run_later_trial(CaseRunner& runner) {
   }
   pool_samples(result_.metrics, later.metrics);
   count_samples(later.metrics);
-  add_checks_and_flags(result_, later);
+  add_checks_and_doubts(result_, later);
 }
 
 void SampledCase::count_samples(const std::vector<Metric>& added) {
@@ -199,8 +199,8 @@ Result SampledCase::report(bool is_open) {
   for (Metric& metric : result.metrics) metric.value = median(metric.samples);
   result.steady = median_is_steady(result.metrics.front().samples);
   if (queued_ > most_queued_share * in_slices_ &&
-      std::ranges::count(result.flags, crowded_flag) == 0)
-    result.flags.emplace_back(crowded_flag);
+      !result.has_doubt(Doubt::Code::crowded))
+    result.doubts.push_back(Doubt::of(Doubt::Code::crowded));
   return result;
 }
 

@@ -63,16 +63,16 @@ TEST_F(BreakEvens, AWinCountsOnlyIfItLasts) {
 }
 
 TEST_F(BreakEvens, DoubtfulTimesDecideNothing) {
-  result("f/n=10000@cuda").flags = {"throttled"};
+  result("f/n=10000@cuda").doubts = {{"throttled"}};
   result("f/n=100000@cuda").status = Status::wrong;
   EXPECT_EQ(only().resident, (Crossing{1'000, 1'000'000}));
 }
 
 TEST_F(BreakEvens, AFlaggedRivalThatMayBeFasterDeniesTheWin) {
   run.results.push_back(test::timed_result({"f", {{"n", 10'000}}, "omp"}, 5e-6));
-  run.results.back().flags = {"preempted"};
+  run.results.back().doubts = {{"preempted"}};
   run.results.push_back(test::timed_result({"f", {{"n", 100'000}}, "omp"}, 5e-5));
-  run.results.back().flags = {"preempted"};
+  run.results.back().doubts = {{"preempted"}};
   EXPECT_EQ(only().resident, (Crossing{1'000, 100'000}));
 }
 

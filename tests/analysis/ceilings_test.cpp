@@ -77,7 +77,7 @@ TEST(Ceilings, TheHighestOfSeveralProbesCounts) {
 
 TEST(Ceilings, AFlaggedOrUncheckedReadingSetsNone) {
   Result flagged = bandwidth_reading("memory", 1e6);
-  flagged.flags = {"at the empty-loop floor"};
+  flagged.doubts = {{"at the empty-loop floor"}};
   Result unchecked = bandwidth_reading("memory", 1e6);
   unchecked.verified.reset();
   EXPECT_FALSE(work_of(1e6, 10, 0, {probe_of({flagged, unchecked})}).ceiling);
@@ -85,7 +85,7 @@ TEST(Ceilings, AFlaggedOrUncheckedReadingSetsNone) {
 
 TEST(Ceilings, MemoryDoesNotStandInForAFlaggedCache) {
   paceline::Run probe = whole_probe();
-  probe.results[0].flags = {"preempted"};
+  probe.results[0].doubts = {{"preempted"}};
   EXPECT_FALSE(work_of(100, 10, 0, {probe}).ceiling);
   EXPECT_EQ(work_of(100, 10, 0, {probe, whole_probe()}).ceiling->level, "L1");
 }

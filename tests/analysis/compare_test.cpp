@@ -137,7 +137,7 @@ TEST(Compare, AnEarlierRunWhoseMasksMayBeOthersIsNoHistory) {
 
 TEST(Compare, FlagsAreCarriedIntoTheNote) {
   Result next = valued("a", 0.1);
-  next.flags = {"at the empty-loop floor"};
+  next.doubts = {{"at the empty-loop floor"}};
   EXPECT_EQ(compared(valued("a", 1), next).note, "new: at the empty-loop floor");
 }
 

@@ -152,7 +152,7 @@ TEST(Scatter, ASlowCoreExcusesOnlyWhatItCanCause) {
 
 TEST(Scatter, ATimeWithOthersWorkOnTheGpuDoesNotMakeASideSlower) {
   Result shared = disturbed(0, 100);
-  shared.flags = {shared_gpu_flag};
+  shared.doubts = {Doubt::of(Doubt::Code::shared_gpu)};
   EXPECT_EQ(compared(disturbed(0), shared, {}).verdict, Verdict::unresolved);
   EXPECT_EQ(compared(shared, disturbed(0), {}).verdict, Verdict::unresolved);
   EXPECT_EQ(compared(shared, disturbed(0, 300), {}).verdict, Verdict::slower);

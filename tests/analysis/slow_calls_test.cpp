@@ -21,7 +21,7 @@ TEST(StoredSlowCalls, RareSlowCallsThatDoubleTheMeanAreSlower) {
 
 TEST(StoredSlowCalls, SlowCallsThatMayBeChanceOrTheMachinesAreNeitherSlowerNorSame) {
   Result crowded = with_slow_calls(10, 50);
-  crowded.flags = {crowded_flag};
+  crowded.doubts = {Doubt::of(Doubt::Code::crowded)};
   for (const Result& next : {with_slow_calls(10, 1), with_slow_calls(2, 200), crowded}) {
     const CaseVerdict found = compared(with_slow_calls(0, 1), next);
     EXPECT_EQ(found.verdict, Verdict::unresolved);

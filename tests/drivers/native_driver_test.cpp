@@ -85,7 +85,7 @@ on_close() { busy; say ended '"status":"ok","checked_calls":312,"checked_inputs"
   EXPECT_EQ(result().checked_calls, 312);
   EXPECT_THAT(result().checked_inputs, ElementsAre("signed"));
   EXPECT_THAT(result().fixed_inputs, ElementsAre("index"));
-  EXPECT_THAT(result().flags, ElementsAre("quick on repeats"));
+  EXPECT_THAT(texts_of(result().doubts), ElementsAre("quick on repeats"));
   EXPECT_THAT(result().command, EndsWith("once=1"));
 }
 
@@ -100,7 +100,7 @@ TEST_F(NativeDriver, OnlyARoundIsToldItsStateAndCarry) {
 TEST_F(NativeDriver, AnOldHarnessGetsNoNewVerbAndIsFlagged) {
   EXPECT_EQ(outcome_of("checks="), "ok");
   EXPECT_THAT(join(requests()), Not(HasSubstr("repeat")));
-  EXPECT_THAT(result().flags, ElementsAre(old_harness_flag));
+  EXPECT_THAT(result().doubts, ElementsAre(Doubt::of(Doubt::Code::old_harness)));
   EXPECT_EQ(result().checked_calls, 1);
   EXPECT_FALSE(result().has_doubtful_time());
 }

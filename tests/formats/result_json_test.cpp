@@ -81,6 +81,28 @@ TEST(BriefJson, ReadsBackAsTheSameResult) {
   }
 }
 
+TEST(ResultJson, DoubtsAreStoredAsTextAndGetTheirCodesBack) {
+  using enum Doubt::Code;
+  Result result{.doubts = {{"a note of the harness"}}};
+  for (const auto code : {throttled, crowded, shared_gpu, empty_loop, old_harness})
+    result.doubts.push_back(Doubt::of(code));
+  const Json json = result;
+  EXPECT_EQ(json["flags"],
+            Json({"a note of the harness", "the GPU was throttled",
+                  "it often waited for a core: the machine was busy",
+                  "another process used the GPU, and its work may be in the time",
+                  "at the empty-loop floor: the optimiser may have removed the work",
+                  "it had the first-call check only: build it again with this version's harness"}));
+  EXPECT_EQ(json.get<Result>().doubts, result.doubts);
+}
+
+TEST(BriefJson, LeavesOutWhatHasItsDefault) {
+  const Result result{.id = {.benchmark = "a", .backend = "omp"}, .metrics = {{}}, .bytes = 0};
+  EXPECT_EQ(brief_json(result),
+            R"({"benchmark":"a","backend":"omp","status":"ok","metrics":[{"name":"time",)"
+            R"("unit":"s","better":"lower","value":null}],"bytes":0})");
+}
+
 TEST(ResultJson, ComparisonSurvivesARoundTrip) {
   const Json json = test::full_comparison();
   EXPECT_EQ(Json(parse_json(dump_json(json), "test").get<Comparison>()), json);

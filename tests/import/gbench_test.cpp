@@ -170,8 +170,8 @@ TEST(GbenchConsole, RefusesWhatMayBeANoteOrATotal) {
 
 TEST(GbenchConsole, FlagsTimesWithTooFewDigits) {
   const std::vector<Result> results = run_in(gbench_table).results;
-  EXPECT_THAT(results[0].flags, ElementsAre());
-  EXPECT_THAT(results[1].flags, ElementsAre(HasSubstr("rounds its time")));
+  EXPECT_THAT(texts_of(results[0].doubts), ElementsAre());
+  EXPECT_THAT(texts_of(results[1].doubts), ElementsAre(HasSubstr("rounds its time")));
 }
 
 TEST(GbenchConsole, RefusesARowThatIsCutOff) {

@@ -160,8 +160,8 @@ TEST(UniBench, MismatchesMakeTheGpuWrong) {
               ElementsAre("2MM@unibench:cpu time=9.25 s", "2MM@unibench:gpu time=2.5 s",
                           "Blur@unibench:cpu time=3 s", "Blur@unibench:gpu wrong"));
   EXPECT_EQ(cases_in(replaced(text, ' ', "\u00a0")), cases_in(text));
-  EXPECT_THAT(run_in(text).results[1].flags, ElementsAre());
-  EXPECT_THAT(run_in(text.substr(0, text.find("Non-"))).results[1].flags,
+  EXPECT_THAT(texts_of(run_in(text).results[1].doubts), ElementsAre());
+  EXPECT_THAT(texts_of(run_in(text.substr(0, text.find("Non-"))).results[1].doubts),
               ElementsAre(HasSubstr("count of mismatches")));
 }
 

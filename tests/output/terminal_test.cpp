@@ -172,7 +172,7 @@ TEST(RunTable, AZeroTimeGivesNoRatio) {
 
 TEST(RunTable, MarksDoubtfulTimesAndWhatRestsOnThem) {
   Result flagged = timed_result({"a", {}, "serial"}, 2);
-  flagged.flags = {"at the empty-loop floor"};
+  flagged.doubts = {{"at the empty-loop floor"}};
   Result restless = timed_result({"a", {}, "omp"}, 1);
   restless.steady = false;
   restless.verified.reset();
@@ -185,7 +185,7 @@ TEST(RunTable, ShowsTheWholeCommandOfAFailureAndOfNothingElse) {
   const Result wrong{
       .id = {"a", {}, "omp"}, .status = Status::wrong, .message = "y[3]", .command = command};
   Result flagged = timed_result({"b", {}, "omp"}, 1);
-  flagged.flags = {"throttled"};
+  flagged.doubts = {{"throttled"}};
   flagged.command = "./b open";
   EXPECT_THAT(table_of({wrong, flagged}),
               AllOf(HasSubstr("y[3]\n    repeat: " + command + "\n"), Not(HasSubstr("./b"))));

@@ -65,7 +65,7 @@ inline Run full_run() {
       .footprint = 16e6,
       .ceiling = Ceiling{"L3", 1e11, "f64", 5e10},
       .facts = {{"capacity", 32768}},
-      .flags = {"throttled"},
+      .doubts = {{"throttled"}},
       .steady = false,
       .tolerances = {{"y", 1e-7, 1e-9}},
       .spoilings = 4,

@@ -73,8 +73,8 @@ TEST_F(SoloChecks, OnceStaysOneCallAndSaysSoWhereThereIsAReference) {
   plan.once = true;
   measure();
   EXPECT_EQ(trials.at(0).checking_offered, 0);
-  EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("the first-call check only")));
-  EXPECT_THAT(results.at(1).flags, ElementsAre(Not(HasSubstr("first-call"))));
+  EXPECT_THAT(texts_of(results.at(0).doubts), ElementsAre(HasSubstr("the first-call check only")));
+  EXPECT_THAT(texts_of(results.at(1).doubts), ElementsAre(Not(HasSubstr("first-call"))));
 }
 
 TEST_F(SoloChecks, ASanitizersFindingMakesACaseWrong) {
@@ -84,7 +84,7 @@ TEST_F(SoloChecks, ASanitizersFindingMakesACaseWrong) {
   plan.once = plan.sanitize = true;
   measure();
   EXPECT_TRUE(trials.at(0).options.sanitize);
-  EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("its time means nothing")));
+  EXPECT_THAT(texts_of(results.at(0).doubts), ElementsAre(HasSubstr("its time means nothing")));
   EXPECT_EQ(results.at(1).status, Status::wrong);
   EXPECT_EQ(results.at(1).message, "UBSan: division by zero at k.cpp:7");
   EXPECT_TRUE(results.at(1).metrics.empty());
@@ -144,7 +144,7 @@ TEST_F(PairedChecks, ARoundFoundWrongOnClosingEndsTheCaseAndShowsItsCommand) {
   add_pair("a", 0.1);
   Script& cheat = next("a");
   cheat.facts.result.command = "./new open";
-  cheat.facts.result.flags = {"a note"};
+  cheat.facts.result.doubts = {{"a note"}};
   cheat.ending = Status::wrong;
   cheat.last_trial = 3;
   cheat.ends_on_opening = false;

@@ -71,7 +71,7 @@ TEST_F(Paired, TwoSidesAtTheEmptyLoopFloorGetNoRatio) {
   measure();
   EXPECT_EQ(verdicts.at(0).verdict, Verdict::unresolved);
   EXPECT_TRUE(std::isnan(verdicts.at(0).ratio));
-  EXPECT_EQ(verdicts.at(0).note, floor_flag);
+  EXPECT_EQ(verdicts.at(0).note, Doubt::of(Doubt::Code::empty_loop).text);
 }
 
 TEST_F(Paired, ARateThatDropsIsSlower) {
@@ -193,7 +193,7 @@ TEST_F(Paired, DoubtsAboutASideReachTheVerdictOnce) {
   next("hot").throttled_slices = 1000;
   measure();
   EXPECT_THAT(verdicts.at(0).note, HasSubstr("empty-loop floor"));
-  EXPECT_EQ(verdicts.at(1).note, throttled_flag);
+  EXPECT_EQ(verdicts.at(1).note, Doubt::of(Doubt::Code::throttled).text);
 }
 
 TEST_F(Paired, EveryRoundHasFreshProcessesAndOneObservation) {

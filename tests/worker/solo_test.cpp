@@ -51,7 +51,7 @@ TEST_F(Solo, ASteadyCaseStopsEarlyWithItsMedianAndFacts) {
   EXPECT_EQ(result.bytes, 8);
   EXPECT_EQ(result.flops, 2);
   EXPECT_EQ(result.batch, 100);
-  EXPECT_THAT(result.flags, IsEmpty());
+  EXPECT_THAT(texts_of(result.doubts), IsEmpty());
   EXPECT_LT(now, 1);
   EXPECT_TRUE(trials.at(0).options.check);
   EXPECT_EQ(trials.at(0).options.seed, 7);
@@ -205,7 +205,7 @@ TEST_F(Solo, EachProcessIsReportedAndOnlyTheLastReportIsClosed) {
 
 TEST_F(Solo, AResumedCaseKeepsItsSamplesAndGetsTheProcessesThatItLacks) {
   const Result earlier{.metrics = {{.samples = {7, 8, 9}, .processes = {2, 1}}},
-                       .flags = {throttled_flag},
+                       .doubts = {Doubt::of(Doubt::Code::throttled)},
                        .clock = "host"};
   add("quick");
   add("long").seconds_per_sample = 10;
@@ -216,7 +216,7 @@ TEST_F(Solo, AResumedCaseKeepsItsSamplesAndGetsTheProcessesThatItLacks) {
   const Metric& quick = results.at(0).metrics.at(0);
   EXPECT_EQ(quick.processes.size(), 20);
   EXPECT_EQ(quick.samples.size(), 3 + 18 * 20);
-  EXPECT_THAT(results.at(0).flags, ElementsAre(throttled_flag));
+  EXPECT_THAT(results.at(0).doubts, ElementsAre(Doubt::of(Doubt::Code::throttled)));
   EXPECT_THAT(results.at(1).metrics.at(0).samples, ElementsAre(7, 8, 9, 1e-3));
   EXPECT_THAT(results.at(1).metrics.at(0).processes, ElementsAre(2, 1, 1));
   EXPECT_THAT(results.at(2).metrics.at(0).samples, testing::Each(1e-3));
@@ -244,14 +244,14 @@ TEST_F(Solo, OnceTakesOneSampleAndSaysSo) {
   measure();
   EXPECT_TRUE(trials.at(0).options.once);
   EXPECT_EQ(results.at(0).metrics.at(0).samples.size(), 1);
-  EXPECT_THAT(results.at(0).flags, ElementsAre(HasSubstr("--once")));
+  EXPECT_THAT(texts_of(results.at(0).doubts), ElementsAre(HasSubstr("--once")));
 }
 
 TEST_F(Solo, ThrottledSlicesAreTakenAgain) {
   add("a").throttled_slices = 2;
   measure();
   EXPECT_THAT(results.at(0).metrics.at(0).samples, testing::Each(1e-3));
-  EXPECT_THAT(results.at(0).flags, IsEmpty());
+  EXPECT_THAT(texts_of(results.at(0).doubts), IsEmpty());
 }
 
 TEST_F(Solo, LastingThrottlingGivesAFlaggedResultAfterBoundedRetries) {
@@ -259,7 +259,7 @@ TEST_F(Solo, LastingThrottlingGivesAFlaggedResultAfterBoundedRetries) {
   plan.budget = 1000;
   measure();
   EXPECT_DOUBLE_EQ(results.at(0).metrics.at(0).value, 1e-2);
-  EXPECT_THAT(results.at(0).flags, ElementsAre(throttled_flag));
+  EXPECT_THAT(results.at(0).doubts, ElementsAre(Doubt::of(Doubt::Code::throttled)));
   EXPECT_LT(now, 2);
 }
 
@@ -267,8 +267,8 @@ TEST_F(Solo, WaitingForACoreIsFlaggedOnceItIsMuch) {
   add("little").queued_share = 0.1;
   add("much").queued_share = 0.5;
   measure();
-  EXPECT_THAT(results.at(0).flags, IsEmpty());
-  EXPECT_THAT(results.at(1).flags, ElementsAre(crowded_flag));
+  EXPECT_THAT(texts_of(results.at(0).doubts), IsEmpty());
+  EXPECT_THAT(results.at(1).doubts, ElementsAre(Doubt::of(Doubt::Code::crowded)));
 }
 
 TEST_F(Solo, TimesThatCannotBeTrueAreFlagged) {
@@ -282,12 +282,12 @@ TEST_F(Solo, TimesThatCannotBeTrueAreFlagged) {
   count.metric = {.name = "misses", .unit = ""};
   count.value = always(0);
   measure();
-  EXPECT_THAT(results.at(0).flags, ElementsAre("below the clock's resolution"));
-  EXPECT_THAT(results.at(1).flags, ElementsAre("near the clock's resolution"));
-  EXPECT_THAT(results.at(2).flags, ElementsAre(HasSubstr("empty-loop floor")));
-  EXPECT_THAT(results.at(3).flags, ElementsAre(HasSubstr("above the device's peak")));
-  EXPECT_THAT(results.at(4).flags, IsEmpty());
-  EXPECT_THAT(results.at(5).flags, IsEmpty());
+  EXPECT_THAT(texts_of(results.at(0).doubts), ElementsAre("below the clock's resolution"));
+  EXPECT_THAT(texts_of(results.at(1).doubts), ElementsAre("near the clock's resolution"));
+  EXPECT_THAT(texts_of(results.at(2).doubts), ElementsAre(HasSubstr("empty-loop floor")));
+  EXPECT_THAT(texts_of(results.at(3).doubts), ElementsAre(HasSubstr("above the device's peak")));
+  EXPECT_THAT(texts_of(results.at(4).doubts), IsEmpty());
+  EXPECT_THAT(texts_of(results.at(5).doubts), IsEmpty());
 }
 
 TEST_F(Solo, ABadEndCostsOneCaseEvenInASharedProcess) {

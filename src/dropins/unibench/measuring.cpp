@@ -68,7 +68,7 @@ UnibenchOutcome run_unibench(const UnibenchEntry& entry, const Request& request,
       outcome.failures.push_back(result);
       continue;
     }
-    for (const std::string& flag : result.flags) {
+    for (const std::string& flag : texts_of(result.doubts)) {
       context.console().warn(result.id.name() + ": " + flag);
     }
     const Column column{result.id.backend, result.id.variant};

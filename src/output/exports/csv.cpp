@@ -154,7 +154,7 @@ Strings long_fields(const Result& result, const Metric* metric) {
   fields.insert(fields.end(), measured.begin(), measured.end());
   fields.insert(fields.end(), {csv_flag(result.steady), csv_number(result.bytes.value_or(no_value)),
                                csv_number(result.flops.value_or(no_value)),
-                               csv_text(join(result.flags, "; ")), csv_text(result.message)});
+                               csv_text(join(texts_of(result.doubts), "; ")), csv_text(result.message)});
   return fields;
 }
 

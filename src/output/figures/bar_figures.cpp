@@ -77,7 +77,7 @@ Extent with_room_for_captions(Extent extent, bool is_log) {
 }
 
 std::string flag_mark(const PlottedCase& each) {
-  return each.result->flags.empty() ? "" : "!";
+  return each.result->doubts.empty() ? "" : "!";
 }
 
 // What is the same work, whatever the column and the number of threads.

@@ -83,7 +83,7 @@ std::string PlottedCase::row() const {
 }
 
 std::string PlottedCase::note() const {
-  const std::string flags = result->flags.empty() ? "" : " (" + join(result->flags, "; ") + ")";
+  const std::string flags = result->doubts.empty() ? "" : " (" + join(texts_of(result->doubts), "; ") + ")";
   return printable(fmt::format("{}: {}{}", result->id.name(),
                                format_quantity(metric().value, metric().unit), flags));
 }

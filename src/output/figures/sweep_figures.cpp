@@ -60,7 +60,7 @@ Series swept_line(const SweptSeries& swept, const Measure& measure) {
     const double third = measure.of(*each, x, quantile(metric.samples, 0.75));
     series.points.push_back({x, measure.of(*each, x, metric.value), std::min(first, third),
                              std::max(first, third), each->note(),
-                             each->result->flags.empty() ? "" : "!"});
+                             each->result->doubts.empty() ? "" : "!"});
   }
   return series;
 }
@@ -104,7 +104,7 @@ class BreakEvenMarks {
 
 Figure sweep_figure(const SweptCases& sweep, const Measure& measure, BreakEvenMarks& marks) {
   const std::vector<const PlottedCase*> cases = sweep.all();
-  const auto is_flagged = [](const PlottedCase* each) { return !each->result->flags.empty(); };
+  const auto is_flagged = [](const PlottedCase* each) { return !each->result->doubts.empty(); };
   const auto has_spread = [](const PlottedCase* each) { return each->metric().samples.size() > 1; };
   Figure figure{.title = printable(sweep.title.empty() ? measure.quantity : sweep.title),
                 .subtitle = join_present(

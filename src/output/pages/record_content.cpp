@@ -19,7 +19,7 @@ Json case_row(const GridCell& cell, const CellText& text, const std::string& col
        text.below_resolution ? "below the clock's resolution" : text.value, text.spread, text.rate,
        text.share, text.speed_up},
       text.colour == Colour::green ? Colour::none : text.colour,
-      join_present({result.message, join(result.flags, "\n"), text.further, log}, "\n")};
+      join_present({result.message, join(texts_of(result.doubts), "\n"), text.further, log}, "\n")};
 
   std::map<std::size_t, double> keys;
   if (!text.value.empty()) {

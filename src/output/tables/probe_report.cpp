@@ -34,7 +34,7 @@ TextRow probe_row(const Readings& same, const Strings& backends) {
   for (const Reading& reading : same) {
     const auto column = std::ranges::find(backends, reading.result->id.backend) - backends.begin();
     row.cells[column + 1] =
-        reading_amount(reading, reading.value) + (reading.result->flags.empty() ? "" : "!");
+        reading_amount(reading, reading.value) + (reading.result->doubts.empty() ? "" : "!");
   }
   const Reading limited =
       std::ranges::max(same, {}, [](const Reading& r) { return r.fact("limit"); });
@@ -85,8 +85,8 @@ std::string probe_summary(const Run& run, Style style) {
   std::string text;
   for (const FindingsTable& table : probe_tables(run)) text += terminal_findings(table, style);
   for (const Reading& reading : probe_readings(run)) {
-    if (reading.result->flags.empty()) continue;
-    const std::string why = reading.result->id.name() + ": " + join(reading.result->flags, "; ");
+    if (reading.result->doubts.empty()) continue;
+    const std::string why = reading.result->id.name() + ": " + join(texts_of(reading.result->doubts), "; ");
     text += paragraph("! ", printable(why), style, Colour::yellow);
   }
   for (const Result& result : run.results) {

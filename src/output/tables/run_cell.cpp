@@ -45,7 +45,7 @@ std::string rate_text(const Result& result, double seconds) {
 std::string speed_up_text(const GridCell& cell, double seconds) {
   const double serial = seconds_of(cell.serial);
   if (!is_measurable(serial)) return "";
-  const bool flagged = !cell.result->flags.empty() || !cell.serial->flags.empty();
+  const bool flagged = !cell.result->doubts.empty() || !cell.serial->doubts.empty();
   return narrow_number(serial / seconds) + (flagged ? "×!" : "×");
 }
 
@@ -78,7 +78,7 @@ CellText describe_cell(const GridCell& cell, Footnotes& footnotes) {
     text.colour = result.is_failure() ? Colour::red : Colour::dim;
     return text;
   }
-  if (!result.flags.empty()) text.colour = Colour::yellow;
+  if (!result.doubts.empty()) text.colour = Colour::yellow;
   if (!is_native_backend(result.id.backend)) text.further = further_metrics(result);
   const double seconds = seconds_of(&result);
   text.below_resolution = seconds <= 0;
@@ -86,7 +86,7 @@ CellText describe_cell(const GridCell& cell, Footnotes& footnotes) {
 
   const Metric& main = result.metrics.front();
   text.value = printable(format_quantity(main.value, main.unit));
-  if (!result.flags.empty()) text.value += "!";
+  if (!result.doubts.empty()) text.value += "!";
   text.spread = spread_text(result);
   if (is_measurable(seconds)) {
     text.rate = rate_text(result, seconds);

@@ -110,7 +110,7 @@ std::string marks_line(const Run& run) {
            [](const Result& each) { return each.id.column() == reference_backend().name; }),
        if_any_timed("? not steady", [](const Result& each) { return each.steady == false; }),
        if_any_timed("! rests on a flagged time",
-                    [](const Result& each) { return !each.flags.empty(); })},
+                    [](const Result& each) { return !each.doubts.empty(); })},
       "; ");
 }
 
@@ -125,8 +125,8 @@ std::string Footnotes::add(const Result& result) {
   if (!result.message.empty() || (result.is_failure() && !result.log.empty())) {
     numbers.push_back(std::to_string(add_message(result.message, result)));
   }
-  for (const std::string& flag : result.flags) {
-    numbers.push_back(std::to_string(add_message(flag, result)));
+  for (const Doubt& doubt : result.doubts) {
+    numbers.push_back(std::to_string(add_message(doubt.text, result)));
   }
   return numbers.empty() ? "" : "[" + join(numbers, ",") + "]";
 }

@@ -62,7 +62,7 @@ class PushingHost : public Host {
                  context_->workdir().area(Area::logs), [&](Event event) {
                    auto* measured = std::get_if<event::Measured>(&event);
                    if (is_emulated && measured != nullptr && measured->result.status == Status::ok)
-                     measured->result.flags.emplace_back(emulated_flag);
+                     measured->result.doubts.push_back({emulated_flag});
                    events(std::move(event));
                  });
   }

@@ -58,7 +58,7 @@ void read_check(const Json& reply, const OpenOptions& options, Result& result) {
   if (options.check) require_known_options(reply, options.harness_options);
 
   if (!result.verified) return;
-  if (!checks_later_calls(reply)) result.flags.emplace_back(old_harness_flag);
+  if (!checks_later_calls(reply)) result.doubts.push_back(Doubt::of(Doubt::Code::old_harness));
   if (!checks_later_calls(reply) || options.once) result.checked_calls = 1;
 }
 
@@ -162,9 +162,9 @@ void read_ended(const Json& reply, CaseFacts& facts) {
   optional_field(reply, "checked_calls", result.checked_calls);
   optional_field(reply, "checked_inputs", result.checked_inputs);
   optional_field(reply, "fixed_inputs", result.fixed_inputs);
-  Strings notes;
+  std::vector<Doubt> notes;
   optional_field(reply, "notes", notes);
-  result.flags.insert(result.flags.end(), notes.begin(), notes.end());
+  result.doubts.insert(result.doubts.end(), notes.begin(), notes.end());
 }
 
 void add_metrics(const Json& reply, std::vector<Metric>& metrics) {

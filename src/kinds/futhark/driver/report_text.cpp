@@ -110,7 +110,7 @@ Result futhark_row_result(const FutharkRow& row, const std::string& backend) {
   if (row.mean_us) {
     result.metrics.push_back({.value = *row.mean_us / 1e6});
     // Below this, rounding alone can move a time by more than 1%.
-    if (*row.mean_us < 50) result.flags.emplace_back("Futhark rounded it to whole microseconds");
+    if (*row.mean_us < 50) result.doubts.push_back({"Futhark rounded it to whole microseconds"});
   } else {
     result.status = futhark_status(row.error);
     result.message = row.error.empty() ? "the output ends before its time" : row.error;

@@ -1,7 +1,6 @@
 #include "kinds/gbench/driver/cases.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
@@ -25,7 +24,7 @@ void GbenchCases::pool(GbenchRow row) {
   const std::size_t index = known->second;
   Result& result = results_[index];
   const bool is_centre = aggregate.empty() || aggregate == "median";
-  if (row.coarse && is_centre) result.flags = {"the table rounds its time by more than 1%"};
+  if (row.coarse && is_centre) result.doubts = {{"the table rounds its time by more than 1%"}};
   if (row.status != Status::ok) {
     if (result.status == Status::failed) return;
     result.status = row.status;
@@ -99,23 +98,6 @@ std::optional<Metric> gbench_time(const std::string& name, double value, std::st
   Metric time = metric_in(unit, value, name);
   if (time.unit != "s") return {};
   return time;
-}
-
-// FLOPS is a rate, whereas FLOPs may be a count.
-Metric gbench_counter(const std::string& name, double value) {
-  if (name == "bytes_per_second") return {name, "B/s", Better::higher, value};
-  if (name == "items_per_second") return {name, "items/s", Better::higher, value};
-  constexpr auto memory_counters = std::to_array<std::string_view>(
-      {"allocs_per_iter", "max_bytes_used", "total_allocated_bytes", "net_heap_growth"});
-  if (std::ranges::count(memory_counters, name) > 0) return {name, "", Better::lower, value};
-  const std::string lowered = lower_case(name);
-  constexpr auto rate_endings =
-      std::to_array<std::string_view>({"per_second", "per_sec", "persecond", "/s", "/sec"});
-  const bool is_rate =
-      name.ends_with("FLOPS") ||
-      std::ranges::any_of(rate_endings, [&](auto ending) { return lowered.ends_with(ending); });
-  const bool taken = name == "time" || name == "cpu_time";
-  return {taken ? name + "_counter" : name, "", is_rate ? Better::higher : Better::unknown, value};
 }
 
 }  // namespace paceline

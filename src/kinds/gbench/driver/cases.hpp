@@ -42,7 +42,4 @@ bool is_gbench_fit(std::string_view name);
 // Empty if `unit` is no unit of time.
 std::optional<Metric> gbench_time(const std::string& name, double value, std::string_view unit);
 
-// Its direction is unknown, unless the name says that it is a rate or is one of the library's.
-Metric gbench_counter(const std::string& name, double value);
-
 }  // namespace paceline

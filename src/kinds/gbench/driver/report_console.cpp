@@ -8,6 +8,7 @@
 #include "formats/scan.hpp"
 #include "kinds/gbench/driver/cases.hpp"
 #include "model/text.hpp"
+#include "formats/foreign.hpp"
 
 namespace paceline {
 namespace {

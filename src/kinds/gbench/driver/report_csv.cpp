@@ -5,6 +5,7 @@
 
 #include "formats/csv_rows.hpp"
 #include "kinds/gbench/driver/cases.hpp"
+#include "formats/foreign.hpp"
 
 namespace paceline {
 namespace {
