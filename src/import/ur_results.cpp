@@ -151,11 +151,6 @@ UrFileName parse_ur_file_name(const std::filesystem::path& file) {
   return {stem};
 }
 
-Run read_ur_results(const std::string& text, const std::filesystem::path& file) {
-  const Json json = parse_json_with_nan(text, file.string());
-  return reading(file.string(), [&] { return ur_run_of_file(json, file); });
-}
-
 bool is_ur_json(const Json& json) {
   return is_ur_run(json) || is_ur_dashboard(json);
 }

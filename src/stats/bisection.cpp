@@ -41,10 +41,6 @@ void ShiftTest::add(Observation observation) {
   decided_ = judgement_ != Judgement::unresolved;
 }
 
-double ShiftTest::ratio() const {
-  return rounds() == 0 ? no_value : std::exp(rounds_.median());
-}
-
 std::optional<std::size_t> Bisection::culprit() const {
   return bad == good + 1 ? std::optional(bad) : std::nullopt;
 }

@@ -32,7 +32,6 @@ class ShiftTest {
   Judgement judgement() const { return judgement_; }  // never skip
   bool decided() const { return decided_; }           // there is a judgement, or there can be none
   std::int64_t rounds() const { return rounds_.count(); }
-  double ratio() const;  // the median so far; no_value before the first round
 
  private:
   Claim is_bad_;

@@ -32,7 +32,6 @@ TEST(ShiftTest, SplitsAtHalfTheEstablishedChangeInEitherDirection) {
 TEST(ShiftTest, ALongerHistoryNeedsMoreRounds) {
   EXPECT_EQ(tested_exactly({0.1, 2}, 0.1).rounds(), 8);
   EXPECT_EQ(tested_exactly({0.1, 1024}, 0.1).rounds(), 12);
-  EXPECT_DOUBLE_EQ(tested_exactly({0.1, 1024}, 0.1).ratio(), std::exp(0.1));
 }
 
 TEST(ShiftTest, AZeroTimeLeavesTheCommitUnresolved) {

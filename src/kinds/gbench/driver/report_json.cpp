@@ -176,11 +176,6 @@ std::vector<Result> read_gbench_json(const std::string& text, const std::string&
   return gbench_run_by_rows(text, origin, GbenchCases::Untimed::left_out).results;
 }
 
-bool is_gbench_json(std::string_view text) {
-  return has_text(text, "\"benchmarks\"") && !has_text(text, "\"paceline-") &&
-         (has_text(text, "\"context\"") || has_text(text, "\"real_time\""));
-}
-
 bool has_gbench_rows(const Json& file) {
   if (!file.contains("benchmarks")) return false;
   const Json& rows = file.at("benchmarks");

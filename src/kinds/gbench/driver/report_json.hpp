@@ -14,9 +14,6 @@ namespace paceline {
 // samples: a median or mean stands in only where there is nothing else.
 std::vector<Result> read_gbench_json(const std::string& text, const std::string& origin);
 
-// Whether the text is such a file, whole or cut off.
-bool is_gbench_json(std::string_view text);
-
 bool has_gbench_rows(const Json& file);
 
 // With date and machine. A name that has only other aggregates, such as stddev, is skipped.
