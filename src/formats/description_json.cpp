@@ -23,13 +23,11 @@ static void from_json(const Json& json, BenchmarkInfo& info) {
   optional_field(json, "own_name", info.own_name);
   optional_field(json, "fixed_params", info.fixed_params);
 
-  Values types;
-  optional_field(json, "types", types);
+  const auto types = field_or<Values>(json, "types");
   if (!types.empty()) info.params[type_param] = types;
 
   // Parameters without defaults take them from the default size, or else from the first.
-  std::string default_size;
-  optional_field(json, "default_size", default_size);
+  const std::string default_size = field_or(json, "default_size");
   const auto chosen = std::ranges::find(info.sizes, default_size, &NamedSize::name);
   if (chosen != info.sizes.end()) {
     info.params.insert(chosen->params.begin(), chosen->params.end());

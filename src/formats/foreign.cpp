@@ -79,6 +79,17 @@ void settle(Result& result) {
   for (Metric& metric : result.metrics) metric.value = median(metric.samples);
 }
 
+void put_first(Result& result, std::string_view metric) {
+  const auto found = std::ranges::find(result.metrics, metric, &Metric::name);
+  if (found != result.metrics.end()) std::rotate(result.metrics.begin(), found, found + 1);
+}
+
+void mark_wrong(Result& result, std::string_view message) {
+  result.status = Status::wrong;
+  result.message = message;
+  result.metrics.clear();
+}
+
 Value value_of_text(std::string_view text) {
   std::int64_t whole = 0;
   std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), whole);

@@ -34,6 +34,11 @@ void pool_sample(Result& result, const Metric& sample);
 // Sets each value to the median of its samples, or removes the metrics of a case that is not ok.
 void settle(Result& result);
 
+// Makes that metric the main one, if the result has it.
+void put_first(Result& result, std::string_view metric);
+
+void mark_wrong(Result& result, std::string_view message);
+
 // An integer or a real number if the text is just how one is written, and else the text.
 Value value_of_text(std::string_view text);
 

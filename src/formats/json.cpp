@@ -20,17 +20,21 @@ std::string place_in(std::string_view text, std::size_t offset) {
                      before.size() - line_start + 1);
 }
 
+// The place of the quote that closes the string which opens at `start`, or the text's end.
+std::size_t end_of_string(std::string_view text, std::size_t start) {
+  std::size_t at = start + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return at;
+}
+
 // Copying and printing a value recurse. The parser's own callback could count levels, but makes
 // parsing an array of objects quadratic.
 void check_nesting(std::string_view text, const std::string& origin) {
   std::ptrdiff_t depth = 0;
-  bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
     if (letter == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (letter == '\\') ++i;
+      i = end_of_string(text, i);
     } else if (letter == ']' || letter == '}') {
       --depth;
     } else if ((letter == '[' || letter == '{') && ++depth > deepest_json) {
@@ -86,13 +90,10 @@ Json parse_json_filtered(std::string_view text, const std::string& origin,
 std::optional<std::string> as_strict_json(std::string_view text) {
   std::string strict;
   std::size_t copied = 0;
-  bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
     if (letter == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (letter == '\\') ++i;
+      i = end_of_string(text, i);
     } else if (letter == '%' && ends_in_rms_value(text.substr(0, i))) {
       strict.append(text.substr(copied, i - copied)).append("e-2");
       copied = i + 1;

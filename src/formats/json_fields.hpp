@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "formats/json.hpp"
@@ -91,6 +92,19 @@ void optional_field(const Json& object, const char* key, T& value) {
   expect_json(object.is_object(), "an object", object);
   const auto found = object.find(key);
   if (found != object.end() && !found->is_null()) required_field(object, key, value);
+}
+
+template <typename T = std::string>
+T field_as(const Json& object, const char* key) {
+  T value{};
+  required_field(object, key, value);
+  return value;
+}
+
+template <typename T = std::string>
+T field_or(const Json& object, const char* key, std::type_identity_t<T> fallback = {}) {
+  optional_field(object, key, fallback);
+  return fallback;
 }
 
 // A field that must be there, and be an array or an object as `kind` says.

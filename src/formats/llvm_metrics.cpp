@@ -1,6 +1,5 @@
 #include "formats/llvm_metrics.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "formats/foreign.hpp"
@@ -32,10 +31,8 @@ Metric llvm_metric(const std::string& name, double value) {
 }
 
 void settle_llvm_result(Result& result) {
-  for (const char* name : {"score", "time"}) {
-    const auto found = std::ranges::find(result.metrics, name, &Metric::name);
-    if (found != result.metrics.end()) std::rotate(result.metrics.begin(), found, found + 1);
-  }
+  put_first(result, "score");
+  put_first(result, "time");
   if (result.status == Status::ok && result.metrics.empty()) {
     result.status = Status::skipped;
     result.message = "the file has no measurement for it";

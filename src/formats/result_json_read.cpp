@@ -18,8 +18,7 @@ namespace {
 
 // The position among `words` of a field's text.
 std::size_t word_field(const Json& object, const char* key, std::span<const char* const> words) {
-  std::string word;
-  required_field(object, key, word);
+  const std::string word = field_as(object, key);
   const auto found = std::ranges::find(words, word);
   if (found != words.end()) return found - words.begin();
   const std::string expected = join({words.begin(), words.end()}, " or ");
@@ -43,8 +42,7 @@ void read_fields(const Json& json, Struct& object) {
 
 void check_format(const Json& json, const char* format) {
   word_field(json, "format", std::array{format});
-  std::int64_t version = 0;
-  required_field(json, "version", version);
+  const auto version = field_as<std::int64_t>(json, "version");
   expect_json(version >= 1, "a version of 1 or more", version);
   if (version > format_version) {
     throw FieldError(

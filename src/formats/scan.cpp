@@ -99,14 +99,6 @@ bool reports_failed_check(std::string_view line) {
   return !counts_none && has_any(rest, {"fail", "unsuccessful", "not pass"});
 }
 
-std::optional<std::string_view> failed_check_in(std::string_view text) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (reports_failed_check(line->text)) return line->text;
-  }
-  return std::nullopt;
-}
-
 std::string without_markup(std::string text) {
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (!has_text(text, "\x1b[")) return text;

@@ -40,6 +40,15 @@ class LineScanner {
   std::size_t number_ = 0;
 };
 
+template <typename Test>
+std::optional<std::string_view> first_line_that(std::string_view text, Test passes) {
+  LineScanner lines(text);
+  while (const auto line = lines.next()) {
+    if (passes(line->text)) return line->text;
+  }
+  return std::nullopt;
+}
+
 bool is_digits(std::string_view text);
 
 // What follows the first `marker`, up to the end of its line and trimmed.
@@ -58,7 +67,6 @@ bool stands_for_no_number(std::string_view cell);
 
 // Whether a program says in this line that its answer is wrong.
 bool reports_failed_check(std::string_view line);
-std::optional<std::string_view> failed_check_in(std::string_view text);  // the first such line
 
 // Without a byte order mark or a terminal's colour codes.
 std::string without_markup(std::string text);

@@ -32,12 +32,6 @@ std::string array_size_text(double bytes) {
   return fmt::format("{:.1f}MB", bytes / 1e6);
 }
 
-void mark_wrong(Result& result, std::string_view line) {
-  result.status = Status::wrong;
-  result.message = line;
-  result.metrics.clear();
-}
-
 // What one call of the program printed.
 class BabelStreamCall {
  public:
@@ -165,11 +159,11 @@ Result babelstream_csv_result(const CsvRows& rows) {
 }  // namespace
 
 bool is_babelstream(std::string_view text) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (line->text.starts_with("Function") && babelstream_unit(words_of(line->text))) return true;
-  }
-  return has_text(text, "BabelStream") && has_text(text, "FAILED validation");
+  const auto is_header = [](std::string_view line) {
+    return line.starts_with("Function") && babelstream_unit(words_of(line));
+  };
+  return first_line_that(text, is_header) ||
+         (has_text(text, "BabelStream") && has_text(text, "FAILED validation"));
 }
 
 Run run_from_babelstream(std::string_view text) {
@@ -195,7 +189,7 @@ bool is_babelstream_csv(std::string_view text) {
 
 // Nothing marks where one call's output ends, so a failed validation counts for all.
 Run run_from_babelstream_csv(std::string_view text) {
-  const std::optional<std::string_view> failure = failed_check_in(text);
+  const std::optional<std::string_view> failure = first_line_that(text, reports_failed_check);
   Run run;
   CsvRows rows = babelstream_csv_rows(text).value();
   while (rows.next()) {

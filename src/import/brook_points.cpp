@@ -28,11 +28,7 @@ Result brook_result(const TextLine& line) {
 // The rows of one length share a check.
 void finish_brook_length(std::vector<Result>& rows, std::string& mismatch, Run& run) {
   for (Result& row : rows) {
-    if (!mismatch.empty()) {
-      row.status = Status::wrong;
-      row.message = mismatch;
-      row.metrics.clear();
-    }
+    if (!mismatch.empty()) mark_wrong(row, mismatch);
     run.results.push_back(std::move(row));
   }
   rows.clear();

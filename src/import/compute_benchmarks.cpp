@@ -117,21 +117,11 @@ void add_compute_row(ComputeCase& known, const TextLine& line, const Strings& ce
   pool_sample(known.result, metric);
 }
 
-Result finish_compute_case(Result result) {
-  settle(result);
-  const auto time = std::ranges::find(result.metrics, "time", &Metric::name);
-  if (time != result.metrics.end()) std::rotate(result.metrics.begin(), time, time + 1);
-  return result;
-}
-
 }  // namespace
 
 bool is_compute_benchmarks(std::string_view text) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (is_compute_header(line->text) || is_compute_csv_row(line->text)) return true;
-  }
-  return false;
+  const auto is_its = [](auto line) { return is_compute_header(line) || is_compute_csv_row(line); };
+  return first_line_that(text, is_its).has_value();
 }
 
 Run run_from_compute_benchmarks(std::string_view text) {
@@ -165,7 +155,9 @@ Run run_from_compute_benchmarks(std::string_view text) {
   }
   Run run;
   for (ComputeCase& each : cases) {
-    run.results.push_back(finish_compute_case(std::move(each.result)));
+    settle(each.result);
+    put_first(each.result, "time");
+    run.results.push_back(std::move(each.result));
   }
   return run;
 }

@@ -8,26 +8,22 @@ namespace {
 
 // Empty if every run exited with 0.
 std::string hyperfine_failure(const Json& json) {
-  std::vector<std::optional<std::int64_t>> codes;
-  optional_field(json, "exit_codes", codes);
+  const auto codes = field_or<std::vector<std::optional<std::int64_t>>>(json, "exit_codes");
   const auto bad = std::ranges::find_if(codes, [](const auto& code) { return code != 0; });
   if (bad == codes.end()) return "";
   return *bad ? fmt::format("it exited with {}", **bad) : "a signal ended it";
 }
 
 std::vector<Metric> hyperfine_metrics(const Json& json) {
-  std::vector<double> samples;
-  optional_field(json, "times", samples);
+  const auto samples = field_or<std::vector<double>>(json, "times");
   std::vector<Metric> metrics{metric_of_samples({}, samples)};
   if (samples.empty())
     required_field(json, json.contains("median") ? "median" : "mean", metrics[0].value);
   for (const std::string key : {"user", "system"}) {
-    std::optional<double> seconds;
-    optional_field(json, key.c_str(), seconds);
+    const auto seconds = field_or<std::optional<double>>(json, key.c_str());
     if (seconds) metrics.push_back(metric_in("s", *seconds, key));
   }
-  std::vector<double> memory;
-  optional_field(json, "memory_usage_byte", memory);
+  const auto memory = field_or<std::vector<double>>(json, "memory_usage_byte");
   if (!memory.empty()) metrics.push_back(metric_of_samples({"peak_memory", "B"}, memory));
   return metrics;
 }

@@ -33,8 +33,7 @@ bool is_lit_child(std::string_view name, const LitParents& parents) {
 }
 
 void note_lit_parent(const Json& test, LitParents& parents) {
-  std::string name;
-  required_field(test, "name", name);
+  const std::string name = field_as(test, "name");
   if (test.contains("metrics") && test.at("metrics").contains(lit_children_key))
     parents.insert(name);
 }
@@ -53,18 +52,15 @@ void add_lit_metrics(Result& result, const Json& metrics, bool is_child) {
 }
 
 Result lit_result(const Json& test, const LitParents& parents) {
-  Result result{{.backend = "lit"}};
-  std::string code;
-  required_field(test, "name", result.id.benchmark);
-  required_field(test, "code", code);
+  Result result{{.benchmark = field_as(test, "name"), .backend = "lit"}};
+  const std::string code = field_as(test, "code");
   result.status = lit_status(code);
   if (result.status != Status::ok) result.message = "lit reported " + code;
   if (test.contains("metrics")) {
     add_lit_metrics(result, field_of_kind(test, "metrics", Json::value_t::object),
                     is_lit_child(result.id.benchmark, parents));
   }
-  Value elapsed = "";
-  optional_field(test, "elapsed", elapsed);
+  const auto elapsed = field_or<Value>(test, "elapsed", "");
   const auto seconds = finite_number(to_string(elapsed));
   if (result.metrics.empty() && seconds) pool_sample(result, llvm_metric("elapsed", *seconds));
   settle_llvm_result(result);

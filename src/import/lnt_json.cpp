@@ -49,8 +49,7 @@ std::string lnt_text(const Json& file, const char* pointer) {
 
 // The name is SUITE.TEST.METRIC, perhaps followed by .status.
 void add_lnt_v1_test(LntTests& tests, const Json& test) {
-  std::string name;
-  required_field(test, "Name", name);
+  std::string name = field_as(test, "Name");
   const bool is_status = name.ends_with(".status");
   if (is_status) name.resize(name.rfind('.'));
   const auto first = name.find('.');
@@ -67,8 +66,7 @@ void add_lnt_v1_test(LntTests& tests, const Json& test) {
 }
 
 void add_lnt_v2_test(LntTests& tests, const Json& test) {
-  std::string name;
-  required_field(test, "name", name);
+  const std::string name = field_as(test, "name");
   for (const auto& [field, values] : test.get_ref<const Json::object_t&>()) {
     const bool is_measured =
         field != "name" && field != "id" && field != "run_id" && !values.is_object();

@@ -38,20 +38,14 @@ std::map<std::string, const Json*> nvbench_list(const Json& parent, const char* 
       named[name] = &each;
     return named;
   }
-  for_each_in_field(parent, list, [&](const Json& each) {
-    std::string name;
-    required_field(each, key, name);
-    named[name] = &each;
-  });
+  for_each_in_field(parent, list, [&](const Json& each) { named[field_as(each, key)] = &each; });
   return named;
 }
 
 // Since version 1, numbers are written as text.
 Value nvbench_value(const Json& typed) {
-  std::string type;
-  Value value;
-  required_field(typed, "type", type);
-  required_field(typed, "value", value);
+  const std::string type = field_as(typed, "type");
+  auto value = field_as<Value>(typed, "value");
   const auto* text = std::get_if<std::string>(&value);
   if (text == nullptr || type == "string") return value;
   if (type == "int64") return value_of_text(*text);
@@ -85,8 +79,7 @@ using NvbenchDevices = std::map<std::int64_t, std::string>;
 
 Result nvbench_result(const std::string& name, const Json& state, NvbenchDevices& devices) {
   Result result{{.benchmark = name, .backend = "nvbench"}};
-  std::optional<std::int64_t> device;
-  optional_field(state, "device", device);
+  const auto device = field_or<std::optional<std::int64_t>>(state, "device");
   if (device) {
     result.id.params["Device"] = *device;
     result.device = devices[*device];
@@ -95,9 +88,7 @@ Result nvbench_result(const std::string& name, const Json& state, NvbenchDevices
   for (const auto& [axis, typed] : nvbench_list(state, "axis_values", "name")) {
     result.id.params[axis] = nvbench_value(*typed);
   }
-  bool skipped = false;
-  optional_field(state, "is_skipped", skipped);
-  if (!skipped) result.metrics = nvbench_metrics(state);
+  if (!field_or<bool>(state, "is_skipped")) result.metrics = nvbench_metrics(state);
   if (result.metrics.empty()) {
     result.status = Status::skipped;
     result.message = "the file has no time for it";
@@ -123,14 +114,12 @@ Run run_from_nvbench_json(const Json& file) {
   NvbenchDevices devices;
   if (!file.at("devices").is_null()) {
     for_each_in_field(file, "devices", [&](const Json& device) {
-      std::int64_t id = 0;
-      required_field(device, "id", id);
+      const auto id = field_as<std::int64_t>(device, "id");
       optional_field(device, "name", devices[id]);
     });
   }
   for_each_in_field(file, "benchmarks", [&](const Json& benchmark) {
-    std::string name;
-    required_field(benchmark, "name", name);
+    const std::string name = field_as(benchmark, "name");
     const auto add = [&](const Json& state) {
       run.results.push_back(nvbench_result(name, state, devices));
     };

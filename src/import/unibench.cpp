@@ -87,11 +87,7 @@ Result unibench_result(const UnibenchProgram& program, const std::string& varian
 }  // namespace
 
 bool is_unibench(std::string_view text) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (is_unibench_time(line->text)) return true;
-  }
-  return false;
+  return first_line_that(text, is_unibench_time).has_value();
 }
 
 Run run_from_unibench(std::string_view text) {

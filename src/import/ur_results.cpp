@@ -19,12 +19,9 @@ auto read_decoded(const Json& json, Read read) {
 }
 
 Metric ur_metric(const Json& saved) {
-  std::string unit;
-  double value = no_value;
-  std::optional<bool> lower_is_better;
-  required_field(saved, "value", value);
-  optional_field(saved, "unit", unit);
-  optional_field(saved, "lower_is_better", lower_is_better);
+  const auto value = field_as<double>(saved, "value");
+  std::string unit = field_or(saved, "unit");
+  const auto lower_is_better = field_or<std::optional<bool>>(saved, "lower_is_better");
   for (const std::string_view label : {"bw ", "time "}) {
     if (unit.starts_with(label)) unit.erase(0, label.size());
   }
@@ -51,12 +48,10 @@ Result ur_result(const Json& saved) {
   Result result{{.backend = ur_backend}};
   required_field(saved, "label", result.id.benchmark);
   result.command = ur_command(saved);
-  bool passed = true;
-  optional_field(saved, "passed", passed);
+  const auto passed = field_or<bool>(saved, "passed", true);
   const Metric metric = ur_metric(saved);
   if (!passed) {
-    result.status = Status::wrong;
-    result.message = "it did not pass its own check";
+    mark_wrong(result, "it did not pass its own check");
   } else if (std::isnan(metric.value)) {
     result.status = Status::failed;
     result.message = "its value is not a number";
@@ -78,8 +73,7 @@ std::vector<Result> ur_result_list(const Json& list) {
 void read_ur_platform(const Json& saved, Provenance& about) {
   Machine machine;
   optional_field(saved, "hostname", machine.hostname);
-  std::string runtime;
-  optional_field(saved, "compute_runtime", runtime);
+  const std::string runtime = field_or(saved, "compute_runtime");
   if (!runtime.empty()) about.toolchain["compute-runtime"] = runtime;
   if (saved.contains("platform") && saved.at("platform").is_object()) {
     const Json& platform = saved.at("platform");

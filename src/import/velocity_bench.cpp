@@ -63,8 +63,7 @@ Result velocity_result(const VelocityProgram& program, std::string_view text) {
       if (program.cumulative) result.metrics.clear();
       pool_sample(result, metric_in(program.unit, velocity_figure(program, *line)));
     } else if (reports_failed_check(line->text)) {
-      result.status = Status::wrong;
-      result.message = line->text;
+      mark_wrong(result, line->text);
     }
   }
   settle(result);

@@ -3,17 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "formats/scan.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
-namespace {
-
-bool is_all_digits(const std::string& text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-}
-
-}  // namespace
 
 void check_run_name(const std::string& name) {
   const auto refuse = [&](const char* reason) {
@@ -25,14 +19,14 @@ void check_run_name(const std::string& name) {
   }
   if (trim(name).empty()) refuse("the name is empty");
   if (name == last_run) refuse("that always means the last run");
-  if (is_all_digits(name)) refuse("digits alone are a run's number");
+  if (is_digits(name)) refuse("digits alone are a run's number");
   if (name.find('~') != std::string::npos) refuse("~ counts back in a name's history");
   if (name.starts_with('-')) refuse("it would be taken for an option");
 }
 
 std::optional<std::int64_t> run_number(const std::string& text) {
   std::int64_t number = 0;
-  if (!is_all_digits(text)) return std::nullopt;
+  if (!is_digits(text)) return std::nullopt;
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
   return parsed.ec == std::errc{} ? std::optional(number) : std::nullopt;
 }

@@ -1,11 +1,11 @@
 #include "output/figures/plotted_cases.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
 #include "analysis/probe_readings.hpp"
+#include "formats/scan.hpp"
 #include "model/error.hpp"
 #include "model/units.hpp"
 #include "output/figures/axes.hpp"
@@ -16,20 +16,13 @@
 namespace paceline {
 namespace {
 
-std::optional<double> whole_text_number(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_number = error == std::errc() && end == text.data() + text.size();
-  return is_number && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
 // Google Benchmark's BM_copy/512/threads:4.
 void take_arguments_from_name(PlottedCase& each) {
   Strings kept;
   int unnamed = 0;
   for (const std::string& part : split(each.benchmark, '/')) {
     const std::size_t value_at = part.find(':') + 1;
-    if (kept.empty() || !whole_text_number(part.substr(value_at))) {
+    if (kept.empty() || !finite_number(part.substr(value_at))) {
       kept.push_back(part);
       continue;
     }
@@ -47,7 +40,7 @@ void take_values_from_name(PlottedCase& each) {
   };
   for (const auto& [name, value] : each.params) {
     const std::size_t at = each.benchmark.rfind(value);
-    if (at == std::string::npos || !whole_text_number(value)) continue;
+    if (at == std::string::npos || !finite_number(value)) continue;
     if (!is_digit_at(at - 1) && !is_digit_at(at + value.size()))
       each.benchmark.replace(at, value.size(), "{" + name + "}");
   }
@@ -75,7 +68,7 @@ Strings run_labels(const std::vector<const Run*>& runs) {
 
 std::optional<double> PlottedCase::number(const std::string& param) const {
   const auto found = params.find(param);
-  return found == params.end() ? std::nullopt : whole_text_number(found->second);
+  return found == params.end() ? std::nullopt : finite_number(found->second);
 }
 
 std::string PlottedCase::row() const {
@@ -83,7 +76,8 @@ std::string PlottedCase::row() const {
 }
 
 std::string PlottedCase::note() const {
-  const std::string flags = result->doubts.empty() ? "" : " (" + join(texts_of(result->doubts), "; ") + ")";
+  const std::string flags =
+      result->doubts.empty() ? "" : " (" + join(texts_of(result->doubts), "; ") + ")";
   return printable(fmt::format("{}: {}{}", result->id.name(),
                                format_quantity(metric().value, metric().unit), flags));
 }

@@ -75,8 +75,9 @@ std::vector<Result> results_in(const Program& program, const ReadCall& call) {
 void check_by_own_words(const Program& program, const ReadCall& call) {
   const std::string& format = program.reading.format;
   if (format != "babelstream" && !format.starts_with("velocity-")) return;
-  auto failure = failed_check_in(call.errors);
-  if (!failure && !program.reading.file.empty()) failure = failed_check_in(call.printed);
+  auto failure = first_line_that(call.errors, reports_failed_check);
+  if (!failure && !program.reading.file.empty())
+    failure = first_line_that(call.printed, reports_failed_check);
   if (failure) throw CaseEnded(Status::wrong, std::string(*failure));
 }
 

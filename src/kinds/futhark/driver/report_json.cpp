@@ -15,19 +15,16 @@ void read_futhark_outcome(const Json& outcome, Result& result) {
     result.status = futhark_status(result.message);
     return;
   }
-  std::vector<double> times;
-  optional_field(outcome, "runtimes", times);
+  auto times = field_or<std::vector<double>>(outcome, "runtimes");
   if (times.empty()) {
-    std::string errors;
-    optional_field(outcome, "stderr", errors);
+    std::string errors = field_or(outcome, "stderr");
     result.status = Status::failed;
     result.message = trim(errors).empty() ? "the file has no runtimes for it" : trim(errors);
     return;
   }
   for (double& time : times) time /= 1e6;
   result.metrics.push_back(metric_of_samples({}, std::move(times)));
-  std::map<std::string, double> memory;
-  optional_field(outcome, "bytes", memory);
+  auto memory = field_or<std::map<std::string, double>>(outcome, "bytes");
   for (const auto& [space, bytes] : memory) {
     result.metrics.push_back(metric_in("B", bytes, "memory:" + space));
   }

@@ -20,12 +20,10 @@ bool is_gbench_counter(const std::string& key, const Json& value) {
 }
 
 std::vector<Metric> gbench_json_numbers(const Json& row) {
-  std::string unit = "ns";
-  optional_field(row, "time_unit", unit);
+  const std::string unit = field_or(row, "time_unit", "ns");
   std::vector<Metric> numbers;
   const auto add_time = [&](const char* key, const char* name) {
-    double value = 0;
-    required_field(row, key, value);
+    const auto value = field_as<double>(row, key);
     const std::optional<Metric> time = gbench_time(name, value, unit);
     if (!time) throw FieldError(fmt::format("\"{}\" is no unit of time", unit), "time_unit");
     numbers.push_back(*time);
@@ -83,8 +81,7 @@ std::optional<GbenchTwin> GbenchJsonRows::twin_of(const GbenchRow& row, const Js
     optional_field(json, "per_family_instance_index", twin.second);
     return twin;
   }
-  std::optional<std::int64_t> repetition;
-  optional_field(json, "repetition_index", repetition);
+  const auto repetition = field_or<std::optional<std::int64_t>>(json, "repetition_index");
   const std::string role = repetition ? std::to_string(*repetition) : row.aggregate.value_or("");
   if (!role.empty()) twin.first = ++sightings_[row.name + '\n' + role];
   return twin;
