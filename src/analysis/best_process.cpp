@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include "model/cost.hpp"
+#include "model/result.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {

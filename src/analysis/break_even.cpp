@@ -25,8 +25,8 @@ bool runs_on_device(const Result& result) {
 }
 
 bool has_time(const Result& result) {
-  return result.status == Status::ok && !result.metrics.empty() &&
-         result.metrics.front().unit == "s" && result.metrics.front().value > 0;
+  return result.main_metric() && result.main_metric()->unit == "s" &&
+         result.main_metric()->value > 0;
 }
 
 double median_seconds(const Result* result) {

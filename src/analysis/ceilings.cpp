@@ -59,8 +59,7 @@ std::optional<Ceiling> Ceilings::of(const Result& result) const {
   if (found == hardware_.end()) return std::nullopt;
 
   Ceiling ceiling;
-  const auto cache = result.id.params.find(cache_param);
-  const bool is_cold = cache != result.id.params.end() && to_string(cache->second) == "cold";
+  const bool is_cold = param_text(result.id.params, cache_param) == "cold";
   for (const auto& [name, level] : found->second.levels) {
     if (name != memory_level && (is_cold || *result.footprint > level.capacity)) continue;
     if (level.bytes_per_second == 0 && result.bytes) return std::nullopt;

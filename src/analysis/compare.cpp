@@ -12,9 +12,9 @@
 #include "analysis/matching.hpp"
 #include "analysis/slow_calls.hpp"
 #include "analysis/unpaired_test.hpp"
-#include "model/cost.hpp"
 #include "model/error.hpp"
 #include "model/metric_choice.hpp"
+#include "model/result.hpp"
 #include "model/text.hpp"
 #include "model/thread_scaling.hpp"
 #include "model/units.hpp"
@@ -72,12 +72,7 @@ void note_side(CaseVerdict& judged, std::string_view side, const Repetitions& re
 }
 
 bool has_doubt(const Repetitions& side, Doubt::Code code) {
-  return std::ranges::any_of(
-      side, [&](const Result* result) { return result->has_doubt(code); });
-}
-
-bool is_measurable(double value) {
-  return std::isfinite(value) && value > 0;
+  return std::ranges::any_of(side, [&](const Result* result) { return result->has_doubt(code); });
 }
 
 // The verdict on a case that cannot be compared, whatever its values; empty if it can.
@@ -138,7 +133,8 @@ void judge_slow_calls(CaseVerdict& judged, const MatchedCase& matched, const Met
   add_note(judged, slow_calls_note(pair.ratio, ratio));
   judged.verdict = Verdict::unresolved;
   if (std::min(ratio, slow.excess) < std::max(least, 1.5) ||
-      slow.chance > 1 / design.goal(mean_slower_share) || has_doubt(matched.next, Doubt::Code::crowded)) {
+      slow.chance > 1 / design.goal(mean_slower_share) ||
+      has_doubt(matched.next, Doubt::Code::crowded)) {
     return;
   }
   judged.verdict = Verdict::slower;

@@ -7,34 +7,30 @@
 namespace paceline {
 namespace {
 
-std::string param_text(const Result& result, const std::string& name) {
-  const auto found = result.id.params.find(name);
-  return found == result.id.params.end() ? "" : to_string(found->second);
-}
-
 std::optional<Reading> reading_of(const Result& result) {
-  if (result.status != Status::ok || result.metrics.empty()) return std::nullopt;
+  if (!result.main_metric()) return std::nullopt;
   const double seconds = result.metrics.front().value;
   if (!(seconds > 0)) return std::nullopt;
   const std::string& benchmark = result.id.benchmark;
   if (benchmark == "overhead/completion") {
-    const bool is_single = param_text(result, "kernels") == "1";
+    const bool is_single = param_text(result.id.params, "kernels") == "1";
     return Reading{Quantity::launch, is_single ? "single" : "batched", seconds, &result};
   }
   if (result.verified != true) return std::nullopt;
   const double bytes = result.bytes.value_or(0) / seconds;
   const double flops = result.flops.value_or(0) / seconds;
   if (benchmark == "probe/bandwidth")
-    return Reading{Quantity::bandwidth, param_text(result, "level"), bytes, &result};
+    return Reading{Quantity::bandwidth, param_text(result.id.params, "level"), bytes, &result};
   if (benchmark == "probe/latency")
     return Reading{Quantity::latency, memory_level, seconds, &result};
   if (benchmark == "probe/peak")
-    return Reading{Quantity::arithmetic, param_text(result, "type"), flops, &result};
+    return Reading{Quantity::arithmetic, param_text(result.id.params, "type"), flops, &result};
   if (benchmark == "probe/matrix")
     return Reading{Quantity::arithmetic, "f64 matrix", flops, &result};
   if (benchmark != "probe/transfer") return std::nullopt;
-  const std::string way = param_text(result, "to") == "device" ? "upload, " : "download, ";
-  return Reading{Quantity::transfer, way + param_text(result, "memory"), bytes, &result};
+  const std::string way =
+      param_text(result.id.params, "to") == "device" ? "upload, " : "download, ";
+  return Reading{Quantity::transfer, way + param_text(result.id.params, "memory"), bytes, &result};
 }
 
 auto subject_of(const Reading& reading) {

@@ -3,7 +3,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <set>
 
-#include "model/cost.hpp"
+#include "model/result.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {

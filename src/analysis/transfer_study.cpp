@@ -14,11 +14,6 @@ std::int64_t whole_param(const CaseId& id, const std::string& name) {
   return whole ? *whole : 0;
 }
 
-double seconds_or_none(const Result& result, const std::string& metric) {
-  const Metric* found = result.metric(metric);
-  return found ? found->value : no_value;
-}
-
 std::optional<TransferRow> transfer_row(const Result& result) {
   if (!is_transfer_case(result.id)) return std::nullopt;
   const bool is_brook = result.id.backend == "brook";
@@ -27,10 +22,10 @@ std::optional<TransferRow> transfer_row(const Result& result) {
 
   TransferRow row{.length = whole_param(result.id, "length"),
                   .runs = whole_param(result.id, "runs"),
-                  .total = seconds_or_none(result, "time"),
-                  .upload = seconds_or_none(result, "upload"),
-                  .kernel = seconds_or_none(result, "kernel"),
-                  .download = seconds_or_none(result, "download")};
+                  .total = result.value_of("time"),
+                  .upload = result.value_of("upload"),
+                  .kernel = result.value_of("kernel"),
+                  .download = result.value_of("download")};
   if (row.length < 1 || row.runs < 1 || std::isnan(row.total)) return std::nullopt;
   const double flops_per_step = is_brook ? 1 : 2;
   row.steps = *result.flops / flops_per_step / row.floats() / static_cast<double>(row.runs);

@@ -24,6 +24,9 @@ inline constexpr const char* cache_param = "cache";
 
 std::string to_string(const Value& value);
 
+// Empty if there is no such parameter.
+std::string param_text(const Params& params, const std::string& name);
+
 struct CaseId {
   std::string benchmark;
   Params params;

@@ -11,7 +11,7 @@ double Comparison::geomean() const {
   double log_sum = 0;
   int counted = 0;
   for (const CaseVerdict& each : cases) {
-    if (!std::isfinite(each.ratio) || each.ratio <= 0) continue;
+    if (!is_measurable(each.ratio)) continue;
     log_sum += std::log(each.ratio);
     ++counted;
   }
@@ -20,6 +20,14 @@ double Comparison::geomean() const {
 
 std::size_t Comparison::count(Verdict verdict) const {
   return std::ranges::count(cases, verdict, &CaseVerdict::verdict);
+}
+
+std::vector<const Run*> runs_among(const std::vector<Record>& records) {
+  std::vector<const Run*> runs;
+  for (const Record& record : records) {
+    if (const Run* run = std::get_if<Run>(&record)) runs.push_back(run);
+  }
+  return runs;
 }
 
 std::string slow_calls_note(double median_ratio, double mean_ratio) {

@@ -1,11 +1,11 @@
 // Verdicts on the cases of two sides, whether measured in pairs or taken from stored runs.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>
-#include <array>
 
 #include "model/played_round.hpp"
 #include "model/run.hpp"
@@ -112,10 +112,13 @@ struct Comparison {
 // What the store and result files hold.
 using Record = std::variant<Run, Comparison>;
 
-inline Provenance& provenance_of(Record& record) {
-  return std::visit([](auto& held) -> Provenance& { return held.about; }, record);
+// Of a Record, const or not.
+auto& provenance_of(auto& record) {
+  return std::visit([](auto& held) -> auto& { return held.about; }, record);
 }
 
+// Those of the records that are runs.
+std::vector<const Run*> runs_among(const std::vector<Record>& records);
 
 // For a case whose mean has changed in another way than its median.
 std::string slow_calls_note(double median_ratio, double mean_ratio);

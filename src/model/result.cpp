@@ -9,6 +9,15 @@ const Metric* Result::metric(const std::string& name) const {
   return found == metrics.end() ? nullptr : &*found;
 }
 
+const Metric* Result::main_metric() const {
+  return status == Status::ok && !metrics.empty() ? metrics.data() : nullptr;
+}
+
+double Result::value_of(const std::string& name) const {
+  const Metric* found = metric(name);
+  return found != nullptr ? found->value : no_value;
+}
+
 std::optional<Bound> Result::bound() const {
   if (!ceiling || metrics.empty() || metrics[0].unit != "s" || !(metrics[0].value > 0)) return {};
   const auto share_of = [&](const std::optional<double>& amount, double peak) {

@@ -1,12 +1,13 @@
 // What measuring one case on one machine gave.
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
 #include <vector>
-#include <array>
 
 #include "model/case_id.hpp"
 #include "model/doubt.hpp"
@@ -15,6 +16,11 @@ namespace paceline {
 
 // Stands for a number that is not known. Files hold it as null.
 inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+// Whether it can be part of a ratio.
+inline bool is_measurable(double value) {
+  return std::isfinite(value) && value > 0;
+}
 
 inline constexpr const char* local_machine = "local";
 
@@ -36,6 +42,12 @@ template <typename Enum>
   requires requires(Enum value) { names_of(value); }
 const char* to_string(Enum value) {
   return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+// A cost is a value of which less is better: for a rate, the time for one item. This function also
+// turns a cost back into the value.
+inline double as_cost(double value, Better better) {
+  return better == Better::higher ? 1 / value : value;
 }
 
 struct Metric {
@@ -127,6 +139,8 @@ struct Result {
   std::vector<std::string> fixed_inputs;    // the arrays whose values were never varied
 
   const Metric* metric(const std::string& name) const;
+  const Metric* main_metric() const;               // null unless the case is ok and has one
+  double value_of(const std::string& name) const;  // no_value if it has no such metric
   std::optional<Bound> bound() const;
   bool has_doubt(Doubt::Code code) const;
   bool has_doubt_besides(Doubt::Code code) const;
@@ -163,6 +177,5 @@ struct Result {
     field.sparse("node", &Result::node);
   }
 };
-
 
 }  // namespace paceline

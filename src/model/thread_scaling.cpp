@@ -21,8 +21,7 @@ bool has_option(const Result& result, std::string_view option) {
 }
 
 std::string version_of(const Result& result) {
-  const auto fact = result.facts.find(gbench_version_fact);
-  return fact == result.facts.end() ? "" : to_string(fact->second);
+  return param_text(result.facts, gbench_version_fact);
 }
 
 // A build without its version says v0.0.0. One between two releases says v1.8.5-12-g1234abc.
@@ -40,17 +39,12 @@ Eras eras_of_version(std::string_view version) {
   return {numbers < std::vector<long>{1, 9, 5} ? Era::summed_rates : Era::averaged_rates};
 }
 
-double value_of_metric(const Result& result, const std::string& name) {
-  const Metric* metric = result.metric(name);
-  return metric != nullptr ? metric->value : no_value;
-}
-
 // A thread cannot use the CPU for longer than it takes, unless its time was divided.
 Eras eras_of(const Result& result) {
   const Eras eras = eras_of_version(version_of(result));
-  const bool is_divided =
-      !has_option(result, "manual_time") && !has_option(result, "process_time") &&
-      value_of_metric(result, "time") < 0.9 * value_of_metric(result, "cpu_time");
+  const bool is_divided = !has_option(result, "manual_time") &&
+                          !has_option(result, "process_time") &&
+                          result.value_of("time") < 0.9 * result.value_of("cpu_time");
   return is_divided && eras.size() > 1 ? Eras{Era::divided_times} : eras;
 }
 
@@ -118,7 +112,7 @@ ThreadScaling thread_scaling(const Result& base, const Result& next, const std::
   }
 
   const auto power_of_change = [&](const std::string& name) {
-    return std::log(value_of_metric(next, name) / value_of_metric(base, name)) / std::log(threads);
+    return std::log(next.value_of(name) / base.value_of(name)) / std::log(threads);
   };
   // No version changes a thread's CPU time, so a change in that is the benchmark's own.
   const double own = has_option(next, "process_time") ? 0 : power_of_change("cpu_time");

@@ -1,8 +1,8 @@
 // One case's verdict from its rounds: by the typical call, unless the mean says otherwise.
 #pragma once
 
-#include "model/cost.hpp"
 #include "model/played_round.hpp"
+#include "model/result.hpp"
 #include "stats/mean_test.hpp"
 
 namespace paceline {

@@ -1,10 +1,9 @@
 #include "stats/summary.hpp"
+#include "model/result.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
-
-#include "model/cost.hpp"
 
 namespace paceline {
 

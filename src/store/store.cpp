@@ -20,10 +20,10 @@ constexpr const char* update_case_sql =
 
 // SQLite stores NaN as NULL.
 void bind_outcome(SQLite::Statement& statement, const Result& result) {
-  const bool measured = result.status == Status::ok && !result.metrics.empty();
+  const Metric* main = result.main_metric();
   statement.bind(4, to_string(result.status));
-  statement.bind(5, measured ? result.metrics.front().value : no_value);
-  statement.bind(6, measured ? result.metrics.front().unit : "");
+  statement.bind(5, main ? main->value : no_value);
+  statement.bind(6, main ? main->unit : "");
   statement.bind(7, brief_json(result));
 }
 
@@ -65,8 +65,7 @@ void replace_case(StoreDatabase& database, RunId id, const Case& item) {
 }
 
 const Provenance& checked_provenance(const Record& record) {
-  const Provenance& about =
-      std::visit([](const auto& held) -> const Provenance& { return held.about; }, record);
+  const Provenance& about = provenance_of(record);
   if (!about.name.empty()) check_run_name(about.name);
   return about;
 }

@@ -137,9 +137,9 @@ std::vector<RunEntry> Store::entries() {
       if (reference.name.empty()) reference = {last_run, std::ssize(found)};
       entry.reference = reference.text();
       entry.is_comparison = rows.getColumn(2).getInt() != 0;
-      entry.about =
-          std::visit([](const auto& header) { return header.about; },
-                     decode_stored(*database_, entry.id, rows.getColumn(3), record_from_json));
+      const Record header =
+          decode_stored(*database_, entry.id, rows.getColumn(3), record_from_json);
+      entry.about = provenance_of(header);
       entry.cases = rows.getColumn(5).getInt64();
       entry.failures = rows.getColumn(6).getInt64();
       found.push_back(std::move(entry));

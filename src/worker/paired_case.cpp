@@ -170,15 +170,14 @@ void PairedCase::add_round(const PlayedRound& round) {
   played_.push_back(round);
   verdict_.seconds += round.seconds;
   verdict_.calls += round.calls;
-  const auto is_usable = [](double value) { return value > 0 && std::isfinite(value); };
-  if (!is_usable(round.base) || !is_usable(round.next)) {
+  if (!is_measurable(round.base) || !is_measurable(round.next)) {
     end(Verdict::unresolved,
         is_of_time() ? "below the clock's resolution" : "a value is not above zero");
     return;
   }
   PlayedRound counted = round;
   counted.is_disturbed =
-      round.is_disturbed || !is_usable(round.base_mean) || !is_usable(round.next_mean);
+      round.is_disturbed || !is_measurable(round.base_mean) || !is_measurable(round.next_mean);
   test_.add(counted);
   const double log_ratio = std::log(round.next / round.base);
   if (shift_test_)

@@ -15,10 +15,8 @@ namespace {
 
 TransferStudy only_study(const std::vector<Record>& records) {
   std::vector<TransferStudy> studies;
-  for (const Record& record : records) {
-    const Run* run = std::get_if<Run>(&record);
-    if (run) std::ranges::move(transfer_studies(*run), std::back_inserter(studies));
-  }
+  for (const Run* run : runs_among(records))
+    std::ranges::move(transfer_studies(*run), std::back_inserter(studies));
   if (studies.size() == 1) return studies.front();
   if (studies.empty()) {
     throw UserError("the pts format needs timed cases of `paceline run transfer`, without --once");

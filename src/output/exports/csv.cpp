@@ -85,9 +85,8 @@ class CsvSheet {
 };
 
 bool holds_comparisons(const std::vector<Record>& records) {
-  const auto count = std::ranges::count_if(
-      records, [](const Record& each) { return std::holds_alternative<Comparison>(each); });
-  if (count == 0 || count == std::ssize(records)) return count > 0;
+  const std::size_t runs = runs_among(records).size();
+  if (runs == 0 || runs == records.size()) return runs < records.size();
   throw UserError("one CSV file cannot hold both runs and comparisons; export them separately");
 }
 
@@ -109,13 +108,9 @@ std::string comparisons_csv(const std::vector<Record>& records) {
   return sheet.take();
 }
 
-const Metric* main_metric(const Result& result) {
-  return result.status == Status::ok && !result.metrics.empty() ? result.metrics.data() : nullptr;
-}
-
 // A column is in seconds unless its heading names another unit.
 std::string wide_heading(const RunGrid& grid, const GridCell& cell) {
-  const Metric* main = main_metric(*cell.result);
+  const Metric* main = cell.result->main_metric();
   const std::string& column = grid.columns[cell.column];
   if (!main || main->unit == "s") return column;
   return fmt::format("{} ({})", column, main->unit.empty() ? main->name : main->unit);
@@ -152,9 +147,10 @@ Strings long_fields(const Result& result, const Metric* metric) {
                 std::to_string(metric->samples.size())};
   }
   fields.insert(fields.end(), measured.begin(), measured.end());
-  fields.insert(fields.end(), {csv_flag(result.steady), csv_number(result.bytes.value_or(no_value)),
-                               csv_number(result.flops.value_or(no_value)),
-                               csv_text(join(texts_of(result.doubts), "; ")), csv_text(result.message)});
+  fields.insert(fields.end(),
+                {csv_flag(result.steady), csv_number(result.bytes.value_or(no_value)),
+                 csv_number(result.flops.value_or(no_value)),
+                 csv_text(join(texts_of(result.doubts), "; ")), csv_text(result.message)});
   return fields;
 }
 
@@ -184,7 +180,7 @@ std::string wide_csv(const std::vector<Record>& records) {
     for (const GridRow& row : grids[i].rows) {
       Strings fields(headings.size());
       for (const GridCell& cell : row.cells) {
-        const Metric* main = main_metric(*cell.result);
+        const Metric* main = cell.result->main_metric();
         if (main) fields[positions.at(wide_heading(grids[i], cell))] = csv_number(main->value);
       }
       sheet.add(i, row.id(), fields);
@@ -200,7 +196,7 @@ std::string long_csv(const std::vector<Record>& records) {
                            "bytes", "flops", "flags", "message"});
   for (std::size_t i = 0; i < records.size(); ++i) {
     for (const Result& result : std::get<Run>(records[i]).results) {
-      if (!main_metric(result)) {
+      if (!result.main_metric()) {
         sheet.add(i, result.id, long_fields(result, nullptr));
         continue;
       }

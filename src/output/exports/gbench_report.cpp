@@ -110,14 +110,14 @@ Json gbench_context(const Provenance& about, const Strings& untimed) {
 }  // namespace
 
 std::string gbench_report(const std::vector<Record>& records) {
-  const auto is_run = [](const Record& record) { return std::holds_alternative<Run>(record); };
-  if (const auto runs = std::ranges::count_if(records, is_run); runs != 1) {
+  const std::vector<const Run*> runs = runs_among(records);
+  if (runs.size() != 1) {
     throw UserError(
         "the format gbench holds one run and no comparison, but there are {} runs; "
         "show one run at a time, or use --format json",
-        runs);
+        runs.size());
   }
-  const Run& run = std::get<Run>(*std::ranges::find_if(records, is_run));
+  const Run& run = *runs.front();
   const bool several_machines = std::ranges::any_of(
       run.results, [&](const Result& result) { return result.machine != run.results[0].machine; });
 

@@ -45,21 +45,4 @@ std::string json_report(const std::vector<Record>& records) {
   return text;
 }
 
-std::string json_report(const std::vector<RunEntry>& entries) {
-  Json json = Json::array();
-  for (const RunEntry& entry : entries) {
-    json.push_back({{"id", entry.id},
-                    {"reference", entry.reference},
-                    {"kind", entry.is_comparison ? "comparison" : "run"},
-                    {"name", entry.about.name},
-                    {"started", entry.about.started},
-                    {"complete", entry.about.complete},
-                    {"cases", entry.cases},
-                    {"failures", entry.failures},
-                    {"revision", entry.about.revision},
-                    {"command_line", entry.about.command_line}});
-  }
-  return dump_json(json, 1) + "\n";
-}
-
 }  // namespace paceline

@@ -78,8 +78,7 @@ std::string markdown_footnotes(const Footnotes& footnotes) {
   for (const Footnote& note : footnotes.all()) {
     text += markdown_paragraph(fmt::format("[{}] {}", ++number, note.subject())) + "\n";
     for (const std::string& line : printable_lines(note.message)) append_line(text, "    " + line);
-    if (!note.command.empty()) append_line(text, "    " + printable(repeat_label + note.command));
-    for (const std::string& log : note.logs) append_line(text, "    log: " + printable(log));
+    text += note.command_and_logs();
   }
   return text;
 }

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
+#include "formats/json.hpp"
 #include "output/exports/csv.hpp"
-#include "output/exports/json_report.hpp"
 #include "output/exports/markdown.hpp"
 
 namespace paceline {
@@ -11,6 +13,23 @@ namespace {
 
 const char* entry_kind(const RunEntry& entry) {
   return entry.is_comparison ? "comparison" : "run";
+}
+
+std::string runs_json(const std::vector<RunEntry>& entries) {
+  Json json = Json::array();
+  for (const RunEntry& entry : entries) {
+    json.push_back({{"id", entry.id},
+                    {"reference", entry.reference},
+                    {"kind", entry_kind(entry)},
+                    {"name", entry.about.name},
+                    {"started", entry.about.started},
+                    {"complete", entry.about.complete},
+                    {"cases", entry.cases},
+                    {"failures", entry.failures},
+                    {"revision", entry.about.revision},
+                    {"command_line", entry.about.command_line}});
+  }
+  return dump_json(json, 1) + "\n";
 }
 
 std::string runs_csv(const std::vector<RunEntry>& entries) {
@@ -39,7 +58,7 @@ TextRow entry_row(const RunEntry& entry) {
 }  // namespace
 
 std::string render_runs(const std::vector<RunEntry>& entries, Format format, Style style) {
-  if (format == Format::json) return json_report(entries);
+  if (format == Format::json) return runs_json(entries);
   if (format == Format::csv || format == Format::csv_long) return runs_csv(entries);
   if (entries.empty()) return "No runs are stored yet.\n";
 

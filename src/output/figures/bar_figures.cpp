@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "drivers/driver.hpp"
+#include "model/grouping.hpp"
 #include "output/figures/axes.hpp"
-#include "output/figures/grouping.hpp"
 #include "output/figures/kinds.hpp"
 #include "output/figures/pens.hpp"
 #include "output/tables/numbers.hpp"
@@ -76,10 +76,6 @@ Extent with_room_for_captions(Extent extent, bool is_log) {
   return extent;
 }
 
-std::string flag_mark(const PlottedCase& each) {
-  return each.result->doubts.empty() ? "" : "!";
-}
-
 // What is the same work, whatever the column and the number of threads.
 std::string work_of(PlottedCase each) {
   each.params.erase(threads_param);
@@ -111,7 +107,7 @@ Figures speed_up_figures(const PlottedCases& cases, const PlotOptions& options) 
     const auto base = bases.find(work_of(each));
     if (base == bases.end() || base->second == &each) continue;
     const double speed_up = each.speed_up_over(*base->second);
-    const std::string mark = std::max(flag_mark(each), flag_mark(*base->second));
+    const std::string mark = std::max(each.doubt_mark(), base->second->doubt_mark());
     if (speed_up > 0) bars.push_back({&each, speed_up, format_number(speed_up) + "×" + mark});
   }
   Figures figures;
@@ -133,7 +129,7 @@ Figures value_bar_figures(const PlottedCases& cases, const PlotOptions& /*option
     Bars bars;
     for (const PlottedCase* each : members) {
       const double value = each->metric().value;
-      bars.push_back({each, value, printable(format_quantity(value, unit)) + flag_mark(*each)});
+      bars.push_back({each, value, printable(format_quantity(value, unit)) + each->doubt_mark()});
     }
     for (const Bars& page : in_pages(bars)) {
       const auto [least, most] = std::ranges::minmax(page, {}, &Bar::value);

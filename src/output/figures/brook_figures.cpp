@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "analysis/transfer_study.hpp"
+#include "model/grouping.hpp"
 #include "output/figures/axes.hpp"
-#include "output/figures/grouping.hpp"
 #include "output/figures/kinds.hpp"
 #include "output/figures/pens.hpp"
 #include "output/tables/numbers.hpp"

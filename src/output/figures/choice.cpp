@@ -19,7 +19,8 @@ constexpr const char* needs_transfers = "a run of `transfer`, or one of Brook's 
 struct FigureKind {
   std::string_view name;
   Figures (*draw)(const PlottedCases&, const PlotOptions&);
-  std::string_view needs;
+  std::string_view needs;  // for the error when there is nothing to draw
+  bool is_of_transfers = false;
 };
 
 constexpr std::array figure_kinds{
@@ -30,11 +31,11 @@ constexpr std::array figure_kinds{
     FigureKind{"roofline", roofline_figures,
                "cases that declare bytes and flops, and that ran after `paceline probe`"},
     FigureKind{"distribution", distribution_figures, "a case with five samples or more"},
-    FigureKind{"mflops", mflops_figures, needs_transfers},
-    FigureKind{"launch", launch_figures, needs_transfers},
-    FigureKind{"breakdown", breakdown_figures, needs_transfers},
-    FigureKind{"bandwidth", bandwidth_figures, needs_transfers},
-    FigureKind{"kernel-time", kernel_time_figures, needs_transfers},
+    FigureKind{"mflops", mflops_figures, needs_transfers, true},
+    FigureKind{"launch", launch_figures, needs_transfers, true},
+    FigureKind{"breakdown", breakdown_figures, needs_transfers, true},
+    FigureKind{"bandwidth", bandwidth_figures, needs_transfers, true},
+    FigureKind{"kernel-time", kernel_time_figures, needs_transfers, true},
     FigureKind{ratios_kind, nullptr, "a comparison with a ratio in it"},
     FigureKind{history_kind, nullptr, "`paceline history`"},
 };
@@ -74,7 +75,7 @@ void add_supported_figures(PlottedCases cases, const PlotOptions& options, Figur
   };
   bool has_study = false;
   for (const FigureKind& kind : figure_kinds) {
-    if (kind.needs == needs_transfers) has_study = add(kind.name, cases) || has_study;
+    if (kind.is_of_transfers) has_study = add(kind.name, cases) || has_study;
   }
   std::erase_if(cases, [&](const PlottedCase& each) {
     return has_study && is_transfer_case(each.result->id);

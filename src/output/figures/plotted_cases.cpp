@@ -85,15 +85,12 @@ std::string PlottedCase::note() const {
 double PlottedCase::speed_up_over(const PlottedCase& other) const {
   const double factor = conversion_factor(metric().unit, other.metric().unit).value_or(no_value);
   const double ratio = factor * metric().value / other.metric().value;
-  if (!std::isfinite(ratio) || ratio <= 0 || metric().better == Better::unknown) return no_value;
+  if (!is_measurable(ratio) || metric().better == Better::unknown) return no_value;
   return metric().better == Better::lower ? 1 / ratio : ratio;
 }
 
 PlottedCases plotted_cases(const std::vector<Record>& records) {
-  std::vector<const Run*> runs;
-  for (const Record& record : records) {
-    if (const Run* run = std::get_if<Run>(&record)) runs.push_back(run);
-  }
+  const std::vector<const Run*> runs = runs_among(records);
   const Strings labels = run_labels(runs);
   PlottedCases cases;
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -102,8 +99,7 @@ PlottedCases plotted_cases(const std::vector<Record>& records) {
     for (const GridRow& row : grid.rows) {
       for (const GridCell& cell : row.cells) {
         const Result& result = *cell.result;
-        if (result.status != Status::ok || result.metrics.empty()) continue;
-        if (!Extent::can_hold(result.metrics.front().value)) continue;
+        if (!result.main_metric() || !Extent::can_hold(result.main_metric()->value)) continue;
         cases.push_back(plotted_case(*runs[i], result, grid.columns[cell.column] + suffix));
       }
     }

@@ -17,6 +17,7 @@ struct PlottedCase {
   std::string column;     // omp:tuned, with its machine and its run if there are several
 
   const Metric& metric() const { return result->metrics.front(); }
+  std::string doubt_mark() const { return result->doubts.empty() ? "" : "!"; }
   std::optional<double> number(const std::string& param) const;
 
   // The benchmark and its parameters, as people read them.

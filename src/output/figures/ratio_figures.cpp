@@ -5,8 +5,8 @@
 #include <cmath>
 #include <span>
 
+#include "model/grouping.hpp"
 #include "output/figures/axes.hpp"
-#include "output/figures/grouping.hpp"
 #include "output/figures/kinds.hpp"
 #include "output/figures/pens.hpp"
 #include "output/tables/comparison_text.hpp"

@@ -59,8 +59,7 @@ Series swept_line(const SweptSeries& swept, const Measure& measure) {
     const double first = measure.of(*each, x, quantile(metric.samples, 0.25));
     const double third = measure.of(*each, x, quantile(metric.samples, 0.75));
     series.points.push_back({x, measure.of(*each, x, metric.value), std::min(first, third),
-                             std::max(first, third), each->note(),
-                             each->result->doubts.empty() ? "" : "!"});
+                             std::max(first, third), each->note(), each->doubt_mark()});
   }
   return series;
 }

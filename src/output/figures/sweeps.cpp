@@ -4,7 +4,7 @@
 #include <set>
 
 #include "model/error.hpp"
-#include "output/figures/grouping.hpp"
+#include "model/grouping.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/terminal_text.hpp"
 

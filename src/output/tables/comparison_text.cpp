@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "analysis/unpaired_test.hpp"
+#include "model/grouping.hpp"
 #include "output/tables/numbers.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/run_notes.hpp"
@@ -122,9 +123,7 @@ std::vector<TextColumn> verdict_columns() {
 }
 
 std::vector<const CaseVerdict*> verdicts_in_order(const Comparison& comparison) {
-  std::vector<const CaseVerdict*> ordered;
-  ordered.reserve(comparison.cases.size());
-  for (const CaseVerdict& each : comparison.cases) ordered.push_back(&each);
+  std::vector<const CaseVerdict*> ordered = pointers_to(comparison.cases);
   std::ranges::sort(ordered, {}, verdict_rank);
   return ordered;
 }

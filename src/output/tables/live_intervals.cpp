@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/grouping.hpp"
 #include "output/tables/comparison_text.hpp"
 #include "output/tables/numbers.hpp"
 
@@ -60,15 +61,8 @@ std::string live_figures(const CaseVerdict& each) {
 std::vector<std::string> live_lines(const std::vector<CaseVerdict>& cases, double margin,
                                     Style style, std::size_t most_lines) {
   if (most_lines == 0) return {};
-  std::vector<const CaseVerdict*> shown;
-  shown.reserve(cases.size());
-  for (const CaseVerdict& each : cases) {
-    if (is_open(&each)) shown.push_back(&each);
-  }
-  const std::size_t open = shown.size();
-  for (const CaseVerdict& each : cases) {
-    if (!is_open(&each)) shown.push_back(&each);
-  }
+  std::vector<const CaseVerdict*> shown = pointers_to(cases);
+  const std::size_t open = shown.size() - std::ranges::stable_partition(shown, is_open).size();
   if (shown.size() > most_lines) shown.resize(most_lines - 1);
 
   // A line that fills the last column makes some terminals move to the next.

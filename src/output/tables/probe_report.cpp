@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/probe_readings.hpp"
+#include "model/grouping.hpp"
 #include "output/tables/numbers.hpp"
 
 namespace paceline {
@@ -68,16 +69,10 @@ FindingsTable hardware_table(const std::string& title, const Readings& readings)
 }  // namespace
 
 std::vector<FindingsTable> probe_tables(const Run& run) {
-  Strings titles;
-  std::map<std::string, Readings> by_title;
-  for (const Reading& reading : probe_readings(run)) {
-    const std::string title = hardware_and_machine_of(*reading.result);
-    if (!by_title.contains(title)) titles.push_back(title);
-    by_title[title].push_back(reading);
-  }
+  const auto title_of = [](const Reading& each) { return hardware_and_machine_of(*each.result); };
   std::vector<FindingsTable> tables;
-  tables.reserve(titles.size());
-  for (const std::string& title : titles) tables.push_back(hardware_table(title, by_title[title]));
+  for (const auto& [title, readings] : group_in_order(probe_readings(run), title_of))
+    tables.push_back(hardware_table(title, readings));
   return tables;
 }
 
@@ -86,7 +81,8 @@ std::string probe_summary(const Run& run, Style style) {
   for (const FindingsTable& table : probe_tables(run)) text += terminal_findings(table, style);
   for (const Reading& reading : probe_readings(run)) {
     if (reading.result->doubts.empty()) continue;
-    const std::string why = reading.result->id.name() + ": " + join(texts_of(reading.result->doubts), "; ");
+    const std::string why =
+        reading.result->id.name() + ": " + join(texts_of(reading.result->doubts), "; ");
     text += paragraph("! ", printable(why), style, Colour::yellow);
   }
   for (const Result& result : run.results) {

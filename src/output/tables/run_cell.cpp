@@ -14,13 +14,8 @@ namespace {
 
 // no_value unless the case passed and its main metric is a time.
 double seconds_of(const Result* result) {
-  if (!result || result->status != Status::ok || result->metrics.empty()) return no_value;
-  const Metric& main = result->metrics.front();
-  return main.unit == "s" && main.better == Better::lower ? main.value : no_value;
-}
-
-bool is_measurable(double seconds) {
-  return std::isfinite(seconds) && seconds > 0;
+  const Metric* main = result ? result->main_metric() : nullptr;
+  return main && main->unit == "s" && main->better == Better::lower ? main->value : no_value;
 }
 
 std::string check_word(const Result& result) {

@@ -94,9 +94,8 @@ std::string tolerance_line(const Run& run) {
 
 std::string marks_line(const Run& run) {
   const auto if_any_timed = [&](const char* meaning, auto has_mark) {
-    const bool in_use = std::ranges::any_of(run.results, [&](const Result& each) {
-      return each.status == Status::ok && !each.metrics.empty() && has_mark(each);
-    });
+    const bool in_use = std::ranges::any_of(
+        run.results, [&](const Result& each) { return each.main_metric() && has_mark(each); });
     return in_use ? meaning : "";
   };
   return join_present(
@@ -118,6 +117,13 @@ std::string marks_line(const Run& run) {
 
 std::string Footnote::subject() const {
   return cases == 1 ? first_case : first_case + " and " + counted(cases - 1, "more case");
+}
+
+std::string Footnote::command_and_logs() const {
+  std::string text;
+  if (!command.empty()) append_line(text, "    " + printable(repeat_label + command));
+  for (const std::string& log : logs) append_line(text, "    log: " + printable(log));
+  return text;
 }
 
 std::string Footnotes::add(const Result& result) {

@@ -17,7 +17,8 @@ struct Footnote {
   Strings logs;         // of the first few failures
   std::string command;  // that repeats the first case, if it failed
 
-  std::string subject() const;  // saxpy/n=1000@omp and 3 more cases
+  std::string subject() const;           // saxpy/n=1000@omp and 3 more cases
+  std::string command_and_logs() const;  // indented, printable lines
 };
 
 // Messages and flags, numbered from 1 as they are met. Identical ones share a number.

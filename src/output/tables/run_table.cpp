@@ -109,8 +109,7 @@ std::string draw_footnotes(const Footnotes& footnotes, Style style) {
   for (const Footnote& note : footnotes.all()) {
     text += paragraph(fmt::format("[{}] ", ++number), printable(note.subject()), style);
     text += message_lines("    ", note.message, style);
-    if (!note.command.empty()) append_line(text, "    " + printable(repeat_label + note.command));
-    for (const std::string& log : note.logs) append_line(text, "    log: " + printable(log));
+    text += note.command_and_logs();
   }
   return text;
 }
