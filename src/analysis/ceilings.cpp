@@ -30,7 +30,7 @@ Ceilings::Ceilings(const std::vector<Run>& probes, const std::string& label,
 
 void Ceilings::take(const Reading& reading) {
   const CaseId& id = reading.result->id;
-  const std::string name = hardware_of(*reading.result);
+  const std::string name = DeviceName(reading.result->device).hardware;
   // A throttled GPU is at its real ceiling.
   const bool is_trusted = !reading.result->has_doubt_besides(Doubt::Code::throttled);
   if (backend_is(id.backend, &Backend::has_threads) && !id.params.contains(threads_param) &&
@@ -54,8 +54,9 @@ void Ceilings::take(const Reading& reading) {
 std::optional<Ceiling> Ceilings::of(const Result& result) const {
   if (result.status != Status::ok || !result.footprint) return std::nullopt;
   if (result.id.benchmark.starts_with("probe/") || (!result.bytes && !result.flops)) return {};
-  const bool is_whole_cpu = is_cpu_behind_api(result) && !whole_cpu_.empty();
-  const auto found = hardware_.find(is_whole_cpu ? whole_cpu_ : hardware_of(result));
+  const DeviceName device(result.device);
+  const bool is_whole_cpu = device.is_cpu_behind_api && !whole_cpu_.empty();
+  const auto found = hardware_.find(is_whole_cpu ? whole_cpu_ : device.hardware);
   if (found == hardware_.end()) return std::nullopt;
 
   Ceiling ceiling;

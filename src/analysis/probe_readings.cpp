@@ -66,17 +66,18 @@ std::vector<Reading> probe_readings(const Run& run) {
   return best;
 }
 
-std::string hardware_of(const Result& result) {
-  return result.device.substr(0, result.device.find(" (GPU, "));
+DeviceName::DeviceName(const std::string& text)
+    : hardware(text.substr(0, text.find(" (GPU, "))), model(hardware) {
+  const std::size_t api = std::min(text.find(" (CPU, "), text.find(" (the host CPU"));
+  is_cpu_behind_api = api != std::string::npos;
+  model = model.substr(0, api);
+  if (model.ends_with(" thread") || model.ends_with(" threads"))
+    model = model.substr(0, model.rfind(", "));
 }
 
 std::string hardware_and_machine_of(const Result& result) {
-  return hardware_of(result) + (result.machine == local_machine ? "" : " on " + result.machine);
-}
-
-bool is_cpu_behind_api(const Result& result) {
-  return result.device.find(" (CPU, ") != std::string::npos ||
-         result.device.find(" (the host CPU") != std::string::npos;
+  return DeviceName(result.device).hardware +
+         (result.machine == local_machine ? "" : " on " + result.machine);
 }
 
 }  // namespace paceline

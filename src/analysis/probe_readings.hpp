@@ -28,13 +28,17 @@ struct Reading {
 // run, and is empty if that has no case of the probe suite.
 std::vector<Reading> probe_readings(const Run& run);
 
-// A GPU has one name, whichever API reaches it. A CPU has one for each number of threads.
-std::string hardware_of(const Result& result);
+// The parts of a result's `device`. Stored runs and earlier harnesses have it as text alone, such
+// as "NVIDIA H100 (GPU, ...)" or "AMD EPYC, 8 threads". Nothing else takes that text apart.
+struct DeviceName {
+  explicit DeviceName(const std::string& text);
 
-// The same, with " on MACHINE" for another machine's.
+  std::string hardware;  // one for a GPU under any API; one for each thread count of a CPU
+  std::string model;     // without the API or the threads
+  bool is_cpu_behind_api = false;  // OpenCL, SYCL or offload, whose runtime chooses the threads
+};
+
+// The hardware, with " on MACHINE" for another machine's.
 std::string hardware_and_machine_of(const Result& result);
-
-// Through OpenCL, SYCL or offload, where the runtime chooses the threads.
-bool is_cpu_behind_api(const Result& result);
 
 }  // namespace paceline

@@ -132,10 +132,7 @@ std::string find_reference(const std::string& wanted, const Strings& labels) {
 std::string devices_text(const std::vector<const PlottedCase*>& cases) {
   Strings devices;
   for (const PlottedCase* each : cases) {
-    std::string device = hardware_of(*each->result);
-    if (is_cpu_behind_api(*each->result)) device.resize(device.rfind(" (", device.find("CPU, ")));
-    if (device.ends_with(" thread") || device.ends_with(" threads"))
-      device = device.substr(0, device.rfind(", "));
+    const std::string device = DeviceName(each->result->device).model;
     if (!device.empty() && std::ranges::count(devices, device) == 0) devices.push_back(device);
   }
   return printable(join(devices));
