@@ -11,7 +11,7 @@ namespace paceline {
 // The best of the processes' medians. Empty unless there are several, all above zero.
 std::optional<double> best_process(const Metric& metric, Better better);
 
-// Ratios are of costs, and the rest is about the side that the ratio makes the slower one.
+// Ratios are new cost over base cost. "The slower side" is the one whose best process is worse.
 struct ProcessComparison {
   double base = no_value;  // the best process's median, in the new side's unit
   double next = no_value;
@@ -21,9 +21,9 @@ struct ProcessComparison {
   double median_ratio = 1;
   double disturbance = 1;   // a run's upper quartile over its best; the larger of the two
   double sure_change = 1;   // the ratio or its inverse, or that of the best samples if it is less
-  bool is_apart = false;    // its best is worse than all of the other side's
+  bool is_apart = false;    // the slower side's best is worse than all of the other's
   double chance = 1;        // of so many better processes on the other side, if the sides are alike
-  double least_chance = 1;  // that so few processes can give
+  double least_chance = 1;  // the lowest `chance` that so few processes can give
 };
 
 // `factor` brings the base to the new side's unit. Empty unless both have a best process.

@@ -84,26 +84,26 @@ std::map<Params, Sweep> arrange_sweeps(const Cases& cases, const Strings& swept)
   return sweeps;
 }
 
-struct Race {
+struct SizePoint {
   std::int64_t size;
   const Result* host;
   const Result* device;
   Cases flagged_hosts;
 };
 
-std::vector<Race> races_of(const Sweep& sweep, const CasesBySize& devices) {
-  std::vector<Race> races;
+std::vector<SizePoint> size_points(const Sweep& sweep, const CasesBySize& devices) {
+  std::vector<SizePoint> points;
   for (const auto& [size, device] : devices) {
     if (!sweep.fastest_on_host.contains(size)) continue;
-    races.push_back({size, sweep.fastest_on_host.at(size), device});
+    points.push_back({size, sweep.fastest_on_host.at(size), device});
     if (sweep.flagged_on_host.contains(size))
-      races.back().flagged_hosts = sweep.flagged_on_host.at(size);
+      points.back().flagged_hosts = sweep.flagged_on_host.at(size);
   }
-  return races;
+  return points;
 }
 
-bool has_transfer_times(const Race& race) {
-  return race.device->metric("upload") != nullptr || race.device->metric("download") != nullptr;
+bool has_transfer_times(const SizePoint& point) {
+  return point.device->metric("upload") != nullptr || point.device->metric("download") != nullptr;
 }
 
 // A case that is timed with its transfers has the rest as a metric of its own.
@@ -118,20 +118,20 @@ double device_seconds(const Result& device, bool with_transfers) {
 }
 
 // A disturbed rival is no slower than its fastest sample, and might have won undisturbed.
-bool beats_flagged_hosts(const Race& race, double seconds) {
-  return std::ranges::all_of(race.flagged_hosts, [&](const Result* host) {
+bool beats_flagged_hosts(const SizePoint& point, double seconds) {
+  return std::ranges::all_of(point.flagged_hosts, [&](const Result* host) {
     return seconds < quantile_seconds(host->metrics.front(), 0);
   });
 }
 
-Crossing find_crossing(const std::vector<Race>& races, bool with_transfers) {
+Crossing find_crossing(const std::vector<SizePoint>& points, bool with_transfers) {
   Crossing crossing;
-  for (const Race& race : races) {
-    const double seconds = device_seconds(*race.device, with_transfers);
-    if (seconds >= quantile_seconds(race.host->metrics.front(), 0.25)) {
-      crossing = {.not_at = race.size};
-    } else if (!crossing.from && beats_flagged_hosts(race, seconds)) {
-      crossing.from = race.size;
+  for (const SizePoint& point : points) {
+    const double seconds = device_seconds(*point.device, with_transfers);
+    if (seconds >= quantile_seconds(point.host->metrics.front(), 0.25)) {
+      crossing = {.not_at = point.size};
+    } else if (!crossing.from && beats_flagged_hosts(point, seconds)) {
+      crossing.from = point.size;
     }
   }
   return crossing;
@@ -142,18 +142,19 @@ void add_break_evens(const Cases& cases, std::vector<BreakEven>& found) {
   if (swept.empty()) return;
   for (const auto& [rest, sweep] : arrange_sweeps(cases, swept)) {
     for (const auto& [column, devices] : sweep.devices) {
-      const std::vector<Race> races = races_of(sweep, devices);
-      if (races.empty()) continue;
-      const double growth = median_seconds(races.back().host) / median_seconds(races.front().host);
-      const Crossing resident = find_crossing(races, false);
+      const std::vector<SizePoint> points = size_points(sweep, devices);
+      if (points.empty()) continue;
+      const double growth =
+          median_seconds(points.back().host) / median_seconds(points.front().host);
+      const Crossing resident = find_crossing(points, false);
       if (growth < least_growth || resident == Crossing{}) continue;
 
-      const Result& example = *races.front().device;
+      const Result& example = *points.front().device;
       BreakEven& each =
           found.emplace_back(example.id, example.machine, swept, resident, std::nullopt);
       each.id.params = rest;
-      if (!std::ranges::all_of(races, has_transfer_times)) continue;
-      const Crossing paid = find_crossing(races, true);
+      if (!std::ranges::all_of(points, has_transfer_times)) continue;
+      const Crossing paid = find_crossing(points, true);
       if (paid != Crossing{}) each.with_transfers = paid;
     }
   }

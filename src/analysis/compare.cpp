@@ -304,6 +304,7 @@ Comparison compare_runs(const Run& base, const Run& next, const CompareOptions& 
     if (each.statistic != Statistic::best_process && is_measurable(each.ratio))
       ratios.push_back(each.ratio);
   }
+  // Which ratios count as evidence depends on the verdicts, so it takes a first pass to find them.
   if (test.finds_machine_unsteady(ratios)) judge_all();
   return comparison;
 }

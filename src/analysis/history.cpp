@@ -41,18 +41,18 @@ void fill_in_processors(std::vector<MachineParts>& machines) {
 }
 
 // Hosted CI gives each run a new host name.
-void forget_passing_host_names(std::vector<MachineParts>& machines) {
+void forget_one_off_host_names(std::vector<MachineParts>& machines) {
   std::map<std::string, std::size_t> visits;
   for (const MachineParts& machine : machines) ++visits[machine[1]];
-  const std::size_t passing =
+  const std::size_t one_offs =
       std::ranges::count(visits, 1, [](const auto& host) { return host.second; });
-  if (2 * passing <= visits.size()) return;
+  if (2 * one_offs <= visits.size()) return;
   for (MachineParts& machine : machines) {
     if (visits[machine[1]] == 1) machine[1].clear();
   }
 }
 
-std::string what_sets_apart(const MachineParts& machine, const std::set<MachineParts>& all) {
+std::string distinguishing_parts(const MachineParts& machine, const std::set<MachineParts>& all) {
   Strings parts;
   for (std::size_t i = 0; i < machine.size(); ++i) {
     const auto differs = [&](const MachineParts& other) {
@@ -89,7 +89,7 @@ std::vector<HistoryStep> list_steps(const History& history) {
 
 void HistoryBuilder::begin_run(const Provenance& about) {
   history_.runs.push_back({about, seconds_since_1970(about.started)});
-  places_of_run_.clear();
+  sources_of_run_.clear();
 }
 
 double HistoryBuilder::on_newest_scale(std::size_t number, const Result& result, double value) {
@@ -100,7 +100,7 @@ double HistoryBuilder::on_newest_scale(std::size_t number, const Result& result,
     return value * thread_scaling(result, scale.newest, metric).factor.value_or(1);
   if (const double factor = thread_scaling(scale.newest, result, metric).factor.value_or(1);
       factor != 1) {
-    for (Sighting& seen : sightings_[number]) seen.value *= factor;
+    for (Point& seen : points_[number]) seen.value *= factor;
   }
   scale = {result, seconds};
   return value;
@@ -109,46 +109,46 @@ double HistoryBuilder::on_newest_scale(std::size_t number, const Result& result,
 void HistoryBuilder::add(const std::string& name, const std::string& machine, double value,
                          const std::string& unit, const std::function<Result()>& load) {
   if (!std::isfinite(value)) return;
-  const auto [place, is_new_place] = places_of_run_.try_emplace(machine, places_.size());
-  if (is_new_place)
-    places_.push_back({static_cast<std::uint32_t>(history_.runs.size() - 1), machine});
-  const auto [number, is_new] = case_numbers_.try_emplace(name + '\0' + unit, sightings_.size());
+  const auto [source, is_new_source] = sources_of_run_.try_emplace(machine, sources_.size());
+  if (is_new_source)
+    sources_.push_back({static_cast<std::uint32_t>(history_.runs.size() - 1), machine});
+  const auto [number, is_new] = case_numbers_.try_emplace(name + '\0' + unit, points_.size());
   if (is_new) {
     const Result result = load();
     const Metric& main = result.metrics.at(0);
     history_.cases.push_back({result.id, {main.name, main.unit, main.better}, result.command});
-    sightings_.emplace_back();
+    points_.emplace_back();
     if (gbench_threads(result.id.benchmark) > 1)
       scales_.emplace(number->second, Scale{result, history_.runs.back().seconds});
   } else if (scales_.contains(number->second)) {
     value = on_newest_scale(number->second, load(), value);
   }
-  std::vector<Sighting>& seen = sightings_[number->second];
-  if (seen.empty() || seen.back().place != place->second) seen.push_back({place->second, value});
+  std::vector<Point>& seen = points_[number->second];
+  if (seen.empty() || seen.back().source != source->second) seen.push_back({source->second, value});
 }
 
-// Gives the track of each place.
+// Gives the track of each source.
 std::vector<std::size_t> HistoryBuilder::make_tracks() {
   std::vector<MachineParts> machines;
-  machines.reserve(places_.size());
-  for (const Place& place : places_)
-    machines.push_back(machine_parts(history_.runs[place.run].about, place.machine));
+  machines.reserve(sources_.size());
+  for (const Source& source : sources_)
+    machines.push_back(machine_parts(history_.runs[source.run].about, source.machine));
   fill_in_processors(machines);
-  forget_passing_host_names(machines);
+  forget_one_off_host_names(machines);
   const std::set<MachineParts> distinct(machines.begin(), machines.end());
 
   std::map<std::pair<std::string, MachineParts>, std::size_t> numbers;
-  const auto key_of = [&](std::size_t place) {
-    return std::pair(history_.runs[places_[place].run].about.name, machines[place]);
+  const auto key_of = [&](std::size_t source) {
+    return std::pair(history_.runs[sources_[source].run].about.name, machines[source]);
   };
-  for (std::size_t place = 0; place < places_.size(); ++place) numbers[key_of(place)];
+  for (std::size_t source = 0; source < sources_.size(); ++source) numbers[key_of(source)];
   for (auto& [key, number] : numbers) {
     number = history_.tracks.size();
-    history_.tracks.push_back({key.first, what_sets_apart(key.second, distinct)});
+    history_.tracks.push_back({key.first, distinguishing_parts(key.second, distinct)});
   }
-  std::vector<std::size_t> tracks(places_.size());
-  for (std::size_t place = 0; place < places_.size(); ++place)
-    tracks[place] = numbers[key_of(place)];
+  std::vector<std::size_t> tracks(sources_.size());
+  for (std::size_t source = 0; source < sources_.size(); ++source)
+    tracks[source] = numbers[key_of(source)];
   return tracks;
 }
 
@@ -166,16 +166,16 @@ History HistoryBuilder::finish() && {
   }
   history_.runs = std::move(dated);
 
-  const auto rank_of = [&](const Sighting& seen) { return ranks[places_[seen.place].run]; };
-  for (std::size_t number = 0; number < sightings_.size(); ++number) {
-    std::vector<Sighting> sightings = std::move(sightings_[number]);
-    std::ranges::sort(sightings, {}, [&](const Sighting& seen) {
-      return std::pair(tracks[seen.place], rank_of(seen));
+  const auto rank_of = [&](const Point& seen) { return ranks[sources_[seen.source].run]; };
+  for (std::size_t number = 0; number < points_.size(); ++number) {
+    std::vector<Point> points = std::move(points_[number]);
+    std::ranges::sort(points, {}, [&](const Point& seen) {
+      return std::pair(tracks[seen.source], rank_of(seen));
     });
     std::vector<HistoryLine>& lines = history_.cases[number].lines;
-    for (const Sighting& seen : sightings) {
-      if (lines.empty() || lines.back().track != tracks[seen.place])
-        lines.push_back({tracks[seen.place]});
+    for (const Point& seen : points) {
+      if (lines.empty() || lines.back().track != tracks[seen.source])
+        lines.push_back({tracks[seen.source]});
       lines.back().runs.push_back(rank_of(seen));
       lines.back().values.push_back(seen.value);
     }

@@ -69,15 +69,16 @@ class HistoryBuilder {
   void add(const std::string& name, const std::string& machine, double value,
            const std::string& unit, const std::function<Result()>& load);
 
-  // Without steps yet.
+  // The lines have no steps until `find_history_steps` adds them.
   History finish() &&;
 
  private:
-  struct Sighting {
-    std::uint32_t place;
+  struct Point {
+    std::uint32_t source;
     double value;
   };
-  struct Place {
+  // One machine's part of one run.
+  struct Source {
     std::uint32_t run;
     std::string machine;
   };
@@ -90,11 +91,11 @@ class HistoryBuilder {
   std::vector<std::size_t> make_tracks();
 
   History history_;
-  std::vector<Place> places_;
-  std::map<std::string, std::uint32_t> places_of_run_;
+  std::vector<Source> sources_;
+  std::map<std::string, std::uint32_t> sources_of_run_;
   std::unordered_map<std::string, std::size_t> case_numbers_;
-  std::vector<std::vector<Sighting>> sightings_;  // of each case
-  std::map<std::size_t, Scale> scales_;           // of the cases with several threads
+  std::vector<std::vector<Point>> points_;  // of each case
+  std::map<std::size_t, Scale> scales_;     // of the cases with several threads
 };
 
 void find_history_steps(History& history, double margin);

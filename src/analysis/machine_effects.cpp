@@ -7,7 +7,7 @@ namespace paceline {
 namespace {
 
 constexpr double most_waiting = 2;
-constexpr double most_slow_core = 2.5;   // a busy twin, and the clock of a loaded processor
+constexpr double most_slow_core = 2.5;   // a busy sibling hyperthread, and a lower clock
 constexpr double least_slow_core = 1.1;  // a calm core's best readings differ by less
 
 double value_of(const Repetitions& side, const std::string& name) {

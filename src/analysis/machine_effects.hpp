@@ -9,7 +9,8 @@ namespace paceline {
 // Of code that keeps a core busy, the time beyond its CPU time may be a wait for that core.
 double waiting_factor(const Repetitions& quicker, const Repetitions& slower);
 
-// By the reference loop. Runs on different processors are meant to differ, and get 1.
+// How much slower the fixed reference loop ran. It is 1 for runs on different processors, which are
+// meant to differ.
 double slow_core_factor(const Repetitions& quicker, const Repetitions& slower);
 
 }  // namespace paceline

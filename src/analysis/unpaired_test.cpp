@@ -19,8 +19,8 @@ constexpr double largest_noise_step = 5;
 // With fewer, Student's t is so wide that saving a second run would hide even a doubled time.
 constexpr double least_history_freedom = 4;
 
-// On a core whose twin another guest uses, the median of unchanged code moves by up to a factor of
-// two from run to run, and the best of many processes by a tenth.
+// When another guest uses the core's sibling hyperthread, the median of unchanged code moves by up
+// to a factor of two from run to run, and the best of many processes by a tenth.
 constexpr double allowance_for_few_processes = 0.9;
 constexpr double allowance_for_many_processes = 0.2;
 constexpr double allowance_on_unsteady_machine = 1.3;
@@ -29,7 +29,8 @@ constexpr double least_unsteady_change = 1.05;
 // The best process of a disturbed run may be disturbed too, but twice the work must still show.
 constexpr double most_disturbance = 1.7;
 
-// A busy twin also takes its part of the caches, which the reference loop does not use.
+// A busy sibling hyperthread also takes its part of the caches, which the reference loop does not
+// use.
 constexpr double most_beyond_reference_loop = 1.2;
 
 // The ranks √n either side of the middle are about two standard errors from the median, whatever

@@ -20,7 +20,7 @@ struct Uncertainty {
 // samples.
 std::optional<Uncertainty> sampling_uncertainty(const Metric& base, const Metric& next);
 
-// Runs of one name that make a history.
+// With this many runs under one name, their scatter replaces the fixed allowance.
 inline constexpr std::size_t least_history = 5;
 
 // How runs of the same code have differed.
@@ -39,7 +39,7 @@ struct UnpairedFinding : Finding {
 
 class UnpairedTest {
  public:
-  // A margin that the user gave is their word on how runs differ, and replaces the allowance.
+  // A margin that the user gave says how much runs may differ, so it replaces the allowance.
   UnpairedTest(TestDesign design, bool has_given_margin)
       : design_(design), has_given_margin_(has_given_margin) {}
 

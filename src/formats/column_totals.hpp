@@ -19,7 +19,7 @@ class ColumnTotals {
   // up the rows above. Throws if it says Total, and only some of its numbers do.
   bool is_total(const Strings& fields, const TextLine& line);
 
-  // After the last row. The first one has been taken for a benchmark by then.
+  // Call it after the last row. Throws if the first row, taken for a benchmark, was their total.
   void refuse_total_on_top() const;
 
  private:

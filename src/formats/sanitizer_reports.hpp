@@ -7,7 +7,7 @@
 
 namespace paceline {
 
-// Of AddressSanitizer or UBSan, in a program's output.
+// The first finding of AddressSanitizer or UBSan in a program's output.
 std::optional<std::string> host_sanitizer_finding(const std::string& output);
 
 struct ComputeSanitizerReport {

@@ -62,7 +62,7 @@ std::optional<double> finite_number(std::string_view word);
 // Such as #DIV/0!, #N/A, Err:502, or the #### of a column that is too narrow.
 bool is_spreadsheet_error(std::string_view cell);
 
-// That, or n/a.
+// A spreadsheet's error, or n/a.
 bool stands_for_no_number(std::string_view cell);
 
 // Whether a program says in this line that its answer is wrong.

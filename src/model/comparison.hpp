@@ -19,7 +19,7 @@ constexpr auto names_of(Verdict /*any*/) {
   return std::array{"slower", "faster", "same", "unresolved", "added", "removed", "failed"};
 }
 
-// What a verdict's values and ratio are of. The mean is taken where rare slow calls decide.
+// Which summary of the samples a verdict compares. It is the mean where rare slow calls decide.
 enum class Statistic { median, mean, best_process };
 constexpr auto names_of(Statistic /*any*/) {
   return std::array{"median", "mean", "best process"};
@@ -42,12 +42,12 @@ struct CaseVerdict {
   double seconds_needed = no_value;  // when unresolved: how much more would probably decide it
   std::string base_command;          // shell lines that repeat each side
   std::string next_command;
-  std::string node;        // of a cluster
-  std::int64_t calls = 0;  // that the verdict rests on, on the side with fewer; 0 if unknown
+  std::string node;        // the cluster's node that measured it
+  std::int64_t calls = 0;  // timed calls, on the side that made fewer; 0 if unknown
   Statistic statistic = Statistic::median;
-  // Of stored runs whose scatter is not known well: the change that was too small to be called.
+  // For stored runs with too short a history: changes below this fraction are left unresolved.
   double allowance = 0;
-  // Of an unresolved case, for --resume. A verdict that is not final has only the last of them.
+  // The rounds of an unresolved case, for --resume. An interim verdict has only the new ones.
   std::vector<PlayedRound> played;
 
   static void list_fields(auto& field) {

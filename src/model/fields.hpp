@@ -7,8 +7,8 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 #include <string>
+#include <type_traits>
 
 namespace paceline {
 

@@ -11,7 +11,7 @@ struct LoginOption {
   std::string_view label;  // for the mask; empty if the value is USER:PASSWORD
 };
 
-// The one that follows the blank at this place of a command line, if any.
+// The password option that follows the blank at `at` in a command line, if there is one.
 std::optional<LoginOption> login_option(std::string_view text, std::size_t at);
 
 }  // namespace paceline

@@ -11,14 +11,14 @@ struct MetricChoice {
   // NAME, NAME:higher or NAME:lower.
   explicit MetricChoice(const std::string& text);
 
-  // The user's word, or else what the sides know and agree on.
+  // The direction that the user gave, or else the one that the two metrics agree on.
   Better better_of(const Metric& base, const Metric& next) const;
 
   std::string name;  // empty for each case's main metric
   Better better = Better::unknown;
 };
 
-// Says how to give a direction.
+// The message for a metric of unknown direction, which says how to give one.
 std::string unknown_direction_text(const std::string& name);
 
 }  // namespace paceline

@@ -10,10 +10,10 @@ struct PlayedRound {
   double next = 0;
   double base_mean = 0;  // of a rate, the harmonic mean
   double next_mean = 0;
-  std::int64_t calls = 1;  // of the side that made fewer
+  std::int64_t calls = 1;  // timed calls, on the side that made fewer
   bool base_first = false;
   bool is_disturbed = false;  // waiting for a core explains the difference between the means
-  double seconds = 0;         // that the round took
+  double seconds = 0;         // the time that the round took
 
   static void list_fields(auto& field) {
     field.required("base", &PlayedRound::base);

@@ -24,7 +24,7 @@ inline bool is_measurable(double value) {
 
 inline constexpr const char* local_machine = "local";
 
-// Stands before a failure's command, wherever that is shown.
+// Printed before the command that repeats a failed case.
 inline constexpr const char* repeat_label = "repeat: ";
 
 enum class Status { ok, wrong, failed, timeout, skipped };
@@ -131,7 +131,7 @@ struct Result {
   std::string clock;                      // "host" or "device"; empty if unknown
   std::string command;                    // a shell line that repeats the case
   std::string log;   // the file with the compiler's or the program's output, if any
-  std::string node;  // of a cluster
+  std::string node;  // the cluster's node that measured it
 
   // How far the check went. Only paceline's harness tells.
   std::optional<std::int64_t> checked_calls;

@@ -21,7 +21,7 @@ struct Machine {
   std::string cpu;
   std::int64_t cores = 0;  // that the process may use
   std::int64_t memory_bytes = 0;
-  Settings environment;  // of a short list of variables that are known to change times
+  Settings environment;  // only the few variables that are known to change times
 
   bool operator==(const Machine&) const = default;
 

@@ -17,10 +17,10 @@ struct SecretSlot {
   std::size_t size = 0;  // 0: what stands there looks harmless, such as 1, $TOKEN or a mask
 };
 
-// In order. It takes linear time.
+// The slots in the order of the text, found in linear time.
 std::vector<SecretSlot> secret_slots(std::string_view text);
 
-// Of a variable of the environment, whose value is literal and whole.
+// Whether an environment variable holds a secret. Its value has no quotes or $ to interpret.
 bool is_secret_variable(std::string_view name, std::string_view value);
 
 // The URL without USER:PASSWORD@ or TOKEN@. A mere user's name stays.

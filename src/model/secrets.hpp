@@ -19,17 +19,17 @@ struct Secret {
 
 using Secrets = std::vector<Secret>;
 
-// A secret that has been learned is masked where nothing announces it too, as in a program's
-// output.
+// These remember the secrets in their argument, which are then masked even where no name such as
+// API_TOKEN= stands before them, as in a program's output.
 void learn_secrets(std::string_view text);
 void learn_variable(const std::string& name, const std::string& value);
 void learn_arguments(const Strings& words);
 void learn_environment();
 
-// With the numbers that another process gave them.
+// Learns secrets from another process, and keeps the numbers that it gave them.
 void adopt_secrets(const Secrets& secrets);
 
-// For a pipe or a variable that leads to such a process.
+// Encodes secrets for a pipe or a variable that leads to another paceline process.
 std::string secrets_to_text(const Secrets& secrets);
 Secrets secrets_from_text(std::string_view text);
 
@@ -53,7 +53,7 @@ struct FoundSecret {
 // What `masked_value` would replace, in order. `name` may be empty.
 std::vector<FoundSecret> find_secrets(const std::string& name, const std::string& value);
 
-// The learned ones that the text holds.
+// The learned secrets that occur in the text.
 Secrets secrets_in(std::string_view text);
 
 }  // namespace paceline

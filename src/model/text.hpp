@@ -28,7 +28,7 @@ std::string shell_line(const Strings& words);
 // The reverse, for blanks, quotes and backslashes; nothing is expanded.
 Strings shell_words(std::string_view line);
 
-// A file name that tells of `name`, and is safe and distinct whatever `name` holds.
+// A file name that resembles `name`, and is safe and distinct whatever `name` holds.
 std::string file_name_for(const std::string& name);
 
 // Sixteen hexadecimal digits that stand for the text in cache keys and file names.

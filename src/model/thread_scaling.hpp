@@ -9,7 +9,7 @@
 
 namespace paceline {
 
-// The fact of such a result that has the library's version, if that is known.
+// The key in a result's `facts` that holds the library's version, if that is known.
 inline constexpr const char* gbench_version_fact = "library_version";
 inline constexpr const char* before_gbench_versions = "before 1.8.4";  // these record none
 

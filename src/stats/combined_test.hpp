@@ -7,10 +7,10 @@
 
 namespace paceline {
 
-// A slow call in 50 stays out of this many with a chance of 2%.
+// If one call in 50 is slow, the chance that this many calls include no slow one is 2%.
 inline constexpr std::int64_t enough_calls = 200;
 
-// A process that has made this many calls has met one that comes at regular intervals.
+// This many calls in one process include a slow call that comes at regular intervals.
 inline constexpr std::int64_t calls_in_a_long_round = 100;
 
 class CombinedTest {
@@ -21,7 +21,7 @@ class CombinedTest {
   // Its values must be finite and above zero.
   void add(const PlayedRound& round);
 
-  // What there is to say if no more rounds come.
+  // The verdict and interval if measuring stopped now.
   Finding finding() const;
 
   bool decided() const;

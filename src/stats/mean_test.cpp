@@ -12,23 +12,23 @@ constexpr double least_excess = 0.25;
 constexpr double least_excess_calls = 4;
 
 // An event is worth one toss of the coin, so the ten that one call in 50 gives in 500 calls are
-// only just enough. The bold gambler stakes everything on such events, and proves a change with
+// only just enough. The all-in strategy stakes everything on such events, and proves a change with
 // six.
 constexpr double huge_excess_calls = 25;
-constexpr double bold_weight = 0.75;
+constexpr double all_in_weight = 0.75;
 
 // A single event is one standard deviation of the differences' sum, less what jitter adds to that.
 constexpr double doubting_deviations = 0.9;
 
 }  // namespace
 
-// The careful stake follows the earlier events of about this size or more, so that noise which
+// The fractional stake follows the earlier events of about this size or more, so that noise which
 // hits both sides costs little, and says nothing about larger events.
-void MeanTest::Gamblers::bet(bool is_won, bool is_huge, int wins, int losses) {
+void MeanTest::EValue::bet(bool is_won, bool is_huge, int wins, int losses) {
   const double stake = std::max(0.0, (wins - losses + 1.0) / (wins + losses + 3.0));
-  careful *= is_won ? 1 + stake : 1 - stake;
-  if (is_huge) bold = is_won ? 2 * bold : 0;
-  best = std::max(best, bold_weight * bold + (1 - bold_weight) * careful);
+  fractional *= is_won ? 1 + stake : 1 - stake;
+  if (is_huge) all_in = is_won ? 2 * all_in : 0;
+  best = std::max(best, all_in_weight * all_in + (1 - all_in_weight) * fractional);
 }
 
 MeanTest::MeanTest(TestDesign design)

@@ -27,7 +27,7 @@ class MeanTest {
   // `slower`, `faster` or `unresolved`.
   Verdict verdict() const;
 
-  // Whether the total costs so far speak against this verdict on the typical call.
+  // Whether the total costs so far contradict `typical`, the verdict on the medians.
   bool doubts(Verdict typical) const;
 
   std::int64_t calls() const { return calls_; }
@@ -36,11 +36,11 @@ class MeanTest {
   double ratio() const { return next_total_ / base_total_; }
 
  private:
-  // Two gamblers, who bet that it is always the same side that has the slow calls.
-  struct Gamblers {
-    double bold = 1;
-    double careful = 1;
-    double best = 1;  // of their joint wealth so far
+  // The evidence that one side has the slow calls: a weighted sum of two betting strategies.
+  struct EValue {
+    double all_in = 1;
+    double fractional = 1;
+    double best = 1;  // the highest value of the sum so far
 
     void bet(bool is_won, bool is_huge, int wins, int losses);
   };
@@ -59,8 +59,8 @@ class MeanTest {
   double next_total_ = 0;
   double squared_differences_ = 0;
   std::map<int, Tally> events_;  // by the binary exponent of their size
-  Gamblers slower_;
-  Gamblers faster_;
+  EValue slower_;
+  EValue faster_;
 };
 
 }  // namespace paceline

@@ -26,8 +26,8 @@ PairedTest::PairedTest(TestDesign design)
       change_goal_(design.goal(typical_share)),
       bound_goal_(1 / design.alpha),
       rounds_(half_margin_),
-      above_{rounds_.boldest_claim(1, bound_goal_)},
-      below_{rounds_.boldest_claim(-1, bound_goal_)} {}
+      above_{rounds_.strongest_claim(1, bound_goal_)},
+      below_{rounds_.strongest_claim(-1, bound_goal_)} {}
 
 void PairedTest::add(Observation observation) {
   if (!std::isfinite(observation.log_ratio)) {
@@ -50,7 +50,7 @@ void PairedTest::update(Evidence& evidence, Round round) const {
   evidence.at_bound.bet(round.outcome(evidence.bound));
   const bool crossed = is_beyond(evidence.bound, direction * rounds_.median());
   if (!crossed && evidence.at_bound.value() < bound_goal_) return;
-  const Claim present = rounds_.boldest_claim(direction, bound_goal_);
+  const Claim present = rounds_.strongest_claim(direction, bound_goal_);
   if (crossed || is_beyond(present, direction * evidence.bound.shift)) {
     evidence.bound = present;
     evidence.at_bound = rounds_.wealth(present);

@@ -22,7 +22,7 @@ struct TestDesign {
   }
 };
 
-// How the ways to call a case changed share `alpha`.
+// The parts of `alpha` that go to the test of the medians and to that of the means. They sum to 1.
 inline constexpr double typical_share = 0.28;  // in each direction
 inline constexpr double mean_slower_share = 0.4;
 inline constexpr double mean_faster_share = 0.04;

@@ -15,7 +15,7 @@ struct Repetition {
   bool operator==(const Repetition&) const = default;
 };
 
-// Given the values of all calls so far.
+// `values` are those of all the calls so far.
 bool needs_another_call(const Repetition& rule, const std::vector<double>& values);
 
 }  // namespace paceline

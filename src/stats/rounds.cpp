@@ -74,7 +74,7 @@ Wealth Rounds::wealth(Claim claim) const {
   return won;
 }
 
-Claim Rounds::boldest_claim(double direction, double goal) const {
+Claim Rounds::strongest_claim(double direction, double goal) const {
   const Claim empty{-direction * std::numeric_limits<double>::infinity(), direction};
   if (wealth(empty).value() < goal) return empty;
 

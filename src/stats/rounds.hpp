@@ -37,16 +37,16 @@ class Rounds {
 
   std::int64_t count() const { return static_cast<std::int64_t>(rounds_.size()); }
 
-  // Of the differences. These need at least one round.
+  // The centre of the rounds' differences. Both need at least one round.
   double median() const;
   double clipped_mean() const;
 
   // What betting on the claim in every round so far would have won.
   Wealth wealth(Claim claim) const;
 
-  // The boldest claim in this direction whose wealth reaches `goal`, which must be above 1. Its
+  // The strongest claim in this direction whose wealth reaches `goal`, which must be above 1. Its
   // shift is infinite if none does.
-  Claim boldest_claim(double direction, double goal) const;
+  Claim strongest_claim(double direction, double goal) const;
 
  private:
   double order_effect() const;

@@ -7,7 +7,7 @@
 
 namespace paceline {
 
-// The fewest that show how the processes of a case differ.
+// With fewer processes than this, a run cannot show how much a case varies between processes.
 inline constexpr int fewest_processes = 3;
 
 // NaN if there are no samples.

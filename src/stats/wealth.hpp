@@ -1,4 +1,4 @@
-// An e-value: the wealth of a gambler who starts with 1 and bets on every round. If the bets are
+// An e-value: wealth that starts at 1, and is bet on each round's outcome. If the bets are
 // fair, the chance that it ever reaches x is at most 1/x (Ville's inequality).
 #pragma once
 

@@ -83,7 +83,7 @@ StoreDatabase::StoreDatabase(std::filesystem::path file) : file_(std::move(file)
     }
   });
   std::size_t version = 0;
-  glance([&] { version = checked_version(); });
+  read_unchecked([&] { version = checked_version(); });
   if (version > 0) return;
   // Larger pages spare a large import most of its system calls. Removing a run shrinks the file.
   explaining_errors(
@@ -92,13 +92,13 @@ StoreDatabase::StoreDatabase(std::filesystem::path file) : file_(std::move(file)
 }
 
 void StoreDatabase::read(const std::function<void()>& work) {
-  glance([&] {
+  read_unchecked([&] {
     check_pages();
     work();
   });
 }
 
-void StoreDatabase::glance(const std::function<void()>& work) {
+void StoreDatabase::read_unchecked(const std::function<void()>& work) {
   const auto turn = queue_.drain();
   if (is_in_transaction()) {
     work();
@@ -153,12 +153,12 @@ void StoreDatabase::connect() {
                                        busy_timeout_ms));
 }
 
-void StoreDatabase::convert_from_log(int patience_ms) {
+void StoreDatabase::convert_from_log(int timeout_ms) {
   // Two that convert at once would each wait for the other's lock on the file.
   const auto converting = FileLock::acquire(lock_folder() / "open", FileLock::Mode::exclusive);
   connect();
   if (uses_write_ahead_log(*connection_)) {
-    connection_->setBusyTimeout(patience_ms);
+    connection_->setBusyTimeout(timeout_ms);
     keep_log_index_private(*connection_);
     checked_version();
     check_pages();

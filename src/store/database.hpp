@@ -24,7 +24,7 @@ class StoreDatabase {
   // schema may be of any version.
   void read(const std::function<void()>& work);
   // The same without the check of the whole file, for looking up one name.
-  void glance(const std::function<void()>& work);
+  void read_unchecked(const std::function<void()>& work);
   // No other command writes meanwhile. If `work` throws, nothing has changed. The schema is the
   // newest. A `read` or `write` inside it is part of it.
   void write(const std::function<void()>& work);
@@ -59,7 +59,7 @@ class StoreDatabase {
  private:
   bool is_in_transaction() const;
   void connect();
-  void convert_from_log(int patience_ms);
+  void convert_from_log(int timeout_ms);
   void transact(const std::function<void()>& work);
   void explaining_errors(const std::function<void()>& work);
   std::size_t checked_version();

@@ -18,7 +18,7 @@ namespace paceline {
 
 class StoreDatabase;
 
-// Of those that are finished. An unfinished run stays until it is removed.
+// How many finished runs without a name are kept. An unfinished run stays until it is removed.
 inline constexpr int unnamed_runs_kept = 20;
 
 // The main value of a case that is ok.
@@ -48,7 +48,7 @@ class Store {
   // the same case and machine, in its place.
   void add(RunId id, const Result& result);
   void add(RunId id, const CaseVerdict& verdict);
-  // Of every Store in this process. Call it before deleting the only other copy of a case.
+  // Flushes every Store of this process. Call it before deleting the only other copy of a case.
   static void commit_added_cases();
   // Rewrites all but the cases, `complete` included.
   void update(RunId id, const Record& header);
@@ -79,8 +79,8 @@ class Store {
   // Up to `newest` runs of that name, the newest first. Comparisons are left out.
   std::vector<Run> history(const std::string& name, std::size_t newest);
 
-  // The same of the runs before `base` under its name, and itself. They hold only its cases, with
-  // only the main metric's value, which is much faster to read.
+  // As `history`, for `base` and the earlier runs of its name. They hold only the cases of
+  // `loaded`, and only the main metric's value, which is much faster to read.
   std::vector<Run> history_of_values(RunId base, const Run& loaded, std::size_t newest);
 
   // Much faster than `load`, since it reads only an index.

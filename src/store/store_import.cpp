@@ -17,8 +17,8 @@ Json essentials_of(const Provenance& about) {
 }
 
 Json essentials_of(const Result& result) {
-  Json json =
-      Json::array({result.id.name(), result.machine, to_string(result.status), texts_of(result.doubts)});
+  Json json = Json::array(
+      {result.id.name(), result.machine, to_string(result.status), texts_of(result.doubts)});
   for (const Metric& metric : result.metrics) {
     json.push_back(Json::array({metric.name, metric.unit, metric.value, metric.samples}));
   }

@@ -106,7 +106,7 @@ std::string Store::request(RunId id) {
 
 std::optional<RunId> Store::find(const std::string& reference) {
   std::optional<RunId> id;
-  database_->glance([&] { id = find_run(*database_, reference); });
+  database_->read_unchecked([&] { id = find_run(*database_, reference); });
   return id;
 }
 

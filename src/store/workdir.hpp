@@ -21,9 +21,9 @@ class Workdir {
   static fs::path located();
 
   static fs::path store_file_in(const fs::path& root) { return root / "results.sqlite"; }
-  // A manifest for each. They cannot be made again, so this is no area.
+  // Holds a manifest for each added suite. Those cannot be made again, so it is not an Area.
   static fs::path added_suites_in(const fs::path& root) { return root / "added-suites"; }
-  // A folder for each job array that has not been collected. No area either.
+  // A folder for each job array that has not been collected. It is not an Area either.
   static fs::path slurm_jobs_in(const fs::path& root) { return root / "slurm-jobs"; }
 
   // Makes the folder, and keeps other commands from emptying it while this object lives.

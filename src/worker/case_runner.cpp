@@ -16,7 +16,8 @@ void add_time_doubts(std::vector<Doubt>& doubts, double seconds, const CaseFacts
   if (!(seconds > 0)) return;
   if (seconds < 20 * facts.clock_step_seconds) doubts.push_back({"near the clock's resolution"});
   // The same loop takes one cycle or two, by where its code lies.
-  if (seconds < 2.5 * facts.empty_loop_seconds) doubts.push_back(Doubt::of(Doubt::Code::empty_loop));
+  if (seconds < 2.5 * facts.empty_loop_seconds)
+    doubts.push_back(Doubt::of(Doubt::Code::empty_loop));
   if (seconds < facts.shortest_possible_seconds)
     doubts.push_back({"the rate is above the device's peak: check c.bytes and c.flops"});
 }

@@ -198,8 +198,7 @@ Result SampledCase::report(bool is_open) {
   if (result.status != Status::ok || plan_->once) return result;
   for (Metric& metric : result.metrics) metric.value = median(metric.samples);
   result.steady = median_is_steady(result.metrics.front().samples);
-  if (queued_ > most_queued_share * in_slices_ &&
-      !result.has_doubt(Doubt::Code::crowded))
+  if (queued_ > most_queued_share * in_slices_ && !result.has_doubt(Doubt::Code::crowded))
     result.doubts.push_back(Doubt::of(Doubt::Code::crowded));
   return result;
 }

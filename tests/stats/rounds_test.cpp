@@ -71,7 +71,7 @@ TEST(Rounds, TheBoldestClaimIsWhereWealthMeetsTheGoal) {
   Rounds rounds(0.01);
   while (rounds.count() < 50) rounds.add(machine.round(1.1));
   for (const double direction : {1.0, -1.0}) {
-    const Claim claim = rounds.boldest_claim(direction, 20);
+    const Claim claim = rounds.strongest_claim(direction, 20);
     EXPECT_GE(rounds.wealth(claim).value(), 20);
     EXPECT_LT(rounds.wealth({claim.shift + direction * 2e-5, direction}).value(), 20);
   }

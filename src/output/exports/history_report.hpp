@@ -13,7 +13,7 @@ std::string history_headline(const History& history);
 // What a step is, and how often one is false.
 std::string history_method(const History& history);
 
-// A row for each, with its `bisect` command as the note.
+// A row for each step, with its `bisect` command as the note.
 FindingsTable steps_table(const std::vector<HistoryStep>& steps);
 
 // The cells of a CSV row that belong to a line, and those that belong to a run. A value follows.
@@ -22,7 +22,7 @@ inline constexpr const char* history_csv_heading =
 std::string line_csv(const History& history, const CaseHistory& each, const HistoryLine& line);
 std::string run_csv(const HistoryRun& run);
 
-// Throws UserError for a format that cannot hold one.
+// Throws UserError for a format that cannot hold a history.
 std::string render_history(const History& history, Format format, Style style);
 
 }  // namespace paceline

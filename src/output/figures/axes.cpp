@@ -196,7 +196,7 @@ FigureAxis row_axis(const Strings& names) {
   return axis;
 }
 
-void add_upright_guide(Figure& figure, double x, const std::string& label, const Pen& pen) {
+void add_vertical_line(Figure& figure, double x, const std::string& label, const Pen& pen) {
   figure.series.push_back({label, Shape::line, pen, {{x, figure.y.low}, {x, figure.y.high}}});
 }
 

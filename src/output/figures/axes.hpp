@@ -42,7 +42,7 @@ FigureAxis date_axis(Extent extent);
 FigureAxis row_axis(const Strings& names);
 
 // A line across the figure, whose axes must be set.
-void add_upright_guide(Figure& figure, double x, const std::string& label, const Pen& pen);
+void add_vertical_line(Figure& figure, double x, const std::string& label, const Pen& pen);
 
 // Removes the points that a logarithmic y axis cannot show, and says so in the subtitle.
 void keep_positive(Figure& figure);

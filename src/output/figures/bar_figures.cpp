@@ -115,7 +115,7 @@ Figures speed_up_figures(const PlottedCases& cases, const PlotOptions& options) 
     Figure& figure = figures.emplace_back(bar_figure(page, Shape::bar, 1));
     figure.title = printable("Speed-up over " + reference);
     figure.x = log_axis("speed-up", "×", with_room_for_captions(extent_along_x(figure), true));
-    add_upright_guide(figure, 1, "", {});
+    add_vertical_line(figure, 1, "", {});
   }
   number_figures(figures);
   return figures;

@@ -120,7 +120,7 @@ Figures launch_figures(const PlottedCases& cases, const PlotOptions& /*options*/
       const std::optional<CostLine> line = fit_transfer_costs(study.measured).launch;
       const double floats = (line ? line->knee().value_or(0) : 0) / sizeof(float);
       if (floats < figure.x.low || floats > figure.x.high) continue;
-      add_upright_guide(figure, floats,
+      add_vertical_line(figure, floats,
                         fmt::format("{}'s knee: the fixed {} is half the time", study.label,
                                     format_seconds(line->fixed.value())),
                         {pen_of_column(study.measured.column).colour, 0, 1});

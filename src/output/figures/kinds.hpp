@@ -12,7 +12,7 @@ Figures value_bar_figures(const PlottedCases& cases, const PlotOptions& options)
 Figures roofline_figures(const PlottedCases& cases, const PlotOptions& options);
 Figures distribution_figures(const PlottedCases& cases, const PlotOptions& options);
 
-// Brook's five.
+// The five figures of BrookGPU's transfer study.
 Figures mflops_figures(const PlottedCases& cases, const PlotOptions& options);
 Figures launch_figures(const PlottedCases& cases, const PlotOptions& options);
 Figures breakdown_figures(const PlottedCases& cases, const PlotOptions& options);

@@ -77,9 +77,9 @@ Figure ratio_figure(const Comparison& comparison, Verdicts verdicts, const CaseN
   }
   figure.y = row_axis(names);
   const double margin = comparison.margin;
-  add_upright_guide(figure, scale(1), "", {});
-  add_upright_guide(figure, scale(1 / (1 + margin)), "", {.dash = 1});
-  add_upright_guide(figure, scale(1 + margin), fmt::format("the margin, {:g}%", 100 * margin),
+  add_vertical_line(figure, scale(1), "", {});
+  add_vertical_line(figure, scale(1 / (1 + margin)), "", {.dash = 1});
+  add_vertical_line(figure, scale(1 + margin), fmt::format("the margin, {:g}%", 100 * margin),
                     {.dash = 1});
   for (auto& [verdict, series] : by_verdict) figure.series.push_back(std::move(series));
   return figure;

@@ -75,7 +75,7 @@ class BreakEvenMarks {
       const auto mark = [&](const Crossing& crossing, const char* condition, int dash) {
         if (!crossing.from || !crossing.not_at) return;
         pen.dash = dash;
-        add_upright_guide(figure, static_cast<double>(*crossing.from),
+        add_vertical_line(figure, static_cast<double>(*crossing.from),
                           printable(fmt::format("{} wins from {}, {}", example.column,
                                                 *crossing.from, condition)),
                           pen);

@@ -30,7 +30,7 @@ void add_run(PageContent& content, const Run& run);
 void add_comparison(PageContent& content, const Comparison& comparison);
 void add_history(PageContent& content, const History& history);
 
-// Its machines, toolchain and command.
+// Adds a record's machines, toolchain and command line.
 void add_details(PageContent& content, const std::string& title, const Provenance& about);
 
 Json figure_json(const Figure& figure);

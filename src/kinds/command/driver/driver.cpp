@@ -101,8 +101,8 @@ class CommandSession : public Session {
     for (int i = 0; i < 3; ++i)
       shell = std::min(shell, run_supervised(empty, no_deadline).exit.wall_seconds);
     if (shell < 0.2 * time.samples.front()) return;
-    facts_.result.doubts.push_back({
-        "starting the shell is over a fifth of the time; try --no-shell"});
+    facts_.result.doubts.push_back(
+        {"starting the shell is over a fifth of the time; try --no-shell"});
   }
 
   Program program_;

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "formats/column_totals.hpp"
+#include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "kinds/gbench/driver/cases.hpp"
 #include "model/text.hpp"
-#include "formats/foreign.hpp"
 
 namespace paceline {
 namespace {

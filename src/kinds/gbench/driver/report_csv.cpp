@@ -4,8 +4,8 @@
 #include <array>
 
 #include "formats/csv_rows.hpp"
-#include "kinds/gbench/driver/cases.hpp"
 #include "formats/foreign.hpp"
+#include "kinds/gbench/driver/cases.hpp"
 
 namespace paceline {
 namespace {
