@@ -53,11 +53,12 @@ struct BriefWriter {
       text += fmt::to_string(value);
     } else {
       text += '{';
-      for_each_field(value, [this](const char* key, const auto& member, Presence, bool is_set) {
-        if (!is_set) return;
-        text.append(text.back() == '{' ? "\"" : ",\"").append(key).append("\":");
-        this->add(member);
-      });
+      for_each_field(value,
+                     [this](const char* key, const auto& member, Presence presence, bool is_set) {
+                       if (!is_set || presence == Presence::transient) return;
+                       text.append(text.back() == '{' ? "\"" : ",\"").append(key).append("\":");
+                       this->add(member);
+                     });
       text += '}';
     }
   }

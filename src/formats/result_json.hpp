@@ -31,6 +31,10 @@ void from_json(const Json& json, Doubt& doubt);
 void from_json(const Json& json, Run& run);
 void from_json(const Json& json, Comparison& comparison);
 
+// As `to_json`, less the transient fields.
+template <HasFields Case>
+Json case_to_file_json(const Case& each);
+
 // The record with an empty list of cases.
 Json header_to_json(const Record& record);
 

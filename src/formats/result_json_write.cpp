@@ -42,7 +42,7 @@ template <typename Struct>
 Json fields_json(const Struct& object) {
   Json json = Json::object();
   for_each_field(object, [&](const char* key, const auto& value, Presence presence, bool is_set) {
-    if (is_set || presence != Presence::sparse) json[key] = value_json(value);
+    if (is_set || presence == Presence::optional) json[key] = value_json(value);
   });
   return json;
 }
@@ -102,6 +102,15 @@ void to_json(Json& json, const Comparison& comparison) {
   json["cases"] = comparison.cases;
 }
 
+template <HasFields Case>
+Json case_to_file_json(const Case& each) {
+  Json json = each;
+  for_each_field(each, [&](const char* key, const auto&, Presence presence, bool) {
+    if (presence == Presence::transient) json.erase(key);
+  });
+  return json;
+}
+
 Json header_to_json(const Record& record) {
   return std::visit([](const auto& held) { return header_json(held); }, record);
 }
@@ -112,5 +121,7 @@ template void to_json(Json&, const Result&);
 template void to_json(Json&, const Machine&);
 template void to_json(Json&, const PlayedRound&);
 template void to_json(Json&, const CaseVerdict&);
+template Json case_to_file_json(const Result&);
+template Json case_to_file_json(const CaseVerdict&);
 
 }  // namespace paceline

@@ -49,6 +49,7 @@ struct CaseVerdict {
   double allowance = 0;
   // The rounds of an unresolved case, for --resume. An interim verdict has only the new ones.
   std::vector<PlayedRound> played;
+  std::vector<std::string> logs;  // the files that `note` names, to fetch from another machine
 
   static void list_fields(auto& field) {
     field.flattened(&CaseVerdict::id);
@@ -72,6 +73,7 @@ struct CaseVerdict {
     field.sparse("statistic", &CaseVerdict::statistic);
     field.sparse("allowance", &CaseVerdict::allowance);
     field.sparse("played", &CaseVerdict::played);
+    field.transient("logs", &CaseVerdict::logs);
   }
 };
 

@@ -13,9 +13,10 @@
 namespace paceline {
 
 enum class Presence {
-  required,  // a file must have it
-  optional,  // exported files always have it; the store leaves it out while it has its default
-  sparse,    // written only where it differs from its default; a number, where it is above zero
+  required,   // a file must have it
+  optional,   // exported files always have it; the store leaves it out while it has its default
+  sparse,     // written only where it differs from its default; a number, where it is above zero
+  transient,  // as sparse between paceline's processes, and never in a file
 };
 
 // What `list_fields` is called with.
@@ -27,6 +28,7 @@ struct FieldVisitor {
   void required(const char* key, auto member) { take(key, member, Presence::required); }
   void optional(const char* key, auto member) { take(key, member, Presence::optional); }
   void sparse(const char* key, auto member) { take(key, member, Presence::sparse); }
+  void transient(const char* key, auto member) { take(key, member, Presence::transient); }
 
   // The member's own fields stand beside the others.
   void flattened(auto member) { for_each_field(object->*member, *visit); }

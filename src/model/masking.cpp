@@ -86,6 +86,7 @@ void mask_secrets(CaseVerdict& verdict) {
   mask_shell_line(verdict.base_command);
   mask_shell_line(verdict.next_command);
   mask_text(verdict.note);
+  for (std::string& log : verdict.logs) mask_text(log);
 }
 
 void mask_secrets(Run& run) {

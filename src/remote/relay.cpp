@@ -73,18 +73,17 @@ class Translator {
     result.log = local_log(result.log);
   }
 
-  // A failure's note holds its command, and ends in "see LOG".
+  // The note of a failed case quotes its commands and its logs.
   void translate(CaseVerdict& verdict) {
-    constexpr std::string_view see = "see ";
     for (std::string* command : {&verdict.base_command, &verdict.next_command}) {
       if (command->empty()) continue;
       const std::string remote = std::exchange(*command, local_line(*command));
       verdict.note = replace_all(verdict.note, repeat_label + remote, repeat_label + *command);
     }
-    const std::size_t at = verdict.note.rfind(std::string(see) + remote_->own_folder().string());
-    if (at != std::string::npos) {
-      const std::size_t start = at + see.size();
-      verdict.note = verdict.note.substr(0, start) + local_log(verdict.note.substr(start));
+    for (std::string& log : verdict.logs) {
+      if (log.empty()) continue;
+      const std::string remote = std::exchange(log, local_log(log));
+      verdict.note = replace_all(verdict.note, remote, log);
     }
   }
 

@@ -31,7 +31,7 @@ void bind_outcome(SQLite::Statement& statement, const CaseVerdict& verdict) {
   statement.bind(4, to_string(verdict.verdict));
   statement.bind(5, verdict.ratio);
   statement.bind(6, "");
-  statement.bind(7, dump_json(verdict));
+  statement.bind(7, dump_json(case_to_file_json(verdict)));
 }
 
 // Gives the number of rows changed.

@@ -69,7 +69,10 @@ void PairedCase::fail(bool is_base, const Result& result) {
     (is_base ? verdict_.base_command : verdict_.next_command) = result.command;
     note += fmt::format("\n{}{}", repeat_label, result.command);
   }
-  if (!result.log.empty()) note += (has_command ? "\nsee " : "; see ") + result.log;
+  if (!result.log.empty()) {
+    note += (has_command ? "\nsee " : "; see ") + result.log;
+    verdict_.logs.push_back(result.log);
+  }
   end(Verdict::failed, note);
 }
 

@@ -96,6 +96,12 @@ TEST(ResultJson, DoubtsAreStoredAsTextAndGetTheirCodesBack) {
   EXPECT_EQ(json.get<Result>().doubts, result.doubts);
 }
 
+TEST(ResultJson, AVerdictsLogsTravelBetweenProcessesButAreInNoFile) {
+  const CaseVerdict verdict{.logs = {"/logs/a.log"}};
+  EXPECT_EQ(Json(verdict).get<CaseVerdict>().logs, verdict.logs);
+  EXPECT_EQ(case_to_file_json(verdict), Json(CaseVerdict{}));
+}
+
 TEST(BriefJson, LeavesOutWhatHasItsDefault) {
   const Result result{.id = {.benchmark = "a", .backend = "omp"}, .metrics = {{}}, .bytes = 0};
   EXPECT_EQ(brief_json(result),

@@ -22,7 +22,7 @@ void append_json_record(std::string& text, Json header, const char* cases_key,
   text += fmt::format("\n \"{}\": [", cases_key);
   const char* separator = "\n  ";
   for (const Case& each : cases) {
-    text += separator + dump_json(each);
+    text += separator + dump_json(case_to_file_json(each));
     separator = ",\n  ";
   }
   text += "\n ]}";

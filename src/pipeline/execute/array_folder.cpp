@@ -42,7 +42,8 @@ Event failed_case(const Result& failure, std::size_t index, bool is_comparison) 
                        {.id = failure.id,
                         .verdict = Verdict::failed,
                         .note = failure.message + log,
-                        .node = failure.node}};
+                        .node = failure.node,
+                        .logs = {failure.log}}};
 }
 
 }  // namespace paceline

@@ -88,7 +88,8 @@ CaseVerdict failed_verdict(const char* side, const Result& failure) {
   const std::string log = failure.log.empty() ? "" : "\nsee " + failure.log;
   return {.id = failure.id,
           .verdict = Verdict::failed,
-          .note = fmt::format("{} side: {}{}", side, failure.message, log)};
+          .note = fmt::format("{} side: {}{}", side, failure.message, log),
+          .logs = {failure.log}};
 }
 
 // A failed case is listed once. Where a whole program failed, its cases are unknown, so the other
