@@ -11,7 +11,6 @@ int ab_command(const Invocation& invocation) {
   std::string save_name;
   Strings base_settings;
   Strings next_settings;
-  Strings prepares;
   std::optional<std::string> resume;
   Outputs outputs;
   VerdictOptions verdicts;
@@ -27,47 +26,48 @@ int ab_command(const Invocation& invocation) {
   flags.list("--new KEY=VALUE", next_settings,
              "device, backend, variant, entry, threads, env.NAME, p.NAME or cmake.NAME");
   add_verdict_options(flags, verdicts);
-  add_selection_options(flags, request);
-  add_build_options(flags, request);
+  add_options(flags, request, {OptionSet::cases, OptionSet::toolchain, OptionSet::revision});
   add_budget_option(flags, request, "measuring time for all cases (5 s each)");
-  add_measuring_options(flags, request);
-  add_command_options(flags, request, prepares);
+  add_options(flags, request, {OptionSet::measuring, OptionSet::commands});
   add_resume_options(flags, request, resume);
-  add_remote_options(flags, request);
+  add_options(flags, request, {OptionSet::remote});
   add_save_option(flags, save_name);
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
-  const bool prepares_each = prepares.size() == 2;
-  complete_request(request, prepares_each ? Strings{} : prepares, invocation);
+  Strings prepares;
+  if (request.typed.count("--prepare") == 2) {
+    const auto first = request.typed.lower_bound("--prepare");
+    prepares = {first->second, std::next(first)->second};
+    request.typed.erase("--prepare");
+    request.prepare.clear();
+  }
+  complete_request(request, invocation);
   if (request.whats.empty() && !resume) request.whats = default_whats({});
   if (request.whats.empty() && !resume) {
     throw UserError("ab needs something to compare, and there is no paceline.toml here{}",
                     manifest_advice("."));
   }
 
-  Errand errand{.kind = Errand::Kind::ab,
-                .request = request,
-                .judging = verdicts.judging,
-                .fail_on = verdicts.fail_on};
+  Sides sides;
   if (!request.whats.empty() || !base_settings.empty() || !next_settings.empty())
-    errand.sides = make_sides(request, base_settings, next_settings);
-  if (prepares_each) {
-    errand.sides.base.request.prepare = prepares[0];
-    errand.sides.next.request.prepare = prepares[1];
+    sides = make_sides(request, base_settings, next_settings);
+  if (!prepares.empty()) {
+    sides.base.request.prepare = prepares[0];
+    sides.next.request.prepare = prepares[1];
   }
+
   Context context(workdir, invocation.command_line);
+  Job job{request, AbWork{sides}, verdicts};
   std::optional<Unfinished> unfinished;
-  if (resume) {
-    verdicts.fail_on =
-        unfinished.emplace(find_unfinished(*resume, errand, context)).resumption.errand.fail_on;
-  }
-  const Comparison comparison = unfinished
-                                    ? resume_comparison(std::move(*unfinished), save_name, context)
-                                    : compare_sides(errand, save_name, context);
-  if (context.ending != Ending::detached || !comparison.cases.empty())
+  if (resume) job = unfinished.emplace(find_unfinished(*resume, job, context)).resumption.job;
+  const auto [comparison, ending] =
+      record_comparison(unfinished ? Recording(std::move(*unfinished), save_name, context)
+                                   : new_comparison(job, save_name, context));
+
+  if (ending != Ending::detached || !comparison.cases.empty())
     write_outputs({{comparison}}, outputs);
-  if (!comparison.about.complete) return unfinished_status(context.ending);
-  return verdict_status({comparison}, verdicts, context.console());
+  if (!comparison.about.complete) return unfinished_status(ending);
+  return verdict_status({comparison}, job.verdicts, context.console());
 }
 
 }  // namespace paceline

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "commands/suite_secrets.hpp"
+#include "kinds/cpp/sources.hpp"
 #include "kinds/manifest/suite_build.hpp"
 #include "model/error.hpp"
-#include "pipeline/resolve/operands.hpp"
 #include "projects/checkout.hpp"
 #include "projects/project_downloads.hpp"
 #include "projects/project_folder.hpp"
@@ -72,11 +72,9 @@ ManifestSuite read_drafted_suite(const std::string& text, const fs::path& file) 
     ManifestSuite suite = read_manifest(draft).front();
     fs::remove(draft);
     return suite;
-  } catch (const UserError& error) {
+  } catch (const ManifestError& error) {
     fs::remove(draft);
-    const std::string_view cause = error.what();
-    const std::size_t place_end = cause.find(": ", draft.string().size());
-    throw UserError("{}", place_end == std::string::npos ? cause : cause.substr(place_end + 2));
+    throw UserError("{}", error.cause());
   }
 }
 

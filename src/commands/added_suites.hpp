@@ -1,7 +1,7 @@
 // `paceline suite`: other people's suites, each a manifest in the workdir.
 #pragma once
 
-#include "request/request.hpp"
+#include "request/context.hpp"
 #include "suite/manifest_editing.hpp"
 
 namespace paceline {

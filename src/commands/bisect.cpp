@@ -8,10 +8,9 @@ namespace paceline {
 
 int bisect_command(const Invocation& invocation) {
   Request request{.allows_commands = true};
-  BisectRequest what;
+  BisectWork what;
   std::string workdir;
   Strings operands;
-  Strings prepares;
   Outputs outputs;
   VerdictOptions verdicts;
   Flags flags(
@@ -25,15 +24,12 @@ int bisect_command(const Invocation& invocation) {
              "bisect this repository; {repo} stands for its checkout");
   flags.text("--build CMD", what.build_command, "the shell command that builds it");
   add_verdict_options(flags, verdicts);
-  add_selection_options(flags, request);
-  add_toolchain_options(flags, request);
+  add_options(flags, request, {OptionSet::cases, OptionSet::toolchain});
   add_budget_option(flags, request, "measuring time for each step (5 s a case)");
-  add_measuring_options(flags, request);
-  add_command_options(flags, request, prepares);
-  add_remote_options(flags, request);
+  add_options(flags, request, {OptionSet::measuring, OptionSet::commands, OptionSet::remote});
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
-  complete_request(request, prepares, invocation);
+  complete_request(request, invocation);
   request.whats =
       operands.size() > 2 ? Strings(operands.begin() + 2, operands.end()) : default_whats({});
   if (operands.size() < 2 || request.whats.empty()) {
@@ -43,18 +39,14 @@ int bisect_command(const Invocation& invocation) {
   what.bad = operands[1];
 
   Context context(workdir, invocation.command_line);
-  const event::Bisected outcome = find_culprit({.kind = Errand::Kind::bisect,
-                                                .request = request,
-                                                .judging = verdicts.judging,
-                                                .bisect = what},
-                                               context);
+  const auto [outcome, ending] = record_bisection({request, what, verdicts}, context);
   write_outputs({{outcome.comparison}}, outputs);
   if (outputs.format == Format::table) {
     print_result("\n" + join(printable_lines(outcome.conclusion), "\n") + "\n");
   } else {
     context.console().note(outcome.conclusion);
   }
-  if (context.ending != Ending::finished) return unfinished_status(context.ending);
+  if (ending != Ending::finished) return unfinished_status(ending);
   return verdict_status({outcome.comparison}, verdicts, context.console());
 }
 

@@ -14,8 +14,7 @@ int build_command(const Invocation& invocation) {
       "paceline build saxpy.cpp -b cuda --cudaflags -arch=sm_90");
   flags.operands("WHAT", request.whats, whats_help);
   add_workdir_option(flags, workdir);
-  add_selection_options(flags, request);
-  add_build_options(flags, request);
+  add_options(flags, request, {OptionSet::cases, OptionSet::toolchain, OptionSet::revision});
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   if (request.whats.empty()) request.whats = default_whats({"all"});
 

@@ -12,11 +12,11 @@ int clean_command(const Invocation& invocation) {
               "paceline clean saxpy.cpp");
   flags.operands("WHAT", request.whats, "whose builds to remove (everything's)");
   add_workdir_option(flags, workdir);
-  add_remote_options(flags, request);
+  add_options(flags, request, {OptionSet::remote});
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
   Context context(workdir, invocation.command_line);
-  const auto bytes = static_cast<double>(clean_everywhere(request, "", context));
+  const auto bytes = static_cast<double>(clean_everywhere(request, context));
   print_result("freed " + format_bytes(bytes) + "\n");
   return exit_status::success;
 }

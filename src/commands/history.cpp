@@ -1,5 +1,5 @@
 #include "commands/commands.hpp"
-#include "commands/history_job.hpp"
+#include "commands/history_sources.hpp"
 #include "model/error.hpp"
 #include "projects/git.hpp"
 

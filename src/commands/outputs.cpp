@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kinds/overwriting.hpp"
+#include "kinds/named_inputs.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "output/figures/choice.hpp"
 #include "output/figures/gnuplot.hpp"
+#include "request/overwriting.hpp"
 
 namespace paceline {
 namespace {

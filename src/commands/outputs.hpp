@@ -3,6 +3,7 @@
 
 #include "commands/exports.hpp"
 #include "commands/options.hpp"
+#include "pipeline/execute/ending.hpp"
 
 namespace paceline {
 

@@ -1,10 +1,27 @@
+// `paceline probe`: measures each device's ceilings, and stores them for `run`.
 #include <algorithm>
 
+#include "analysis/probe_readings.hpp"
 #include "commands/commands.hpp"
-#include "commands/probe_job.hpp"
 #include "output/tables/probe_report.hpp"
+#include "pipeline/record/run_recorder.hpp"
+#include "request/context.hpp"
 
 namespace paceline {
+namespace {
+
+// Each case on a device costs seconds of set-up, so those that cannot raise a ceiling are left out.
+const Strings& needless_probe_cases() {
+  static const Strings patterns{"latency.*@omp$",
+                                "level=L.*@(omp-target|opencl|sycl)",
+                                "level=L3.*@cuda",
+                                "level=L.*pattern=(add|accumulate|update).*@cuda",
+                                "pattern=(copy|accumulate|update).*@(omp-target|opencl|sycl)",
+                                "level=memory/pattern=(copy|accumulate|update).*@cuda"};
+  return patterns;
+}
+
+}  // namespace
 
 int probe_command(const Invocation& invocation) {
   Request request;
@@ -15,24 +32,25 @@ int probe_command(const Invocation& invocation) {
       "Measure each device's ceilings. From then on, `run` shows each case's share of them.",
       "paceline probe -b omp,cuda");
   add_workdir_option(flags, workdir);
-  flags.list("-b,--backend LIST", request.backends, "serial,omp,cuda (all that work here)");
-  flags.text("--threads LIST", request.threads,
-             "thread counts for omp (the cores that it may use)");
-  add_toolchain_options(flags, request);
+  add_option(flags, request, "backends", "serial,omp,cuda (all that work here)");
+  add_option(flags, request, "threads");
+  add_options(flags, request, {OptionSet::toolchain});
   add_budget_option(flags, request, "measuring time for all cases (0.2 s each)");
-  add_measuring_options(flags, request);
-  add_remote_options(flags, request);
+  add_options(flags, request, {OptionSet::measuring, OptionSet::remote});
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
   Context context(workdir, invocation.command_line);
-  const Run run = probe_devices(request, context);
+  request.whats = {probe_name, "overhead/completion/kernels=1,256/order=in"};
+  request.excludes = needless_probe_cases();
+  const auto [run, ending] =
+      record_run(new_run({request, RunWork{.is_probe = true}}, probe_name, context));
   if (outputs.format == Format::table) {
     write_outputs({{run}}, outputs, probe_summary(run, style_for(STDOUT_FILENO)));
   } else {
     write_outputs({{run}}, outputs);
   }
-  if (!run.about.complete) return unfinished_status(context.ending);
+  if (!run.about.complete) return unfinished_status(ending);
   const bool failed = std::ranges::any_of(run.results, &Result::is_failure);
   return failed ? exit_status::case_failed : exit_status::success;
 }

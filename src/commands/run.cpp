@@ -24,6 +24,12 @@ bool leaves_backend_unmeasured(const Run& run, const Request& request) {
   return false;
 }
 
+// What `run` does without operands.
+Strings tour_whats() {
+  return {"stream/triad/n=1Ki,16Mi/type=f64", "reduction/loaded/n=32/type=f32",
+          "polybench/gemm/n=256/type=f32"};
+}
+
 std::string audit_summary(const Run& run) {
   std::size_t spoilings = 0;
   std::size_t audited = 0;
@@ -48,8 +54,6 @@ int run_command(const Invocation& invocation) {
   std::string workdir;
   std::string save_name;
   std::optional<std::string> resume;
-  Strings prepares;
-  Strings compares;
   Outputs outputs;
   VerdictOptions verdicts;
   Flags flags("paceline run",
@@ -57,46 +61,36 @@ int run_command(const Invocation& invocation) {
               "paceline run stream/triad saxpy.cpp -b serial,omp -p n=1Ki..16Mi:x4");
   flags.operands("WHAT", request.whats, whats_help);
   add_workdir_option(flags, workdir);
-  add_selection_options(flags, request);
-  add_build_options(flags, request);
+  add_options(flags, request, {OptionSet::cases, OptionSet::toolchain, OptionSet::revision});
   add_budget_option(flags, request, "measuring time for all cases (1 s each, up to 30 s)");
-  add_measuring_options(flags, request);
-  flags.toggle("--once", request.once, "one call of each case, for a profiler or a test");
-  flags.toggle("--audit", request.audit, "spoil each answer, and fail unless the check notices");
-  flags.toggle("--sanitize", request.sanitize,
-               "one call under ASan and UBSan, or on cuda under compute-sanitizer");
+  add_options(flags, request, {OptionSet::measuring});
+  add_options(flags, request, {OptionSet::checking});
   add_resume_options(flags, request, resume);
-  add_remote_options(flags, request);
-  add_command_options(flags, request, prepares);
+  add_options(flags, request, {OptionSet::remote, OptionSet::commands});
   add_save_option(flags, save_name);
   add_output_options(flags, outputs);
   add_verdict_options(flags, verdicts);
-  flags.list("--compare RUN", compares, "compare with a stored run or a file (baseline)");
+  flags.list("--compare RUN", verdicts.compares, "compare with a stored run or a file (baseline)");
   if (!flags.parse(invocation.arguments)) return exit_status::success;
-  complete_request(request, prepares, invocation);
+  complete_request(request, invocation);
   request.once = request.once || request.sanitize;
   if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
 
   Context context(workdir, invocation.command_line);
-  Errand errand{.request = request,
-                .judging = verdicts.judging,
-                .fail_on = verdicts.fail_on,
-                .compares = compares};
+  Job job{request, RunWork{}, verdicts};
   std::optional<Unfinished> unfinished;
-  if (resume) {
-    errand = unfinished.emplace(find_unfinished(*resume, errand, context)).resumption.errand;
-    verdicts = {errand.judging, errand.fail_on};
-  }
-  RunJudge judge(errand.compares, !errand.request.once || !errand.fail_on.empty(), verdicts,
-                 context);
-  const Review review = [&](Run& finished) { judge.judge(finished); };
-  const Run run = unfinished ? resume_run(std::move(*unfinished), save_name, context, review)
-                             : measure_errand(errand, save_name, context, review);
-  if (context.ending != Ending::detached || !run.results.empty())
+  if (resume) job = unfinished.emplace(find_unfinished(*resume, job, context)).resumption.job;
+  RunJudge judge(!job.request.once || !job.verdicts.fail_on.empty(), job.verdicts, context);
+  const auto [run, ending] =
+      record_run(unfinished ? Recording(std::move(*unfinished), save_name, context)
+                            : new_run(job, save_name, context),
+                 [&](Run& finished) { judge.judge(finished); });
+
+  if (ending != Ending::detached || !run.results.empty())
     write_outputs({{run}, judge.comparisons()}, outputs);
 
-  if (!run.about.complete) return unfinished_status(context.ending);
-  if (request.audit) context.console().note(audit_summary(run));
+  if (!run.about.complete) return unfinished_status(ending);
+  if (request.harness_options.contains("audit")) context.console().note(audit_summary(run));
   if (std::ranges::any_of(run.results, &Result::bad_input)) return exit_status::bad_input;
   const int status = judge.status();
   const bool failed = std::ranges::any_of(run.results, &Result::is_failure) ||

@@ -9,10 +9,10 @@ constexpr const char* rejected_suffix = "-rejected";
 
 }  // namespace
 
-RunJudge::RunJudge(const Strings& names, bool wants_default, const VerdictOptions& options,
-                   Context& context)
-    : options_(&options), context_(&context), is_asked_(!names.empty()) {
-  for (const std::string& name : names) baselines_.push_back(load_baseline(name, context));
+RunJudge::RunJudge(bool wants_default, const VerdictOptions& options, Context& context)
+    : options_(&options), context_(&context), is_asked_(!options.compares.empty()) {
+  for (const std::string& name : options.compares)
+    baselines_.push_back(load_baseline(name, context));
   if (auto unasked = wants_default && !is_asked_ ? default_baseline(context) : std::nullopt)
     baselines_.push_back(std::move(*unasked));
   if (!options.fail_on.empty() && baselines_.empty()) {

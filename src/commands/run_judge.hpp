@@ -12,9 +12,8 @@ namespace paceline {
 class RunJudge {
  public:
   // Before measuring: a wrong name costs nothing then, and this run is not its own baseline.
-  // Without `names`, it takes the default baseline if that is wanted.
-  RunJudge(const Strings& names, bool wants_default, const VerdictOptions& options,
-           Context& context);
+  // Without --compare, it takes the default baseline if that is wanted.
+  RunJudge(bool wants_default, const VerdictOptions& options, Context& context);
 
   // May give the run another name.
   void judge(Run& run);

@@ -9,7 +9,7 @@ int serve_command(const Invocation& invocation) {
   Flags flags("paceline serve", "paceline starts this by itself, on an ssh host or in a Slurm job.",
               "paceline run stream --on ssh://box");
   add_workdir_option(flags, workdir);
-  flags.text("--job DIR", job_folder, "the array's folder; without it, the errand is on stdin");
+  flags.text("--job DIR", job_folder, "the array's folder; without it, the job is on stdin");
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
   Context context(workdir, "");

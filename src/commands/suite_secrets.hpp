@@ -1,7 +1,7 @@
 // Keeps secrets out of the manifest that `paceline suite` writes into the workdir.
 #pragma once
 
-#include "request/request.hpp"
+#include "request/context.hpp"
 #include "suite/manifest_editing.hpp"
 
 namespace paceline {

@@ -41,7 +41,6 @@ struct Driver {
   Strings (*stepping_flags)(const Method& method) = nullptr;
 
   std::vector<ForeignColumn> columns;
-  Strings source_extensions;         // of the language that its programs are compiled from
   std::vector<KnownFormat> formats;  // of the tool's result files
 
   // The program is an executable that holds benchmarks, and samples them for as long as it is told.

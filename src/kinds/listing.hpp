@@ -1,82 +1,76 @@
-// A benchmark that a WHAT stands for, with every way in which it can run.
+// The benchmarks that operands stand for, and the cases that are chosen of them.
 #pragma once
 
-#include <functional>
+#include <any>
 #include <memory>
-
+#include <set>
+#include "kinds/operand.hpp"
+#include "model/description.hpp"
 #include "projects/project.hpp"
-#include "request/request.hpp"
-#include "suite/selector.hpp"
-#include "toolchains/builder.hpp"
 
 namespace paceline {
 
-struct FutharkSource;
-
-// A program that is there already, a recipe for one, or a Futhark program to compile.
-struct Way {
+// A benchmark on one back end, in one variant.
+struct Implementation {
   Column column;
-  Program program;
-  std::optional<Recipe> recipe;
-  std::shared_ptr<const FutharkSource> futhark;
+  Program program;           // of one that is yet to be built, only the driver
+  std::any build;            // what its kind will build it from; empty if the program is there
+  bool has_threads = false;  // --threads reaches it
 };
 
-struct Offer {
-  BenchmarkInfo info;    // its name is the benchmark's in results
-  std::string own_name;  // inside the program
-  std::string origin;    // the WHAT, for messages
-  std::vector<Way> ways;
-  bool is_built_in = false;
-  Params fixed_params;  // those of the manifest entry that it came from
-  Selector selector;    // the parameters and the back end that a case's name gave
+struct Benchmark {
+  const Kind* kind = nullptr;  // that prepares it
+  BenchmarkInfo info;          // its name is the benchmark's in results
+  std::string origin;          // the WHAT, for messages
+  std::string file;            // tells it from another file's benchmark of the same name
+  std::vector<Implementation> implementations;
+  Selector selector;  // the parameters and the back end that a case's name gave
   std::optional<double> margin;
-  bool is_from_manifest = false;
-  bool is_from_source = false;  // its program is built already
+  bool is_built_in = false;
+
+  // False if it is only one of a suite, or has back ends to spare. Otherwise, what keeps it from
+  // running is a failure, and not a reason to leave it out.
+  bool is_required = true;
+
+  // Where a name is a file's followed by an entry point's: the length of the first. The sides of a
+  // comparison may differ in either part.
+  std::size_t file_name_length = 0;
 
   bool declares(const std::string& param) const {
-    return info.params.contains(param) || fixed_params.contains(param);
+    return info.params.contains(param) || info.fixed_params.contains(param);
   }
 };
 
-struct Offers {
-  std::vector<Offer> benchmarks;
-  std::vector<BenchmarkInfo> swept_entries;  // manifest entries, whose parameters are already fixed
-  std::vector<Result> failures;              // what did not build, or could not say what it holds
-  Settings revisions;                        // of the projects that were built, by suite
-  Settings fetched_revisions;                // of those with a `git` source, for the record
-  std::set<std::string> reached_settings;    // by those builds
+struct Listing {
+  std::vector<Benchmark> benchmarks;
+  std::vector<BenchmarkInfo>
+      sweeps;                    // the parameters that kinds have fixed already, with all values
+  std::vector<Result> failures;  // what did not build, or could not say what it holds
+  Settings revisions;            // of the projects that were built, by suite
+  Settings fetched_revisions;    // of those with a `git` source, for the record
+  std::set<std::string> reached_settings;  // by those builds
   UseLocks use_locks;
 };
 
-// The compilers and builds of one request. Nothing is looked for until it is needed.
-class Workshop {
- public:
-  // Its request is for the context's target. `ticket` is as in ProjectSettings.
-  Workshop(Context& context, Request request, std::string ticket = "");
+// The cases that share an implementation, and so a program.
+struct CaseGroup {
+  const Benchmark* benchmark;
+  const Implementation* implementation;
+  std::vector<CaseId> cases;
 
-  Context& context() const { return *context_; }
-  const Request& request() const { return request_; }
-  const std::string& ticket() const { return ticket_; }
-  Toolchain& toolchain();
-  std::vector<BuiltProgram> build(const std::vector<Recipe>& recipes);
+  // Preparing sets one of these, or neither for a group that is left out.
+  std::shared_ptr<const Program> program;
+  std::optional<Result> failure;  // of each case
 
-  // Asks it on the machine where it will run. Throws CaseEnded.
-  Json ask(Query::Kind kind, const Program& program, double least_timeout = 0) const;
-
-  // Empty if no compiler was needed.
-  Settings toolchain_summary() const { return toolchain_ ? toolchain_->summary() : Settings{}; }
-
- private:
-  Context* context_;
-  Request request_;
-  std::string ticket_;
-  std::optional<Toolchain> toolchain_;
-  std::optional<Builder> builder_;
+  const Column& column() const { return implementation->column; }
+  void fail(const std::string& message) {
+    failure = {.status = Status::failed, .message = message};
+  }
 };
 
-// Waits while another command measures, unless the request says not to.
-Descriptor lock_for_building(const Request& request, Console& console);
-
-Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log);
+inline Result build_failure(const CaseId& id, const std::string& errors, const fs::path& log) {
+  return {
+      .id = id, .status = Status::failed, .message = "it does not build:\n" + errors, .log = log};
+}
 
 }  // namespace paceline

@@ -6,8 +6,6 @@
 #include <array>
 #include <set>
 
-#include "backends/backend.hpp"
-#include "drivers/driver.hpp"
 #include "process/interrupt.hpp"
 #include "projects/git_tool.hpp"
 
@@ -109,12 +107,11 @@ TreeSnapshot take_snapshot(const fs::path& root, const Workdir& workdir) {
   return TreeReader(root, workdir, true).snapshot();
 }
 
-std::vector<fs::path> source_files_in(const fs::path& root, const Workdir& workdir) {
-  Strings endings =
-      split(".c .cppm .hip .cl .ispc .s .asm .ll .td .f .f90 .rs .go .zig .java .py .pyx .in", ' ');
-  std::ranges::copy(source_extensions(), std::back_inserter(endings));
-  for (const Driver& driver : all_drivers())
-    std::ranges::copy(driver.source_extensions, std::back_inserter(endings));
+std::vector<fs::path> source_files_in(const fs::path& root, const Workdir& workdir,
+                                      Strings endings) {
+  std::ranges::copy(
+      split(".c .cppm .hip .cl .ispc .s .asm .ll .td .f .f90 .rs .go .zig .java .py .pyx .in", ' '),
+      std::back_inserter(endings));
   const TreeSnapshot tree = TreeReader(root, workdir, false).snapshot();
   // A build may write config.h, wherever config.h.in lies.
   std::set<fs::path> generated;

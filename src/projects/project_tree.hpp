@@ -18,8 +18,10 @@ fs::path tree_root(const fs::path& folder);
 // a CMake build folder.
 TreeSnapshot take_snapshot(const fs::path& root, const Workdir& workdir);
 
-// Those files of a snapshot that are code or say how to build it.
-std::vector<fs::path> source_files_in(const fs::path& root, const Workdir& workdir);
+// Those files of a snapshot that are code or say how to build it. `endings` are those of
+// the languages that paceline builds itself.
+std::vector<fs::path> source_files_in(const fs::path& root, const Workdir& workdir,
+                                      Strings endings);
 
 bool is_cmake_file(const fs::path& file);
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "formats/json_variant.hpp"
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
@@ -81,21 +82,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, error, is_bad_input)
 namespace {
 
 // In the order of Event's alternatives.
-constexpr std::array<std::string_view, std::variant_size_v<Event>> event_names{
-    "prepared",  "machine",  "start",   "result",    "verdict",  "warning", "note",
-    "used_code", "bisected", "cleaned", "submitted", "finished", "failed",  "idle"};
-
-template <std::size_t Index = 0>
-Event read_event(const Json& json, std::size_t index) {
-  if constexpr (Index == event_names.size()) {
-    throw std::runtime_error("there is no event " + json.at("event").dump());
-  } else {
-    if (index != Index) return read_event<Index + 1>(json, index);
-    std::variant_alternative_t<Index, Event> held;
-    if constexpr (!std::is_empty_v<decltype(held)>) json.get_to(held);
-    return held;
-  }
-}
+constexpr std::array event_names{"prepared",  "machine",  "start",     "result",   "verdict",
+                                 "warning",   "note",     "used_code", "bisected", "cleaned",
+                                 "submitted", "finished", "failed",    "idle"};
 
 // The files of a Slurm array that release 0.1 submitted have three events in another form.
 Json upgraded_event(Json json) {
@@ -137,20 +126,14 @@ Query query_from_line(const std::string& line) {
 }
 
 std::string event_to_line(const Event& event) {
-  Json json;
-  std::visit(
-      [&]<typename Held>(const Held& held) {
-        if constexpr (!std::is_empty_v<Held>) json = held;
-      },
-      event);
-  json["event"] = event_names.at(event.index());
-  return dump_json(json);
+  return dump_json(variant_to_json(event, "event", event_names));
 }
 
 Event event_from_line(const std::string& line) {
-  const Json json = upgraded_event(parse_json(line, "paceline-worker's output"));
-  return read_event(json, std::ranges::find(event_names, json.at("event").get<std::string>()) -
-                              event_names.begin());
+  Event event;
+  variant_from_json(upgraded_event(parse_json(line, "paceline-worker's output")), "event",
+                    event_names, event);
+  return event;
 }
 
 }  // namespace paceline

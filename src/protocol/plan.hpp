@@ -44,6 +44,12 @@ struct Program {
     return launched.empty() ? command.argv.front() : launched;
   }
 
+  // With that directory, unless it has one.
+  Program in_folder(const std::string& folder) const {
+    Program placed = *this;
+    if (command.directory.empty()) placed.command.directory = folder;
+    return placed;
+  }
   bool operator==(const Program&) const = default;
 };
 

@@ -35,12 +35,14 @@ void run_worker(Plan plan, const EventSink& events) {
 }  // namespace
 
 std::string LocalHost::answer(const Query& query) {
-  return answer_query(query);
+  return answer_query({query.kind, query.program.in_folder(folder_), query.timeout});
 }
 
 void LocalHost::measure(const Plan& plan, const EventSink& events) {
   try {
-    run_worker(plan, events);
+    Plan placed = plan;
+    for (Program& program : placed.programs) program = program.in_folder(folder_);
+    run_worker(std::move(placed), events);
   } catch (...) {
     remove_abandoned_folders(plan.reference_folder);  // a worker that is killed leaves its own
     throw;

@@ -7,8 +7,14 @@ namespace paceline {
 
 class LocalHost : public Host {
  public:
+  // Programs without a directory of their own run in `folder`; empty for the current one.
+  explicit LocalHost(std::string folder = "") : folder_(std::move(folder)) {}
+
   std::string answer(const Query& query) override;
   void measure(const Plan& plan, const EventSink& events) override;
+
+ private:
+  std::string folder_;
 };
 
 }  // namespace paceline

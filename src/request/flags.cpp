@@ -110,10 +110,9 @@ void Flags::list(const std::string& names, Strings& target, const std::string& h
   each(names, [&target](const std::string& value) { target.push_back(value); }, help);
 }
 
-void Flags::words(const std::string& names, std::string& target, const std::string& help) {
-  each(
-      names, [&target](const std::string& value) { target += (target.empty() ? "" : " ") + value; },
-      help);
+void Flags::action(const std::string& names, const std::function<void()>& act,
+                   const std::string& help) {
+  app_->add_flag_callback(names, act, help)->group(group_);
 }
 
 bool Flags::parse(const Strings& arguments) {

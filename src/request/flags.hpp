@@ -33,9 +33,10 @@ class Flags {
   void optional_text(const std::string& names, std::optional<std::string>& target,
                      const std::string& help);
 
-  // These may be repeated: the one keeps each value, the other joins them with blanks.
+  void action(const std::string& names, const std::function<void()>& act, const std::string& help);
+
+  // It may be repeated, and keeps each value.
   void list(const std::string& names, Strings& target, const std::string& help);
-  void words(const std::string& names, std::string& target, const std::string& help);
 
   // `take` gets each value, and throws UserError for a bad one.
   void each(const std::string& names, const std::function<void(const std::string&)>& take,

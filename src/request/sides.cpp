@@ -1,69 +1,51 @@
 #include "request/sides.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "model/error.hpp"
+#include "request/options.hpp"
 #include "suite/column.hpp"
 
 namespace paceline {
 namespace {
 
-// A key that ends in a dot is followed by a name.
-struct SideKey {
-  std::string key;
-  std::function<void(Request&, const std::string& name, const std::string& value)> apply;
-  bool adds_up = false;  // when it is given twice for a side
-};
-
 void add_flags(std::string& flags, const std::string& more) {
   flags += (flags.empty() ? "" : " ") + more;
 }
 
-void set_param(Request& request, const std::string& name, const std::string& value) {
-  std::erase_if(request.params,
-                [&](const std::string& each) { return each.starts_with(name + "="); });
-  request.params.push_back(name + "=" + value);
+// "env." of env.NAME; all of a key without a name.
+std::string_view stem_of(const Option& option) {
+  const std::string_view key = option.side_key;
+  return key.substr(0, key.find("NAME"));
 }
 
-const std::vector<SideKey>& side_keys() {
-  using Text = const std::string&;
-  static const std::vector<SideKey> keys{
-      {"rev", [](Request& request, Text, Text value) { request.rev = value; }},
-      {"cxx", [](Request& request, Text, Text value) { request.build.cxx = value; }},
-      {"cxxflags",
-       [](Request& request, Text, Text value) { add_flags(request.build.cxxflags, value); }, true},
-      {"cc", [](Request& request, Text, Text value) { request.build.cc = value; }},
-      {"cflags", [](Request& request, Text, Text value) { add_flags(request.build.cflags, value); },
-       true},
-      {"cudaflags",
-       [](Request& request, Text, Text value) { add_flags(request.build.cudaflags, value); }, true},
-      {"link", [](Request& request, Text, Text value) { add_flags(request.build.link, value); },
-       true},
-      {"sycl", [](Request& request, Text, Text value) { request.build.sycl = value; }},
-      {"ur", [](Request& request, Text, Text value) { request.build.ur = value; }},
-      {"adapter", [](Request& request, Text, Text value) { request.build.adapter = value; }},
-      {"entry", [](Request& request, Text, Text value) { request.entry = value; }},
-      {"device", [](Request& request, Text, Text value) { request.device = value; }},
-      {"backend", [](Request& request, Text, Text value) { request.backends = {value}; }},
-      {"variant", [](Request& request, Text, Text value) { request.variant = lower_case(value); }},
-      {"threads", [](Request& request, Text, Text value) { request.threads = value; }},
-      {"env.", [](Request& request, Text name, Text value) { request.environment[name] = value; }},
-      {"cmake.",
-       [](Request& request, Text name, Text value) { request.cmake_defines[name] = value; }},
-      {"p.", set_param},
-  };
-  return keys;
-}
-
-const SideKey& side_key_of(const std::string& key) {
+const Option& side_option(const std::string& key) {
   Strings known;
-  for (const SideKey& each : side_keys()) {
-    const bool takes_name = each.key.ends_with('.');
-    if (takes_name ? key.starts_with(each.key) && key != each.key : key == each.key) return each;
-    known.push_back(takes_name ? each.key + "NAME" : each.key);
+  for (const Option& option : all_options()) {
+    if (option.side_key == nullptr) continue;
+    const std::string_view stem = stem_of(option);
+    if (stem.ends_with('.') ? key.starts_with(stem) && key != stem : key == stem) return option;
+    known.emplace_back(option.side_key);
   }
   throw UserError("a side has no setting \"{}\"; there are {}", key, join(known));
+}
+
+// It takes the place of what both sides were given, unless it adds up.
+void apply_setting(const std::string& key, const std::string& value, Request& request) {
+  const Option& option = side_option(key);
+  const std::string name = key.substr(stem_of(option).size());
+  const Option::Field field = option.field(request);
+  if (auto* const* settings = std::get_if<Settings*>(&field)) {
+    (**settings)[name] = value;
+  } else if (auto* const* list = std::get_if<Strings*>(&field)) {
+    const std::string lead = name.empty() ? "" : name + "=";
+    std::erase_if(**list, [&](const std::string& each) { return each.starts_with(lead); });
+    (*list)->push_back(lead + value);
+  } else if (option.adds_up) {
+    add_flags(*std::get<std::string*>(field), value);
+  } else {
+    *std::get<std::string*>(field) = value;
+  }
 }
 
 Settings parse_side(const Strings& texts, const std::string& option) {
@@ -72,7 +54,7 @@ Settings parse_side(const Strings& texts, const std::string& option) {
     const auto [key, value] = *parse_settings({text}, option).begin();
     const auto [known, is_new] = settings.emplace(key, value);
     if (is_new) continue;
-    if (!side_key_of(key).adds_up) {
+    if (!side_option(key).adds_up) {
       throw UserError("{} has {} twice, and a side can have only one; remove the other", option,
                       key);
     }
@@ -85,10 +67,10 @@ SideRequest side_with(const Request& request, const Settings& settings, const ch
   SideRequest made{{.settings = settings}, request};
   Strings labels;
   for (const auto& [key, value] : settings) {
-    const SideKey& known = side_key_of(key);
-    known.apply(made.request, key.substr(known.key.size()), value);
+    apply_setting(key, value, made.request);
     labels.push_back(key == "rev" && value != "." ? value : fmt::format("{}={}", key, value));
   }
+  made.request.variant = lower_case(made.request.variant);
   made.side.label = labels.empty() ? plain_label : join(labels, " ");
   return made;
 }
@@ -113,17 +95,6 @@ bool Sides::differ_in(const std::string& key) const {
     return settings.contains(key) ? std::optional(settings.at(key)) : std::nullopt;
   };
   return value(base) != value(next);
-}
-
-Settings parse_settings(const Strings& texts, const std::string& option) {
-  Settings settings;
-  for (const std::string& text : texts) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0)
-      throw UserError("{} {}: write it as NAME=VALUE", option, text);
-    settings[text.substr(0, equals)] = text.substr(equals + 1);
-  }
-  return settings;
 }
 
 Sides make_sides(const Request& request, const Strings& base_settings,

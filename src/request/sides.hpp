@@ -23,7 +23,4 @@ struct Sides {
 Sides make_sides(const Request& request, const Strings& base_settings,
                  const Strings& next_settings);
 
-// NAME=VALUE each, split at the first `=`. `option` is for the message.
-Settings parse_settings(const Strings& texts, const std::string& option);
-
 }  // namespace paceline

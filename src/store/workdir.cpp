@@ -18,20 +18,11 @@ constexpr const char* use_lock = "in-use.lock";
                   cause);
 }
 
-fs::path& last_located() {
-  static fs::path root;
-  return root;
-}
-
 }  // namespace
 
 fs::path Workdir::locate(const std::string& chosen) {
   const fs::path root = chosen.empty() ? variable_or("PACELINE_WORKDIR", ".paceline") : chosen;
-  return last_located() = fs::absolute(root).lexically_normal();
-}
-
-fs::path Workdir::located() {
-  return last_located().empty() ? locate("") : last_located();
+  return fs::absolute(root).lexically_normal();
 }
 
 Workdir::Workdir(const fs::path& root) : root_(root) {

@@ -17,8 +17,6 @@ class Workdir {
  public:
   // `chosen`, else $PACELINE_WORKDIR, else ./.paceline.
   static fs::path locate(const std::string& chosen);
-  // What `locate` last gave, for a command has one workdir.
-  static fs::path located();
 
   static fs::path store_file_in(const fs::path& root) { return root / "results.sqlite"; }
   // Holds a manifest for each added suite. Those cannot be made again, so it is not an Area.

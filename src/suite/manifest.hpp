@@ -6,11 +6,23 @@
 #include <string>
 #include <vector>
 
+#include "model/error.hpp"
 #include "model/metric_pattern.hpp"
 #include "suite/manifest_placeholders.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {
+
+// What is wrong with a manifest, and where: "FILE:LINE" or "FILE".
+class ManifestError : public UserError {
+ public:
+  ManifestError(const std::string& place, const std::string& cause)
+      : UserError("{}: {}", place, cause), cause_start_(place.size() + 2) {}
+  const char* cause() const { return what() + cause_start_; }
+
+ private:
+  std::size_t cause_start_;
+};
 
 namespace fs = std::filesystem;
 

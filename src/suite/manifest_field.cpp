@@ -7,6 +7,7 @@
 
 #include "model/secrets.hpp"
 #include "process/files.hpp"
+#include "suite/manifest.hpp"
 
 namespace paceline {
 namespace {
@@ -19,12 +20,13 @@ constexpr std::size_t longest_manifest_key = 500;
 std::string read_manifest_text(const std::filesystem::path& file) {
   std::string text = read_start_of_file(file, most_manifest_bytes + 1);
   if (text.size() > most_manifest_bytes) {
-    throw UserError("{}: a manifest may have 1 MiB at most; split it into several", file.string());
+    throw ManifestError(file, "a manifest may have 1 MiB at most; split it into several");
   }
   const Strings lines = split(text, '\n');
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].size() <= longest_manifest_line) continue;
-    throw UserError("{}:{}: a line may have 16 KiB at most; break it up", file.string(), i + 1);
+    throw ManifestError(fmt::format("{}:{}", file.string(), i + 1),
+                        "a line may have 16 KiB at most; break it up");
   }
   return text;
 }
@@ -39,18 +41,19 @@ std::string without_controls(std::string text) {
                               const toml::parse_error& error) {
   const Strings lines = split(text, '\n');
   const std::size_t line = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
+  const std::string place = fmt::format("{}:{}", file, line);
   const std::string_view whole = trim(lines[line - 1]);
   const std::string tight = replace_all(whole, " = ", "=");  // as masking knows an assignment
   const std::string safe = masked(tight) == tight ? std::string(whole) : masked(tight);
   const std::string shown = without_controls(safe.substr(0, 60));
   std::string cause = without_controls(std::string(error.description()));
   if (lower_case(cause).find("utf-8") != std::string::npos) {
-    throw UserError("{}:{}: this is not UTF-8, which TOML requires; save it as UTF-8", file, line);
+    throw ManifestError(place, "this is not UTF-8, which TOML requires; save it as UTF-8");
   }
   if (cause.find("escape sequence") != std::string::npos) {
     cause += "; put text with backslashes in 'single quotes'";
   }
-  throw UserError("{}:{}: `{}` is not valid TOML: {}", file, line, shown, cause);
+  throw ManifestError(place, fmt::format("`{}` is not valid TOML: {}", shown, cause));
 }
 
 void fill_field(ManifestField& field, const toml::node& node) {
@@ -162,7 +165,7 @@ const ManifestField& ManifestField::require(const std::string& wanted,
 
 void ManifestField::refuse(const std::string& cause) const {
   const std::string named = full_key.empty() ? cause : full_key + ": " + cause;
-  throw UserError("{}:{}: {}", *file, line, without_controls(named));
+  throw ManifestError(fmt::format("{}:{}", *file, line), without_controls(named));
 }
 
 void ManifestField::refuse_kind(const std::string& expected) const {

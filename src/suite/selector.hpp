@@ -17,6 +17,11 @@ struct Selector {
   bool selects(const std::string& benchmark) const;
 };
 
+// The first part of such a name, in lower case.
+inline std::string suite_in(const std::string& text) {
+  return lower_case(text.substr(0, text.find_first_of("/@")));
+}
+
 // stream, stream/triad, stream/triad/n=1000/type=f64@omp:tuned
 Selector parse_selector(const std::string& text);
 

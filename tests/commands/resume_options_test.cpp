@@ -16,7 +16,7 @@ class ResumeOptions : public CommandTest {
 
   Json stored_request() const {
     Store store(Workdir::store_file_in(workdir));
-    return Json::parse(store.request(store.resolve("last"))).at("errand").at("request");
+    return Json::parse(store.request(store.resolve("last"))).at("job").at("request");
   }
 };
 
@@ -39,6 +39,24 @@ TEST_F(ResumeOptions, ACaseThatWasBegunKeepsItsSamplesAndGetsMoreProcesses) {
   std::vector<double> samples = results[0]["metrics"][0]["samples"];
   samples.resize(before["metrics"][0]["samples"].size());
   EXPECT_EQ(Json(samples), before["metrics"][0]["samples"]);
+}
+
+TEST_F(ResumeOptions, FromAnotherFolderOperandsAndFlagsMeanWhatTheyMeant) {
+  folder.write("inc/size.h", "#define SIZE 7\n");
+  folder.write("other/inc/size.h", "#error the other folder's\n");
+  folder.script("other/stop", "exit 1");
+  folder.script("stop", "[ -e go ] || { touch go; kill -INT $(cat self); sleep 600; }");
+  output_of("paceline init k && sed -i '1i #include <size.h>' k.cpp && cp k.cpp other");
+  output_of(
+      "echo $$ >self; exec paceline run ./stop k.cpp -p n=5 -p type=f32 -b serial,command --once "
+      "--cxxflags -Iinc",
+      130);
+
+  output_of("cd other && paceline run --resume -o out.json");
+
+  const Json results = Json::parse(read_file(folder.path() / "other/out.json"))["results"];
+  ASSERT_EQ(results.size(), 2);
+  for (const Json& result : results) EXPECT_EQ(result["status"], "ok") << result;
 }
 
 TEST_F(ResumeOptions, ALimitThatIsNotGivenStays) {

@@ -64,6 +64,30 @@ TEST_F(Pairs, TwoOperandsOfOneBenchmarkEachPairUnlessBothAreGoogleBenchmarks) {
               ElementsAre("new@gbench added", "old@gbench removed"));
 }
 
+TEST_F(Pairs, EntryPointsPairAcrossFilesAndFilesAcrossEntryPoints) {
+  const auto workload = [](const std::string& file, const Strings& entries) {
+    std::vector<CaseId> cases;
+    for (const std::string& entry : entries) cases.push_back({file + entry, {}, "c"});
+    Workload made = workload_of(cases, file);
+    for (const CaseId& id : cases) made.file_name_lengths[id.benchmark] = file.size();
+    return made;
+  };
+
+  EXPECT_THAT(
+      pairs_of(operands(), workload("a.fut", {":f", ":g"}), workload("bb.fut", {":g", ":f"})),
+      ElementsAre("a.fut:g@c | bb.fut:g@c", "a.fut:f@c | bb.fut:f@c"));
+  EXPECT_THAT(pairs_of(settings({"entry=f"}, {"entry=g"}), workload("a.fut", {":f"}),
+                       workload("a.fut", {":g"})),
+              ElementsAre("a.fut:f@c | a.fut:g@c"));
+}
+
+TEST_F(Pairs, ANameThatOnlyLooksLikeAFilesIsKeptWhole) {
+  EXPECT_THAT(pairs_of(operands(), {{"std.future", {}, "gbench"}, {"boost.future", {}, "gbench"}},
+                       {{"std.future", {}, "gbench"}, {"own.future", {}, "gbench"}}),
+              ElementsAre("std.future@gbench | std.future@gbench", "own.future@gbench added",
+                          "boost.future@gbench removed"));
+}
+
 TEST_F(Pairs, TwoBaseCasesForOneNewCaseAreRefused) {
   EXPECT_THROW(pairs_of(settings({"backend=serial,omp"}, {"backend=cuda"}),
                         {{"sum", {}, "serial"}, {"sum", {}, "omp"}}, {{"sum", {}, "cuda"}}),

@@ -24,25 +24,27 @@ entry double (xs: []f32) = map (*2) xs
 class Resolving : public testing::Test {
  protected:
   Resolving() {
-    fs::current_path(folder.path());
     context.console().redirect([this](const std::string& text) { notes.push_back(text); });
   }
-  ~Resolving() override { fs::current_path(before_); }
 
   Operand operand(const std::string& text, Request request = {}) {
     request.whats = {text};
-    return read_operands(request).at(0);
+    request.set_folder(folder.path());
+    return read_operands(request, context.workdir_root()).at(0);
   }
 
   std::string kind_of(const std::string& text, const Request& request = {}) {
-    const Strings names{"built-in", "source", "futhark", "executable", "command", "manifest"};
-    return names.at(static_cast<std::size_t>(operand(text, request).kind));
+    return operand(text, request).kind->traits.name;
   }
 
-  Strings cases_of(const Request& request) {
-    Workshop workshop(context, request);
+  Strings cases_of(Request request) {
+    request.set_folder(folder.path());
+    BuildContext builds(context, request);
     Strings names;
-    for (const SelectedCase& each : select_cases(workshop).cases) names.push_back(each.id.name());
+    for (const Selection selection = select_cases(builds);
+         const CaseGroup& group : selection.groups) {
+      for (const CaseId& id : group.cases) names.push_back(id.name());
+    }
     return names;
   }
 
@@ -57,9 +59,6 @@ class Resolving : public testing::Test {
   TempDir folder;
   Context context{folder.path() / "work", "paceline"};
   Strings notes;
-
- private:
-  fs::path before_ = fs::current_path();
 };
 
 }  // namespace paceline::test

@@ -1,9 +1,10 @@
-#include "protocol/codec.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
+#include "formats/json.hpp"
+#include "protocol/codec.hpp"
 #include "support/sample_records.hpp"
 
 namespace paceline {
@@ -86,6 +87,19 @@ TEST(WorkerProtocol, EveryEventArrivesAsItWasSent) {
     EXPECT_EQ(event_from_line(line).index(), sent.index()) << line;
     EXPECT_EQ(event_to_line(event_from_line(line)), line);
   }
+}
+
+TEST(WorkerProtocol, TheEventsThatAnEarlierReleaseLeftInSlurmsFilesAreRead) {
+  Json agenda = Json::parse(event_to_line(event::Prepared{.cases = {{"sum", {}, "omp"}}}));
+  agenda.erase("event");
+  agenda["conclusion"] = "";
+
+  const Event prepared = event_from_line(Json{{"event", "agenda"}, {"agenda", agenda}}.dump());
+  EXPECT_EQ(std::get<event::Prepared>(prepared).cases.at(0).name(), "sum@omp");
+  const Event failed = event_from_line(R"({"error":"why","is_bad_input":true})");
+  EXPECT_EQ(std::get<event::Failed>(failed).error, "why");
+  EXPECT_TRUE(std::holds_alternative<event::Finished>(
+      event_from_line(R"({"event":"answer","text":"done"})")));
 }
 
 }  // namespace

@@ -2,8 +2,9 @@
 
 #include "commands/commands.hpp"
 #include "dropins/sneaker/phases.hpp"
-#include "kinds/overwriting.hpp"
+#include "kinds/named_inputs.hpp"
 #include "model/error.hpp"
+#include "request/overwriting.hpp"
 
 namespace paceline {
 namespace {

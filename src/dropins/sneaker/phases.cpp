@@ -4,11 +4,11 @@
 #include "dropins/sneaker/table.hpp"
 #include "formats/scan.hpp"
 #include "kinds/futhark/source.hpp"
-#include "kinds/overwriting.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
+#include "request/overwriting.hpp"
 
 namespace paceline {
 namespace {

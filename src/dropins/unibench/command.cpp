@@ -52,8 +52,10 @@ bool run_entry(const UnibenchEntry& entry, const Request& request, Context& cont
 
 bool clean_entry(const UnibenchEntry& entry, const Request& request, Context& context) {
   print_result("Cleaning " + entry.name + "\n");
-  clean_everywhere({.whats = {entry.benchmark}, .venue = request.venue},
-                   entry.suite + "/" + entry.name, context);
+  clean_everywhere({.whats = {entry.benchmark},
+                    .remote = request.remote,
+                    .place = entry.suite + "/" + entry.name},
+                   context);
   return true;
 }
 
@@ -71,15 +73,14 @@ int unibench_command(const Invocation& invocation) {
   flags.operands("COMMAND", words, "the command, then the benchmarks");
   add_workdir_option(flags, workdir);
   flags.text("-b,--backend NAME", backend, "of GPU Runtime (omp-target; with -mali, opencl)");
-  flags.text("--size NAME", request.size, "mini, small, medium, large or extralarge (UniBench's)");
-  add_build_options(flags, request);
+  add_option(flags, request, "size", "mini, small, medium, large or extralarge (UniBench's)");
+  add_options(flags, request, {OptionSet::toolchain, OptionSet::revision});
   add_budget_option(flags, request, "measuring time for each benchmark (about 2 s)");
-  add_measuring_options(flags, request);
-  add_remote_options(flags, request);
+  add_options(flags, request, {OptionSet::measuring, OptionSet::remote});
   Strings arguments = invocation.arguments;
   const bool is_on_phone = take_unibench_switches(arguments);
   if (!flags.parse(arguments)) return exit_status::success;
-  if (is_on_phone && request.venue.on.empty()) request.venue.on = {"adb://"};
+  if (is_on_phone && request.remote.on.empty()) request.remote.on = {"adb://"};
   if (backend.empty()) backend = is_on_phone ? "opencl" : "omp-target";
   request.backends = {backend};
 

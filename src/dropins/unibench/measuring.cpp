@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/backend.hpp"
 #include "model/error.hpp"
 #include "pipeline/execute/dispatch.hpp"
 #include "suite/column.hpp"
@@ -16,15 +17,6 @@ Column unibench_device_column(const Request& request) {
   return {column.backend, column.variant.empty() ? portable_variant : column.variant};
 }
 
-Request unibench_request(const UnibenchEntry& entry, Request request) {
-  const Column device = unibench_device_column(request);
-  request.whats = {entry.benchmark};
-  request.backends = {device.backend + ":" + device.variant, "serial:portable"};
-  if (request.size.empty()) request.params = entry.params;
-  request.params.emplace_back("type=f32");
-  return request;
-}
-
 // UniBench counts the elements that differ by more than a percentage, and fails no program.
 Settings mismatch_rule(const UnibenchEntry& entry) {
   return {{"count_mismatches", "1"},
@@ -32,12 +24,20 @@ Settings mismatch_rule(const UnibenchEntry& entry) {
           {"integer_relative", "0"}};
 }
 
-std::vector<Result> results_of_entry(Errand::Kind kind, const UnibenchEntry& entry,
-                                     const Request& request, Context& context) {
-  const Errand errand{.kind = kind,
-                      .request = unibench_request(entry, request),
-                      .harness_options = mismatch_rule(entry),
-                      .place = entry.suite + "/" + entry.name};
+Request unibench_request(const UnibenchEntry& entry, Request request) {
+  const Column device = unibench_device_column(request);
+  request.whats = {entry.benchmark};
+  request.place = entry.suite + "/" + entry.name;
+  request.harness_options = mismatch_rule(entry);
+  request.backends = {device.backend + ":" + device.variant,
+                      fmt::format("{}:{}", reference_backend().name, portable_variant)};
+  if (request.size.empty()) request.params = entry.params;
+  request.params.emplace_back("type=f32");
+  return request;
+}
+
+std::vector<Result> results_of(const Job& job, Context& context) {
+  if (addresses_of(job.request.remote).size() > 1) throw UserError("this command takes one --on");
   std::vector<Result> results;
   const auto collect = [&](const Event& event) {
     on_event(
@@ -45,7 +45,7 @@ std::vector<Result> results_of_entry(Errand::Kind kind, const UnibenchEntry& ent
         [&](const event::Measured& measured) { results.push_back(measured.result); },
         [&](const event::Note& note) { context.console().note(note.text); });
   };
-  dispatch_to_one(errand, collect, context);
+  dispatch_unstored(job, collect, context);
   return results;
 }
 
@@ -58,12 +58,12 @@ double metric_or_zero(const Result& result, const std::string& name) {
 
 std::vector<Result> compile_unibench(const UnibenchEntry& entry, const Request& request,
                                      Context& context) {
-  return results_of_entry(Errand::Kind::build, entry, request, context);
+  return results_of({unibench_request(entry, request), BuildWork{}}, context);
 }
 
 UnibenchOutcome run_unibench(const UnibenchEntry& entry, const Request& request, Context& context) {
   UnibenchOutcome outcome;
-  for (const Result& result : results_of_entry(Errand::Kind::run, entry, request, context)) {
+  for (const Result& result : results_of({unibench_request(entry, request)}, context)) {
     if (result.status != Status::ok) {
       outcome.failures.push_back(result);
       continue;
@@ -74,7 +74,7 @@ UnibenchOutcome run_unibench(const UnibenchEntry& entry, const Request& request,
     const Column column{result.id.backend, result.id.variant};
     const double seconds = result.metrics.front().value;
     outcome.mismatches += static_cast<std::int64_t>(metric_or_zero(result, "mismatches"));
-    if (column == Column{"serial", portable_variant}) outcome.cpu_seconds = seconds;
+    if (column == Column{reference_backend().name, portable_variant}) outcome.cpu_seconds = seconds;
     if (column != unibench_device_column(request)) continue;
     outcome.device = result.device;
     outcome.device_seconds =

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dropins/unibench/names.hpp"
-#include "request/request.hpp"
+#include "request/context.hpp"
 
 namespace paceline {
 

@@ -2,7 +2,7 @@
 
 #include "commands/added_suites.hpp"
 #include "commands/commands.hpp"
-#include "commands/history_job.hpp"
+#include "commands/history_sources.hpp"
 #include "dropins/ur/baselines.hpp"
 #include "dropins/ur/markdown.hpp"
 #include "dropins/ur/options.hpp"
@@ -130,13 +130,13 @@ int ur_command(const Invocation& invocation) {
     return exit_status::success;
   }
 
-  const auto [run, was_interrupted] = measure_ur_suites(options->job, context);
+  const auto [run, ending] = measure_ur_suites(options->job, context);
   const std::string label = run.about.name.empty() ? "This PR" : run.about.name + " (this run)";
   const std::vector<Record> comparisons = run.about.complete
                                               ? compare_as_runner(baselines, run, label, *options)
                                               : std::vector<Record>();
   write_ur_reports(report, {run}, comparisons, *options, context);
-  if (was_interrupted) return exit_status::interrupted;
+  if (ending == Ending::interrupted) return exit_status::interrupted;
   return std::ranges::any_of(run.results, &Result::is_failure) ? exit_status::case_failed
                                                                : exit_status::success;
 }

@@ -4,8 +4,8 @@
 
 #include "kinds/manifest/suite_build.hpp"
 #include "model/error.hpp"
-#include "pipeline/execute/dispatch.hpp"
 #include "projects/checkout.hpp"
+#include "request/job.hpp"
 #include "suite/installation.hpp"
 #include "suite/yaml_values.hpp"
 
@@ -52,7 +52,7 @@ BuiltProject build_driver_stack(const DriverStack& stack, Context& context, bool
     if (&component != &runtime) follow_pins(component, pins, runtime.rev);
   }
   BuiltProject built =
-      build_components(components, {.no_rebuild = stack.no_rebuild, .invocation_id = new_ticket()},
+      build_components(components, {.no_rebuild = stack.no_rebuild, .invocation_id = new_job_id()},
                        context.workdir(), build_progress(console));
   console.clear();
   static const UseLocks held = built.use_locks;

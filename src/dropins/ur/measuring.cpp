@@ -1,17 +1,17 @@
 #include "dropins/ur/measuring.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "commands/added_suites.hpp"
 #include "dropins/ur/baselines.hpp"
+#include "kinds/cpp/sources.hpp"
 #include "kinds/manifest/suite_build.hpp"
 #include "model/error.hpp"
 #include "pipeline/prepare/reached_settings.hpp"
 #include "pipeline/prepare/workload.hpp"
-#include "pipeline/record/result_places.hpp"
-#include "pipeline/resolve/operands.hpp"
+#include "pipeline/record/run_recorder.hpp"
 #include "projects/project_downloads.hpp"
-#include "store/store.hpp"
 #include "suite/case_filter.hpp"
 #include "toolchains/sycl.hpp"
 
@@ -22,64 +22,20 @@ constexpr const char* built_in_sycl_suite = "overhead";
 
 struct StoppedAtFailure : std::exception {};
 
-class UrRecorder {
- public:
-  UrRecorder(Run& run, const UrRequest& ur, Context& context)
-      : run_(&run),
-        ur_(&ur),
-        console_(&context.console()),
-        store_(context.workdir().store_file()),
-        id_(store_.begin(run, "")),
-        places_(run, local_machine) {}
-
-  void measure(const Plan& plan) {
-    if (plan.tasks.empty()) return;
-    plan_ = &plan;
-    current_ = 0;
-    console_->begin("measuring " + counted(plan.tasks.size(), "case"));
-    LocalHost().measure(plan, [&](const Event& event) {
-      on_event(
-          event, [&](const event::OnMachine& on) { on_machine(on.machine); },
-          [&](const event::Note& note) { on_note(note.text); },
-          [&](const event::Started& started) { on_start(started.index); },
-          [&](const event::Measured& measured) { on_result(0, measured.result); },
-          [&](event::Idle /*idle*/) { on_wait(); });
+// --verbose and --exit-on-failure, after the recorder has had each event.
+EventSink as_runner(const UrRequest& ur, EventSink recorder, Console& console) {
+  return [&ur, &console, recorder = std::move(recorder),
+          said = std::set<std::string>()](const Event& event) mutable {
+    recorder(event);
+    on_event(event, [&](const event::Measured& measured) {
+      const Result& result = measured.result;
+      if (ur.is_verbose && (said.insert(result.id.name()).second || result.is_failure()))
+        console.note(
+            fmt::format("{} {}: {}", result.id.name(), to_string(result.status), result.command));
+      if (ur.stops_at_failure && result.is_failure()) throw StoppedAtFailure();
     });
-  }
-
-  void finish() { store_.finish(id_, Run{run_->about}); }
-
-  void on_machine(const Machine& machine) { run_->about.machines[local_machine] = machine; }
-  void on_note(const std::string& text) { console_->note(text); }
-  void on_start(std::size_t index) {
-    current_ = index;
-    on_wait();
-  }
-  void on_result(std::size_t /*index*/, const Result& result) {
-    store_.add(id_, result);
-    const bool is_new = !places_.has(result.id);
-    places_.put(result);
-    if (ur_->is_verbose && (is_new || result.is_failure())) {
-      console_->note(
-          fmt::format("{} {}: {}", result.id.name(), to_string(result.status), result.command));
-    }
-    if (ur_->stops_at_failure && result.is_failure()) throw StoppedAtFailure();
-  }
-  void on_wait() {
-    console_->progress(static_cast<double>(current_), static_cast<double>(plan_->tasks.size()),
-                       plan_->tasks.at(current_).id.name());
-  }
-
- private:
-  Run* run_;
-  const UrRequest* ur_;
-  Console* console_;
-  Store store_;
-  RunId id_;
-  ResultPlaces places_;
-  const Plan* plan_ = nullptr;
-  std::size_t current_ = 0;
-};
+  };
+}
 
 // Returns the tag.
 std::string run_under_stack(const DriverStack& stack, Request& request, Context& context) {
@@ -153,18 +109,24 @@ void refuse_idle_ur_settings(Request request, std::vector<Workload> workloads) {
 }
 
 // Commands are repeated by the runner's rule, and other programs until their median is steady.
-void measure_ur_workload(const Workload& workload, const UrRequest& ur, UrRecorder& recorder,
-                         Context& context) {
-  Plan plan = empty_plan(ur.request, context);
-  plan.programs = workload.programs;
-  plan.tasks = workload.tasks;
-  plan.repetition = ur.repetition;
-  recorder.measure(plan);
+void measure_ur_workloads(const std::vector<Workload>& workloads, const UrRequest& ur,
+                          const EventSink& events, Context& context) {
+  events(event::Prepared{.toolchain = workloads.back().toolchain});
+  for (const Workload& workload : workloads) {
+    for (const Result& failure : workload.failures) events(event::Measured{0, failure});
+  }
+  for (const Workload& workload : workloads) {
+    if (workload.tasks.empty()) continue;
+    Plan plan = plan_of(workload, ur.request, context);
+    plan.repetition = ur.repetition;
+    events(event::Prepared{.cases = cases_of(plan)});
+    context.host().measure(plan, events);
+  }
 }
 
 }  // namespace
 
-UrOutcome measure_ur_suites(UrRequest ur, Context& context) {
+Recorded<Run> measure_ur_suites(UrRequest ur, Context& context) {
   const std::string tag = ur.stack ? run_under_stack(*ur.stack, ur.request, context) : "";
   std::vector<Workload> workloads = prepare_ur_workloads(ur, context);
   if (workloads.empty()) {
@@ -174,28 +136,27 @@ UrOutcome measure_ur_suites(UrRequest ur, Context& context) {
   filter_ur_workloads(workloads, ur.filters);
   refuse_idle_ur_settings(ur.request, workloads);
 
-  UrOutcome outcome{{context.provenance(ur.request, ur.save_name)}};
-  Provenance& about = outcome.run.about;
-  if (!ur.started.empty()) about.started = ur.started;
-  if (!ur.revision.empty()) about.revision = ur.revision;
-  about.toolchain = workloads.back().toolchain;
-  if (ur.stack) about.toolchain["compute-runtime"] = tag;
+  Run header{context.provenance(ur.request, ur.save_name)};
+  if (!ur.started.empty()) header.about.started = ur.started;
+  if (!ur.revision.empty()) header.about.revision = ur.revision;
+  if (ur.stack) header.about.toolchain["compute-runtime"] = tag;
 
-  UrRecorder recorder(outcome.run, ur, context);
+  Recording recording(header, context);
+  RunRecorder recorder(local_machine, recording);
+  Run& run = std::get<Run>(recording.record());
+  Ending ending = Ending::finished;
   try {
-    for (const Workload& workload : workloads) {
-      for (const Result& failure : workload.failures) recorder.on_result(0, failure);
-    }
-    for (const Workload& workload : workloads) measure_ur_workload(workload, ur, recorder, context);
-    about.complete = true;
+    const EventSink events = recording.events_of(local_machine, std::ref(recorder));
+    measure_ur_workloads(workloads, ur, masking(as_runner(ur, events, context.console())), context);
+    run.about.complete = true;
   } catch (const Interrupted&) {
-    outcome.was_interrupted = true;
+    ending = Ending::interrupted;
   } catch (const StoppedAtFailure&) {
     context.console().note("stopped at the first failure, as --exit-on-failure asks");
   }
   context.console().clear();
-  recorder.finish();
-  return outcome;
+  recording.finish();
+  return {std::move(run), ending};
 }
 
 }  // namespace paceline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dropins/ur/driver_stack.hpp"
+#include "pipeline/record/recording.hpp"
 
 namespace paceline {
 
@@ -19,12 +20,7 @@ struct UrRequest {
   std::string revision;  // in place of the current folder's
 };
 
-struct UrOutcome {
-  Run run;
-  bool was_interrupted = false;
-};
-
 // The run is stored case by case. It is not complete if it stopped early.
-UrOutcome measure_ur_suites(UrRequest ur, Context& context);
+Recorded<Run> measure_ur_suites(UrRequest ur, Context& context);
 
 }  // namespace paceline

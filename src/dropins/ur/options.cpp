@@ -69,8 +69,8 @@ void add_runner_number(Flags& flags, const std::string& names, Number& target, d
 
 void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pending) {
   UrRequest& job = options.job;
-  add_toolchain_options(flags, job.request);
-  flags.toggle("--no-rebuild", job.request.no_rebuild, "take finished builds as they are");
+  add_options(flags, job.request, {OptionSet::toolchain});
+  add_option(flags, job.request, "no_rebuild", "take finished builds as they are");
   flags.toggle("--redownload", job.refetch, "fetch tags and unpinned data again");
   flags.optional_text("--compute-runtime [TAG]", pending.tag,
                       "build Intel's GPU driver from source, and run under it");
@@ -85,7 +85,7 @@ void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pend
   job.request.timeout = runner_timeout_seconds;
   add_runner_number(flags, "--timeout SECONDS", job.request.timeout, runner_timeout_seconds,
                     "limit for one call");
-  add_shared_gpu_option(flags, job.request);
+  add_option(flags, job.request, "shared_gpu");
   flags.toggle("--exit-on-failure", job.stops_at_failure, "stop at the first case that fails");
   flags.toggle("--dry-run", options.is_dry_run, "run and save nothing; report on the saved runs");
   flags.toggle("--verbose", job.is_verbose, "say each case's command");

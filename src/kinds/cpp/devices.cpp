@@ -11,48 +11,57 @@
 namespace paceline {
 namespace {
 
+bool has_any_device(Program program, const BuildContext& context) {
+  program.device.clear();
+  try {
+    context.find_device(program);
+    return true;
+  } catch (const CaseEnded&) {
+    return false;
+  }
+}
+
 BackendState ask_for_device(const Backend& backend, const BuiltProgram& probe,
-                            const Workshop& workshop) {
+                            const BuildContext& context) {
   if (probe.executable.empty()) {
     return {fmt::format("it does not build: {} (see {})", split(probe.error, '\n').front(),
                         probe.log.string())};
   }
+  Program program = program_for(native_driver, {{probe.executable}}, context.request());
+  program.slow_start = true;
   try {
-    constexpr double driver_start_seconds = 60;
-    Program program = program_for(native_driver, {{probe.executable}}, workshop.request());
-    program.slow_start = true;
-    const Json reply = workshop.ask(Query::Kind::device, program, driver_start_seconds);
-    return {.device = reply};
+    return {.device = context.find_device(program)};
   } catch (const CaseEnded& ended) {
-    const std::string cause = ended.what();
-    const bool has_devices = cause.find("--device") != std::string::npos;
-    return {has_devices ? cause : cause + "; " + backend.device_advice};
+    const bool is_misnamed = !program.device.empty() && has_any_device(program, context);
+    return {is_misnamed ? ended.what()
+                        : fmt::format("{}; {}", ended.what(), backend.device_advice)};
   }
 }
 
 }  // namespace
 
 std::map<std::string, BackendState> find_backends(const std::set<std::string>& names,
-                                                  Workshop& workshop, bool need_device) {
+                                                  BuildContext& context, bool need_device) {
   std::map<std::string, BackendState> states;
   std::vector<Recipe> probes;
   for (const std::string& name : names) {
     const Backend& backend = *find_backend(name);
-    Unavailable& lack = states[name].lack = check_toolchain(backend, workshop.toolchain());
-    if (lack || !need_device || !backend.has_device()) continue;
-    if (may_have_device(backend, workshop.toolchain())) {
+    Unavailable& unavailable = states[name].unavailable =
+        check_toolchain(backend, context.toolchain());
+    if (unavailable || !need_device || !backend.has_device()) continue;
+    if (may_have_device(backend, context.toolchain())) {
       probes.push_back({.column = {name, portable_variant}});
     } else {
-      lack = fmt::format("there is no device; {}", backend.device_advice);
+      unavailable = fmt::format("there is no device; {}", backend.device_advice);
     }
   }
 
-  const std::vector<BuiltProgram> built = workshop.build(probes);
+  const std::vector<BuiltProgram> built = context.build(probes);
   std::vector<std::future<BackendState>> answers;  // each takes a driver's start-up
   answers.reserve(probes.size());
   for (std::size_t i = 0; i < probes.size(); ++i) {
     answers.push_back(std::async(std::launch::async, [&, i] {
-      return ask_for_device(*find_backend(probes[i].column.backend), built[i], workshop);
+      return ask_for_device(*find_backend(probes[i].column.backend), built[i], context);
     }));
   }
   for (std::size_t i = 0; i < probes.size(); ++i)

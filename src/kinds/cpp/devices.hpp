@@ -3,18 +3,18 @@
 
 #include <map>
 
-#include "kinds/listing.hpp"
+#include "kinds/build_context.hpp"
 #include "toolchains/backends.hpp"
 
 namespace paceline {
 
 struct BackendState {
-  Unavailable lack;
+  Unavailable unavailable;
   std::string device;  // for a back end with a device of its own
 };
 
 // By name. A device is asked for through a small program, unless only building is wanted.
 std::map<std::string, BackendState> find_backends(const std::set<std::string>& names,
-                                                  Workshop& workshop, bool need_device);
+                                                  BuildContext& context, bool need_device);
 
 }  // namespace paceline

@@ -5,8 +5,8 @@
 #include "kinds/futhark/builder.hpp"
 #include "kinds/futhark/driver/dataset.hpp"
 #include "kinds/futhark/driver/driver.hpp"
+#include "kinds/program_listing.hpp"
 #include "model/error.hpp"
-#include "projects/checkout.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {
@@ -90,62 +90,64 @@ class DatasetChoice {
   Strings thread_settings_;
 };
 
-std::vector<Way> futhark_ways(const std::shared_ptr<const FutharkSource>& source,
-                              const FutharkDataset& dataset, const Columns& named) {
-  std::vector<Way> ways;
+std::vector<Implementation> futhark_implementations(
+    const std::shared_ptr<const FutharkSource>& source, const FutharkDataset& dataset,
+    const Columns& named) {
+  std::vector<Implementation> implementations;
   for (const FutharkBackend& backend : futhark_backends()) {
     const bool is_named = std::ranges::count(named, backend.name, &Column::backend) > 0;
     const bool is_ruled_out =
         std::ranges::count(dataset.tags, std::string("no_") + backend.name) > 0;
     if (is_ruled_out || !(backend.is_default || is_named)) continue;
-    ways.push_back({.column = {backend.name, portable_variant},
-                    .program = {.driver = futhark_driver},
-                    .futhark = source});
+    implementations.push_back({{backend.name, portable_variant},
+                               {.driver = futhark_driver},
+                               source,
+                               backend.has_threads});
   }
-  return ways;
+  return implementations;
 }
 
 // So that prog.fut, ./prog.fut and its absolute path have one history.
-std::string futhark_program_name(const fs::path& file) {
-  const fs::path relative = file.lexically_relative(fs::current_path());
+std::string futhark_program_name(const fs::path& file, const fs::path& folder) {
+  const fs::path relative = file.lexically_relative(folder);
   return *relative.begin() == ".." ? file : relative;
 }
 
 }  // namespace
 
-void offer_futhark(const Operand& operand, Workshop& workshop, Offers& offers) {
-  const Request& request = workshop.request();
-  const FutharkOptions options = read_futhark_options(request.program_arguments);
-  check_futhark_request(request, options, workshop.context().console());
-  const std::string name = futhark_program_name(operand.path);
-  const fs::path file =
-      is_working_tree(request.rev)
-          ? operand.path
-          : path_at_revision(operand.path, request.rev, workshop.context().workdir());
+void list_futhark(const Operand& operand, BuildContext& context, Listing& listing) {
+  const Request& request = context.request();
+  const FutharkOptions options = futhark_options_of(request);
+  check_futhark_request(request, options, context.console());
+  const std::string name = futhark_program_name(operand.path, request.folder());
+  const fs::path file = at_revision(operand.path, context);
   const auto source =
       std::make_shared<const FutharkSource>(read_futhark_source(file, name, options));
   DatasetChoice choice(operand, request, options);
   choice.settle_entry(*source, name);
-  Columns named = parse_columns(request.backends);
+  Columns named = context.columns();
   if (operand.selector.column) named.push_back(*operand.selector.column);
 
-  const std::size_t offered_before = offers.benchmarks.size();
+  const std::size_t listed_before = listing.benchmarks.size();
   const std::vector<Params> params = futhark_params_of(source->datasets);
-  BenchmarkInfo& swept = offers.swept_entries.emplace_back();
+  BenchmarkInfo& swept = listing.sweeps.emplace_back();
   for (std::size_t i = 0; i < params.size(); ++i) {
     const FutharkDataset& dataset = source->datasets[i];
     for (const auto& [param, value] : params[i]) swept.params[param].push_back(value);
-    std::vector<Way> ways = futhark_ways(source, dataset, named);
-    if (ways.empty() || !choice.takes(dataset, params[i])) continue;
-    offers.benchmarks.push_back(
-        {.info = {.name = futhark_benchmark(name, dataset.entry)},
-         .own_name = futhark_spec_name(dataset),
+    std::vector<Implementation> implementations = futhark_implementations(source, dataset, named);
+    if (implementations.empty() || !choice.takes(dataset, params[i])) continue;
+    listing.benchmarks.push_back(
+        {.kind = operand.kind,
+         .info = {.name = futhark_benchmark(name, dataset.entry),
+                  .own_name = futhark_spec_name(dataset),
+                  .fixed_params = params[i]},
          .origin = operand.text,
-         .ways = std::move(ways),
-         .fixed_params = params[i],
-         .selector = {.params = choice.thread_counts(), .column = operand.selector.column}});
+         .file = name,
+         .implementations = std::move(implementations),
+         .selector = {.params = choice.thread_counts(), .column = operand.selector.column},
+         .file_name_length = name.size()});
   }
-  if (offers.benchmarks.size() == offered_before) {
+  if (listing.benchmarks.size() == listed_before) {
     throw UserError("{}: none of its data sets is chosen; `paceline list --cases {}` shows them",
                     operand.text, shell_line({name}));
   }

@@ -1,12 +1,11 @@
-// The benchmarks of a Futhark program: one offer for each data set of each entry point.
+// The benchmarks of a Futhark program: one for each data set of each entry point.
 #pragma once
 
-#include "kinds/listing.hpp"
-#include "pipeline/resolve/operands.hpp"
+#include "kinds/build_context.hpp"
 
 namespace paceline {
 
 // Reads the source, and needs no compiler.
-void offer_futhark(const Operand& operand, Workshop& workshop, Offers& offers);
+void list_futhark(const Operand& operand, BuildContext& context, Listing& listing);
 
 }  // namespace paceline

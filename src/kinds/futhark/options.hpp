@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/text.hpp"
+#include "request/request.hpp"
 
 namespace paceline {
 
@@ -22,5 +23,13 @@ struct FutharkOptions {
 
 // Options that are none of these are left for Futhark to judge.
 FutharkOptions read_futhark_options(const Strings& arguments);
+
+// Those after --, with their files as the current folder reaches them.
+inline FutharkOptions futhark_options_of(const Request& request) {
+  FutharkOptions options = read_futhark_options(request.program_arguments);
+  if (!options.spec_file.empty()) options.spec_file = request.build.folder / options.spec_file;
+  if (has_text(options.compiler, "/")) options.compiler = request.build.folder / options.compiler;
+  return options;
+}
 
 }  // namespace paceline

@@ -1,10 +1,12 @@
 #include "kinds/futhark/programs.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/host.hpp"
 #include "dependencies/shell_calls.hpp"
 #include "formats/scan.hpp"
+#include "kinds/futhark/builder.hpp"
 #include "kinds/futhark/driver/driver.hpp"
 #include "model/error.hpp"
 #include "process/child.hpp"
@@ -14,8 +16,15 @@
 namespace paceline {
 namespace {
 
-FutharkProgram lacking_backend(const std::string& lack) {
-  return {.failure = Result{.status = Status::failed, .message = lack}, .lack = lack};
+struct FutharkProgram {
+  std::shared_ptr<const Program> program;
+  std::optional<Result> failure;  // of each of its cases
+  std::string unavailable;        // the failure in one line, if it lies with the back end
+};
+
+FutharkProgram unavailable_backend(const std::string& unavailable) {
+  return {.failure = Result{.status = Status::failed, .message = unavailable},
+          .unavailable = unavailable};
 }
 
 // Futhark's own first line says only that a tool failed.
@@ -34,7 +43,8 @@ FutharkProgram failed_futhark_build(const FutharkBuild& build) {
   Strings lines = split(build.error, '\n');
   lines.resize(std::min(lines.size(), most_lines));
   return {.failure = build_failure({}, join(lines, "\n"), build.log),
-          .lack = build.is_source_error ? "" : "it does not build: " + futhark_reason(build.error)};
+          .unavailable =
+              build.is_source_error ? "" : "it does not build: " + futhark_reason(build.error)};
 }
 
 // The executable sets up its device, says which, and ends with its empty input.
@@ -43,10 +53,10 @@ FutharkProgram on_futhark_device(Program program, const Command& executable, dou
   if (!probe.exit.ok()) {
     const std::string reason =
         probe.errors.empty() ? probe.exit.describe() : futhark_reason(probe.errors);
-    return lacking_backend("its device does not start: " + reason);
+    return unavailable_backend("its device does not start: " + reason);
   }
   program.device = text_after(probe.errors, "Using device: ").value_or("");
-  return {program};
+  return {std::make_shared<Program>(program)};
 }
 
 // Futhark generates C. $CFLAGS replaces its own flags, so those come first.
@@ -68,58 +78,64 @@ Settings futhark_build_environment(const Request& request) {
   return environment;
 }
 
-}  // namespace
+class FutharkPrograms {
+ public:
+  explicit FutharkPrograms(BuildContext& context) : context_(&context) {}
 
-const FutharkProgram& FutharkPrograms::program_for(const FutharkSource& source,
-                                                   const std::string& backend, bool is_asked_for) {
-  const std::pair key(source.file, backend);
-  if (!made_.contains(key)) made_[key] = make(source, *find_futhark_backend(backend), is_asked_for);
-  return made_.at(key);
-}
+  FutharkProgram make(const FutharkSource& source, const FutharkBackend& backend,
+                      bool is_asked_for);
+
+ private:
+  FutharkBuild build(const FutharkSource& source, const FutharkBackend& backend,
+                     const fs::path& compiler, const FutharkOptions& options);
+
+  BuildContext* context_;
+  std::map<fs::path, FutharkBuilder> builders_;
+};
 
 FutharkBuild FutharkPrograms::build(const FutharkSource& source, const FutharkBackend& backend,
                                     const fs::path& compiler, const FutharkOptions& options) {
-  if (version_.empty()) {
-    version_ = split(run_tool({{compiler, "--version"}}).output, '\n').front();
-    if (version_.ends_with('.')) version_.pop_back();
+  if (builders_.empty()) {
+    std::string version = split(run_tool({{compiler, "--version"}}).output, '\n').front();
+    if (version.ends_with('.')) version.pop_back();
+    if (!version.empty()) context_->note_tool("futhark", version);
   }
-  Context& context = workshop_->context();
+  Console& console = context_->console();
   FutharkBuilder& builder =
       builders_
           .try_emplace(source.file, source, compiler, options,
-                       futhark_build_environment(workshop_->request()), context.workdir())
+                       futhark_build_environment(context_->request()), context_->workdir())
           .first->second;
   Descriptor machine_lock;
   FutharkBuild build = builder.build(backend, [&] {
-    machine_lock = lock_for_building(workshop_->request(), context.console());
-    context.console().begin(
-        fmt::format("building {} for {}", source.file.filename().string(), backend.name));
-    context.console().progress(0, 0, "");
+    machine_lock = context_->lock_machine();
+    console.begin(fmt::format("building {} for {}", source.file.filename().string(), backend.name));
+    console.progress(0, 0, "");
   });
-  context.console().clear();
+  console.clear();
   return build;
 }
 
 FutharkProgram FutharkPrograms::make(const FutharkSource& source, const FutharkBackend& backend,
                                      bool is_asked_for) {
-  const Request& request = workshop_->request();
+  const Request& request = context_->request();
   if (request.build.target) {
     const char* message =
         "a Futhark program is built where it runs, which needs futhark, a C++ compiler, CMake and "
         "Ninja there";
     return {.failure = Result{.status = Status::failed, .message = message}};
   }
-  FutharkOptions options = read_futhark_options(request.program_arguments);
+  FutharkOptions options = futhark_options_of(request);
   const auto compiler = find_program_under(request.environment, options.compiler);
   if (!compiler) {
     const std::string message = fmt::format("there is no {}; {}", options.compiler, futhark_advice);
     return {.failure = Result{.status = Status::failed, .message = message}};
   }
   if (backend.tool != nullptr && !find_program_under(request.environment, backend.tool)) {
-    return lacking_backend(fmt::format("there is no {} on the PATH; install it", backend.tool));
+    return unavailable_backend(fmt::format("there is no {} on the PATH; install it", backend.tool));
   }
   if (!is_asked_for && backend.may_have_device != nullptr && !backend.may_have_device()) {
-    return lacking_backend("there is no GPU for it");
+    return unavailable_backend("there is no GPU for it");
   }
   const FutharkBuild built = build(source, backend, *compiler, options);
   if (built.script.empty()) return failed_futhark_build(built);
@@ -135,11 +151,38 @@ FutharkProgram FutharkPrograms::make(const FutharkSource& source, const FutharkB
                   .command = command.with(options.for_each_call),
                   .shares_gpu = request.shared_gpu};
   // A runner may take the executable to another machine.
-  if (!options.runner.empty()) return {program};
+  if (!options.runner.empty()) return {std::make_shared<Program>(program)};
   if (!backend.has_device) program.device = host::cpu_name();
-  if (!backend.has_device || (is_asked_for && !needs_device_)) return {program};
+  if (!backend.has_device || (is_asked_for && context_->purpose() == Purpose::building))
+    return {std::make_shared<Program>(program)};
   command.argv = {built.executable};
-  return on_futhark_device(program, command.with(options.program_options), request.timeout);
+  return on_futhark_device(program,
+                           Program{.command = command}
+                               .in_folder(request.build.folder)
+                               .command.with(options.program_options),
+                           request.timeout);
+}
+
+}  // namespace
+
+void build_futhark_programs(std::span<CaseGroup* const> groups, BuildContext& context) {
+  FutharkPrograms programs(context);
+  std::map<std::pair<fs::path, std::string>, FutharkProgram> made;  // by source and back end
+  for (CaseGroup* group : groups) {
+    const FutharkSource& source =
+        *std::any_cast<const SharedFutharkSource&>(group->implementation->build);
+    const std::string& backend = group->column().backend;
+    const bool is_asked_for = context.is_asked_for(*group->benchmark, group->column());
+    const auto [known, is_new] = made.try_emplace({source.file, backend});
+    if (is_new) known->second = programs.make(source, *find_futhark_backend(backend), is_asked_for);
+    const auto& [program, failure, unavailable] = known->second;
+    group->program = program;
+    if (is_asked_for || unavailable.empty()) {
+      group->failure = failure;
+    } else {
+      context.console().note(fmt::format("Futhark's {} is left out: {}", backend, unavailable));
+    }
+  }
 }
 
 }  // namespace paceline

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
@@ -39,14 +38,14 @@ CaseId id_of_entry(const ManifestSuite& suite, const ManifestBenchmark& entry) {
 
 // They fail if they were asked for by name, and are left out otherwise.
 void drop_entries_without_options(ManifestSuite& suite, const Operand& operand,
-                                  const Settings& given, Offers& offers) {
+                                  const Settings& given, Listing& listing) {
   std::erase_if(suite.benchmarks, [&](const ManifestBenchmark& entry) {
     const std::string option = missing_option(suite, entry, given);
     if (option.empty()) return false;
     const std::string cause = fmt::format("it uses {{{0}}}; add --{0} DIR", option);
     const CaseId id = id_of_entry(suite, entry);
     const Status status = operand.selector.name.empty() ? Status::skipped : Status::failed;
-    offers.failures.push_back({.id = id, .status = status, .message = cause});
+    listing.failures.push_back({.id = id, .status = status, .message = cause});
     return true;
   });
 }
@@ -66,106 +65,100 @@ Program program_of_entry(const ManifestBenchmark& entry, const Params& params,
   return program;
 }
 
-// A case for each result that the program reports in its format.
-void offer_reported(const Program& program, Strings names, const Offer& pattern, Workshop& workshop,
-                    Offers& offers) {
+// A case for each result that the program reports in its format. Unless the manifest names them,
+// it runs in full to show them.
+void list_reported(const Program& program, const Strings& names, const Benchmark& pattern,
+                   BuildContext& context, Listing& listing) {
+  Description description{.backend = command_driver};
+  for (const std::string& name : names)
+    description.benchmarks.push_back({.name = name, .own_name = name});
   try {
     if (names.empty()) {
-      Console& console = workshop.context().console();
-      const Descriptor machine_lock =
-          lock_for_building(workshop.request(), console);  // it runs in full
-      console.begin("listing the results of " + pattern.info.name);
+      const Descriptor machine_lock = context.lock_machine();
+      context.console().begin("listing the results of " + pattern.info.name);
       Program asked = program;
       asked.command.environment[held_lock_variable] = machine_lock_file();
-      const Json reply = workshop.ask(Query::Kind::description, asked);
-      for (const Json& each : reply.at("benchmarks")) names.push_back(each.at("name"));
-      console.clear();
+      description = context.describe(asked);
+      context.console().clear();
     }
   } catch (const CaseEnded& ended) {
-    offers.failures.push_back({.id = {pattern.info.name, pattern.fixed_params, command_driver},
-                               .status = ended.status,
-                               .message = ended.what(),
-                               .command = program.command.line()});
+    listing.failures.push_back(listing_failure(program, pattern, ended));
   }
-  for (const std::string& name : names) {
-    Offer offer = pattern;
-    if (!name.empty()) offer.info.name += "/" + name;
-    offer.own_name = name;
-    offer.ways = {{{command_driver, portable_variant}, program}};
-    if (offer.selector.selects(offer.info.name)) offers.benchmarks.push_back(std::move(offer));
-  }
+  list_described(description, program, pattern, listing);
 }
 
-void offer_entry(const Offer& pattern, const ManifestBenchmark& entry, const BuiltProject& built,
-                 Workshop& workshop, Offers& offers) {
-  const Request& request = workshop.request();
-  const BenchmarkInfo& swept =
-      offers.swept_entries.emplace_back(BenchmarkInfo{.params = entry.params});
+void list_entry(const Benchmark& pattern, const ManifestBenchmark& entry, const BuiltProject& built,
+                BuildContext& context, Listing& listing) {
+  const Request& request = context.request();
+  const BenchmarkInfo& swept = listing.sweeps.emplace_back(BenchmarkInfo{.params = entry.params});
   ParamChoice choice{.params = parse_axes(request.params)};
   choice.params.insert(pattern.selector.params.begin(), pattern.selector.params.end());
   const std::vector<Params> sweep = combinations(chosen_axes(swept, choice));
-  ListingWatch& listing = workshop.context().listing();
-  const double listed_before = listing.spent();
+  ListingWatch& watch = context.command().listing();
+  const double listed_before = watch.spent();
   double done = 0;
   for (const Params& params : sweep) {
     const Program program = program_of_entry(entry, params, built, request);
-    Offer with_params = pattern;
-    with_params.fixed_params = params;
+    Benchmark with_params = pattern;
+    with_params.info.fixed_params = params;
     if (entry.reading.format.empty()) {
-      offer_program(program, with_params, workshop, offers);
+      list_program(program, with_params, context, listing);
     } else {
-      offer_reported(program, entry.results, with_params, workshop, offers);
+      list_reported(program, entry.results, with_params, context, listing);
     }
-    const double each = (listing.spent() - listed_before) / ++done;
-    listing.expect(request.budget, each * (static_cast<double>(sweep.size()) - done));
+    const double each = (watch.spent() - listed_before) / ++done;
+    watch.expect(request.budget, each * (static_cast<double>(sweep.size()) - done));
   }
 }
 
 }  // namespace
 
+bool reaches_entry(const Selector& selector, const std::string& entry) {
+  return selector.selects(entry) || selector.name.starts_with(lower_case(entry) + "/");
+}
+
 std::vector<ManifestSuite> selected_suites(const Operand& operand) {
   std::vector<ManifestSuite> suites = read_manifest(operand.path);
   for (ManifestSuite& suite : suites) {
     std::erase_if(suite.benchmarks, [&](const ManifestBenchmark& entry) {
-      const std::string name = suite.name + "/" + entry.name;
-      return !operand.selector.selects(name) &&
-             !operand.selector.name.starts_with(lower_case(name) + "/");
+      return !reaches_entry(operand.selector, suite.name + "/" + entry.name);
     });
   }
   std::erase_if(suites, [](const ManifestSuite& suite) { return suite.benchmarks.empty(); });
   return suites;
 }
 
-void offer_manifest(const Operand& operand, Workshop& workshop, Offers& offers) {
-  const ProjectSettings settings = project_settings_of(workshop);
+void list_manifest(const Operand& operand, BuildContext& context, Listing& listing) {
+  const ProjectSettings settings = project_settings_of(context);
   for (ManifestSuite& suite : selected_suites(operand)) {
-    drop_entries_without_options(suite, operand, settings.given, offers);
+    drop_entries_without_options(suite, operand, settings.given, listing);
     if (suite.benchmarks.empty()) continue;
-    const BuiltProject built = build_suite(suite, settings, workshop);
-    offers.revisions[suite.name] = built.revision;
-    offers.use_locks.insert(offers.use_locks.end(), built.use_locks.begin(), built.use_locks.end());
-    offers.reached_settings.insert(built.reached.begin(), built.reached.end());
-    if (suite.cmake) offers.reached_settings.insert("cmake.NAME");
+    const BuiltProject built = build_suite(suite, settings, context);
+    listing.revisions[suite.name] = built.revision;
+    listing.use_locks.insert(listing.use_locks.end(), built.use_locks.begin(),
+                             built.use_locks.end());
+    listing.reached_settings.insert(built.reached.begin(), built.reached.end());
+    if (suite.cmake) listing.reached_settings.insert("cmake.NAME");
     if (!suite.git.empty() && built.error.empty()) {
-      offers.fetched_revisions["source." + suite.name] = built.revision;
+      listing.fetched_revisions["source." + suite.name] = built.revision;
       const std::string rev = git_revision_of(suite, settings.rev);
       if (!rev.starts_with(built.revision)) {
-        workshop.context().console().note(
-            fmt::format("{}: {} is {}", suite.name, rev, built.revision));
+        context.console().note(fmt::format("{}: {} is {}", suite.name, rev, built.revision));
       }
     }
     for (const ManifestBenchmark& entry : suite.benchmarks) {
       const CaseId id = id_of_entry(suite, entry);
       if (!built.error.empty()) {
-        offers.failures.push_back(build_failure(id, built.error, built.log));
+        listing.failures.push_back(build_failure(id, built.error, built.log));
         continue;
       }
-      const Offer pattern{.info = {.name = id.benchmark},
-                          .origin = operand.text,
-                          .selector = operand.selector,
-                          .margin = entry.margin,
-                          .is_from_manifest = true};
-      offer_entry(pattern, entry, built, workshop, offers);
+      const Benchmark pattern{.kind = operand.kind,
+                              .info = {.name = id.benchmark},
+                              .origin = operand.text,
+                              .selector = operand.selector,
+                              .margin = entry.margin,
+                              .is_required = !operand.selector.name.empty()};
+      list_entry(pattern, entry, built, context, listing);
     }
   }
 }

@@ -16,8 +16,8 @@ bool has_build(const ManifestSuite& suite) {
 
 }  // namespace
 
-ProjectSettings project_settings_of(const Workshop& workshop) {
-  const Request& request = workshop.request();
+ProjectSettings project_settings_of(const BuildContext& context) {
+  const Request& request = context.request();
   const BuildSettings& build = request.build;
   ProjectSettings settings{.rev = request.rev,
                            .cxx = build.cxx,
@@ -30,7 +30,7 @@ ProjectSettings project_settings_of(const Workshop& workshop) {
                            .environment = request.environment,
                            .no_rebuild = request.no_rebuild,
                            .base_environment = sycl_environment(build),
-                           .invocation_id = workshop.ticket(),
+                           .invocation_id = context.job_id(),
                            .folder = build.folder};
   if (build.target && !build.target->cxx.empty()) {
     settings.cxxflags = shell_line(build.target->flags) + " " + settings.cxxflags;
@@ -57,8 +57,7 @@ ProjectSettings project_settings_of(const Workshop& workshop) {
 }
 
 BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& settings,
-                         Workshop& workshop) {
-  Context& context = workshop.context();
+                         BuildContext& context) {
   Console& console = context.console();
   try {
     pin_project_revisions(suite, settings, context.workdir());
@@ -66,8 +65,7 @@ BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& sett
     if (!is_working_tree(settings.rev)) throw;
     return {.error = unavailable.what()};
   }
-  const Descriptor machine_lock =
-      has_build(suite) ? lock_for_building(workshop.request(), console) : Descriptor();
+  const Descriptor machine_lock = has_build(suite) ? context.lock_machine() : Descriptor();
   console.begin("building " + suite.name + (settings.rev.empty() ? "" : " at " + settings.rev));
   BuiltProject built = build_project(suite, settings, context.workdir(), build_progress(console));
   console.clear();

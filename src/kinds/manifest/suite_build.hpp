@@ -1,16 +1,16 @@
 // Builds a manifest's suite with a request's settings.
 #pragma once
 
-#include "kinds/listing.hpp"
+#include "kinds/build_context.hpp"
 #include "projects/project.hpp"
 
 namespace paceline {
 
-ProjectSettings project_settings_of(const Workshop& workshop);
+ProjectSettings project_settings_of(const BuildContext& context);
 
 // In its turn. A failure is in the result.
 BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& settings,
-                         Workshop& workshop);
+                         BuildContext& context);
 
 // Shows a project's build or download on the console.
 OnBuildOutput build_progress(Console& console);

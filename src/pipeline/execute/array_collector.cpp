@@ -4,9 +4,9 @@
 #include <fstream>
 
 #include "model/error.hpp"
-#include "pipeline/execute/job.hpp"
 #include "process/output_log.hpp"
 #include "protocol/codec.hpp"
+#include "request/job.hpp"
 
 namespace paceline {
 namespace {
@@ -22,34 +22,34 @@ ArrayCollector::ArrayCollector(ArrayFolder folder, JobArray array, fs::path log_
       array_(std::move(array)),
       log_folder_(std::move(log_folder)),
       events_(std::move(events)) {
-  const Errand errand = errand_from_bytes(read_file(folder_.errand()));
-  is_comparison_ = errand.kind == Errand::Kind::ab;
-  jobs_.resize(errand.jobs);
+  const Job job = job_from_bytes(read_file(folder_.job_file()));
+  is_comparison_ = job.is<AbWork>();
+  tasks_.resize(job.array_size);
 }
 
 void ArrayCollector::read_events() {
-  for (int index = 0; index < std::ssize(jobs_); ++index) read_events_of(index);
+  for (int index = 0; index < std::ssize(tasks_); ++index) read_events_of(index);
   is_announced();
 }
 
 void ArrayCollector::read_events_of(int index) {
-  Job& job = jobs_[index];
-  if (job.is_over) return;
+  ArrayTask& task = tasks_[index];
+  if (task.is_over) return;
   std::ifstream stream(folder_.events(index), std::ios::binary);
-  stream.seekg(job.read);
+  stream.seekg(task.read);
   // A line without its end is still being written.
-  for (std::string line; !job.is_over && std::getline(stream, line) && !stream.eof();) {
-    job.read += std::ssize(line) + 1;
-    job.has_run = true;
-    take(event_from_line(line), job);
+  for (std::string line; !task.is_over && std::getline(stream, line) && !stream.eof();) {
+    task.read += std::ssize(line) + 1;
+    task.has_run = true;
+    take(event_from_line(line), task);
   }
 }
 
-void ArrayCollector::take(Event event, Job& job) {
+void ArrayCollector::take(Event event, ArrayTask& task) {
   bool is_passed_on = true;
   const auto end = [&](const std::string& reason) {
-    job.is_over = true;
-    job.reason = reason;
+    task.is_over = true;
+    task.reason = reason;
     is_passed_on = false;
   };
   on_event(
@@ -69,66 +69,67 @@ void ArrayCollector::take(Event event, Job& job) {
   if (is_passed_on) events_(std::move(event));
 }
 
-void ArrayCollector::judge_jobs(const std::map<int, JobState>& states, double timeout) {
-  for (int index = 0; index < std::ssize(jobs_); ++index) {
+void ArrayCollector::judge_tasks(const std::map<int, JobState>& states, double timeout) {
+  for (int index = 0; index < std::ssize(tasks_); ++index) {
     const auto known = states.find(index);
-    if (jobs_[index].is_over) continue;
-    judge_job(index,
-              known == states.end() ? JobState{.text = "gone from the queue"} : known->second,
-              timeout);
+    if (tasks_[index].is_over) continue;
+    judge_task(index,
+               known == states.end() ? JobState{.text = "gone from the queue"} : known->second,
+               timeout);
   }
 }
 
-void ArrayCollector::judge_job(int index, const JobState& state, double timeout) {
+void ArrayCollector::judge_task(int index, const JobState& state, double timeout) {
   using Kind = JobState::Kind;
-  Job& job = jobs_[index];
+  ArrayTask& task = tasks_[index];
   const bool is_requeued =
-      job.has_run && (state.text.starts_with("PENDING") || state.text.starts_with("REQUEUE"));
-  job.has_run = job.has_run || state.kind == Kind::running;
+      task.has_run && (state.text.starts_with("PENDING") || state.text.starts_with("REQUEUE"));
+  task.has_run = task.has_run || state.kind == Kind::running;
   if (!is_requeued && (state.kind == Kind::running || state.kind == Kind::waiting)) {
-    job.stuck_since.reset();
+    task.stuck_since.reset();
     return;
   }
-  if (!job.stuck_since) job.stuck_since = Clock::now();
+  if (!task.stuck_since) task.stuck_since = Clock::now();
   const bool has_ended = state.kind == Kind::ended;
-  if (!is_requeued && seconds_since(*job.stuck_since) < (has_ended ? arrival_seconds : timeout))
+  if (!is_requeued && seconds_since(*task.stuck_since) < (has_ended ? arrival_seconds : timeout))
     return;
 
   if (!has_ended) cancel_jobs(array_, index);
   read_events_of(index);
-  if (std::exchange(job.is_over, true)) return;
-  job.reason = "is " + state.text;
-  if (!has_ended) job.reason = fmt::format("stayed {} for --timeout's {:g} s", state.text, timeout);
-  if (is_requeued) job.reason = "was requeued";
+  if (std::exchange(task.is_over, true)) return;
+  task.reason = "is " + state.text;
+  if (!has_ended)
+    task.reason = fmt::format("stayed {} for --timeout's {:g} s", state.text, timeout);
+  if (is_requeued) task.reason = "was requeued";
 }
 
 bool ArrayCollector::is_over() const {
-  return std::ranges::all_of(jobs_, &Job::is_over);
+  return std::ranges::all_of(tasks_, &ArrayTask::is_over);
 }
 
 void ArrayCollector::fail_what_is_missing() {
   if (has_bisected_) return;
   if (!is_announced()) {
-    const Result failure = failure_of_job(0);
+    const Result failure = failure_of_task(0);
     throw std::runtime_error(fmt::format("nothing was measured: {}{}{}", failure.message,
                                          failure.log.empty() ? "" : "; see ", failure.log));
   }
   const std::vector<CaseId>& cases = prepared_.value().cases;
-  const std::vector<int> dealt = deal_cases(cases, static_cast<int>(jobs_.size()));
+  const std::vector<int> dealt = deal_cases(cases, static_cast<int>(tasks_.size()));
   std::map<int, Result> failures;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (is_reported_[i]) continue;
-    if (!failures.contains(dealt[i])) failures[dealt[i]] = failure_of_job(dealt[i]);
+    if (!failures.contains(dealt[i])) failures[dealt[i]] = failure_of_task(dealt[i]);
     Result& failure = failures[dealt[i]];
     failure.id = cases[i];
     events_(failed_case(failure, i, is_comparison_));
   }
 }
 
-Result ArrayCollector::failure_of_job(int index) const {
+Result ArrayCollector::failure_of_task(int index) const {
   const std::string name = fmt::format("{}_{}", array_.id, index);
   Result failure{.status = Status::failed,
-                 .message = fmt::format("Slurm job {} {}", name, jobs_[index].reason)};
+                 .message = fmt::format("Slurm job {} {}", name, tasks_[index].reason)};
   const std::string output =
       fs::exists(folder_.output(index)) ? read_file(folder_.output(index)) : "";
   if (trim(output).empty()) return failure;

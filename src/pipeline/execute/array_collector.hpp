@@ -17,7 +17,7 @@ class ArrayCollector {
   void read_events();
 
   // A job that is stuck for `timeout` seconds is cancelled.
-  void judge_jobs(const std::map<int, JobState>& states, double timeout);
+  void judge_tasks(const std::map<int, JobState>& states, double timeout);
 
   bool is_over() const;
   // Whether the jobs have accepted the request, so that they may hold results.
@@ -27,7 +27,7 @@ class ArrayCollector {
   void fail_what_is_missing();
 
  private:
-  struct Job {
+  struct ArrayTask {
     std::streamoff read = 0;
     bool is_over = false;
     bool has_run = false;
@@ -36,19 +36,19 @@ class ArrayCollector {
   };
 
   void read_events_of(int index);
-  void judge_job(int index, const JobState& state, double timeout);
+  void judge_task(int index, const JobState& state, double timeout);
   bool is_announced();
-  void take(Event event, Job& job);
+  void take(Event event, ArrayTask& task);
   void take_machine(const Machine& machine);
   bool place_case(const CaseId& id, std::size_t& index);
-  Result failure_of_job(int index) const;
+  Result failure_of_task(int index) const;
 
   ArrayFolder folder_;
   JobArray array_;
   fs::path log_folder_;
   EventSink events_;
   bool is_comparison_ = false;
-  std::vector<Job> jobs_;
+  std::vector<ArrayTask> tasks_;
   bool has_bisected_ = false;
   std::optional<event::Prepared> prepared_;
   std::unordered_map<std::string, std::size_t> places_;  // of its cases, by name

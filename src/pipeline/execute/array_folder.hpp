@@ -13,7 +13,7 @@ namespace paceline {
 struct ArrayFolder {
   fs::path path;
 
-  fs::path errand() const { return path / "errand"; }
+  fs::path job_file() const { return path / "errand"; }
   fs::path id() const { return path / "id"; }
   // Of the task that was ready first. All tasks deal out its cases, whatever their own nodes have.
   fs::path announcement_file() const { return path / "agenda"; }

@@ -1,14 +1,16 @@
-// Carries out an errand as a Slurm job array. The workdir must be on a file system that the nodes
+// Carries out a job as a Slurm job array. The workdir must be on a file system that the nodes
 // share.
 #pragma once
 
-#include "pipeline/execute/job.hpp"
+#include "pipeline/execute/ending.hpp"
+#include "request/context.hpp"
+#include "request/job.hpp"
 
 namespace paceline {
 
-// Submits the array, unless the errand's ticket has one already, and takes in what its jobs write.
+// Submits the array, unless the job's ticket has one already, and takes in what its jobs write.
 // Ctrl-C cancels them. Gives `finished`, or under --detach perhaps `detached`.
-Ending perform_in_array(const Errand& errand, const Address& address, Context& context,
+Ending perform_in_array(const Job& job, const Address& address, Context& context,
                         const EventSink& events);
 
 // Cancels the jobs of a run that is removed, and deletes their files. `request` is the stored one.

@@ -7,6 +7,7 @@
 #include "output/tables/numbers.hpp"
 #include "pipeline/execute/commit_sides.hpp"
 #include "pipeline/execute/verdict_board.hpp"
+#include "pipeline/pair/pairing.hpp"
 #include "pipeline/prepare/reached_settings.hpp"
 #include "stats/bisection.hpp"
 
@@ -24,7 +25,7 @@ const CaseVerdict* worst_slower(const Comparison& comparison) {
 
 class Bisector {
  public:
-  Bisector(const BisectRequest& what, const Request& request, Judging judging, Context& context)
+  Bisector(const BisectWork& what, const Request& request, Judging judging, Context& context)
       : sides_(what, request, context),
         judging_(std::move(judging)),
         context_(&context),
@@ -164,7 +165,7 @@ class Bisector {
 
 }  // namespace
 
-event::Bisected bisect(const BisectRequest& what, const Request& request, const Judging& judging,
+event::Bisected bisect(const BisectWork& what, const Request& request, const Judging& judging,
                        Context& context) {
   return Bisector(what, request, judging, context).run();
 }

@@ -1,7 +1,7 @@
 // `paceline clean`: removes builds, references and logs. Stored runs stay.
 #pragma once
 
-#include "request/request.hpp"
+#include "request/context.hpp"
 
 namespace paceline {
 

@@ -1,8 +1,7 @@
 #include "pipeline/execute/commit_sides.hpp"
 
-#include "kinds/included_files.hpp"
-#include "kinds/manifest/listing.hpp"
 #include "model/error.hpp"
+#include "pipeline/resolve/operands.hpp"
 #include "projects/checkout.hpp"
 #include "projects/project.hpp"
 
@@ -11,47 +10,23 @@ namespace {
 
 constexpr std::string_view repository_placeholder = "{repo}";
 
-fs::path repository_of_operands(const BisectRequest& what, const Request& request,
-                                Context& context) {
-  const Operand operand = read_operands(request).front();
-  if (operand.kind == Operand::Kind::built_in) {
-    throw UserError(
-        "{} is built in, and the same at every commit; to bisect a compiler, add --repo and "
-        "--build",
-        operand.text);
-  }
-  if (operand.kind == Operand::Kind::manifest) {
-    for (const ManifestSuite& suite : selected_suites(operand)) {
-      if (suite.archive) {
-        throw UserError(
-            "{} comes from an archive, which has no commits; to bisect what builds it, add --repo "
-            "and --build",
-            suite.name);
-      }
-      if (suite.git.empty()) continue;
-      for (const std::string& rev : {what.good, what.bad})
-        follow_revision(suite.git, rev, context.workdir());
-      return fetch_history(suite.git, {what.good, what.bad}, context.workdir());
-    }
-  }
-  return folder_of(operand);
-}
-
 void put_checkout(std::string& text, const std::string& checkout) {
   text = replace_all(text, repository_placeholder, checkout);
 }
 
 }  // namespace
 
-CommitSides::CommitSides(const BisectRequest& what, Request request, Context& context)
+CommitSides::CommitSides(const BisectWork& what, Request request, Context& context)
     : what_(what), request_(std::move(request)), context_(&context) {
   if (what.repository.empty() != what.build_command.empty()) {
     throw UserError(
         "--repo and --build go together: the one names a repository, the other builds it");
   }
-  const fs::path repository = what.repository.empty()
-                                  ? repository_of_operands(what, request_, context)
-                                  : fs::absolute(what.repository);
+  fs::path repository = fs::absolute(what.repository.empty() ? "." : what.repository);
+  if (what.repository.empty()) {
+    const Operand operand = read_operands(request_, context.workdir_root()).front();
+    repository = operand.kind->repository(operand, {what.good, what.bad}, context);
+  }
   commits_ = commits_between(repository, what.good, what.bad);
 }
 

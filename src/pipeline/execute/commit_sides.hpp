@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/execute/bisect.hpp"
+#include "pipeline/prepare/workload.hpp"
 #include "projects/git.hpp"
 
 namespace paceline {
@@ -13,7 +14,7 @@ struct BuiltSide {
 
 class CommitSides {
  public:
-  CommitSides(const BisectRequest& what, Request request, Context& context);
+  CommitSides(const BisectWork& what, Request request, Context& context);
 
   // From GOOD to BAD.
   const std::vector<Commit>& commits() const { return commits_; }
@@ -29,7 +30,7 @@ class CommitSides {
  private:
   Request with_built_repository(const fs::path& checkout) const;
 
-  BisectRequest what_;
+  BisectWork what_;
   Request request_;
   Context* context_;
   std::vector<Commit> commits_;

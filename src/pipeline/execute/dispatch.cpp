@@ -4,65 +4,69 @@
 #include <future>
 #include <list>
 #include <mutex>
-#include <random>
 #include <set>
 
-#include "kinds/overwriting.hpp"
+#include "kinds/named_inputs.hpp"
 #include "model/error.hpp"
 #include "pipeline/execute/array_job.hpp"
+#include "pipeline/execute/perform.hpp"
 #include "pipeline/execute/remote_job.hpp"
+#include "pipeline/resolve/operands.hpp"
+#include "remote/local.hpp"
+#include "request/overwriting.hpp"
 
 namespace paceline {
 namespace {
 
-// An assignment on its way.
-struct Courier {
-  Assignment* assignment;
+// An assignment whose machine has been reached.
+struct Execution {
+  Assignment assignment;
   std::optional<RemoteMachine> remote;
+  Ending ending = Ending::finished;
   std::exception_ptr error;
   std::string complaint;
 
-  void go(Context& context, const EventSink& events) {
-    const Errand& errand = assignment->errand;
+  void run(Context& context, const EventSink& events) {
+    const auto& [address, job, own_events] = assignment;
     try {
       if (remote) {
-        perform_remotely(errand, *remote, assignment->address, context, events);
-      } else if (assignment->address.kind == Address::Kind::slurm &&
-                 errand.kind != Errand::Kind::clean) {
-        assignment->ending = perform_in_array(errand, assignment->address, context, events);
+        perform_remotely(job, *remote, address, context, events);
+      } else if (address.kind == Address::Kind::slurm && !job.is<CleanWork>()) {
+        ending = perform_in_array(job, address, context, events);
       } else {
-        perform_errand(errand, context, events);
+        Context here(context, std::make_unique<LocalHost>(job.request.build.folder));
+        perform_job(job, here, events);
       }
     } catch (const Interrupted&) {
-      assignment->ending = Ending::interrupted;
+      ending = Ending::interrupted;
     } catch (const LinkLost& lost) {
-      assignment->ending = Ending::broken;
+      ending = Ending::broken;
       complaint = lost.what();
     } catch (const std::exception& thrown) {
-      assignment->ending = Ending::broken;
-      complaint = assignment->address.label + ": " + thrown.what();
+      ending = Ending::broken;
+      complaint = address.label + ": " + thrown.what();
       error = std::current_exception();
     }
   }
 };
 
 // Two addresses of one machine would wait for each other, which the user has asked them not to.
-void let_namesakes_overlap(std::list<Courier>& couriers, Console& console) {
+void let_aliases_overlap(std::list<Execution>& executions, Console& console) {
   Settings labels;  // by boot
-  for (const Courier& courier : couriers) {
-    Assignment& assignment = *courier.assignment;
+  for (Execution& execution : executions) {
+    Assignment& assignment = execution.assignment;
     if (assignment.address.kind == Address::Kind::slurm) continue;
-    const std::string boot = courier.remote ? courier.remote->boot : this_boot();
+    const std::string boot = execution.remote ? execution.remote->boot : this_boot();
     const auto [known, is_new] = labels.emplace(boot, assignment.address.label);
-    if (is_new || boot.empty() || assignment.errand.kind == Errand::Kind::clean) continue;
+    if (is_new || boot.empty() || assignment.job.is<CleanWork>()) continue;
     console.warn(fmt::format("{} and {} are one machine, so they disturb each other's times",
                              known->second, assignment.address.label));
-    for (Request* request : assignment.errand.requests()) request->no_wait = true;
+    assignment.job.change_requests([](Request& request) { request.no_wait = true; });
   }
 }
 
 // Each in a thread of its own. Their events are passed on one at a time.
-void send_together(std::list<Courier>& couriers, Context& context) {
+void run_together(std::list<Execution>& executions, Context& context) {
   std::mutex mutex;
   double cases = 0;
   std::set<std::pair<std::string, std::size_t>> done;  // by machine and index
@@ -85,12 +89,12 @@ void send_together(std::list<Courier>& couriers, Context& context) {
 
   std::list<Context> contexts;
   std::vector<std::future<void>> threads;
-  for (Courier& courier : couriers) {
+  for (Execution& execution : executions) {
     Context& own = contexts.emplace_back(context.workdir_root(), context.command_line());
     threads.push_back(std::async(std::launch::async, [&] {
-      const EventSink events = std::bind_front(pass_on, std::cref(*courier.assignment));
+      const EventSink events = std::bind_front(pass_on, std::cref(execution.assignment));
       own.console().redirect([events](const std::string& text) { events(event::Note{text}); });
-      courier.go(own, events);
+      execution.run(own, events);
     }));
   }
   for (const std::future<void>& thread : threads) {
@@ -102,70 +106,57 @@ void send_together(std::list<Courier>& couriers, Context& context) {
   }
 }
 
-void throw_unless_finished(const Context& context) {
-  if (context.ending == Ending::interrupted) throw Interrupted();
-  if (context.ending != Ending::finished) throw std::runtime_error("the work is not finished");
-}
-
 }  // namespace
 
-void dispatch_errands(std::vector<Assignment>& assignments, Context& context) {
+std::vector<Ending> dispatch_jobs(const std::vector<Assignment>& assignments, Context& context) {
   const auto is_queued = [](const Assignment& each) {
     return each.address.kind == Address::Kind::slurm;
   };
-  std::list<Courier> couriers;
-  for (Assignment& each : assignments) {
-    if (each.errand.request.detach && std::ranges::none_of(assignments, is_queued))
+  std::list<Execution> executions;
+  for (const Assignment& each : assignments) {
+    if (each.job.request.detach && std::ranges::none_of(assignments, is_queued))
       throw UserError("--detach has no use without --on slurm://");
-    protect_inputs(each.errand);
-    couriers.push_back({&each, reach_machine(each.address, each.errand, context)});
+    for (const Request& request : each.job.requests()) {
+      if (has_protected_outputs())
+        protect_inputs(request, operands_before_checkout(request, context.workdir_root()));
+    }
+    executions.push_back({each, reach_machine(each.address, each.job, context)});
   }
-  if (couriers.size() == 1) {
-    couriers.front().go(context, assignments.front().events);
+  if (executions.size() == 1) {
+    executions.front().run(context, assignments.front().events);
   } else {
-    let_namesakes_overlap(couriers, context.console());
-    send_together(couriers, context);
+    let_aliases_overlap(executions, context.console());
+    run_together(executions, context);
   }
-  context.use_host(std::make_unique<LocalHost>(), std::nullopt);
   context.console().clear();
 
-  const auto has_error = [](const Courier& courier) { return courier.error != nullptr; };
-  if (!couriers.empty() && std::ranges::all_of(couriers, has_error))
-    std::rethrow_exception(couriers.front().error);
-  context.ending = Ending::finished;
-  for (const Courier& courier : couriers) {
-    if (!courier.complaint.empty()) context.console().note(courier.complaint);
-    context.ending = std::max(context.ending, courier.assignment->ending);
+  const auto has_error = [](const Execution& each) { return each.error != nullptr; };
+  if (!executions.empty() && std::ranges::all_of(executions, has_error))
+    std::rethrow_exception(executions.front().error);
+  std::vector<Ending> endings;
+  for (const Execution& each : executions) {
+    if (!each.complaint.empty()) context.console().note(each.complaint);
+    endings.push_back(each.ending);
+  }
+  return endings;
+}
+
+void dispatch_unstored(Job job, const EventSink& events, Context& context) {
+  job.id = new_job_id();
+  for (const Address& address : addresses_of(job.request.remote)) {
+    const Ending ending = dispatch_jobs({{address, job, events}}, context).front();
+    if (ending == Ending::interrupted) throw Interrupted();
+    if (ending != Ending::finished) throw std::runtime_error("the work is not finished");
   }
 }
 
-void dispatch_to_one(Errand errand, const EventSink& events, Context& context) {
-  const std::vector<Address> addresses = addresses_of(errand.request.venue);
-  if (addresses.size() > 1) throw UserError("this command takes one --on");
-  errand.ticket = new_ticket();
-  std::vector<Assignment> assignments{{addresses.front(), errand, events}};
-  dispatch_errands(assignments, context);
-  throw_unless_finished(context);
-}
-
-std::uintmax_t clean_everywhere(const Request& request, const std::string& place,
-                                Context& context) {
+std::uintmax_t clean_everywhere(const Request& request, Context& context) {
   std::uintmax_t bytes = 0;
-  const EventSink counter = [&](const Event& event) {
+  const auto count = [&](const Event& event) {
     on_event(event, [&](const event::Cleaned& cleaned) { bytes += cleaned.bytes; });
   };
-  for (const Address& address : addresses_of(request.venue)) {
-    const Errand errand{.kind = Errand::Kind::clean, .request = request, .place = place};
-    std::vector<Assignment> assignments{{address, errand, counter}};
-    dispatch_errands(assignments, context);
-    throw_unless_finished(context);
-  }
+  dispatch_unstored({request, CleanWork{}}, count, context);
   return bytes;
-}
-
-std::string new_ticket() {
-  std::random_device chance;
-  return fmt::format("{:08x}{:08x}", chance(), chance());
 }
 
 }  // namespace paceline

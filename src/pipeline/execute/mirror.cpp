@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "kinds/futhark/source.hpp"
 #include "kinds/included_files.hpp"
 #include "model/error.hpp"
+#include "pipeline/resolve/operands.hpp"
 #include "projects/git_tool.hpp"
 #include "remote/libraries.hpp"
 
@@ -20,13 +20,12 @@ bool is_file_here(const fs::path& file) {
 }
 
 // Those with a relative path, and what they include.
-std::vector<fs::path> files_in_flags(const std::string& flags,
+std::vector<fs::path> files_in_flags(const std::string& flags, const fs::path& typed_in,
                                      const std::vector<fs::path>& folders) {
   std::vector<fs::path> files;
   for (const std::string& word : shell_words(flags)) {
     if (!word.starts_with('/')) {
-      std::ranges::copy(with_included_files(fs::current_path() / word, folders),
-                        std::back_inserter(files));
+      std::ranges::copy(with_included_files(typed_in / word, folders), std::back_inserter(files));
     }
   }
   return files;
@@ -34,12 +33,15 @@ std::vector<fs::path> files_in_flags(const std::string& flags,
 
 }  // namespace
 
-Mirror::Mirror(const RemoteMachine& remote, const std::string& purpose)
-    : folder_(remote.own_folder() / "files" /
-              remote.numbered(name_for_own(fs::current_path().string() + purpose))) {}
+Mirror::Mirror(const RemoteMachine& remote, const std::string& purpose, fs::path typed_in,
+               fs::path workdir)
+    : typed_in_(std::move(typed_in)),
+      workdir_(std::move(workdir)),
+      folder_(remote.own_folder() / "files" /
+              remote.numbered(name_for_own(typed_in_.string() + purpose))) {}
 
 fs::path Mirror::place_of(const fs::path& file) const {
-  const fs::path place = folder_ / fs::absolute(file).lexically_normal().relative_path();
+  const fs::path place = folder_ / (typed_in_ / file).lexically_normal().relative_path();
   return place.has_filename() ? place : place.parent_path();
 }
 
@@ -92,7 +94,7 @@ void Mirror::add_entry(const fs::path& entry) {
 void Mirror::add_folder(const fs::path& folder, bool with_hidden) {
   for (auto entry = fs::recursive_directory_iterator(folder); entry != end(entry); ++entry) {
     const bool is_hidden = !with_hidden && entry->path().filename().string().starts_with('.');
-    if (is_hidden || entry->path() == Workdir::located()) {
+    if (is_hidden || entry->path() == workdir_) {
       entry.disable_recursion_pending();
     } else {
       add_entry(entry->path());
@@ -128,33 +130,23 @@ void Mirror::add_named_files(const std::string& text, const fs::path& directory)
   Strings names = split(words, ' ');
   names.insert(names.end(), {text, text.substr(text.find('=') + 1)});
   for (const std::string& name : names) {
-    if (!name.empty() && !name.starts_with('/')) add_file(fs::absolute(directory / name));
-  }
-}
-
-void Mirror::add_sources_of(const Operand& operand, const Request& request) {
-  for (const fs::path& file : source_files_of(operand, request.build)) add_file(file);
-  if (operand.kind == Operand::Kind::futhark) {
-    const FutharkOptions options = read_futhark_options(request.program_arguments);
-    const FutharkFiles files(read_futhark_source(operand.path, operand.text, options),
-                             options.compiler, options);
-    for (const fs::path& file : files.data_files()) add_file(file);
+    if (!name.empty() && !name.starts_with('/')) add_file(typed_in_ / directory / name);
   }
 }
 
 void Mirror::add_request(Request& request, bool with_history) {
-  const fs::path current = fs::current_path();
+  const fs::path& current = typed_in_;
   const std::vector<fs::path> folders = include_folders(request.build);
-  const bool awaits_checkout = join(request.whats).find("{repo}") != std::string::npos;
   Strings texts = request.params;
-  for (const Operand& operand : awaits_checkout ? std::vector<Operand>() : read_operands(request)) {
-    const fs::path home = folder_of(operand);
-    if (operand.kind == Operand::Kind::built_in) continue;
-    const bool is_added_suite = home == Workdir::added_suites_in(Workdir::located());
-    if ((with_history || operand.kind == Operand::Kind::manifest) && !is_added_suite)
-      add_project(home, with_history);
-    add_sources_of(operand, request);
-    if (operand.kind == Operand::Kind::command) texts.push_back(operand.text);
+  for (const Operand& operand : operands_before_checkout(request, workdir_)) {
+    const Kind& kind = *operand.kind;
+    if (kind.traits.is_built_in) continue;
+    const bool is_added_suite = operand.folder == Workdir::added_suites_in(workdir_);
+    if ((with_history || kind.traits.needs_whole_folder) && !is_added_suite)
+      add_project(operand.folder, with_history);
+    for (const fs::path& file : kind.source_files(operand, request)) add_file(file);
+    for (const fs::path& file : kind.data_files(operand, request)) add_file(file);
+    if (operand.path.empty()) texts.push_back(operand.text);  // a command may name files
     if (!operand.path.empty() && operand.text.starts_with('/'))
       std::ranges::replace(request.whats, operand.text, place_of(operand.text).string());
   }
@@ -162,7 +154,7 @@ void Mirror::add_request(Request& request, bool with_history) {
   BuildSettings& build = request.build;
   for (std::string* flags : {&build.cxxflags, &build.cflags, &build.cudaflags, &build.link}) {
     if (current != current.root_path()) *flags = replace_all(*flags, current.string() + "/", "./");
-    for (const fs::path& file : files_in_flags(*flags, folders)) add_file(file);
+    for (const fs::path& file : files_in_flags(*flags, current, folders)) add_file(file);
   }
   texts.insert(texts.end(), request.program_arguments.begin(), request.program_arguments.end());
   texts.push_back(request.prepare);

@@ -2,15 +2,17 @@
 // under one folder, so that relative names mean the same.
 #pragma once
 
-#include "pipeline/resolve/operands.hpp"
 #include "remote/uploads.hpp"
+#include "request/request.hpp"
 
 namespace paceline {
 
 class Mirror {
  public:
-  // Commands from one folder with the same `purpose` use one mirror, each in its turn.
-  Mirror(const RemoteMachine& remote, const std::string& purpose);
+  // Commands that were typed in one folder, with the same `purpose`, use one mirror. The workdir
+  // is never part of it.
+  Mirror(const RemoteMachine& remote, const std::string& purpose, fs::path typed_in,
+         fs::path workdir);
 
   const fs::path& folder() const { return folder_; }
   Uploads uploads() const;
@@ -30,8 +32,9 @@ class Mirror {
   std::optional<fs::path> place_past_link(const fs::path& place) const;
   void add_entry(const fs::path& entry);
   void add_folder(const fs::path& folder, bool with_hidden);
-  void add_sources_of(const Operand& operand, const Request& request);
 
+  fs::path typed_in_;
+  fs::path workdir_;
   fs::path folder_;
   Uploads uploads_;
   std::uintmax_t bytes_ = 0;

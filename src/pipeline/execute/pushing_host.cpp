@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "dependencies/program_files.hpp"
-#include "kinds/manifest/listing.hpp"
+#include "drivers/driver.hpp"
 #include "pipeline/execute/mirror.hpp"
 #include "pipeline/resolve/operands.hpp"
 #include "protocol/codec.hpp"
@@ -38,14 +38,13 @@ std::string place_of_benchmark(const std::string& benchmark) {
 
 class PushingHost : public Host {
  public:
-  PushingHost(const RemoteMachine& remote, CrossSetup setup, std::string place, Request request,
-              Context& context)
+  PushingHost(const RemoteMachine& remote, CrossSetup setup, Request request, Context& context)
       : remote_(&remote),
         setup_(std::move(setup)),
-        place_(std::move(place)),
+
         request_(std::move(request)),
         context_(&context),
-        mirror_(remote, "programs") {}
+        mirror_(remote, "programs", request_.folder(), context.workdir_root()) {}
 
   std::string answer(const Query& local) override {
     const std::lock_guard lock(mutex_);  // devices are asked for in parallel
@@ -82,8 +81,8 @@ class PushingHost : public Host {
   SharedLibraries libraries_for(const fs::path& file, const Program& program) const {
     if (is_foreign())
       return foreign_libraries_of(file, Command{{setup_.target.cxx}}.with(setup_.target.flags));
-    return program.slow_start ? libraries_and_plugins_of(file, program.command)
-                              : libraries_of(file, program.command);
+    const Command start = program.in_folder(request_.build.folder).command;
+    return program.slow_start ? libraries_and_plugins_of(file, start) : libraries_of(file, start);
   }
 
   Strings pack_executable(const fs::path& file, const fs::path& folder, const Program& program) {
@@ -125,12 +124,12 @@ class PushingHost : public Host {
   void pack_program(Program& program, const fs::path& folder) {
     Command& command = program.command;
     const fs::path directory =
-        command.directory.empty() ? fs::current_path() : fs::path(command.directory);
+        command.directory.empty() ? request_.folder() : fs::path(command.directory);
     if (!command.directory.empty() && projects_.insert(directory).second)
       mirror_.add_project(directory, false);
     const fs::path file = directory / command.argv.front();
     const bool is_remote_tool =
-        program.driver == command_driver &&
+        driver_of(program).runs_any_command &&
         (command.argv.front().find('/') == std::string::npos ||
          file.string().starts_with("/usr/") || file.string().starts_with("/bin/"));
 
@@ -164,10 +163,11 @@ class PushingHost : public Host {
       }
       if (!packed.insert(task->program).second) continue;
       Program& program = plan.programs.at(task->program);
-      const std::string name = program.driver == native_driver
+      const std::string name = driver_of(program).uses_harness
                                    ? task->id.benchmark
                                    : fs::path(program.executable()).filename().string();
-      pack_program(program, remote_->root / (place_.empty() ? place_of_benchmark(name) : place_));
+      pack_program(program, remote_->root / (request_.place.empty() ? place_of_benchmark(name)
+                                                                    : request_.place));
     }
     plan.log_folder = remote_->own_folder() / "logs";
     plan.reference_folder = remote_->own_folder() / "references";
@@ -198,7 +198,6 @@ class PushingHost : public Host {
 
   const RemoteMachine* remote_;
   CrossSetup setup_;
-  std::string place_;
   Request request_;
   Context* context_;
   Mirror mirror_;
@@ -211,27 +210,16 @@ class PushingHost : public Host {
 }  // namespace
 
 std::unique_ptr<Host> make_pushing_host(const RemoteMachine& remote, const CrossSetup& setup,
-                                        const std::string& place, const Request& request,
-                                        Context& context) {
-  return std::make_unique<PushingHost>(remote, setup, place, request, context);
+                                        const Request& request, Context& context) {
+  return std::make_unique<PushingHost>(remote, setup, request, context);
 }
 
-Strings places_of_request(const Request& request, const std::string& place) {
-  if (!place.empty()) return {place};
+Strings places_of_request(const Request& request, const Context& context) {
+  if (!request.place.empty()) return {request.place};
   Strings places;
-  for (const Operand& operand : read_operands(request)) {
-    if (operand.kind == Operand::Kind::built_in) {
-      for (const BuiltInSource& source : built_in_sources_for(operand.selector)) {
-        for (const BenchmarkInfo& info : source.description.benchmarks)
-          places.push_back(place_of_benchmark(source.suite + "/" + info.name));
-      }
-      continue;
-    }
-    // Their benchmarks' names are not known without a build.
-    places.emplace_back("own");
-    if (operand.kind != Operand::Kind::manifest) continue;
-    for (const ManifestSuite& suite : selected_suites(operand))
-      places.push_back(folder_name_for(suite.name));
+  for (const Operand& operand : read_operands(request, context.workdir_root())) {
+    for (const std::string& name : operand.kind->remote_places(operand))
+      places.push_back(has_text(name, "/") ? place_of_benchmark(name) : folder_name_for(name));
   }
   return places;
 }

@@ -8,36 +8,37 @@
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "pipeline/execute/array_folder.hpp"
-#include "pipeline/execute/job.hpp"
+#include "pipeline/execute/perform.hpp"
 #include "pipeline/prepare/named_sources.hpp"
 #include "process/interrupt.hpp"
 #include "protocol/codec.hpp"
+#include "request/job.hpp"
 
 namespace paceline {
 namespace {
 
 // One task of a Slurm array.
-class ArrayTask {
+class ArrayShare {
  public:
-  ArrayTask(ArrayFolder folder, int index, EventSink events, Context& context)
+  ArrayShare(ArrayFolder folder, int index, EventSink events, Context& context)
       : folder_(std::move(folder)),
         index_(index),
         events_(std::move(events)),
         context_(&context),
-        errand_(unseal_errand(read_file(folder_.errand()))),
+        job_(unseal_job(read_file(folder_.job_file()))),
         sources_(adopt_named_sources(folder_.path)),
         changed_code_(code_changed_since_saving(folder_.path, context.workdir_root())) {}
 
   void perform() {
     const EventSink events = [this](Event event) { report(std::move(event)); };
-    if (errand_.kind == Errand::Kind::bisect) {
-      perform_errand(errand_, *context_, events);
+    if (job_.is<BisectWork>()) {
+      perform_job(job_, *context_, events);
     } else {
-      PreparedJob prepared = prepare_errand(errand_, *context_);
+      PreparedJob prepared = prepare_job(job_, *context_);
       mask_secrets(prepared.announcement);
       const std::unordered_set<std::string> share = take_share(prepared.announcement);
       keep_cases(prepared.plan, [&](const std::string& name) { return share.contains(name); });
-      execute_errand(errand_, prepared.plan, *context_, events);
+      execute_job(job_, prepared.plan, *context_, events);
     }
     events_(event::Finished{});
   }
@@ -54,7 +55,7 @@ class ArrayTask {
     for (const CaseId& id : own.cases) runnable.insert(id.name());
     std::unordered_set<std::string> share;
     const std::vector<CaseId> listed = folder_.announcement().value().cases;
-    const std::vector<int> dealt = deal_cases(listed, errand_.jobs);
+    const std::vector<int> dealt = deal_cases(listed, job_.array_size);
     for (std::size_t i = 0; i < listed.size(); ++i) {
       if (dealt[i] != index_) continue;
       share.insert(listed[i].name());
@@ -71,8 +72,7 @@ class ArrayTask {
         .message =
             node_ +
             " cannot run it, though another node can; choose like nodes with --slurm-option"};
-    report(failed_case(known == failures.end() ? missing : *known, 0,
-                       errand_.kind == Errand::Kind::ab));
+    report(failed_case(known == failures.end() ? missing : *known, 0, job_.is<AbWork>()));
   }
 
   // Progress stays here: the submitter reads the file only now and then.
@@ -107,7 +107,7 @@ class ArrayTask {
   int index_;
   EventSink events_;
   Context* context_;
-  Errand errand_;
+  Job job_;
   std::string sources_;
   std::set<fs::path> changed_code_;
   std::string node_ = variable_or("SLURMD_NODENAME", "");
@@ -141,15 +141,15 @@ bool serve(Context& context, const EventSink& events, const std::function<void()
 }  // namespace
 
 bool serve_link(Context& context) {
-  constexpr std::size_t most_errand_bytes = std::size_t{1} << 30;
+  constexpr std::size_t most_job_bytes = std::size_t{1} << 30;
   std::size_t length = 0;
-  if (isatty(STDIN_FILENO) != 0 || !(std::cin >> length) || length > most_errand_bytes)
+  if (isatty(STDIN_FILENO) != 0 || !(std::cin >> length) || length > most_job_bytes)
     throw UserError("paceline starts `paceline serve` by itself; see `paceline --help`");
   std::string bytes(length, '\0');
   std::cin.ignore().read(bytes.data(), std::ssize(bytes));
   end_with_input(true);
   const EventSink events = writing_to(std::cout, "to the link");
-  return serve(context, events, [&] { perform_errand(errand_from_bytes(bytes), context, events); });
+  return serve(context, events, [&] { perform_job(job_from_bytes(bytes), context, events); });
 }
 
 bool serve_array_job(const fs::path& folder, Context& context) {
@@ -161,7 +161,7 @@ bool serve_array_job(const fs::path& folder, Context& context) {
     // Otherwise a job that is requeued again and again would keep its submitter waiting for good.
     if (std::stoi(variable_or("SLURM_RESTART_COUNT", "0")) > 0)
       throw std::runtime_error("it was requeued");
-    ArrayTask(files, index, events, context).perform();
+    ArrayShare(files, index, events, context).perform();
   });
 }
 

@@ -1,12 +1,12 @@
-// `paceline serve`: carries out another paceline's errand, and writes events. It never opens a
+// `paceline serve`: carries out another paceline's job, and writes events. It never opens a
 // store.
 #pragma once
 
-#include "request/request.hpp"
+#include "request/context.hpp"
 
 namespace paceline {
 
-// The errand's length, a line break and the errand are on stdin, and events go to stdout. These two
+// The job's length, a line break and the job are on stdin, and events go to stdout. These two
 // return false after an error, which is then the last event.
 bool serve_link(Context& context);
 

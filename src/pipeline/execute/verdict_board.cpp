@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "kinds/overwriting.hpp"
 #include "model/masking.hpp"
 #include "output/tables/live_intervals.hpp"
+#include "request/overwriting.hpp"
 
 namespace paceline {
 
@@ -82,8 +82,9 @@ std::pair<double, double> VerdictBoard::seconds_spent_and_wanted() const {
 }
 
 event::Prepared announcement_of(const Pairing& pairing, Comparison header) {
-  event::Prepared prepared{.budget = pairing.plan.budget, .comparison = std::move(header)};
-  for (const Pair& pair : pairing.plan.pairs) prepared.cases.push_back(pair.next.id);
+  event::Prepared prepared{.cases = cases_of(pairing.plan),
+                           .budget = pairing.plan.budget,
+                           .comparison = std::move(header)};
   prepared.comparison.cases = pairing.settled;
   return prepared;
 }
@@ -95,7 +96,7 @@ Comparison measure_pairing(const Pairing& pairing, Comparison header, const std:
   const EventSink events = masking([&](const Event& event) { board.take(event); });
   events(announcement_of(pairing, std::move(header)));
   context.console().begin(activity);
-  measure_and_note_inputs(pairing.plan, events, context);
+  measure_and_note_inputs(pairing.plan, events, context.host());
   context.console().clear();
   return board.comparison();
 }

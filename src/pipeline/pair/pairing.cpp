@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "drivers/driver.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -12,7 +13,7 @@ namespace {
 
 // The values that each part of a side's case names takes.
 struct NameParts {
-  explicit NameParts(const Workload& workload) {
+  explicit NameParts(const Workload& workload) : file_name_lengths(workload.file_name_lengths) {
     for (const Task& task : workload.tasks) add(task.id);
     for (const Result& failure : workload.failures) add(failure.id);
   }
@@ -24,6 +25,7 @@ struct NameParts {
     for (const auto& [name, value] : id.params) params[name].insert(value);
   }
 
+  std::map<std::string, std::size_t> file_name_lengths;
   std::set<std::string> benchmarks;
   std::set<std::string> backends;
   std::set<std::string> variants;
@@ -37,12 +39,16 @@ class MatchKey {
     const auto one_each = [](const auto& left, const auto& right) {
       return left.size() <= 1 && right.size() <= 1;
     };
-    // Two builds of a Google Benchmark program keep their names, so a new name is a new case.
-    ignores_benchmark_ =
-        sides.are_operands && one_each(base.benchmarks, next.benchmarks) &&
-        !(base.backends.contains(gbench_driver) && next.backends.contains(gbench_driver));
+    const auto has_stable_names = [&](const std::string& backend) {
+      const Driver* driver = find_driver(backend);
+      return driver != nullptr && driver->has_stable_names && next.backends.contains(backend);
+    };
+    ignores_benchmark_ = sides.are_operands && one_each(base.benchmarks, next.benchmarks) &&
+                         std::ranges::none_of(base.backends, has_stable_names);
     ignores_entry_ = sides.differ_in("entry");
-    ignores_futhark_file_ = sides.are_operands;
+    ignores_file_ = sides.are_operands;
+    file_name_lengths_.merge(base.file_name_lengths);
+    file_name_lengths_.merge(next.file_name_lengths);
     ignores_backend_ = sides.differ_in("backend") ||
                        (sides.are_operands && one_each(base.backends, next.backends));
     ignores_variant_ =
@@ -55,18 +61,19 @@ class MatchKey {
     const bool set_apart = left.params != right.params || left.threads != right.threads;
     for (const auto& [name, values] : next.params) base.params.try_emplace(name);
     for (const auto& [name, values] : base.params) {
-      const bool only_on_omp = name == threads_param && ignores_backend_ &&
-                               (values.empty() || next.params[name].empty());
-      const bool may_differ =
-          set_apart || only_on_omp || (sides.are_operands && one_each(values, next.params[name]));
+      const bool has_threads_on_one_side = name == threads_param && ignores_backend_ &&
+                                           (values.empty() || next.params[name].empty());
+      const bool may_differ = set_apart || has_threads_on_one_side ||
+                              (sides.are_operands && one_each(values, next.params[name]));
       if (may_differ && values != next.params[name]) ignored_params_.push_back(name);
     }
   }
 
   std::string operator()(CaseId id) const {
-    if (const auto at = id.benchmark.rfind(".fut"); at != std::string::npos) {  // FILE.fut:ENTRY
-      if (ignores_entry_) id.benchmark.resize(at + std::string_view(".fut").size());
-      if (ignores_futhark_file_) id.benchmark.erase(0, at);
+    if (const auto known = file_name_lengths_.find(id.benchmark);
+        known != file_name_lengths_.end()) {
+      if (ignores_entry_) id.benchmark.resize(known->second);
+      if (ignores_file_) id.benchmark.erase(0, known->second);
     }
     if (ignores_benchmark_) id.benchmark.clear();
     if (ignores_backend_) id.backend.clear();
@@ -78,10 +85,11 @@ class MatchKey {
  private:
   bool ignores_benchmark_;
   bool ignores_entry_;
-  bool ignores_futhark_file_;
+  bool ignores_file_;
   bool ignores_backend_;
   bool ignores_variant_;
   Strings ignored_params_;
+  std::map<std::string, std::size_t> file_name_lengths_;
 };
 
 CaseVerdict failed_verdict(const char* side, const Result& failure) {

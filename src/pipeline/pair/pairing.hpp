@@ -2,14 +2,10 @@
 #pragma once
 
 #include "pipeline/prepare/workload.hpp"
+#include "request/job.hpp"
 #include "request/sides.hpp"
 
 namespace paceline {
-
-struct Judging {
-  std::optional<double> margin;  // a fraction
-  std::string metric;
-};
 
 struct Pairing {
   Plan plan;

@@ -4,6 +4,7 @@
 
 #include "dependencies/code_files.hpp"
 #include "dependencies/program_files.hpp"
+#include "drivers/driver.hpp"
 #include "toolchains/file_state.hpp"
 
 namespace paceline {
@@ -72,17 +73,17 @@ bool are_built_differently(const Request& one, const Request& other) {
 
 }  // namespace
 
-Settings build_identities(const Workload& workload) {
+Settings build_identities(const Workload& workload, const fs::path& folder) {
   Settings identities;
   ProgramFiles search;
   std::set<std::size_t> programs;
   std::set<fs::path> files;
   for (const Task& task : workload.tasks) {
     if (!programs.insert(task.program).second) continue;
-    const Program& program = workload.programs[task.program];
+    const Program program = workload.programs[task.program].in_folder(folder);
     const std::string name = CaseId{task.id.benchmark, {}, task.id.backend, task.id.variant}.name();
     const std::string& executable = program.executable();
-    if (program.driver != command_driver && !identities.contains(name)) {
+    if (!driver_of(program).runs_any_command && !identities.contains(name)) {
       identities[name] = program.is_named_by_content ? executable : FileDigests().of(executable);
       files.insert(executable);
     }
@@ -98,14 +99,16 @@ Settings build_identities(const Workload& workload) {
 std::optional<std::string> identical_programs_warning(const Sides& sides, const Plan& plan,
                                                       Context& context) {
   if (!are_built_differently(sides.base.request, sides.next.request)) return std::nullopt;
+  const fs::path& folder = sides.next.request.build.folder;
   CodeDigests digests(context);
   std::map<std::pair<std::size_t, std::size_t>, bool> is_identical;
   Strings cases;
   for (const Pair& pair : plan.pairs) {
     const auto [known, is_new] = is_identical.try_emplace({pair.base.program, pair.next.program});
     if (is_new) {
-      const std::string base = digests.of(plan.programs[pair.base.program]);
-      known->second = !base.empty() && base == digests.of(plan.programs[pair.next.program]);
+      const std::string base = digests.of(plan.programs[pair.base.program].in_folder(folder));
+      known->second =
+          !base.empty() && base == digests.of(plan.programs[pair.next.program].in_folder(folder));
     }
     if (known->second) cases.push_back(pair.next.id.name());
   }

@@ -7,7 +7,7 @@
 namespace paceline {
 
 // For `event::Prepared`: each program, and each library and script behind it.
-Settings build_identities(const Workload& workload);
+Settings build_identities(const Workload& workload, const fs::path& folder);
 
 // What to say if the sides are built differently, and yet some pair runs the same code on both.
 std::optional<std::string> identical_programs_warning(const Sides& sides, const Plan& plan,

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "model/error.hpp"
-#include "pipeline/execute/job.hpp"
+#include "request/context.hpp"
+#include "request/job.hpp"
 
 namespace paceline {
 
@@ -22,8 +23,8 @@ class NamedSources {
   std::string state_of_indexes_;
 };
 
-// For jobs that start later: writes the commits, sources and programs of the errand into `folder`.
-void save_named_sources(Errand errand, const fs::path& folder, Context& context);
+// For jobs that start later: writes the commits, sources and programs of the job into `folder`.
+void save_named_sources(const Job& job, const fs::path& folder, Context& context);
 
 // In such a job. Returns a digest of it all, or throws UserError if a file has changed.
 std::string adopt_named_sources(const fs::path& folder);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/run_entry.hpp"
-#include "pipeline/pair/pairing.hpp"
+#include "request/job.hpp"
 
 namespace paceline {
 

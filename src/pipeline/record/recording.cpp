@@ -1,7 +1,6 @@
 #include "pipeline/record/recording.hpp"
 
 #include <algorithm>
-#include <list>
 #include <nlohmann/json.hpp>
 
 #include "formats/result_json.hpp"
@@ -11,44 +10,17 @@
 #include "projects/git.hpp"
 
 namespace paceline {
-namespace {
-
-class InDirectory {
- public:
-  explicit InDirectory(const fs::path& directory) { fs::current_path(directory); }
-  InDirectory(const InDirectory&) = delete;
-  InDirectory& operator=(const InDirectory&) = delete;
-  ~InDirectory() {
-    std::error_code gone;
-    fs::current_path(before_, gone);
-  }
-
- private:
-  fs::path before_ = fs::current_path();
-};
-
-std::map<std::string, Result> open_results_on(const Record& record, const std::string& label) {
-  std::map<std::string, Result> open;
-  const auto* run = std::get_if<Run>(&record);
-  if (run == nullptr) return open;
-  for (const Result& result : run->results) {
-    if (result.machine == label && result.is_open) open[result.id.name()] = result;
-  }
-  return open;
-}
-
-}  // namespace
 
 std::string on_machine_text(const std::string& label) {
   return label == local_machine ? "" : " on " + label;
 }
 
-Recording::Recording(Errand errand, Record header, Context& context)
+Recording::Recording(Job job, Record header, Context& context)
     : context_(&context),
       record_(with_secrets_masked(std::move(header))),
-      state_{std::move(errand), fs::current_path()},
-      addresses_(addresses_of(state_.errand.request.venue)) {
-  state_.errand.ticket = new_ticket();
+      state_{std::move(job), fs::current_path()},
+      addresses_(addresses_of(state_.job.request.remote)) {
+  state_.job.id = new_job_id();
 }
 
 Recording::Recording(Unfinished unfinished, const std::string& save_name, Context& context)
@@ -56,7 +28,7 @@ Recording::Recording(Unfinished unfinished, const std::string& save_name, Contex
       id_(unfinished.id),
       record_(with_secrets_masked(std::move(unfinished.record))),
       state_(std::move(unfinished.resumption)),
-      addresses_(addresses_of(state_.errand.request.venue)) {
+      addresses_(addresses_of(state_.job.request.remote)) {
   if (id_) {
     store().claim(*id_);
     record_ = store().load(*id_);
@@ -66,22 +38,27 @@ Recording::Recording(Unfinished unfinished, const std::string& save_name, Contex
   if (!save_name.empty()) about.name = save_name;
 }
 
+Recording::Recording(Record header, Context& context)
+    : context_(&context),
+      record_(with_secrets_masked(std::move(header))),
+      state_{.directory = fs::current_path()} {}
+
 Store& Recording::store() {
   return store_ ? *store_ : store_.emplace(context_->workdir().store_file());
 }
 
-// What runs and comparisons have in common.
-void Recording::take(const std::string& label, const Event& event) {
-  on_event(
-      event, [&](event::Submitted /*submitted*/) { begin(); },
-      [&](const event::Prepared& prepared) { begin_machine(label, prepared); },
-      [&](const event::UsedCode& used) {
-        require_same_builds(label, used.identities);
-        store().set_request(id_.value(), resumption_text(state_));
-      });
+EventSink Recording::events_of(const std::string& label, EventSink recorder) {
+  return [this, label, recorder = std::move(recorder)](Event event) {
+    on_event(
+        event, [&](event::Submitted /*submitted*/) { begin(); },
+        [&](const event::Prepared& prepared) { begin_machine(label, prepared); },
+        [&](const event::UsedCode& used) { require_same_builds(label, used.identities); });
+    recorder(std::move(event));
+  };
 }
 
 void Recording::require_same_builds(const std::string& label, const Settings& identities) {
+  if (addresses_.empty()) return;
   for (const auto& [program, identity] : identities) {
     const std::string name = program + on_machine_text(label);
     if (identity.empty() && !state_.builds.contains(name)) continue;
@@ -90,6 +67,7 @@ void Recording::require_same_builds(const std::string& label, const Settings& id
         "{} has changed since run {} began, and one run must not mix two builds; start a new one",
         name, id_.value_or(0));
   }
+  if (id_) store().set_request(*id_, resumption());
 }
 
 void Recording::begin_machine(const std::string& label, const event::Prepared& prepared) {
@@ -110,105 +88,102 @@ void Recording::begin_machine(const std::string& label, const event::Prepared& p
   if (!has_cases_) about.repository = repository_address(state_.directory, about.revision);
   begin();
   save_header();
-  store().set_request(id_.value(), resumption_text(state_));
 }
 
 void Recording::begin() {
   if (id_) return;
-  id_ = store().begin(header(), resumption_text(state_));
-  forget_start(state_, *context_);
+  id_ = store().begin(header(), resumption());
+  if (!addresses_.empty()) forget_start(state_, *context_);
 }
 
 void Recording::save_header() {
   store().update(id_.value(), header());
 }
 
-void Recording::measure(const Enlist& enlist) {
+Ending Recording::measure(const std::function<EventSink(const std::string& label)>& recorder_for) {
   std::vector<Assignment> assignments;
   for (const Address& address : addresses_) {
     if (std::ranges::count(state_.done, address.label) > 0) continue;
-    const EventSink events = [this, label = address.label,
-                              recorder = enlist(address.label)](Event event) {
-      take(label, event);
-      recorder(std::move(event));
-    };
-    Assignment& assignment = assignments.emplace_back(Assignment{address, state_.errand, events});
-    assignment.errand.finished = finished_on(address.label);
-    assignment.errand.played = played_on(address.label);
-    assignment.errand.open_results = open_results_on(record_, address.label);
-    assignment.errand.machines = static_cast<int>(addresses_.size());
-    has_cases_ = has_cases_ || !assignment.errand.finished.empty() ||
-                 !assignment.errand.played.empty() || !assignment.errand.open_results.empty();
+    Job job = state_.job;
+    job.progress = progress_on(address.label);
+    job.machines = static_cast<int>(addresses_.size());
+    has_cases_ = has_cases_ || !job.progress.is_empty();
+    assignments.push_back(
+        {address, std::move(job), events_of(address.label, recorder_for(address.label))});
   }
-  const InDirectory in_directory(state_.directory);
+
   const bool was_stored = id_.has_value();
   if (!was_stored) {
-    for (const Request* request : state_.errand.requests())
-      read_operands(*request);  // a typo leaves no workdir
+    // First, so that a mistyped operand leaves no workdir.
+    for (const Request& request : state_.job.requests())
+      read_operands(request, context_->workdir_root());
     remember_start(state_, header(), *context_);
   }
+  std::vector<Ending> endings;
   try {
-    dispatch_errands(assignments, *context_);
+    endings = dispatch_jobs(assignments, *context_);
   } catch (const UserError&) {
     forget_start(state_, *context_);
     if (id_ && !was_stored && !has_cases_) store().remove(*id_);
     throw;
   }
-  if (!id_ && context_->ending == Ending::interrupted) throw Interrupted();
+  const Ending ending = worst_of(endings);
+  if (!id_ && ending == Ending::interrupted) throw Interrupted();
   if (!id_) throw std::runtime_error("nothing was measured");
-  for (const Assignment& each : assignments) {
-    if (each.ending == Ending::finished && each.address.kind != Address::Kind::local)
-      state_.done.push_back(each.address.label);
+
+  for (std::size_t i = 0; i < endings.size(); ++i) {
+    const Address& address = assignments[i].address;
+    if (endings[i] == Ending::finished && address.kind != Address::Kind::local)
+      state_.done.push_back(address.label);
   }
-  provenance_of(record_).complete = context_->ending == Ending::finished;
-  say_how_to_go_on();
+  provenance_of(record_).complete = ending == Ending::finished;
+  say_how_to_go_on(ending);
+  return ending;
 }
 
 void Recording::finish() {
-  store().set_request(id_.value(), resumption_text(state_));
+  store().set_request(id_.value(), resumption());
   store().finish(id_.value(), header());
 }
 
-Strings Recording::finished_on(const std::string& label) const {
-  Strings names;
+Progress Recording::progress_on(const std::string& label) const {
+  Progress progress;
   if (const auto* run = std::get_if<Run>(&record_)) {
     for (const Result& result : run->results) {
-      if (result.machine == label && !result.is_open) names.push_back(result.id.name());
+      if (result.machine != label) continue;
+      if (result.is_open) progress.open_results[result.id.name()] = result;
+      if (!result.is_open) progress.finished.push_back(result.id.name());
     }
-    return names;
+    return progress;
   }
   for (const CaseVerdict& each : std::get<Comparison>(record_).cases) {
-    if (each.machine == label && each.verdict != Verdict::unresolved)
-      names.push_back(each.id.name());
+    if (each.machine != label) continue;
+    if (each.verdict != Verdict::unresolved) {
+      progress.finished.push_back(each.id.name());
+    } else if (!each.played.empty()) {
+      progress.played[each.id.name()] = each.played;
+    }
   }
-  return names;
+  return progress;
 }
 
-std::map<std::string, std::vector<PlayedRound>> Recording::played_on(
-    const std::string& label) const {
-  std::map<std::string, std::vector<PlayedRound>> played;
-  const auto* comparison = std::get_if<Comparison>(&record_);
-  if (comparison == nullptr) return played;
-  for (const CaseVerdict& each : comparison->cases) {
-    if (each.machine == label && each.verdict == Verdict::unresolved && !each.played.empty())
-      played[each.id.name()] = each.played;
-  }
-  return played;
+std::string Recording::resumption() const {
+  return addresses_.empty() ? "" : resumption_text(state_);
 }
 
 Record Recording::header() const {
   return record_from_json(header_to_json(record_));
 }
 
-void Recording::say_how_to_go_on() const {
+void Recording::say_how_to_go_on(Ending ending) const {
   Console& console = context_->console();
-  const std::string resume = fmt::format("paceline {} --resume", command_of(state_.errand));
-  if (context_->ending == Ending::interrupted) {
+  const std::string resume = fmt::format("paceline {} --resume", command_of(state_.job));
+  if (ending == Ending::interrupted) {
     console.note(fmt::format("interrupted; `{}` measures the rest", resume));
-  } else if (context_->ending == Ending::broken) {
+  } else if (ending == Ending::broken) {
     console.note(
         fmt::format("the finished cases are kept; `{} {}` measures the rest", resume, id_.value()));
-  } else if (context_->ending == Ending::detached) {
+  } else if (ending == Ending::detached) {
     console.note(fmt::format("`{} {}` collects the results", resume, id_.value()));
   }
 }

@@ -7,49 +7,59 @@
 
 namespace paceline {
 
+// If measuring ended early, the record has what is known, and is not complete.
+template <typename Held>
+struct Recorded {
+  Held record;
+  Ending ending = Ending::finished;
+};
+
 class Recording {
  public:
   // Nothing is stored until there is something to measure.
-  Recording(Errand errand, Record header, Context& context);
-
+  Recording(Job job, Record header, Context& context);
   Recording(Unfinished unfinished, const std::string& save_name, Context& context);
+
+  // For events that come from no job. It cannot be resumed.
+  Recording(Record header, Context& context);
 
   // With the cases that it held at the start.
   Record& record() { return record_; }
   Store& store();
-  bool has_one_machine() const { return addresses_.size() == 1; }
+  Console& console() const { return context_->console(); }
+  bool has_one_machine() const { return addresses_.size() <= 1; }
 
   void save_header();
-
   template <typename Case>
   void add(const Case& measured) {
     store().add(id_.value(), measured);
     has_cases_ = true;
   }
 
-  // Gives each machine that has work left its errand, and says how to go on if one does not finish.
-  using Enlist = std::function<EventSink(const std::string& label)>;
-  void measure(const Enlist& enlist);
+  // Takes in what runs and comparisons have in common, and passes each event on to `recorder`. That
+  // throws UserError if a program has changed since the run began.
+  EventSink events_of(const std::string& label, EventSink recorder);
+
+  // Gives each machine that has work left its job, and says how to go on if one does not finish.
+  Ending measure(const std::function<EventSink(const std::string& label)>& recorder_for);
 
   void finish();
 
  private:
-  void take(const std::string& label, const Event& event);
-
   void begin();
   void begin_machine(const std::string& label, const event::Prepared& prepared);
   void require_same_builds(const std::string& label, const Settings& identities);
-  Strings finished_on(const std::string& label) const;
-  std::map<std::string, std::vector<PlayedRound>> played_on(const std::string& label) const;
+  Progress progress_on(const std::string& label) const;
   Record header() const;
-  void say_how_to_go_on() const;
+  std::string resumption() const;
+  void say_how_to_go_on(Ending ending) const;
 
   Context* context_;
   std::optional<Store> store_;
   std::optional<RunId> id_;
   Record record_;
   Resumption state_;
-  std::vector<Address> addresses_;
+  std::vector<Address> addresses_;  // none without a job
   bool has_cases_ = false;
 };
 

@@ -6,6 +6,8 @@
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
 #include "pipeline/record/stored_job.hpp"
+#include "request/job_migration.hpp"
+#include "request/options.hpp"
 #include "store/store.hpp"
 
 namespace paceline {
@@ -21,7 +23,7 @@ Candidate stored_candidate(Store& store, RunId id) {
   const std::string text = store.request(id);
   if (text.empty())
     throw UserError("run {} was not measured by `paceline run`, and cannot be resumed", id);
-  return {parse_json(text, "the stored request"), id};
+  return {upgraded_resumption(parse_json(text, "the stored request")), id};
 }
 
 fs::path start_file(const Context& context) {
@@ -31,40 +33,40 @@ fs::path start_file(const Context& context) {
 // Another command may remove the file at any moment.
 std::optional<Json> remembered_start(const Context& context) {
   try {
-    return parse_json(read_file(start_file(context)), start_file(context));
+    return upgraded_resumption(parse_json(read_file(start_file(context)), start_file(context)));
   } catch (const UserError&) {
     return std::nullopt;
   }
 }
 
-std::string ticket_in(const Json& start) {
-  return start.at("errand").at("ticket");
+std::string job_id_in(const Json& start) {
+  return start.at("job").get<Job>().id;
 }
 
 Json resumption_json(const Resumption& resumption) {
   Json json = {{"directory", resumption.directory},
                {"builds", resumption.builds},
                {"done", resumption.done}};
-  store_errand(resumption.errand, json);
+  store_job(resumption.job, json);
   return json;
 }
 
-bool is_same_command(const Errand& one, const Errand& other) {
+bool is_same_command(const Job& one, const Job& other) {
   return std::string_view(command_of(one)) == command_of(other);
 }
 
-Candidate newest_unfinished(Store& store, const Errand& given, const Context& context) {
+Candidate newest_unfinished(Store& store, const Job& given, const Context& context) {
   const bool has_operands = !given.request.whats.empty();
   const auto fits = [&](const Json& stored) {
-    const ErrandToResume errand(stored, given);
-    return is_same_command(errand.with_gaps(), given) && (!has_operands || errand.is_repeated());
+    const JobToResume job(stored, given);
+    return is_same_command(job.with_gaps(), given) && (!has_operands || job.is_repeated());
   };
   const std::vector<RunEntry> entries = store.entries();
   if (const auto start = remembered_start(context); start && fits(*start)) {
     // A command that is killed just as it enters the store is in both.
-    const std::string ticket = ticket_in(*start);
+    const std::string job_id = job_id_in(*start);
     const auto is_stored = [&](const RunEntry& entry) {
-      return store.request(entry.id).find(ticket) != std::string::npos;
+      return store.request(entry.id).find(job_id) != std::string::npos;
     };
     if (std::ranges::none_of(entries, is_stored)) return {*start, std::nullopt};
   }
@@ -82,12 +84,11 @@ bool keeps_judging(const Judging& given, const Judging& stored) {
          (given.metric.empty() || given.metric == stored.metric);
 }
 
-void take_limits(const Request& given, Request& stored) {
-  if (given.typed_options.contains("--budget")) stored.budget = given.budget;
-  if (given.typed_options.contains("--timeout")) stored.timeout = given.timeout;
-  stored.no_rebuild = stored.no_rebuild || given.no_rebuild;
-  stored.no_wait = given.no_wait;
-  stored.detach = given.detach;
+void take_verdict_options(const VerdictOptions& given, VerdictOptions& stored) {
+  if (!given.fail_on.empty()) stored.fail_on = given.fail_on;
+  if (!given.compares.empty()) stored.compares = given.compares;
+  if (given.judging.margin) stored.judging.margin = given.judging.margin;
+  if (!given.judging.metric.empty()) stored.judging.metric = given.judging.metric;
 }
 
 }  // namespace
@@ -96,8 +97,8 @@ std::string resumption_text(const Resumption& resumption) {
   return dump_json(resumption_json(resumption));
 }
 
-const char* command_of(const Errand& errand) {
-  return errand.kind == Errand::Kind::ab ? "ab" : "run";
+const char* command_of(const Job& job) {
+  return job.is<AbWork>() ? "ab" : "run";
 }
 
 void remember_start(const Resumption& resumption, const Record& header, Context& context) {
@@ -109,22 +110,22 @@ void remember_start(const Resumption& resumption, const Record& header, Context&
 
 void forget_start(const Resumption& resumption, Context& context) {
   const std::optional<Json> start = remembered_start(context);
-  if (start && ticket_in(*start) == resumption.errand.ticket) fs::remove(start_file(context));
+  if (start && job_id_in(*start) == resumption.job.id) fs::remove(start_file(context));
 }
 
-Unfinished find_unfinished(const std::string& reference, const Errand& given, Context& context) {
+Unfinished find_unfinished(const std::string& reference, const Job& given, Context& context) {
   Store store(context.workdir().store_file());
   const auto [stored, id] = reference.empty() ? newest_unfinished(store, given, context)
                                               : stored_candidate(store, store.resolve(reference));
-  const ErrandToResume former(stored, given);
+  const JobToResume former(stored, given);
   const std::string name = id ? fmt::format("run {}", *id) : "the unfinished run";
   if (!is_same_command(former.with_gaps(), given)) {
     throw UserError("{} is resumed by `paceline {} --resume {}`", name,
                     command_of(former.with_gaps()), reference);
   }
   if (!(given.request.whats.empty() ? former.agrees() : former.is_repeated()) ||
-      (given.kind == Errand::Kind::ab &&
-       !keeps_judging(given.judging, former.with_gaps().judging))) {
+      (given.is<AbWork>() &&
+       !keeps_judging(given.verdicts.judging, former.with_gaps().verdicts.judging))) {
     throw UserError("{} had other operands or options; give --resume alone, or with the same ones",
                     name);
   }
@@ -132,13 +133,16 @@ Unfinished find_unfinished(const std::string& reference, const Errand& given, Co
                     stored.at("builds").get<Settings>(), stored.value("done", Strings())},
                    id};
   if (!id) found.record = record_from_json(stored.at("header"));
-  Errand& errand = found.resumption.errand;
-  if (!given.fail_on.empty()) errand.fail_on = given.fail_on;
-  if (!given.compares.empty()) errand.compares = given.compares;
-  if (given.judging.margin) errand.judging.margin = given.judging.margin;
-  if (!given.judging.metric.empty()) errand.judging.metric = given.judging.metric;
-  take_limits(given.request, errand.request);
-  for (Request* request : errand.requests()) take_limits(given.request, *request);
+  Job& job = found.resumption.job;
+  take_verdict_options(given.verdicts, job.verdicts);
+
+  const fs::path typed_in = found.resumption.directory;
+  if (!fs::is_directory(typed_in))
+    throw UserError("{} began in {}, which is gone", name, typed_in.string());
+  job.change_requests([&](Request& request) {
+    take_resumed_options(given.request, request);
+    if (typed_in != fs::current_path()) request.set_folder(typed_in);
+  });
   return found;
 }
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "model/run_entry.hpp"
-#include "pipeline/execute/job.hpp"
+#include "request/context.hpp"
+#include "request/job.hpp"
 
 namespace paceline {
 
 struct Resumption {
-  Errand errand;
+  Job job;
   std::string directory;  // operands and flags were typed there
   Settings builds;        // as in `event::Prepared`
   Strings done;           // the labels of other machines that have finished
@@ -16,7 +17,7 @@ struct Resumption {
 std::string resumption_text(const Resumption& resumption);
 
 // "run" or "ab".
-const char* command_of(const Errand& errand);
+const char* command_of(const Job& job);
 
 // Until its programs are built, a command is not in the store, where a failed start would count as
 // a run. The workdir remembers the latest such command.
@@ -31,6 +32,6 @@ struct Unfinished {
 
 // Without `reference` it is the newest one of the given kind; if that has operands, the newest with
 // the same. The given limits and gate replace the stored ones. Throws UserError.
-Unfinished find_unfinished(const std::string& reference, const Errand& given, Context& context);
+Unfinished find_unfinished(const std::string& reference, const Job& given, Context& context);
 
 }  // namespace paceline

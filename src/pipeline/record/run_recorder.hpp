@@ -1,23 +1,42 @@
-// `paceline run`: measures a request's cases, and stores each as it finishes.
+// Measures a run's cases, and stores each as it finishes.
 #pragma once
 
-#include "pipeline/record/resumption.hpp"
+#include <unordered_map>
+#include <unordered_set>
+#include "analysis/ceilings.hpp"
+#include "pipeline/record/recording.hpp"
 
 namespace paceline {
 
-// Sees a run that is complete before it is stored as such, and may change its header.
-using Review = std::function<void(Run&)>;
+// Takes in the events of one machine, and shows its progress.
+class RunRecorder {
+ public:
+  RunRecorder(std::string label, Recording& recording);
 
-// If measuring ends early, these return what is known as a run that is not complete. The context's
-// `ending` says why.
-Run measure_errand(const Errand& errand, const std::string& save_name, Context& context,
-                   const Review& review = {});
+  void operator()(const Event& event);
 
-// Measures what a stored run lacks.
-Run resume_run(Unfinished unfinished, const std::string& save_name, Context& context,
-               const Review& review);
+ private:
+  void begin(const event::Prepared& prepared);
+  void take_machine(const Machine& machine);
+  void keep(const Result& measured);
+  void show_progress();
 
-// What `run` does without operands: about a minute, builds included.
-Strings tour_whats();
+  std::string label_;
+  Recording* recording_;
+  Run* run_;
+  Console* console_;
+  Ceilings ceilings_;
+  std::unordered_set<std::string> finished_;             // before --resume
+  std::unordered_map<std::string, std::size_t> places_;  // among the run's results, by name
+  std::vector<CaseId> cases_;
+  std::size_t starts_ = 0;
+  std::string current_;
+};
+
+Recording new_run(const Job& job, const std::string& save_name, Context& context);
+
+// Measures what the run lacks. `review` sees one that is complete before it is stored as such, and
+// may change its header.
+Recorded<Run> record_run(Recording recording, const std::function<void(Run&)>& review = {});
 
 }  // namespace paceline

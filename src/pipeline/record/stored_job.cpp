@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/error.hpp"
+#include "request/options.hpp"
 #include "request/sealing.hpp"
 
 namespace paceline {
@@ -25,7 +26,7 @@ std::string variable_that_holds(const Secret& secret) {
 }
 
 // A variable cannot stand for two values, nor for another than the one that it had.
-Json whereabouts_of(const Secret& secret, const Secrets& all) {
+Json source_of_secret(const Secret& secret, const Secrets& all) {
   std::string variable = variable_that_holds(secret);
   const bool is_inherited = !variable.empty();
   if (!is_inherited && !is_label_of_url(secret.label) &&
@@ -55,9 +56,9 @@ void add_choices(const std::string& name, const Json& value, Settings& choices) 
     add_choices(name + "/" + member.key(), member.value(), choices);
 }
 
-Settings all_choices_of(const Errand& errand) {
-  const Sides& sides = errand.sides;
-  Json json = request_identity(errand.request);
+Settings all_choices_of(const Job& job) {
+  const Sides sides = job.is<AbWork>() ? std::get<AbWork>(job.work).sides : Sides();
+  Json json = request_identity(job.request);
   json["base"] = sides.base.side.settings;
   json["new"] = sides.next.side.settings;
   if (sides.base.request.prepare != sides.next.request.prepare)
@@ -68,10 +69,9 @@ Settings all_choices_of(const Errand& errand) {
 }
 
 // Those that are not the default, and those that were typed although they are.
-Settings choices_of(const Errand& errand, const std::set<std::string>& typed) {
-  const Settings defaults =
-      all_choices_of({.request = {.allows_commands = errand.kind == Errand::Kind::ab}});
-  Settings choices = all_choices_of(errand);
+Settings choices_of(const Job& job, const std::multimap<std::string, std::string>& typed) {
+  const Settings defaults = all_choices_of({.request = {.allows_commands = job.is<AbWork>()}});
+  Settings choices = all_choices_of(job);
   std::erase_if(choices, [&](const auto& choice) {
     const auto& [name, value] = choice;
     return defaults.contains(name) && defaults.at(name) == value &&
@@ -87,29 +87,27 @@ std::string missing_secret_text(const std::string& label, const std::string& var
 
 }  // namespace
 
-void store_errand(const Errand& errand, Json& stored) {
-  Json sealed = errand;
+void store_job(const Job& job, Json& stored) {
+  Json sealed = job;
   const Secrets secrets = take_secrets(sealed);
-  stored["errand"] = std::move(sealed);
+  stored["job"] = std::move(sealed);
   stored["secrets"] = Json::array();
-  for (const Secret& secret : secrets) stored["secrets"] += whereabouts_of(secret, secrets);
+  for (const Secret& secret : secrets) stored["secrets"] += source_of_secret(secret, secrets);
 }
 
-ErrandToResume::ErrandToResume(const Json& stored, const Errand& given)
-    : whereabouts_(stored.value("secrets", Json::array())) {
-  // A run of this machine alone may have stored only its request.
-  Json then =
-      stored.contains("errand") ? stored.at("errand") : Json{{"request", stored.at("request")}};
+JobToResume::JobToResume(const Json& stored, const Job& given)
+    : secret_sources_(stored.value("secrets", Json::array())) {
+  Json then = stored.at("job").get<Job>();
   if (!stored.contains("secrets")) stored_secrets_ = take_secrets(then);
-  stored_ = then.get<Errand>();
-  stored_choices_ = choices_of(stored_, given.request.typed_options);
+  stored_ = then.get<Job>();
+  stored_choices_ = choices_of(stored_, given.request.typed);
 
   Json now = given;
   given_secrets_ = take_secrets(now);
-  given_choices_ = choices_of(now.get<Errand>(), given.request.typed_options);
+  given_choices_ = choices_of(now.get<Job>(), given.request.typed);
 }
 
-bool ErrandToResume::agrees() const {
+bool JobToResume::agrees() const {
   return std::ranges::all_of(given_choices_, [&](const auto& given) {
     const auto stored = stored_choices_.find(given.first);
     return stored != stored_choices_.end() &&
@@ -117,7 +115,7 @@ bool ErrandToResume::agrees() const {
   });
 }
 
-bool ErrandToResume::is_repeated() const {
+bool JobToResume::is_repeated() const {
   return agrees() && std::ranges::all_of(stored_choices_, [&](const auto& stored) {
            return given_choices_.contains(stored.first) ||
                   !gaps_in(stored.second).positions.empty();
@@ -125,7 +123,7 @@ bool ErrandToResume::is_repeated() const {
 }
 
 // By its place and not by its order, so that the sides cannot get each other's.
-std::optional<std::string> ErrandToResume::given_value(std::size_t position) const {
+std::optional<std::string> JobToResume::given_value(std::size_t position) const {
   for (const auto& [name, text] : given_choices_) {
     const std::vector<std::size_t> stored = gaps_in(stored_choices_.at(name)).positions;
     const auto gap = std::ranges::find(stored, position);
@@ -135,10 +133,10 @@ std::optional<std::string> ErrandToResume::given_value(std::size_t position) con
   return std::nullopt;
 }
 
-Errand ErrandToResume::restored(const std::string& run) const {
+Job JobToResume::restored(const std::string& run) const {
   Secrets secrets = stored_secrets_;
   Strings missing;
-  for (const Json& each : whereabouts_) {
+  for (const Json& each : secret_sources_) {
     const std::string variable = each.at("variable");
     const std::string value =
         given_value(secrets.size()).value_or(variable_or(variable.c_str(), ""));
@@ -154,7 +152,7 @@ Errand ErrandToResume::restored(const std::string& run) const {
   }
   Json json = stored_;
   put_secrets(json, secrets);
-  return json.get<Errand>();
+  return json.get<Job>();
 }
 
 }  // namespace paceline

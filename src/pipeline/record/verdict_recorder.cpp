@@ -67,19 +67,6 @@ class VerdictRecorder {
   std::map<std::string, std::int64_t> stored_rounds_;  // by case
 };
 
-Comparison complete_comparison(Recording recording, Context& context) {
-  std::list<VerdictRecorder> recorders;
-  recording.measure([&](const std::string& label) -> EventSink {
-    return std::ref(recorders.emplace_back(label, recording, context.console()));
-  });
-  auto& whole = std::get<Comparison>(recording.record());
-  for (const VerdictRecorder& recorder : recorders)
-    merge_comparison(recorder.board.comparison(), whole);
-  for (const CaseVerdict& verdict : whole.cases) recording.add(verdict);  // the open ones too
-  recording.finish();
-  return std::move(whole);
-}
-
 void label_machine(Comparison& comparison, const std::string& label) {
   auto& machines = comparison.about.machines;
   machines = {{label, machines[local_machine]}};
@@ -88,33 +75,43 @@ void label_machine(Comparison& comparison, const std::string& label) {
 
 }  // namespace
 
-Comparison compare_sides(const Errand& errand, const std::string& save_name, Context& context) {
-  const Comparison header{.about = context.provenance(errand.sides.next.request, save_name),
-                          .paired = true,
-                          .base = errand.sides.base.side,
-                          .next = errand.sides.next.side};
-  return complete_comparison({errand, header, context}, context);
+Recording new_comparison(const Job& job, const std::string& save_name, Context& context) {
+  const Sides& sides = std::get<AbWork>(job.work).sides;
+  return {job,
+          Comparison{.about = context.provenance(sides.next.request, save_name),
+                     .paired = true,
+                     .base = sides.base.side,
+                     .next = sides.next.side},
+          context};
 }
 
-Comparison resume_comparison(Unfinished unfinished, const std::string& save_name,
-                             Context& context) {
-  return complete_comparison({std::move(unfinished), save_name, context}, context);
+Recorded<Comparison> record_comparison(Recording recording) {
+  std::list<VerdictRecorder> recorders;
+  const Ending ending = recording.measure([&](const std::string& label) -> EventSink {
+    return std::ref(recorders.emplace_back(label, recording, recording.console()));
+  });
+  auto& whole = std::get<Comparison>(recording.record());
+  for (const VerdictRecorder& recorder : recorders)
+    merge_comparison(recorder.board.comparison(), whole);
+  for (const CaseVerdict& verdict : whole.cases) recording.add(verdict);  // the open ones too
+  recording.finish();
+  return {std::move(whole), ending};
 }
 
-event::Bisected find_culprit(Errand errand, Context& context) {
-  errand.ticket = new_ticket();
+Recorded<event::Bisected> record_bisection(Job job, Context& context) {
+  job.id = new_job_id();
   std::map<std::string, event::Bisected> outcomes;  // by machine
   std::vector<Assignment> assignments;
-  for (const Address& address : addresses_of(errand.request.venue)) {
+  for (const Address& address : addresses_of(job.request.remote)) {
     assignments.push_back(
-        {address, errand, [&, label = address.label](const Event& event) {
+        {address, job, [&, label = address.label](const Event& event) {
            on_event(
                event, [&](const event::Bisected& outcome) { outcomes[label] = outcome; },
                [&](const event::Note& note) { context.console().note(note.text); });
          }});
   }
-  dispatch_errands(assignments, context);
-  if (context.ending == Ending::interrupted) throw Interrupted();
+  const Ending ending = worst_of(dispatch_jobs(assignments, context));
+  if (ending == Ending::interrupted) throw Interrupted();
 
   std::optional<Comparison> whole;
   Strings conclusions;
@@ -134,7 +131,7 @@ event::Bisected find_culprit(Errand errand, Context& context) {
   if (!whole) throw std::runtime_error("nothing was bisected");
   whole->about.command_line = context.command_line();
   Store(context.workdir().store_file()).save(*whole);
-  return {join(conclusions, "\n"), *whole};
+  return {{join(conclusions, "\n"), *whole}, ending};
 }
 
 }  // namespace paceline

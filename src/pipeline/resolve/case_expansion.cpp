@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "kinds/futhark/backends.hpp"
+#include "drivers/driver.hpp"
 #include "model/error.hpp"
 #include "suite/sweep.hpp"
 #include "toolchains/backends.hpp"
@@ -14,13 +14,15 @@ namespace {
 constexpr std::int64_t most_threads = 4096;
 
 void check_backend_name(const std::string& name, const std::vector<Operand>& operands) {
-  if (find_backend(name) != nullptr || name == gbench_driver || name == command_driver) return;
-  const auto futharks = std::ranges::count(operands, Operand::Kind::futhark, &Operand::kind);
-  if (futharks > 0 && find_futhark_backend(name) != nullptr) return;
-  Strings known = futharks > 0 && futharks == std::ssize(operands) ? Strings{} : backend_names();
-  for (const FutharkBackend& backend : futhark_backends()) {
-    if (futharks > 0 && std::ranges::count(known, backend.name) == 0) {
-      known.emplace_back(backend.name);
+  const Driver* driver = find_driver(name);
+  if (find_backend(name) != nullptr ||
+      (driver != nullptr && driver->describe != nullptr && !driver->uses_harness))
+    return;
+  Strings known;
+  for (const Operand& operand : operands) {
+    for (const std::string& each : operand.kind->backends()) {
+      if (each == name) return;
+      if (std::ranges::count(known, each) == 0) known.push_back(each);
     }
   }
   throw UserError("there is no back end \"{}\"; there are {}", name, join(known));
@@ -42,69 +44,71 @@ Axes without_run_params(Axes params) {
   return params;
 }
 
-std::string columns_of(const std::vector<Offer>& offers) {
+std::string columns_of(const std::vector<Benchmark>& benchmarks) {
   Strings names;
-  for (const Offer& offer : offers) {
-    for (const Way& way : offer.ways) {
+  for (const Benchmark& benchmark : benchmarks) {
+    for (const Implementation& implementation : benchmark.implementations) {
       const std::string name =
-          CaseId{.backend = way.column.backend, .variant = way.column.variant}.column();
+          CaseId{.backend = implementation.column.backend, .variant = implementation.column.variant}
+              .column();
       if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
   }
   return join(names);
 }
 
-bool has_way_for(const std::vector<Offer>& offers, const Column& column) {
-  return std::ranges::any_of(offers, [&](const Offer& offer) {
-    return std::ranges::any_of(offer.ways,
-                               [&](const Way& way) { return column.covers(way.column); });
+bool has_implementation_for(const std::vector<Benchmark>& benchmarks, const Column& column) {
+  return std::ranges::any_of(benchmarks, [&](const Benchmark& benchmark) {
+    return std::ranges::any_of(
+        benchmark.implementations,
+        [&](const Implementation& implementation) { return column.covers(implementation.column); });
   });
 }
 
 }  // namespace
 
-CaseExpansion::CaseExpansion(const Request& request, const std::vector<Operand>& operands)
-    : request_(&request),
-      columns_(parse_columns(request.backends)),
-      choice_{request.size, parse_axes(request.params)} {
-  for (const Column& column : columns_) check_backend_name(column.backend, operands);
+CaseExpansion::CaseExpansion(BuildContext& context, const std::vector<Operand>& operands)
+    : context_(&context),
+      request_(&context.request()),
+      choice_{request_->size, parse_axes(request_->params)} {
+  for (const Column& column : context.columns()) check_backend_name(column.backend, operands);
   for (const Operand& operand : operands) {
     if (operand.selector.column) check_backend_name(operand.selector.column->backend, operands);
   }
-  if (!request.threads.empty()) threads_ = parse_sweep("--threads", request.threads);
+  if (!request_->threads.empty()) threads_ = parse_sweep("--threads", request_->threads);
   check_thread_counts(threads_);
   if (operands.size() == 1) check_case_count(count_combinations(choice_.params));
 }
 
-ParamChoice CaseExpansion::choice_for(const Offer& offer) const {
+ParamChoice CaseExpansion::choice_for(const Benchmark& benchmark) const {
   ParamChoice choice = choice_;
-  choice.params.insert(offer.selector.params.begin(), offer.selector.params.end());
+  choice.params.insert(benchmark.selector.params.begin(), benchmark.selector.params.end());
   return choice;
 }
 
-bool CaseExpansion::takes(const Offer& offer, const Way& way) const {
-  const std::optional<Column>& named = offer.selector.column;
-  const bool in_variant = request_->variant.empty() || request_->variant == way.column.variant;
-  return in_variant &&
-         (named && columns_.empty() ? *named == way.column : is_chosen(columns_, way.column));
+bool CaseExpansion::takes(const Benchmark& benchmark, const Implementation& implementation) const {
+  const std::optional<Column>& named = benchmark.selector.column;
+  const bool in_variant =
+      request_->variant.empty() || request_->variant == implementation.column.variant;
+  return in_variant && (named && context_->columns().empty()
+                            ? *named == implementation.column
+                            : is_chosen(context_->columns(), implementation.column));
 }
 
-Axes CaseExpansion::run_axes(const Offer& offer, const Way& way) const {
+Axes CaseExpansion::run_axes(const Benchmark& benchmark,
+                             const Implementation& implementation) const {
   Axes axes;
-  const bool is_native = way.program.driver == native_driver;
-  const Axes& named = offer.selector.params;
-  const bool has_threads = way.futhark ? find_futhark_backend(way.column.backend)->has_threads
-                                       : is_native && way.column.backend == "omp";
-  if (has_threads && !offer.info.params.contains(threads_param)) {
+  const Axes& named = benchmark.selector.params;
+  if (implementation.has_threads && !benchmark.info.params.contains(threads_param)) {
     if (named.contains(threads_param)) axes[threads_param] = named.at(threads_param);
     if (!threads_.empty()) axes[threads_param] = threads_;
     if (axes.contains(threads_param)) check_thread_counts(axes[threads_param]);
   }
-  if (!is_native) return axes;
-  if (offer.declares(cache_param)) {
+  if (!driver_of(implementation.program).uses_harness) return axes;
+  if (benchmark.declares(cache_param)) {
     if (request_->cache != "cold") return axes;
     throw UserError("--cache cold: {} has a parameter of its own named {}; rename that one",
-                    offer.info.name, cache_param);
+                    benchmark.info.name, cache_param);
   }
   const Values cold{"cold"};
   if (request_->cache == "cold" || (named.contains(cache_param) && named.at(cache_param) == cold)) {
@@ -113,98 +117,85 @@ Axes CaseExpansion::run_axes(const Offer& offer, const Way& way) const {
   return axes;
 }
 
-void CaseExpansion::check_against(const Offers& offers) const {
+void CaseExpansion::check_against(const Listing& listing) const {
   std::map<std::string, std::vector<const BenchmarkInfo*>> by_origin;
   std::vector<const BenchmarkInfo*> swept;
-  swept.reserve(offers.swept_entries.size());
-  for (const BenchmarkInfo& entry : offers.swept_entries) swept.push_back(&entry);
+  swept.reserve(listing.sweeps.size());
+  for (const BenchmarkInfo& entry : listing.sweeps) swept.push_back(&entry);
   std::vector<const BenchmarkInfo*> all = swept;
-  for (const Offer& offer : offers.benchmarks) {
-    all.push_back(&offer.info);
-    by_origin.try_emplace(offer.origin, swept).first->second.push_back(&offer.info);
+  for (const Benchmark& benchmark : listing.benchmarks) {
+    all.push_back(&benchmark.info);
+    by_origin.try_emplace(benchmark.origin, swept).first->second.push_back(&benchmark.info);
   }
   const std::string subject = join(request_->whats, " ");
-  if (offers.benchmarks.empty())
+  if (listing.benchmarks.empty())
     throw UserError("{}: it has no such benchmark; `paceline list` shows them", subject);
   check_choice(all, choice_, subject);
-  for (const Offer& offer : offers.benchmarks) {
-    const auto group = by_origin.extract(offer.origin);
+  for (const Benchmark& benchmark : listing.benchmarks) {
+    const auto group = by_origin.extract(benchmark.origin);
     if (group) {
-      check_choice(group.mapped(), {.params = without_run_params(offer.selector.params)},
-                   offer.origin);
+      check_choice(group.mapped(), {.params = without_run_params(benchmark.selector.params)},
+                   benchmark.origin);
     }
   }
 
-  Columns named = columns_;
-  for (const Offer& offer : offers.benchmarks) {
-    if (offer.selector.column && std::ranges::count(named, *offer.selector.column) == 0)
-      named.push_back(*offer.selector.column);
+  Columns named = context_->columns();
+  for (const Benchmark& benchmark : listing.benchmarks) {
+    if (benchmark.selector.column && std::ranges::count(named, *benchmark.selector.column) == 0)
+      named.push_back(*benchmark.selector.column);
   }
   for (const Column& column : named) {
-    if (has_way_for(offers.benchmarks, column)) continue;
+    if (has_implementation_for(listing.benchmarks, column)) continue;
     throw UserError("{}: nothing in it runs on {}{}{}; it has {}", subject, column.backend,
                     column.variant.empty() ? "" : ":", column.variant,
-                    columns_of(offers.benchmarks));
+                    columns_of(listing.benchmarks));
   }
 }
 
-void CaseExpansion::note_unmet_choices(const Offer& offer, Console& console) const {
-  if (!choice_.size.empty() && !has_size(offer.info, choice_.size)) {
-    console.note(fmt::format("{} has no size \"{}\", and keeps its defaults",
-                             offer.is_built_in ? offer.info.name : offer.origin, choice_.size));
+void CaseExpansion::note_unmet_choices(const Benchmark& benchmark) const {
+  if (!choice_.size.empty() && !has_size(benchmark.info, choice_.size)) {
+    context_->console().note(
+        fmt::format("{} has no size \"{}\", and keeps its defaults",
+                    benchmark.is_built_in ? benchmark.info.name : benchmark.origin, choice_.size));
   }
-  if (offer.ways.front().futhark) return;  // its offer says what does not reach it
-  const bool is_native = offer.ways.front().program.driver == native_driver;
-  if (!is_native && (request_->cache == "cold" || !threads_.empty())) {
-    console.warn(fmt::format(
-        "--cache and --threads do not reach {}, which is no paceline benchmark", offer.origin));
-  }
-  if (is_native && !request_->program_arguments.empty()) {
-    console.warn(
-        fmt::format("{} takes no arguments after --; set its parameters with -p", offer.origin));
-  }
+  benchmark.kind->warn_of_unused_options(benchmark, *context_);
 }
 
-std::vector<SelectedCase> CaseExpansion::cases_of(const Offers& offers, Console& console) const {
+std::vector<CaseGroup> CaseExpansion::cases_of(const Listing& listing) const {
   // What failed to build may be what the options were meant for.
-  if (offers.failures.empty()) check_against(offers);
+  if (listing.failures.empty()) check_against(listing);
 
-  struct Sweep {
-    std::size_t offer;
-    std::size_t way;
-    Axes axes;
-  };
-  std::vector<Sweep> sweeps;
+  // All are counted before any is spelt out.
+  std::vector<CaseGroup> groups;
+  std::vector<Axes> sweeps;
   double count = 0;
-  for (std::size_t index = 0; index < offers.benchmarks.size(); ++index) {
-    const Offer& offer = offers.benchmarks[index];
-    note_unmet_choices(offer, console);
-    const Axes own = chosen_axes(offer.info, choice_for(offer));
-    for (std::size_t way = 0; way < offer.ways.size(); ++way) {
-      if (!takes(offer, offer.ways[way])) continue;
-      Axes axes = run_axes(offer, offer.ways[way]);
+  for (const Benchmark& benchmark : listing.benchmarks) {
+    note_unmet_choices(benchmark);
+    const Axes own = chosen_axes(benchmark.info, choice_for(benchmark));
+    for (const Implementation& implementation : benchmark.implementations) {
+      if (!takes(benchmark, implementation)) continue;
+      Axes& axes = sweeps.emplace_back(run_axes(benchmark, implementation));
       axes.insert(own.begin(), own.end());
       check_case_count(count += count_combinations(axes));
-      sweeps.push_back({index, way, std::move(axes)});
+      groups.push_back({&benchmark, &implementation});
     }
   }
 
-  std::vector<SelectedCase> cases;
   std::unordered_set<std::string> seen;
-  for (const auto& [index, way, axes] : sweeps) {
-    const Offer& offer = offers.benchmarks[index];
-    const Column& column = offer.ways[way].column;
-    for (Params& params : expand_axes(offer.info, axes)) {
-      params.insert(offer.fixed_params.begin(), offer.fixed_params.end());
-      CaseId id{offer.info.name, std::move(params), column.backend, column.variant};
-      if (seen.insert(id.name()).second) cases.push_back({std::move(id), index, way});
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const BenchmarkInfo& info = groups[i].benchmark->info;
+    const Column& column = groups[i].column();
+    for (Params& params : expand_axes(info, sweeps[i])) {
+      params.insert(info.fixed_params.begin(), info.fixed_params.end());
+      CaseId id{info.name, std::move(params), column.backend, column.variant};
+      if (seen.insert(id.name()).second) groups[i].cases.push_back(std::move(id));
     }
   }
-  if (cases.empty() && offers.failures.empty()) {
+  if (seen.empty() && listing.failures.empty()) {
     throw UserError("{}: the options leave no case; it has {}", join(request_->whats, " "),
-                    columns_of(offers.benchmarks));
+                    columns_of(listing.benchmarks));
   }
-  return cases;
+  return groups;
 }
 
 }  // namespace paceline

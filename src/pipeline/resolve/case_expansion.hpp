@@ -1,8 +1,7 @@
-// Applies -b, -p, --size, --threads and --cache to the benchmarks on offer.
+// Applies -b, -p, --size, --threads and --cache to the listed benchmarks.
 #pragma once
 
-#include "pipeline/resolve/operands.hpp"
-#include "pipeline/resolve/selection.hpp"
+#include "kinds/kind.hpp"
 #include "suite/parameters.hpp"
 
 namespace paceline {
@@ -10,20 +9,20 @@ namespace paceline {
 class CaseExpansion {
  public:
   // Throws UserError for what is wrong whatever the benchmarks turn out to be.
-  CaseExpansion(const Request& request, const std::vector<Operand>& operands);
+  CaseExpansion(BuildContext& context, const std::vector<Operand>& operands);
 
   // Each case once. Throws UserError for a choice that fits no benchmark, or too many cases.
-  std::vector<SelectedCase> cases_of(const Offers& offers, Console& console) const;
+  std::vector<CaseGroup> cases_of(const Listing& listing) const;
 
  private:
-  ParamChoice choice_for(const Offer& offer) const;
-  bool takes(const Offer& offer, const Way& way) const;
-  Axes run_axes(const Offer& offer, const Way& way) const;
-  void check_against(const Offers& offers) const;
-  void note_unmet_choices(const Offer& offer, Console& console) const;
+  ParamChoice choice_for(const Benchmark& benchmark) const;
+  bool takes(const Benchmark& benchmark, const Implementation& implementation) const;
+  Axes run_axes(const Benchmark& benchmark, const Implementation& implementation) const;
+  void check_against(const Listing& listing) const;
+  void note_unmet_choices(const Benchmark& benchmark) const;
 
+  BuildContext* context_;
   const Request* request_;
-  Columns columns_;
   ParamChoice choice_;
   Values threads_;
 };

@@ -1,87 +1,69 @@
 #include "pipeline/resolve/selection.hpp"
 
 #include <algorithm>
-
-#include "kinds/cpp/listing.hpp"
-#include "kinds/futhark/listing.hpp"
-#include "kinds/manifest/listing.hpp"
-#include "kinds/program_listing.hpp"
+#include <map>
 #include "pipeline/resolve/case_expansion.hpp"
+#include "pipeline/resolve/operands.hpp"
 #include "suite/case_filter.hpp"
 
 namespace paceline {
 namespace {
 
 // Two files may each have a benchmark of the same name.
-void tell_namesakes_apart(std::vector<Offer>& offers) {
-  const auto home = [](const Offer& offer) {
-    const Way& way = offer.ways.front();
-    if (way.futhark) return offer.info.name;  // which holds its path
-    return way.recipe ? way.recipe->source.string() : way.program.command.argv.front();
+void make_names_distinct(std::vector<Benchmark>& benchmarks) {
+  const auto key = [](const Benchmark& each) {
+    return CaseId{each.info.name, each.info.fixed_params,
+                  each.implementations.front().column.backend}
+        .name();
   };
-  const auto key = [](const Offer& offer) {
-    return CaseId{offer.info.name, offer.fixed_params, offer.ways.front().column.backend}.name();
-  };
-  std::map<std::string, std::set<std::string>> homes;
-  for (const Offer& offer : offers) homes[key(offer)].insert(home(offer));
-  for (Offer& offer : offers) {
-    if (homes[key(offer)].size() > 1 && !offer.is_built_in)
-      offer.info.name = offer.origin + ":" + offer.info.name;
+  std::map<std::string, std::set<std::string>> files;
+  for (const Benchmark& each : benchmarks) files[key(each)].insert(each.file);
+  for (Benchmark& each : benchmarks) {
+    if (files[key(each)].size() > 1 && !each.is_built_in)
+      each.info.name = each.origin + ":" + each.info.name;
   }
 }
 
-Offers gather_offers(const std::vector<Operand>& operands, Workshop& workshop) {
-  Offers offers;
-  std::vector<Operand> sources;
+Listing list_operands(const std::vector<Operand>& operands, BuildContext& context) {
+  Listing listing;
   for (const Operand& operand : operands) {
-    if (operand.kind == Operand::Kind::built_in) {
-      offer_built_ins(operand, offers);
-    } else if (operand.kind == Operand::Kind::source) {
-      sources.push_back(operand);
-    } else if (operand.kind == Operand::Kind::futhark) {
-      offer_futhark(operand, workshop, offers);
-    } else if (operand.kind == Operand::Kind::manifest) {
-      offer_manifest(operand, workshop, offers);
-    } else {
-      offer_executable_or_command(operand, workshop, offers);
+    if (!operand.kind->traits.lists_together) operand.kind->list({&operand, 1}, context, listing);
+  }
+  for (const Kind* kind : all_kinds()) {
+    std::vector<Operand> own;
+    std::ranges::copy_if(operands, std::back_inserter(own),
+                         [&](const Operand& each) { return each.kind == kind; });
+    if (kind->traits.lists_together && !own.empty()) kind->list(own, context, listing);
+  }
+  make_names_distinct(listing.benchmarks);
+  return listing;
+}
+
+void apply_filters(const Request& request, std::vector<CaseGroup>& groups) {
+  if (request.filters.empty() && request.excludes.empty()) return;
+  std::vector<CaseId> ids;
+  for (const CaseGroup& group : groups)
+    ids.insert(ids.end(), group.cases.begin(), group.cases.end());
+  const std::vector<bool> passes = passes_filters(ids, request.filters, request.excludes);
+  std::size_t index = 0;
+  for (CaseGroup& group : groups) {
+    for (CaseId& id : std::exchange(group.cases, {})) {
+      if (passes[index++]) group.cases.push_back(std::move(id));
     }
   }
-  offer_sources(sources, workshop, offers);
-  tell_namesakes_apart(offers.benchmarks);
-  return offers;
-}
-
-void apply_filters(const Request& request, std::vector<SelectedCase>& cases) {
-  if (request.filters.empty() && request.excludes.empty()) return;
-  std::vector<CaseId> ids(cases.size());
-  std::ranges::transform(cases, ids.begin(), &SelectedCase::id);
-  const std::vector<bool> passes = passes_filters(ids, request.filters, request.excludes);
-  std::vector<SelectedCase> kept;
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (passes[i]) kept.push_back(std::move(cases[i]));
-  }
-  cases = std::move(kept);
 }
 
 }  // namespace
 
-Selection select_cases(Workshop& workshop) {
-  const Request& request = workshop.request();
-  const std::vector<Operand> operands = read_operands(request);
-  const CaseExpansion expansion(request, operands);  // refuses bad options before anything is built
-  Selection selection{gather_offers(operands, workshop)};
-  selection.cases = expansion.cases_of(selection.offers, workshop.context().console());
-  apply_filters(request, selection.cases);
+Selection select_cases(BuildContext& context) {
+  Selection selection{read_operands(context.request(), context.command().workdir_root())};
+  // First, so that bad options are refused before anything is built.
+  const CaseExpansion expansion(context, selection.operands);
+  selection.listing = std::make_unique<Listing>(list_operands(selection.operands, context));
+  selection.groups = expansion.cases_of(*selection.listing);
+  apply_filters(context.request(), selection.groups);
+  std::erase_if(selection.groups, [](const CaseGroup& group) { return group.cases.empty(); });
   return selection;
-}
-
-bool is_asked_for(const Request& request, const Offer& offer, const Column& column) {
-  // A bare name takes the variants that work; only the back end itself must.
-  const auto names = [&](const Column& chosen) {
-    return chosen == column || (chosen.covers(column) && column.variant == portable_variant);
-  };
-  return offer.selector.column == column || request.variant == column.variant ||
-         std::ranges::any_of(parse_columns(request.backends), names);
 }
 
 }  // namespace paceline

@@ -141,7 +141,6 @@ Driver make_futhark_driver() {
   return {.name = futhark_driver,
           .sessions_for = separate_sessions<FutharkSession>,
           .columns = {{"c", "serial"}, {"multicore", "omp"}, {"ispc", "omp-target"}},
-          .source_extensions = {".fut"},
           .formats = formats};
 }
 

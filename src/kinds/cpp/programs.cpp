@@ -1,0 +1,84 @@
+#include "kinds/cpp/programs.hpp"
+
+#include "kinds/cpp/devices.hpp"
+#include "kinds/program_listing.hpp"
+
+namespace paceline {
+namespace {
+
+const Recipe& recipe_of(const CaseGroup& group) {
+  return std::any_cast<const Recipe&>(group.implementation->build);
+}
+
+Unavailable check_library(const CaseGroup& group, Toolchain& toolchain) {
+  if (!group.benchmark->is_built_in) return std::nullopt;
+  for (const OptionalLibrary& library : optional_libraries()) {
+    if (is_chosen(library.needed_by, group.column())) return library.check(toolchain);
+  }
+  return std::nullopt;
+}
+
+void drop_what_cannot_run(std::vector<CaseGroup*>& groups, BuildContext& context) {
+  std::set<std::string> backends;
+  for (const CaseGroup* group : groups) backends.insert(group->column().backend);
+  const auto states = find_backends(
+      backends, context, context.purpose() == Purpose::measuring || context.columns().empty());
+
+  std::erase_if(groups, [&](CaseGroup* group) {
+    const Benchmark& benchmark = *group->benchmark;
+    const Column& column = group->column();
+    const Unavailable& of_backend = states.at(column.backend).unavailable;
+    const Unavailable reason = of_backend ? of_backend : check_library(*group, context.toolchain());
+    if (!reason) return false;
+    if (benchmark.is_required || context.is_asked_for(benchmark, column)) {
+      group->fail(*reason);
+    } else if (!of_backend ||
+               !context.is_asked_for(benchmark, {column.backend, portable_variant})) {
+      const std::string name = of_backend ? column.backend : group->cases.front().column();
+      context.console().note(fmt::format("{} is left out: {}", name, *reason));
+    }
+    return true;
+  });
+}
+
+Program built_program(const CaseGroup& group, const BuiltProgram& built, BuildContext& context) {
+  const fs::path& source = recipe_of(group).source;
+  const Request& request = context.request();
+  if (built.is_stale) {
+    context.console().warn(
+        fmt::format("--no-rebuild: {} or its compiler has changed since it was built",
+                    source.filename().string()));
+  }
+  Program program = program_for(native_driver, {{built.executable}}, request);
+  program.slow_start = backend_is(group.column().backend, &Backend::has_device);
+  program.is_named_by_content = true;
+
+  // A reference may read the environment or a file, or call what --link adds.
+  const Command surroundings{.environment = request.environment, .directory = request.directory};
+  const std::string inputs = built.source_digest + surroundings.line() +
+                             (request.build.link.empty() ? "" : built.executable.string());
+  program.reference_prefix = file_name_for(source) + "-" + digest(inputs);
+  // Only of the built-in references is it known that they read nothing else.
+  if (group.benchmark->is_built_in)
+    program.reference_prefix = context.workdir().area(Area::references) / program.reference_prefix;
+  return program;
+}
+
+}  // namespace
+
+void build_source_programs(std::vector<CaseGroup*> groups, BuildContext& context) {
+  drop_what_cannot_run(groups, context);
+  std::vector<Recipe> recipes;
+  recipes.reserve(groups.size());
+  for (const CaseGroup* group : groups) recipes.push_back(recipe_of(*group));
+  const std::vector<BuiltProgram> built = context.build(recipes);
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (built[i].executable.empty()) {
+      groups[i]->failure = build_failure({}, built[i].error, built[i].log);
+    } else {
+      groups[i]->program = std::make_shared<Program>(built_program(*groups[i], built[i], context));
+    }
+  }
+}
+
+}  // namespace paceline
