@@ -33,10 +33,12 @@ class CommandTest : public testing::Test {
   // `paceline` is on the line's PATH, and git needs no settings.
   Command shell_command(const std::string& line) const {
     const std::string path = fs::path(PACELINE_PROGRAM).parent_path();
+    const std::string launcher = source_file("tests/support/compiler-launcher");
     return {.argv = {"sh", "-c", line},
             .environment = {{"PATH", path + ":" + std::getenv("PATH")},
                             {"PACELINE_WORKDIR", workdir},
                             {"PACELINE_LOCK", outside.path() / "lock"},
+                            {"CMAKE_CXX_COMPILER_LAUNCHER", launcher},
                             {"GIT_CONFIG_GLOBAL", "/dev/null"},
                             {"GIT_AUTHOR_NAME", "a"},
                             {"GIT_AUTHOR_EMAIL", "a@example.org"},
