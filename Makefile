@@ -6,7 +6,7 @@ configure = cmake -S . -B build $(if $(wildcard build/CMakeCache.txt),,-G Ninja)
 ctest = ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 slow = '$(shell paste -sd '|' tests/slow-tests)'
 
-.PHONY: all demo test-programs test test-slow test-sanitized lint clean
+.PHONY: all demo test-programs test test-slow sanitized-programs test-sanitized lint clean
 .NOTPARALLEL:
 
 all:
@@ -31,11 +31,13 @@ test-slow: test-programs node_modules
 	$(ctest) --test-dir build --tests-regex $(slow)
 	node --test tests/pages/page_test.js
 
-# A sanitizer's own exit status is 1, which is also that of a failed case.
-test-sanitized:
+sanitized-programs:
 	scripts/install-packages build backends test
 	cmake --preset sanitize -DPACELINE_SHARED_BUILDS='$(CURDIR)/build/tests/shared-builds'
 	cmake --build build/sanitize --parallel $(JOBS)
+
+# A sanitizer's own exit status is 1, which is also that of a failed case.
+test-sanitized: sanitized-programs
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(ctest) --test-dir build/sanitize --exclude-regex $(slow)
 
 node_modules: package-lock.json
