@@ -4,6 +4,14 @@
 include(harness/harness.cmake)
 paceline_add_backend(serial)
 
+# A description needs no speed, but the tests time programs that link this core.
+if(NOT PACELINE_TESTS)
+  get_target_property(core_sources paceline_core SOURCES)
+  set_property(SOURCE ${core_sources} PROPERTY COMPILE_OPTIONS)
+  target_compile_options(paceline_core PRIVATE -Og)
+  target_compile_options(paceline_serial PRIVATE -Og)
+endif()
+
 set(data "${PROJECT_BINARY_DIR}/share/paceline")
 file(MAKE_DIRECTORY "${data}/descriptions")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/harness" "${data}/harness" SYMBOLIC)
@@ -18,6 +26,12 @@ foreach(file IN LISTS suite_files)
   target_link_libraries(${describer} PRIVATE paceline_serial)
   target_compile_options(${describer} PRIVATE -O0)
   set_target_properties(${describer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY describers)
+  if(first_describer)
+    target_precompile_headers(${describer} REUSE_FROM ${first_describer})
+  else()
+    set(first_describer ${describer})
+    target_precompile_headers(${describer} PRIVATE <cmath> <paceline/paceline.hpp>)
+  endif()
 
   set(description "${data}/descriptions/${file}.json")
   cmake_path(GET description PARENT_PATH folder)

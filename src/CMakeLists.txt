@@ -3,12 +3,15 @@ include(worker/folders.cmake)
 add_library(paceline_host_facts STATIC "${PROJECT_SOURCE_DIR}/harness/core/host.cpp")
 target_include_directories(paceline_host_facts PUBLIC "${PROJECT_SOURCE_DIR}/harness")
 
-paceline_library(paceline_measuring ${paceline_worker_folders} patterns)
+# Each unit instantiates the same templates again, so small folders share one.
+list(JOIN paceline_worker_folders " " worker_folders)
+paceline_library(paceline_measuring "patterns ${worker_folders}"
+                 HOT "model stats" "formats import kinds/*/driver")
 target_link_libraries(paceline_measuring PUBLIC paceline_host_facts fmt::fmt
                       nlohmann_json::nlohmann_json Threads::Threads ${PACELINE_RE2} ${CMAKE_DL_LIBS})
 
-paceline_library(paceline_commands net remote store suite toolchains projects analysis output/*
-                 request "kinds kinds/*" pipeline/* "commands dropins/*")
+paceline_library(paceline_commands "net remote suite" "toolchains projects" output/* request
+                 "kinds kinds/*" pipeline/* "commands dropins/*" HOT "store analysis")
 target_link_libraries(paceline_commands PUBLIC paceline_measuring Boost::headers CLI11::CLI11
                       CURL::libcurl LibArchive::LibArchive OpenSSL::Crypto SQLiteCpp
                       tomlplusplus::tomlplusplus ${PACELINE_YAML})
@@ -23,10 +26,12 @@ file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL
 target_compile_definitions(paceline_commands PRIVATE PACELINE_DATA_FROM_BIN="${data_from_bin}")
 target_include_directories(paceline_commands PRIVATE "${PROJECT_BINARY_DIR}/web")
 
-add_executable(paceline-worker worker/main.cpp)
+# The linker keeps the first copy of a template that it meets, which should be an optimised one.
+set(hot_objects $<TARGET_OBJECTS:paceline_measuring_hot>)
+add_executable(paceline-worker worker/main.cpp ${hot_objects})
 target_link_libraries(paceline-worker PRIVATE paceline_measuring)
 
-add_executable(paceline main.cpp)
+add_executable(paceline main.cpp ${hot_objects} $<TARGET_OBJECTS:paceline_commands_hot>)
 target_link_libraries(paceline PRIVATE paceline_commands)
 target_compile_definitions(paceline PRIVATE PACELINE_VERSION="${PROJECT_VERSION}")
 add_dependencies(paceline paceline-worker paceline_descriptions)

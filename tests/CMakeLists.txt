@@ -1,6 +1,15 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(paceline_test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+paceline_own_code(paceline_test_headers)
+set_target_properties(paceline_test_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(paceline_test_headers PRIVATE -O0)
+target_link_libraries(paceline_test_headers PRIVATE GTest::gmock fmt::fmt)
+target_precompile_headers(paceline_test_headers PRIVATE <filesystem> <fstream> <fmt/format.h>
+                          <gmock/gmock.h> <nlohmann/json.hpp>)
+
 foreach(folder backends model stats process patterns formats protocol dependencies import drivers worker)
   paceline_test_folder(${folder} paceline_measuring)
 endforeach()
