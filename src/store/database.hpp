@@ -53,7 +53,6 @@ class StoreDatabase {
   void require_run(RunId id);
 
   UserError damaged(const std::string& cause) const;
-  const std::filesystem::path& file() const { return file_; }
   std::filesystem::path lock_folder() const { return file_.string() + "-locks"; }
 
  private:

@@ -79,7 +79,6 @@ UserError being_written(RunId id) {
 Store::Store(const std::filesystem::path& file)
     : database_(std::make_unique<StoreDatabase>(file)) {}
 Store::Store(Store&& other) noexcept = default;
-Store& Store::operator=(Store&& other) noexcept = default;
 Store::~Store() = default;
 
 RunId Store::begin(const Record& header, const std::string& request) {

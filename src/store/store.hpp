@@ -37,7 +37,6 @@ class Store {
   // a read-only or full disk can be read.
   explicit Store(const std::filesystem::path& file);
   Store(Store&& other) noexcept;
-  Store& operator=(Store&& other) noexcept;
   ~Store();
 
   // Starts an incomplete run with no cases, and claims it. `request` is kept for --resume.
