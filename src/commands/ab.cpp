@@ -7,20 +7,18 @@ namespace paceline {
 
 int ab_command(const Invocation& invocation) {
   Request request{.allows_commands = true};
-  std::string workdir;
   std::string save_name;
   Strings base_settings;
   Strings next_settings;
   std::optional<std::string> resume;
   Outputs outputs;
   VerdictOptions verdicts;
-  Flags flags("paceline ab",
-              "Say, with a known error rate, whether the new side is slower than the base.",
-              "paceline ab old/bench new/bench\n         paceline ab --base rev=main --new rev=. "
-              "--fail-on slower");
+  CommandFlags flags(
+      "paceline ab", "Say, with a known error rate, whether the new side is slower than the base.",
+      "paceline ab old/bench new/bench\n         paceline ab --base rev=main --new rev=. "
+      "--fail-on slower");
   flags.operands("WHAT", request.whats,
                  "two benchmarks, files or commands; or any number under two settings");
-  add_workdir_option(flags, workdir);
   flags.list("--base KEY=VALUE", base_settings,
              "rev, cxx, cxxflags, cc, cflags, cudaflags, link, sycl, ur, adapter,");
   flags.list("--new KEY=VALUE", next_settings,
@@ -56,7 +54,7 @@ int ab_command(const Invocation& invocation) {
     sides.next.request.prepare = prepares[1];
   }
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   Job job{request, AbWork{sides}, verdicts};
   std::optional<Unfinished> unfinished;
   if (resume) job = unfinished.emplace(find_unfinished(*resume, job, context)).resumption.job;

@@ -9,17 +9,15 @@ namespace paceline {
 int bisect_command(const Invocation& invocation) {
   Request request{.allows_commands = true};
   BisectWork what;
-  std::string workdir;
   Strings operands;
   Outputs outputs;
   VerdictOptions verdicts;
-  Flags flags(
+  CommandFlags flags(
       "paceline bisect",
       "Find the commit that made a case slower. Commits that do not build are skipped.",
       "paceline bisect v1.2 HEAD mylib/parse\n"
       "         paceline bisect v1 v2 saxpy.cpp --repo ../cc --build make --cxx '{repo}/bin/c++'");
   flags.operands("OPERAND", operands, "GOOD BAD WHAT...");
-  add_workdir_option(flags, workdir);
   flags.text("--repo DIR", what.repository,
              "bisect this repository; {repo} stands for its checkout");
   flags.text("--build CMD", what.build_command, "the shell command that builds it");
@@ -38,7 +36,7 @@ int bisect_command(const Invocation& invocation) {
   what.good = operands[0];
   what.bad = operands[1];
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   const auto [outcome, ending] = record_bisection({request, what, verdicts}, context);
   write_outputs({{outcome.comparison}}, outputs);
   if (outputs.format == Format::table) {

@@ -7,18 +7,16 @@ namespace paceline {
 
 int build_command(const Invocation& invocation) {
   Request request{.program_arguments = invocation.program_arguments};
-  std::string workdir;
-  Flags flags(
+  CommandFlags flags(
       "paceline build",
       "Build benchmarks, and print each program's path. A back end named with -b needs no device.",
       "paceline build saxpy.cpp -b cuda --cudaflags -arch=sm_90");
   flags.operands("WHAT", request.whats, whats_help);
-  add_workdir_option(flags, workdir);
   add_options(flags, request, {OptionSet::cases, OptionSet::toolchain, OptionSet::revision});
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   if (request.whats.empty()) request.whats = default_whats({"all"});
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   const Workload workload = prepare_workloads({request}, context, Purpose::building).front();
   std::set<std::size_t> printed;
   for (const Task& task : workload.tasks) {

@@ -81,18 +81,17 @@ Calibration calibrate(Request request, Context& context) {
 
 int calibrate_command(const Invocation& invocation) {
   Request request;
-  std::string workdir;
   Format format = Format::table;
-  Flags flags("paceline calibrate",
-              "Count this machine's false alarms, and time how long it takes to see 1%, 2% and 5%.",
-              "paceline calibrate --budget 2min");
-  add_workdir_option(flags, workdir);
+  CommandFlags flags(
+      "paceline calibrate",
+      "Count this machine's false alarms, and time how long it takes to see 1%, 2% and 5%.",
+      "paceline calibrate --budget 2min");
   add_option(flags, request, "cxx");
   add_budget_option(flags, request, "measuring time for all of it (60)");
   add_table_or_json_option(flags, format);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   print_result(render_calibration(calibrate(request, context), format, style_for(STDOUT_FILENO)));
   return exit_status::success;
 }

@@ -6,16 +6,14 @@ namespace paceline {
 
 int clean_command(const Invocation& invocation) {
   Request request;
-  std::string workdir;
-  Flags flags("paceline clean",
-              "Remove builds, references and logs from the workdir. Stored runs stay.",
-              "paceline clean saxpy.cpp");
+  CommandFlags flags("paceline clean",
+                     "Remove builds, references and logs from the workdir. Stored runs stay.",
+                     "paceline clean saxpy.cpp");
   flags.operands("WHAT", request.whats, "whose builds to remove (everything's)");
-  add_workdir_option(flags, workdir);
   add_options(flags, request, {OptionSet::remote});
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   const auto bytes = static_cast<double>(clean_everywhere(request, context));
   print_result("freed " + format_bytes(bytes) + "\n");
   return exit_status::success;

@@ -103,14 +103,12 @@ std::string comment_on_pull_request(const CommentRequest& request, Console& cons
 int comment_command(const Invocation& invocation) {
   CommentRequest request{.token = invocation.github_token};
   Strings files;
-  std::string workdir;
-  Flags flags(
+  CommandFlags flags(
       "paceline comment",
       "Post a report on a GitHub pull request, in place of the one posted before. It reads\n"
       "GITHUB_TOKEN, GITHUB_REPOSITORY and GITHUB_API_URL.",
       "paceline comment --pr 12 report.md");
   flags.operands("FILE", files, "one Markdown report, as from `paceline ab -o report.md`");
-  add_workdir_option(flags, workdir);
   flags.text("--pr N", request.pull_request, "the pull request's number");
   flags.text("--key NAME", request.key, "keeps one comment for each, as for each machine (report)");
   if (!flags.parse(invocation.arguments)) return exit_status::success;

@@ -77,17 +77,16 @@ std::string render_diagnoses(const std::vector<Diagnosis>& diagnoses, Format for
 
 int doctor_command(const Invocation& invocation) {
   Request request;
-  std::string workdir;
   Format format = Format::table;
-  Flags flags("paceline doctor",
-              "Show the toolchains and devices found, and how to get each one that is missing.",
-              "paceline doctor --cxx clang++-19");
-  add_workdir_option(flags, workdir);
+  CommandFlags flags(
+      "paceline doctor",
+      "Show the toolchains and devices found, and how to get each one that is missing.",
+      "paceline doctor --cxx clang++-19");
   add_options(flags, request, {OptionSet::toolchain});
   add_table_or_json_option(flags, format);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   print_result(render_diagnoses(diagnose(request, context), format));
   return exit_status::success;
 }

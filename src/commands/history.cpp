@@ -7,14 +7,12 @@ namespace paceline {
 
 int history_command(const Invocation& invocation) {
   HistoryRequest request;
-  std::string workdir;
   std::optional<double> margin;
   Outputs outputs;
-  Flags flags("paceline history", "Show each case over time, and find the steps in it.",
-              "paceline history baseline baseline-v2 -o index.html");
+  CommandFlags flags("paceline history", "Show each case over time, and find the steps in it.",
+                     "paceline history baseline baseline-v2 -o index.html");
   flags.operands("NAME", request.sources,
                  "a saved name, a result file, or a folder of .json files (every saved name)");
-  add_workdir_option(flags, workdir);
   flags.list("--filter RE", request.filters, "only the cases whose names match");
   flags.list("--exclude RE", request.excludes, "leave out the cases whose names match");
   add_margin_option(flags, margin);
@@ -30,7 +28,7 @@ int history_command(const Invocation& invocation) {
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   request.margin = margin.value_or(default_margin);
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   const History history = gather_history(request, context);
   if (history.cases.empty()) {
     throw UserError(

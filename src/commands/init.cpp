@@ -52,10 +52,9 @@ fs::path write_starter(const std::string& name) {
 
 int init_command(const Invocation& invocation) {
   Strings names;
-  std::string workdir;
-  Flags flags("paceline init", "Write NAME.cpp, a benchmark to start from.", "paceline init blur");
+  CommandFlags flags("paceline init", "Write NAME.cpp, a benchmark to start from.",
+                     "paceline init blur");
   flags.operands("NAME", names, "of the benchmark and its file");
-  add_workdir_option(flags, workdir);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   if (names.size() != 1) throw UserError("init needs one name, as in `paceline init blur`");
 

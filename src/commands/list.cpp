@@ -120,20 +120,18 @@ std::string listing_text(Selection& selection, bool as_cases, Format format) {
 
 int list_command(const Invocation& invocation) {
   Request request{.program_arguments = invocation.program_arguments};
-  std::string workdir;
   bool as_cases = false;
   Format format = Format::table;
-  Flags flags("paceline list", "List benchmarks with their parameters, sizes and back ends.",
-              "paceline list stream --cases -b omp");
+  CommandFlags flags("paceline list", "List benchmarks with their parameters, sizes and back ends.",
+                     "paceline list stream --cases -b omp");
   flags.operands("WHAT", request.whats, whats_help);
-  add_workdir_option(flags, workdir);
   flags.toggle("--cases", as_cases, "a line for each case, with its name");
   add_options(flags, request, {OptionSet::cases, OptionSet::toolchain, OptionSet::revision});
   add_table_or_json_option(flags, format);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   if (request.whats.empty()) request.whats = default_whats({"all"});
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   BuildContext builds(context, request);
   Selection selection = select_cases(builds);
   print_result(listing_text(selection, as_cases, format));

@@ -18,10 +18,10 @@ Verdict parse_fail_on(std::string_view word) {
 
 }  // namespace
 
-void add_workdir_option(Flags& flags, std::string& workdir) {
-  flags.group("Options");
-  flags.text("--workdir DIR", workdir,
-             "builds and stored runs ($PACELINE_WORKDIR, else ./.paceline)");
+CommandFlags::CommandFlags(const std::string& name, const std::string& about,
+                           const std::string& example)
+    : Flags(name, about, example) {
+  text("--workdir DIR", workdir_, "builds and stored runs ($PACELINE_WORKDIR, else ./.paceline)");
 }
 
 void add_budget_option(Flags& flags, Request& request, const std::string& help) {

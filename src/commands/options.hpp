@@ -15,7 +15,18 @@ struct Invocation {
   std::string github_token;
 };
 
-void add_workdir_option(Flags& flags, std::string& workdir);
+// The flags of a command that has --workdir.
+class CommandFlags : public Flags {
+ public:
+  CommandFlags(const std::string& name, const std::string& about, const std::string& example);
+  Context context(const Invocation& invocation) const {
+    return {workdir_, invocation.command_line};
+  }
+
+ private:
+  std::string workdir_;
+};
+
 void add_budget_option(Flags& flags, Request& request, const std::string& help);
 void add_resume_options(Flags& flags, Request& request, std::optional<std::string>& resume);
 void add_save_option(Flags& flags, std::string& name);

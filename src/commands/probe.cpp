@@ -25,13 +25,11 @@ const Strings& needless_probe_cases() {
 
 int probe_command(const Invocation& invocation) {
   Request request;
-  std::string workdir;
   Outputs outputs;
-  Flags flags(
+  CommandFlags flags(
       "paceline probe",
       "Measure each device's ceilings. From then on, `run` shows each case's share of them.",
       "paceline probe -b omp,cuda");
-  add_workdir_option(flags, workdir);
   add_option(flags, request, "backends", "serial,omp,cuda (all that work here)");
   add_option(flags, request, "threads");
   add_options(flags, request, {OptionSet::toolchain});
@@ -40,7 +38,7 @@ int probe_command(const Invocation& invocation) {
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   request.whats = {probe_name, "overhead/completion/kernels=1,256/order=in"};
   request.excludes = needless_probe_cases();
   const auto [run, ending] =

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "commands/run_judge.hpp"
+#include "commands/gate.hpp"
 #include "pipeline/record/run_recorder.hpp"
 #include "pipeline/resolve/operands.hpp"
 
@@ -51,16 +51,15 @@ std::string audit_summary(const Run& run) {
 
 int run_command(const Invocation& invocation) {
   Request request;
-  std::string workdir;
   std::string save_name;
   std::optional<std::string> resume;
   Outputs outputs;
   VerdictOptions verdicts;
-  Flags flags("paceline run",
-              "Build, check and time benchmarks. Without WHAT: ./paceline.toml, or a short tour.",
-              "paceline run stream/triad saxpy.cpp -b serial,omp -p n=1Ki..16Mi:x4");
+  CommandFlags flags(
+      "paceline run",
+      "Build, check and time benchmarks. Without WHAT: ./paceline.toml, or a short tour.",
+      "paceline run stream/triad saxpy.cpp -b serial,omp -p n=1Ki..16Mi:x4");
   flags.operands("WHAT", request.whats, whats_help);
-  add_workdir_option(flags, workdir);
   add_options(flags, request, {OptionSet::cases, OptionSet::toolchain, OptionSet::revision});
   add_budget_option(flags, request, "measuring time for all cases (1 s each, up to 30 s)");
   add_options(flags, request, {OptionSet::measuring});
@@ -76,7 +75,7 @@ int run_command(const Invocation& invocation) {
   request.once = request.once || request.sanitize;
   if (request.whats.empty() && !resume) request.whats = default_whats(tour_whats());
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   Job job{request, RunWork{}, verdicts};
   std::optional<Unfinished> unfinished;
   if (resume) job = unfinished.emplace(find_unfinished(*resume, job, context)).resumption.job;

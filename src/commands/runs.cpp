@@ -7,19 +7,17 @@ namespace paceline {
 
 int runs_command(const Invocation& invocation) {
   Strings operands;
-  std::string workdir;
   Format format = Format::table;
-  Flags flags("paceline runs", "List the stored runs, remove some, or rename one.",
-              "paceline runs rm baseline~2 last");
+  CommandFlags flags("paceline runs", "List the stored runs, remove some, or rename one.",
+                     "paceline runs rm baseline~2 last");
   flags.operands("ACTION", operands, "rm RUN..., or rename RUN NAME");
-  add_workdir_option(flags, workdir);
   flags.each(
       "--format NAME", [&](const std::string& name) { format = parse_format(name); },
       "table, json, csv or md");
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   if (format >= Format::gbench) throw UserError("--format: runs has table, json, csv and md");
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   if (operands.empty()) {
     print_result(render_runs(stored_runs(context), format, style_for(STDOUT_FILENO)));
   } else if (operands.front() == "rm" && operands.size() > 1) {

@@ -26,21 +26,19 @@ void keep_passing(std::vector<Case>& cases, const Strings& filters, const String
 
 int show_command(const Invocation& invocation) {
   Strings references;
-  std::string workdir;
   Strings filters;
   Strings excludes;
   Outputs outputs;
-  Flags flags("paceline show", "Print or export stored runs, comparisons and result files.",
-              "paceline show baseline~1 -o before.csv");
+  CommandFlags flags("paceline show", "Print or export stored runs, comparisons and result files.",
+                     "paceline show baseline~1 -o before.csv");
   flags.operands("RUN", references, "a saved name, NAME~2, last, a run's number, or a file (last)");
-  add_workdir_option(flags, workdir);
   flags.list("--filter RE", filters, "only the cases whose names match");
   flags.list("--exclude RE", excludes, "leave out the cases whose names match");
   add_output_options(flags, outputs);
   if (!flags.parse(invocation.arguments)) return exit_status::success;
   if (references.empty()) references = {"last"};
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   std::vector<Record> records;
   for (const std::string& reference : references) {
     for (Record& record : load_records(reference, context)) records.push_back(std::move(record));

@@ -105,16 +105,15 @@ std::string added_suites_table(const Context& context) {
 
 int suite_command(const Invocation& invocation) {
   Strings operands;
-  std::string workdir;
   SuiteChanges changes;
   CMakeRecipe cmake;
   bool uses_cmake = false;
-  Flags flags("paceline suite", "Keep someone else's suite in the workdir, to run it by its name.",
-              "paceline suite add hashing --git https://example.org/hashing.git --rev v1.2 \\\n"
-              "           --build make --run ./insert --pattern 'took ([0-9.]+) ms' --unit ms");
+  CommandFlags flags(
+      "paceline suite", "Keep someone else's suite in the workdir, to run it by its name.",
+      "paceline suite add hashing --git https://example.org/hashing.git --rev v1.2 \\\n"
+      "           --build make --run ./insert --pattern 'took ([0-9.]+) ms' --unit ms");
   flags.operands("ACTION", operands,
                  "add NAME, update NAME (alone: fetch again), remove NAME..., or list");
-  add_workdir_option(flags, workdir);
   add_suite_source_options(flags, changes);
   add_suite_build_options(flags, cmake, uses_cmake, changes.build);
   add_suite_benchmark_options(flags, changes);
@@ -126,7 +125,7 @@ int suite_command(const Invocation& invocation) {
     throw UserError("`paceline suite` takes nothing after --; give the command with --run");
   }
 
-  Context context(workdir, invocation.command_line);
+  Context context = flags.context(invocation);
   const std::string action = operands.empty() ? "list" : operands.front();
   const Strings names(operands.begin() + (operands.empty() ? 0 : 1), operands.end());
   if (action == "add" && names.size() == 1) {

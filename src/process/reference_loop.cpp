@@ -5,7 +5,7 @@
 namespace paceline {
 
 // Stored runs hold its time, so the work must stay as it is. Empty instructions wait for nothing
-// but the core's issue slots, which twins share, and no compiler changes them.
+// but the core's issue slots, which its hardware threads share, and no compiler changes them.
 double reference_loop_seconds() {
   static double seconds = 0;
   static Clock::time_point expiry;

@@ -95,10 +95,10 @@ using EventSink = std::function<void(Event)>;
 // Calls the one of the handlers that takes the event's type, if there is one.
 template <typename AnyEvent, typename... Handlers>
 void on_event(AnyEvent& event, const Handlers&... handlers) {
-  const auto offer = [](auto& held, const auto& handler) {
+  const auto call = [](auto& held, const auto& handler) {
     if constexpr (std::is_invocable_v<decltype(handler), decltype(held)>) handler(held);
   };
-  std::visit([&](auto& held) { (offer(held, handlers), ...); }, event);
+  std::visit([&](auto& held) { (call(held, handlers), ...); }, event);
 }
 
 // As a UserError if it was one.

@@ -8,7 +8,7 @@ namespace paceline {
 
 ProjectSettings project_settings_of(const BuildContext& context);
 
-// In its turn. A failure is in the result.
+// It waits while another command measures. A failure is in the result.
 BuiltProject build_suite(const ManifestSuite& suite, const ProjectSettings& settings,
                          BuildContext& context);
 

@@ -8,7 +8,7 @@
 
 namespace paceline {
 
-// Submits the array, unless the job's ticket has one already, and takes in what its jobs write.
+// Submits the array, unless the job has one already, and takes in what its tasks write.
 // Ctrl-C cancels them. Gives `finished`, or under --detach perhaps `detached`.
 Ending perform_in_array(const Job& job, const Address& address, Context& context,
                         const EventSink& events);

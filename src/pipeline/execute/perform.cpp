@@ -6,17 +6,36 @@
 #include "model/error.hpp"
 #include "model/masking.hpp"
 #include "pipeline/execute/bisect.hpp"
-#include "pipeline/execute/clean.hpp"
 #include "pipeline/execute/verdict_board.hpp"
 #include "pipeline/prepare/build_identity.hpp"
+#include "pipeline/resolve/operands.hpp"
+#include "process/private_folder.hpp"
+#include "request/context.hpp"
 #include "request/overwriting.hpp"
 
 namespace paceline {
 namespace {
 
+// Of the request's operands, or of everything if it has none. Returns the bytes that it freed.
+std::uintmax_t clean_workdir(const Request& request, Context& context) {
+  const bool everything =
+      request.whats.empty() || (request.whats.size() == 1 && lower_case(request.whats[0]) == "all");
+  const std::vector<Operand> operands = read_operands(request, context.workdir_root());
+  if (!fs::exists(context.workdir_root())) return 0;
+  Workdir& workdir = context.workdir();
+  workdir.take_for_cleaning(
+      [&] { context.console().note("waiting for another paceline command to finish"); });
+  if (everything) return workdir.remove_areas();
+  remove_abandoned_folders(workdir.area(Area::references));
+  std::uintmax_t bytes = 0;
+  for (const Operand& operand : operands) bytes += operand.kind->clean(operand, workdir);
+  return bytes;
+}
+
 constexpr double probe_seconds_per_case = 0.2;
 
-void drop_portable_twins(std::vector<Task>& tasks) {
+// A ceiling comes from the fastest variant.
+void keep_tuned_variants(std::vector<Task>& tasks) {
   const auto work = [](const Task& task) { return task.id.row() + "@" + task.id.backend; };
   std::set<std::string> tuned;
   for (const Task& task : tasks) {
@@ -25,6 +44,30 @@ void drop_portable_twins(std::vector<Task>& tasks) {
   std::erase_if(tasks, [&](const Task& task) {
     return task.id.variant != "tuned" && tuned.contains(work(task));
   });
+}
+
+// As it is stored.
+std::string masked_name_of(const Task& task) {
+  return with_secrets_masked(task.id).name();
+}
+
+void erase_cases(Plan& plan, const std::function<bool(const std::string&)>& is_erased) {
+  std::erase_if(plan.tasks, [&](const Task& task) { return is_erased(masked_name_of(task)); });
+  std::erase_if(plan.pairs, [&](const Pair& pair) { return is_erased(masked_name_of(pair.next)); });
+}
+
+void take_progress(const Progress& progress, Plan& plan) {
+  const std::unordered_set<std::string> finished(progress.finished.begin(),
+                                                 progress.finished.end());
+  erase_cases(plan, [&](const std::string& name) { return finished.contains(name); });
+  for (const Task& task : plan.tasks) {
+    const auto open = progress.open_results.find(masked_name_of(task));
+    if (open != progress.open_results.end()) plan.open_results[task.id.name()] = open->second;
+  }
+  for (Pair& pair : plan.pairs) {
+    const auto played = progress.played.find(masked_name_of(pair.next));
+    if (played != progress.played.end()) pair.played = played->second;
+  }
 }
 
 PreparedJob prepare_run(const Job& job, Context& context) {
@@ -39,16 +82,8 @@ PreparedJob prepare_run(const Job& job, Context& context) {
                                .revision = workload.revision};
 
   Plan plan = plan_of(workload, job.request, context);
-  if (is_probe) drop_portable_twins(plan.tasks);
-  const std::unordered_set<std::string> finished(job.progress.finished.begin(),
-                                                 job.progress.finished.end());
-  std::erase_if(plan.tasks, [&](const Task& task) {
-    return finished.contains(with_secrets_masked(task.id).name());
-  });
-  for (const Task& task : plan.tasks) {
-    const auto open = job.progress.open_results.find(with_secrets_masked(task.id).name());
-    if (open != job.progress.open_results.end()) plan.open_results[task.id.name()] = open->second;
-  }
+  if (is_probe) keep_tuned_variants(plan.tasks);
+  take_progress(job.progress, plan);
   if (is_probe && plan.budget == 0) {
     plan.budget = probe_seconds_per_case * static_cast<double>(plan.tasks.size());
     plan.announces_overrun = false;
@@ -77,15 +112,7 @@ PreparedJob prepare_ab(const Job& job, Context& context) {
   Comparison header = comparison_header(sides, base, next, pairing, context);
   plan.metric = job.verdicts.judging.metric;
   plan.case_count *= job.machines;
-  const std::unordered_set<std::string> finished(job.progress.finished.begin(),
-                                                 job.progress.finished.end());
-  std::erase_if(plan.pairs, [&](const Pair& pair) {
-    return finished.contains(with_secrets_masked(pair.next.id).name());
-  });
-  for (Pair& pair : plan.pairs) {
-    const auto played = job.progress.played.find(with_secrets_masked(pair.next.id).name());
-    if (played != job.progress.played.end()) pair.played = played->second;
-  }
+  take_progress(job.progress, plan);
 
   event::Prepared announcement = announcement_of(pairing, std::move(header));
   announcement.builds = build_identities(next, job.request.build.folder);
@@ -105,12 +132,8 @@ PreparedJob prepare_job(const Job& job, Context& context) {
 
 void keep_cases(Plan& plan, const std::function<bool(const std::string&)>& is_kept) {
   const auto count = [&] { return static_cast<double>(plan.tasks.size() + plan.pairs.size()); };
-  const auto is_dropped = [&](const Task& task) {
-    return !is_kept(with_secrets_masked(task.id).name());
-  };
   const double before = count();
-  std::erase_if(plan.tasks, is_dropped);
-  std::erase_if(plan.pairs, [&](const Pair& pair) { return is_dropped(pair.next); });
+  erase_cases(plan, std::not_fn(is_kept));
   if (before == 0) return;
   plan.budget *= count() / before;
   plan.listing_seconds *= count() / before;

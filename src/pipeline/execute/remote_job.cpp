@@ -131,7 +131,7 @@ void delegate_job(Job job, const RemoteMachine& remote, Context& context, const 
     uploads[Workdir::added_suites_in(workdir) / manifest.path().filename()] = manifest;
   upload_files(uploads, remote, {mirror.folder(), paceline_folder_at(remote)});
 
-  // The site's folder may lie in a checkout of its own.
+  // paceline's folder there may lie in a checkout of its own.
   const Command server{
       paceline, {{"GIT_CEILING_DIRECTORIES", mirror.folder()}}, mirror.place_of(".")};
   const std::string bytes = job_to_bytes(job);

@@ -10,7 +10,7 @@ namespace paceline {
 // return false after an error, which is then the last event.
 bool serve_link(Context& context);
 
-// One job of a Slurm array, which measures its share of the cases.
+// One task of a Slurm array, which measures its share of the cases.
 bool serve_array_job(const fs::path& folder, Context& context);
 
 }  // namespace paceline

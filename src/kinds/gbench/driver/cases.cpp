@@ -4,12 +4,12 @@
 
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
-#include "kinds/gbench/driver/twins.hpp"
+#include "kinds/gbench/driver/duplicates.hpp"
 
 namespace paceline {
 
 void GbenchCases::add(GbenchRow row) {
-  if (row.aggregate && row.twin && waiting_.empty()) {
+  if (row.aggregate && row.instance && waiting_.empty()) {
     pool(std::move(row));
   } else {
     waiting_.push_back(std::move(row));
@@ -19,7 +19,7 @@ void GbenchCases::add(GbenchRow row) {
 void GbenchCases::pool(GbenchRow row) {
   const std::string aggregate = row.aggregate.value_or("");
   const auto [known, is_new] =
-      index_of_.try_emplace({row.name, row.twin.value_or(GbenchTwin())}, results_.size());
+      index_of_.try_emplace({row.name, row.instance.value_or(GbenchInstance())}, results_.size());
   if (is_new) results_.push_back({.id = {.benchmark = row.name, .backend = gbench_driver}});
   const std::size_t index = known->second;
   Result& result = results_[index];
@@ -40,7 +40,7 @@ void GbenchCases::pool(GbenchRow row) {
 }
 
 // Not in the order of the rows, which --benchmark_enable_random_interleaving shuffles.
-void GbenchCases::number_twins() {
+void GbenchCases::number_duplicates() {
   const std::string* above = nullptr;
   std::int64_t number = 0;
   for (const auto& [key, index] : index_of_) {
@@ -53,7 +53,7 @@ void GbenchCases::number_twins() {
 std::vector<Result> GbenchCases::finish(Untimed untimed) {
   explain_gbench_rows(waiting_);
   for (; !waiting_.empty(); waiting_.pop_front()) pool(std::move(waiting_.front()));
-  number_twins();
+  number_duplicates();
   for (const auto& [index, numbers] : stand_ins_) {
     if (!results_[index].metrics.empty()) continue;
     for (const Metric& number : numbers) pool_sample(results_[index], number);

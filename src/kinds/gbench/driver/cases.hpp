@@ -25,10 +25,10 @@ class GbenchCases {
 
  private:
   void pool(GbenchRow row);
-  void number_twins();
+  void number_duplicates();
 
   std::deque<GbenchRow> waiting_;  // from the first row that later ones must explain
-  std::map<std::pair<std::string, GbenchTwin>, std::size_t> index_of_;
+  std::map<std::pair<std::string, GbenchInstance>, std::size_t> index_of_;
   std::vector<Result> results_;
   std::unordered_map<std::size_t, std::vector<Metric>> stand_ins_;
 };

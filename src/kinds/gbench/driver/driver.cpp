@@ -47,7 +47,7 @@ class GbenchSession : public Session {
     once_ = options.once;
     brief_ = options.brief;
     const bool is_round = options.brief && !options.check;
-    may_share_ = !is_round && !options.sanitize && name_.twin == 0 &&
+    may_share_ = !is_round && !options.sanitize && name_.occurrence == 0 &&
                  program_.listed_cases >= fewest_cases_to_share;
     if (options.method.batch == 0 && !once_) find_method();
     if (options.check && options.brief) {
@@ -86,7 +86,7 @@ class GbenchSession : public Session {
 
   // A program is tried once, however many cases it has.
   bool is_worth_stepping(double call_seconds) {
-    if (call_seconds > 0.02 || name_.twin > 0) return false;
+    if (call_seconds > 0.02 || name_.occurrence > 0) return false;
     if (!traits_->can_step) {
       const double patience = std::min(timeout_, 2 + 5 * cost_.wall_seconds);
       traits_->can_step = can_step_gbench(program_.command, name_.text, patience);
@@ -146,8 +146,8 @@ class GbenchSession : public Session {
           run_supervised(program_.command.with({"--help"}), after_seconds(timeout_));
       traits_->takes_batch_size = help.output.find("<integer>x") != std::string::npos;
     }
-    // Its twins run with it, and its count might take them hours.
-    method.takes_batch_size = *traits_->takes_batch_size && name_.twin == 0;
+    // Others of its name run with it, and its count might take them hours.
+    method.takes_batch_size = *traits_->takes_batch_size && name_.occurrence == 0;
     method.clock = "host";
     method.call_seconds = estimate_call_seconds();
     // Such a time is the loop's own: no iteration takes less than a cycle or so.
@@ -215,10 +215,10 @@ class GbenchSession : public Session {
     std::vector<Result> results;
     if (!text.empty()) results = read_gbench_json(text, "the benchmark's report");
     const auto own = std::ranges::find_if(results, [&](const Result& result) {
-      if (name_.twin == 0) return results.size() == 1;
+      if (name_.occurrence == 0) return results.size() == 1;
       const auto number = result.id.params.find(occurrence_param);
-      return number == result.id.params.end() ? name_.twin == 1
-                                              : number->second == Value(name_.twin);
+      return number == result.id.params.end() ? name_.occurrence == 1
+                                              : number->second == Value(name_.occurrence);
     });
     if (own == results.end()) {
       throw CaseEnded(Status::failed,
@@ -261,7 +261,7 @@ Json describe_gbench(const Program& program, double timeout) {
   for (const std::string& own_name : list_gbench_cases(program.command, timeout)) {
     const GbenchName name = GbenchName::of(own_name);
     benchmarks.push_back({{"name", name.text}, {"own_name", own_name}});
-    if (name.twin > 1) benchmarks.back()["fixed_params"][occurrence_param] = name.twin;
+    if (name.occurrence > 1) benchmarks.back()["fixed_params"][occurrence_param] = name.occurrence;
   }
   if (benchmarks.empty()) throw CaseEnded(Status::failed, "the program lists no benchmark");
   return {{"backend", gbench_driver}, {"benchmarks", std::move(benchmarks)}};

@@ -15,7 +15,7 @@ namespace paceline {
 namespace {
 
 // It cannot be in a line of the list.
-constexpr char before_twin_number = '\n';
+constexpr char before_occurrence = '\n';
 
 // POSIX extended syntax, in which escaping any other character is an error.
 std::string escaped_for_gbench(std::string_view text) {
@@ -60,7 +60,7 @@ Strings listed_lines(const Command& command, double timeout) {
   return lines;
 }
 
-Strings with_twins_numbered(Strings names) {
+Strings with_duplicates_numbered(Strings names) {
   struct Uses {
     int all = 0;
     int so_far = 0;
@@ -69,7 +69,7 @@ Strings with_twins_numbered(Strings names) {
   for (const std::string& name : names) ++uses[name].all;
   for (std::string& name : names) {
     Uses& own = uses[name];
-    if (own.all > 1) name += fmt::format("{}{}", before_twin_number, ++own.so_far);
+    if (own.all > 1) name += fmt::format("{}{}", before_occurrence, ++own.so_far);
   }
   return names;
 }
@@ -77,7 +77,7 @@ Strings with_twins_numbered(Strings names) {
 }  // namespace
 
 GbenchName GbenchName::of(const std::string& own_name) {
-  const std::size_t mark = own_name.find(before_twin_number);
+  const std::size_t mark = own_name.find(before_occurrence);
   if (mark == std::string::npos) return {own_name};
   return {own_name.substr(0, mark), std::stoll(own_name.substr(mark + 1))};
 }
@@ -92,7 +92,7 @@ Strings list_gbench_cases(const Command& command, double timeout) {
   listing.environment.try_emplace("BENCHMARK_FILTER", variable_or("BENCHMARK_FILTER", "^."));
   Strings names = listed_lines(listing, timeout);
   std::erase_if(names, [&](const std::string& name) { return talk.contains(name); });
-  return with_twins_numbered(std::move(names));
+  return with_duplicates_numbered(std::move(names));
 }
 
 std::string gbench_filter_for(Strings names) {

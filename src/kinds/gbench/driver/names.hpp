@@ -8,10 +8,10 @@
 
 namespace paceline {
 
-// Benchmarks may have the same name. No filter tells such twins apart, but the report does.
+// Benchmarks may have the same name. No filter tells them apart, but the report does.
 struct GbenchName {
   std::string text;
-  std::int64_t twin = 0;  // from 1 on; 0 if no other benchmark has this name
+  std::int64_t occurrence = 0;  // from 1 on; 0 if no other benchmark has this name
 
   static GbenchName of(const std::string& own_name);
 };

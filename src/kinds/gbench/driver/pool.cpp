@@ -22,7 +22,7 @@ constexpr std::size_t most_cases_caught_up = 8;
 GbenchPool::GbenchPool(const Plan& plan) {
   const auto add = [&](const Task& task) {
     const bool is_gbench = plan.programs.at(task.program).driver == gbench_driver;
-    if (!is_gbench || GbenchName::of(task.own_name).twin > 0) return;
+    if (!is_gbench || GbenchName::of(task.own_name).occurrence > 0) return;
     Cases& cases = programs_[task.program];
     if (cases.places.try_emplace(task.own_name, cases.in_order.size()).second) {
       cases.in_order.push_back({task.own_name});

@@ -65,7 +65,7 @@ class GbenchJsonRows {
   Run finish(const Json& file, GbenchCases::Untimed untimed);
 
  private:
-  std::optional<GbenchTwin> twin_of(const GbenchRow& row, const Json& json);
+  std::optional<GbenchInstance> instance_of(const GbenchRow& row, const Json& json);
 
   GbenchCases cases_;
   std::unordered_map<std::string, std::int64_t> sightings_;
@@ -73,18 +73,18 @@ class GbenchJsonRows {
 
 // From version 1.5.5 on, a row says whose it is. From 1.5.0, another benchmark shows by a
 // repetition's number, or an aggregate, that comes again.
-std::optional<GbenchTwin> GbenchJsonRows::twin_of(const GbenchRow& row, const Json& json) {
+std::optional<GbenchInstance> GbenchJsonRows::instance_of(const GbenchRow& row, const Json& json) {
   if (!json.contains("run_type")) return {};
-  GbenchTwin twin(1, 0);
+  GbenchInstance instance(1, 0);
   if (json.contains("family_index")) {
-    optional_field(json, "family_index", twin.first);
-    optional_field(json, "per_family_instance_index", twin.second);
-    return twin;
+    optional_field(json, "family_index", instance.first);
+    optional_field(json, "per_family_instance_index", instance.second);
+    return instance;
   }
   const auto repetition = field_or<std::optional<std::int64_t>>(json, "repetition_index");
   const std::string role = repetition ? std::to_string(*repetition) : row.aggregate.value_or("");
-  if (!role.empty()) twin.first = ++sightings_[row.name + '\n' + role];
-  return twin;
+  if (!role.empty()) instance.first = ++sightings_[row.name + '\n' + role];
+  return instance;
 }
 
 void GbenchJsonRows::add(const Json& json) {
@@ -100,7 +100,7 @@ void GbenchJsonRows::add(const Json& json) {
   } else {
     row.numbers = gbench_json_numbers(json);
   }
-  row.twin = twin_of(row, json);
+  row.instance = instance_of(row, json);
   cases_.add(std::move(row));
 }
 

@@ -10,13 +10,13 @@
 namespace paceline {
 
 // Tells benchmarks of one name apart, in the order of the program's list.
-using GbenchTwin = std::pair<std::int64_t, std::int64_t>;
+using GbenchInstance = std::pair<std::int64_t, std::int64_t>;
 
 struct GbenchRow {
   std::string name;
   // Empty text for a repetition. Not set where only the end of `name` can tell.
   std::optional<std::string> aggregate;
-  std::optional<GbenchTwin> twin;  // not set where only the other rows can tell
+  std::optional<GbenchInstance> instance;  // not set where only the other rows can tell
   double iterations = 0;
   Status status = Status::ok;
   std::string message;

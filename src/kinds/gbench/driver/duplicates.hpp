@@ -8,7 +8,7 @@
 
 namespace paceline {
 
-// Sets `aggregate` and `twin` where they are not set.
+// Sets `aggregate` and `instance` where they are not set.
 void explain_gbench_rows(std::deque<GbenchRow>& rows);
 
 }  // namespace paceline

@@ -1,4 +1,4 @@
-#include "kinds/gbench/driver/twins.hpp"
+#include "kinds/gbench/driver/duplicates.hpp"
 
 #include <algorithm>
 #include <set>
@@ -53,7 +53,7 @@ class AggregateNames {
 using Namesakes = std::vector<GbenchRow*>;
 
 // A set of aggregates ends each benchmark. A spreadsheet may have sorted it to the front.
-void number_repeated_twins(const Namesakes& rows) {
+void number_repeated_duplicates(const Namesakes& rows) {
   std::int64_t number = 1;
   std::set<std::string> aggregates;
   bool is_complete = false;  // it has repetitions, and aggregates after them
@@ -71,19 +71,19 @@ void number_repeated_twins(const Namesakes& rows) {
       aggregates.insert(aggregate);
       is_complete = has_repetitions;
     }
-    row->twin = GbenchTwin(number, 0);
+    row->instance = GbenchInstance(number, 0);
   }
 }
 
 // The library always sums up repetitions, unless they failed. So these are other benchmarks.
-void number_single_twins(const Namesakes& rows) {
+void number_single_duplicates(const Namesakes& rows) {
   std::int64_t number = 0;
   const GbenchRow* above = nullptr;
   for (GbenchRow* row : rows) {
     const bool fails_again = above != nullptr && row->status != Status::ok &&
                              row->status == above->status && row->message == above->message;
     if (!fails_again) ++number;
-    row->twin = GbenchTwin(number, 0);
+    row->instance = GbenchInstance(number, 0);
     above = row;
   }
 }
@@ -98,9 +98,9 @@ bool are_repeated(const Namesakes& rows) {
 
 using RowsByName = std::unordered_map<std::string_view, Namesakes>;
 
-void number_twins(const RowsByName& report) {
+void number_duplicates(const RowsByName& report) {
   for (const auto& [name, rows] : report) {
-    (are_repeated(rows) ? number_repeated_twins : number_single_twins)(rows);
+    (are_repeated(rows) ? number_repeated_duplicates : number_single_duplicates)(rows);
   }
 }
 
@@ -113,11 +113,11 @@ void explain_gbench_rows(std::deque<GbenchRow>& rows) {
   for (GbenchRow& row : rows) {
     names.split(row);
     if (row.follows_header && row.name == rows.front().name) {
-      number_twins(std::exchange(report, {}));
+      number_duplicates(std::exchange(report, {}));
     }
-    if (!row.twin) report[row.name].push_back(&row);
+    if (!row.instance) report[row.name].push_back(&row);
   }
-  number_twins(report);
+  number_duplicates(report);
 }
 
 }  // namespace paceline
