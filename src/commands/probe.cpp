@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/probe_readings.hpp"
+#include "backends/backend.hpp"
 #include "commands/commands.hpp"
 #include "output/tables/probe_report.hpp"
 #include "pipeline/record/run_recorder.hpp"
@@ -11,13 +12,20 @@ namespace paceline {
 namespace {
 
 // Each case on a device costs seconds of set-up, so those that cannot raise a ceiling are left out.
-const Strings& needless_probe_cases() {
-  static const Strings patterns{"latency.*@omp$",
-                                "level=L.*@(omp-target|opencl|sycl)",
-                                "level=L3.*@cuda",
-                                "level=L.*pattern=(add|accumulate|update).*@cuda",
-                                "pattern=(copy|accumulate|update).*@(omp-target|opencl|sycl)",
-                                "level=memory/pattern=(copy|accumulate|update).*@cuda"};
+Strings needless_probe_cases() {
+  Strings patterns;
+  for (const Backend& backend : all_backends()) {
+    const auto add = [&](const char* cases) {
+      patterns.push_back(
+          fmt::format("{}.*@{}{}", cases, backend.name, backend.has_device() ? "" : "$"));
+    };
+    if (backend.has_threads) add("latency");
+    if (backend.is_gpu()) {
+      add("level=(L3|L.*pattern=(add|accumulate|update)|memory/pattern=(copy|accumulate|update))");
+    } else if (backend.has_device()) {
+      add("(level=L|pattern=(copy|accumulate|update))");
+    }
+  }
   return patterns;
 }
 

@@ -7,12 +7,12 @@
 namespace paceline {
 
 #define KIND(name)
-#define DRIVER(name) Driver make_##name##_driver();
+#define DRIVER(name, ...) Driver make_##name##_driver();
 #include "kinds/table.def"
 #undef DRIVER
 
 const std::vector<Driver>& all_drivers() {
-#define DRIVER(name) make_##name##_driver(),
+#define DRIVER(name, ...) make_##name##_driver(),
   static const std::vector<Driver> drivers{
 #include "kinds/table.def"
   };

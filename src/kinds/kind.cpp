@@ -12,7 +12,7 @@ namespace paceline {
 
 const std::vector<const Kind*>& all_kinds() {
 #define KIND(name) &name##_kind(),
-#define DRIVER(name)
+#define DRIVER(name, ...)
   static const std::vector<const Kind*> kinds{
 #include "kinds/table.def"
   };

@@ -106,7 +106,7 @@ class Kind {
 };
 
 #define KIND(name) const Kind& name##_kind();
-#define DRIVER(name)
+#define DRIVER(name, ...)
 #include "kinds/table.def"
 #undef DRIVER
 #undef KIND

@@ -18,7 +18,14 @@ std::string_view host_at_start(std::string_view text) {
 }
 
 bool is_backend(std::string_view word) {
-  return find_backend(word) != nullptr || is_among(word, {"gbench", "multicore", "ispc"});
+#define KIND(name)
+#define DRIVER(name, ...) " " #__VA_ARGS__ ","
+  constexpr std::string_view other_columns =
+#include "kinds/table.def"
+      ;
+#undef DRIVER
+#undef KIND
+  return find_backend(word) != nullptr || has_text(other_columns, " " + std::string(word) + ",");
 }
 
 // What else follows an @: the version in pkg@1.2, repo@v2 and image@sha256:..., or a case's back

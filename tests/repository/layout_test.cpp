@@ -55,6 +55,20 @@ TEST(Layout, AFolderIncludesOnlyThoseAboveItOnTheArchitecturePage) {
   }
 }
 
+TEST(Layout, OutsideItsFolderAndSneakersOnlyTheTableAndTheHelpNameFuthark) {
+  Strings naming;
+  for (const fs::path& file : files_below("src")) {
+    const std::string text = lower_case(read_file(checkout / "src" / file));
+    const bool is_its_own =
+        file.string().starts_with("kinds/futhark/") || file.parent_path() == "dropins/sneaker";
+    if (!is_its_own && (has_text(text, "futhark") || has_text(text, ".fut")))
+      naming.push_back(file);
+  }
+  EXPECT_THAT(naming,
+              testing::UnorderedElementsAre("kinds/table.def", "main.cpp", "commands/commands.hpp",
+                                            "request/option_table.cpp"));
+}
+
 TEST(Layout, NoFolderOfSourcesHasOverFortyFiles) {
   for (const char* top : {"src", "harness"}) {
     std::map<fs::path, int> counts;
