@@ -8,7 +8,7 @@
 #include "pipeline/execute/verdict_board.hpp"
 #include "request/context.hpp"
 #include "stats/summary.hpp"
-#include "suite/installation.hpp"
+#include "suite/catalog.hpp"
 
 namespace paceline {
 namespace {

@@ -13,7 +13,7 @@
 #include "projects/git.hpp"
 #include "request/overwriting.hpp"
 #include "store/store.hpp"
-#include "suite/case_filter.hpp"
+#include "suite/selector.hpp"
 
 namespace paceline {
 namespace {

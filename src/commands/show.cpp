@@ -3,7 +3,7 @@
 #include "commands/commands.hpp"
 #include "model/error.hpp"
 #include "pipeline/record/records.hpp"
-#include "suite/case_filter.hpp"
+#include "suite/selector.hpp"
 
 namespace paceline {
 namespace {

@@ -3,7 +3,7 @@
 #include "kinds/manifest/suite_build.hpp"
 #include "model/error.hpp"
 #include "model/secret_syntax.hpp"
-#include "projects/git_tool.hpp"
+#include "projects/git.hpp"
 #include "projects/project_downloads.hpp"
 
 namespace paceline {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
+
+#include "drivers/program_call.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -52,6 +55,27 @@ StartSession sessions_for(const Plan& plan) {
   std::map<const Driver*, StartSession> starters;
   for (const Driver& driver : all_drivers()) starters[&driver] = driver.sessions_for(plan);
   return [starters](const Program& program) { return starters.at(&driver_of(program))(program); };
+}
+
+std::string answer_query(const Query& query) {
+  std::string answer;
+  try {
+    const Driver& driver = driver_of(query.program);
+    const Json reply = query.kind == Query::Kind::device
+                           ? Json(driver.find_device(query.program, query.timeout))
+                           : driver.describe(query.program, query.timeout);
+    answer = dump_json({{"reply", reply}});
+  } catch (const CaseEnded& ended) {
+    answer = dump_json({{"status", ended.status}, {"message", ended.what()}});
+  }
+  end_prepared();  // the worker will prepare for itself
+  return answer;
+}
+
+Json read_answer(const std::string& line) {
+  Json answer = parse_json(line, "paceline-worker's answer");
+  if (answer.contains("reply")) return std::move(answer["reply"]);
+  throw CaseEnded(answer.at("status").get<Status>(), answer.at("message").get<std::string>());
 }
 
 }  // namespace paceline

@@ -1,12 +1,16 @@
 // How programs of one kind are recognised, listed and sampled. kinds/table.def names the drivers.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "backends/backend.hpp"
 #include "drivers/session.hpp"
+#include "formats/json.hpp"
 #include "formats/known_format.hpp"
+#include "protocol/plan.hpp"
 
 namespace paceline {
 
@@ -67,5 +71,16 @@ Strings driver_choices();
 
 // Starts the session of any of the plan's programs.
 StartSession sessions_for(const Plan& plan);
+
+// Asks a program about itself. The answer is a line of text, so that it can cross a link.
+std::string answer_query(const Query& query);
+
+// What the program's driver returned. Throws CaseEnded if the program gave none.
+Json read_answer(const std::string& line);
+
+std::string driver_of_executable(const std::filesystem::path& file);
+std::string driver_of_source(const std::filesystem::path& file);
+
+bool has_address_sanitizer(const std::filesystem::path& executable);
 
 }  // namespace paceline

@@ -9,7 +9,7 @@
 #include "process/interrupt.hpp"
 
 #ifndef PACELINE_STATIC_WORKER
-#include "patterns/partial_number.hpp"
+#include "patterns/pattern.hpp"
 #endif
 
 namespace paceline {

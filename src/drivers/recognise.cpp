@@ -1,5 +1,4 @@
-#include "drivers/recognise.hpp"
-
+// Tells which driver suits a file, and how it was built, without running it.
 #include <fstream>
 
 #include "drivers/driver.hpp"

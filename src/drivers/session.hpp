@@ -1,6 +1,7 @@
 // The one way in which measuring talks to programs of every kind.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 
@@ -105,6 +106,30 @@ class Session {
 };
 
 // Adds the samples of `more` to the metrics of the same name.
-void pool_samples(std::vector<Metric>& metrics, const std::vector<Metric>& more);
+inline void pool_samples(std::vector<Metric>& metrics, const std::vector<Metric>& more) {
+  for (const Metric& metric : more) {
+    const auto known = std::ranges::find(metrics, metric.name, &Metric::name);
+    if (known == metrics.end()) {
+      metrics.push_back(metric);
+    } else {
+      known->samples.insert(known->samples.end(), metric.samples.begin(), metric.samples.end());
+    }
+  }
+}
+
+// A session that wraps another. A derived class opens and samples, and the rest is passed on.
+class ForwardingSession : public Session {
+ public:
+  explicit ForwardingSession(std::unique_ptr<Session> session) : session_(std::move(session)) {}
+
+  void check_more_calls(double seconds) override { session_->check_more_calls(seconds); }
+  void close() override { session_->close(); }
+  void rest() override { session_->rest(); }
+  std::string take_output() override { return session_->take_output(); }
+  const CaseFacts& facts() const override { return session_->facts(); }
+
+ protected:
+  std::unique_ptr<Session> session_;
+};
 
 }  // namespace paceline

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include "drivers/query.hpp"
+#include "drivers/driver.hpp"
 #include "formats/description_json.hpp"
-#include "toolchains/sanitizers.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 

@@ -1,7 +1,7 @@
 #include "kinds/included_files.hpp"
 
 #include <set>
-#include "toolchains/flags.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 

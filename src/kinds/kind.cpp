@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include "drivers/driver.hpp"
-#include "drivers/recognise.hpp"
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
 #include "projects/git.hpp"
-#include "toolchains/sanitizers.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 

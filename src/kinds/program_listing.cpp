@@ -3,7 +3,7 @@
 #include <algorithm>
 #include "drivers/driver.hpp"
 #include "projects/checkout.hpp"
-#include "toolchains/sycl.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -9,8 +9,7 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
-#include "net/curl_handle.hpp"
-#include "net/disk_space.hpp"
+#include "net/http.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {
@@ -55,8 +54,8 @@ void fetch_checked(const std::string& url, const std::string& sha256, const fs::
   } else {
     throw UserError("cannot download {}: give an http, https or file URL, or a path", url);
   }
-  if (sha256.empty() && is_whole) return;
   if (sha256.empty()) {
+    if (is_whole) return;
     throw UserError("{} comes without a length, so it may be cut off; give its sha256", url);
   }
   const std::string found = sha256_of_file(draft);

@@ -211,12 +211,10 @@ std::string without_secret(const std::string& text, const std::string& token) {
 }
 
 Posting post_comment(const PullRequest& pull, const std::string& text, const std::string& marker,
-                     const OnRateLimit& wait) {
-  try {
-    return Conversation(pull, wait).post(text, marker);
-  } catch (const Forbidden& forbidden) {
-    return {Posting::Outcome::forbidden, forbidden.what()};
-  }
+                     const OnRateLimit& wait) try {
+  return Conversation(pull, wait).post(text, marker);
+} catch (const Forbidden& forbidden) {
+  return {Posting::Outcome::forbidden, forbidden.what()};
 }
 
 }  // namespace paceline

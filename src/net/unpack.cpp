@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "model/error.hpp"
-#include "net/disk_space.hpp"
+#include "net/download.hpp"
 #include "process/interrupt.hpp"
 
 namespace paceline {

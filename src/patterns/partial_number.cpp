@@ -1,10 +1,10 @@
-#include "patterns/partial_number.hpp"
-
+// Finds out whether a pattern has captured only a part of a number, such as 250.5 of 1,250.5.
 #include <algorithm>
 #include <string>
 #include <utility>
 
 #include "model/text.hpp"
+#include "patterns/pattern.hpp"
 
 namespace paceline {
 namespace {

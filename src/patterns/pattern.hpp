@@ -34,4 +34,9 @@ class Pattern {
   std::shared_ptr<const re2::RE2> engine_;
 };
 
+// The longer number that `group`, the pattern's first in `line`, lies in; empty if there is none.
+// A separator that the pattern asks for, such as the comma in `,([0-9.]+)`, ends a number.
+std::string_view number_around(std::string_view group, std::string_view line,
+                               const Pattern& pattern);
+
 }  // namespace paceline

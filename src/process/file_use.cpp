@@ -1,15 +1,11 @@
 #include "process/file_use.hpp"
 
-#include <sys/inotify.h>
-
 namespace paceline {
 namespace {
 
 constexpr std::uint32_t reads = IN_ACCESS | IN_CLOSE_NOWRITE;  // a mapped file has only the latter
 
 }  // namespace
-
-FileUseWatch::FileUseWatch() : events_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
 
 void FileUseWatch::begin(const std::vector<fs::path>& files) {
   // A file that is replaced loses a link, which is a change of its attributes.

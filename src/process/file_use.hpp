@@ -2,6 +2,8 @@
 // one event for each file, and nothing after that.
 #pragma once
 
+#include <sys/inotify.h>
+
 #include <map>
 #include <set>
 
@@ -14,8 +16,6 @@ enum class Use { read, written };  // to run a file is to read it, and to replac
 
 class FileUseWatch {
  public:
-  FileUseWatch();
-
   // Forgets earlier uses. Files that are missing, or past the system's limit, are left out.
   void begin(const std::vector<fs::path>& files);
 
@@ -23,7 +23,7 @@ class FileUseWatch {
   std::map<fs::path, Use> first_uses();
 
  private:
-  Descriptor events_;
+  Descriptor events_{inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
   std::map<int, std::set<fs::path>> names_;  // by watch
 };
 

@@ -5,7 +5,7 @@
 
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
-#include "projects/git_tool.hpp"
+#include "projects/git.hpp"
 
 namespace paceline {
 namespace {

@@ -6,7 +6,6 @@
 
 #include "model/error.hpp"
 #include "patterns/pattern.hpp"
-#include "projects/git_tool.hpp"
 
 namespace paceline {
 namespace {

@@ -1,11 +1,11 @@
-#include "projects/git_tool.hpp"
-
+// Runs the git program: without prompts, hooks or optional writes, on the repository that is named.
 #include <cstdlib>
 #include <mutex>
 
 #include "model/error.hpp"
 #include "model/secret_syntax.hpp"
 #include "model/secrets.hpp"
+#include "projects/git.hpp"
 
 namespace paceline {
 namespace {
@@ -103,9 +103,7 @@ Strings git_records(std::string_view output) {
 }
 
 Strings in_git_folder(const fs::path& git_folder, const Strings& arguments) {
-  Strings all{"--git-dir", git_folder, "--work-tree", git_folder};
-  all.insert(all.end(), arguments.begin(), arguments.end());
-  return all;
+  return Command{{"--git-dir", git_folder, "--work-tree", git_folder}}.with(arguments).argv;
 }
 
 std::optional<std::string> find_commit(const fs::path& git_folder, const std::string& rev) {

@@ -5,11 +5,10 @@
 #include "process/interrupt.hpp"
 #include "projects/checkout.hpp"
 #include "projects/folder_locks.hpp"
-#include "projects/project_cmake.hpp"
 #include "projects/project_downloads.hpp"
 #include "projects/project_job.hpp"
-#include "projects/step_settings.hpp"
-#include "toolchains/c_settings.hpp"
+#include "projects/project_steps.hpp"
+#include "toolchains/compiler.hpp"
 
 namespace paceline {
 namespace {
@@ -64,17 +63,15 @@ bool run_project_steps(const std::vector<Strings>& commands, const ProjectJob& j
   });
 }
 
-bool prepare_fresh_copy(const ProjectJob& job, const ProjectFolder& folder,
-                        const Settings& placeholders, BuildSteps& steps) {
-  for (const ProjectSource& checkout : job.checkouts) folder.add_checkout(checkout);
-  return run_project_steps(job.project.patch, job, folder, placeholders, steps);
-}
-
 enum class BuildEnd { built, failed, needs_copy };
 
 BuildEnd run_project_build(const ProjectJob& job, const ProjectFolder& folder, bool copies,
                            bool afresh, const Settings& placeholders, BuildSteps& steps) {
-  if (afresh && !prepare_fresh_copy(job, folder, placeholders, steps)) return BuildEnd::failed;
+  if (afresh) {
+    for (const ProjectSource& checkout : job.checkouts) folder.add_checkout(checkout);
+    if (!run_project_steps(job.project.patch, job, folder, placeholders, steps))
+      return BuildEnd::failed;
+  }
   if (const auto& cmake = job.project.cmake) {
     if (!configure_cmake_project(*cmake, job.chosen, placeholders, steps)) {
       return BuildEnd::failed;

@@ -1,10 +1,10 @@
-#include "projects/project_cmake.hpp"
-
+// Configures and builds a CMake project with Ninja. `placeholders` say where.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "process/child.hpp"
+#include "projects/project_steps.hpp"
 #include "projects/project_tree.hpp"
 #include "toolchains/cmake_text.hpp"
 
@@ -65,7 +65,7 @@ std::string ninja_targets(const fs::path& build) {
 
 Settings flag_defines(const ProjectSettings& settings, const fs::path& build,
                       const Settings& defines) {
-  const Settings given{
+  Settings given{
       {"PACELINE_C_COMPILER", settings.cc},        {"PACELINE_CXX_COMPILER", settings.cxx},
       {"PACELINE_C_FLAGS", settings.cflags},       {"PACELINE_CXX_FLAGS", settings.cxxflags},
       {"PACELINE_CUDA_FLAGS", settings.cudaflags}, {"PACELINE_LINK", settings.link}};
@@ -75,9 +75,8 @@ Settings flag_defines(const ProjectSettings& settings, const fs::path& build,
   const std::string first =
       users == defines.end() ? "" : fmt::format("include({})\n", cmake_text(users->second));
   write_file(script, first + std::string(append_flags_script));
-  Settings all = given;
-  all["CMAKE_PROJECT_INCLUDE"] = script;
-  return all;
+  given["CMAKE_PROJECT_INCLUDE"] = script;
+  return given;
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "projects/checkout.hpp"
 #include "projects/folder_locks.hpp"
 #include "projects/git.hpp"
-#include "projects/git_tool.hpp"
 #include "projects/project_downloads.hpp"
 
 namespace paceline {

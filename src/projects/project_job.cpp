@@ -4,9 +4,8 @@
 
 #include "dependencies/shell_calls.hpp"
 #include "model/error.hpp"
-#include "toolchains/c_settings.hpp"
+#include "toolchains/compiler.hpp"
 #include "toolchains/file_state.hpp"
-#include "toolchains/native_target.hpp"
 
 namespace paceline {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "projects/checkout.hpp"
 #include "projects/git.hpp"
-#include "projects/git_tool.hpp"
 #include "projects/project_steps.hpp"
 
 namespace paceline {

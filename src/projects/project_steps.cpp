@@ -5,15 +5,10 @@
 
 #include "model/secrets.hpp"
 #include "process/machine_lock.hpp"
-#include "projects/git_tool.hpp"
-#include "toolchains/diagnostics.hpp"
+#include "projects/git.hpp"
+#include "toolchains/ninja.hpp"
 
 namespace paceline {
-namespace {
-
-constexpr std::size_t most_build_log_bytes = std::size_t{64} << 20;
-
-}  // namespace
 
 BuildSteps::BuildSteps(const fs::path& log, Settings environment, OnBuildOutput on_output)
     : log_(log), environment_(std::move(environment)), on_output_(std::move(on_output)) {
@@ -25,6 +20,7 @@ BuildSteps::BuildSteps(const fs::path& log, Settings environment, OnBuildOutput 
 }
 
 void BuildSteps::say(const std::string& line) {
+  constexpr std::size_t most_build_log_bytes = std::size_t{64} << 20;
   logged_bytes_ += line.size() + 1;
   if (logged_bytes_ < most_build_log_bytes) log_ << masked(line) << '\n' << std::flush;
   if (on_output_) on_output_(line);

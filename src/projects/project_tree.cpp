@@ -7,7 +7,7 @@
 #include <set>
 
 #include "process/interrupt.hpp"
-#include "projects/git_tool.hpp"
+#include "projects/git.hpp"
 
 namespace paceline {
 namespace {

@@ -1,11 +1,12 @@
-#include "projects/step_settings.hpp"
-
+// Passes compilers and flags to a project's `build` steps. A makefile may set CXX or CFLAGS itself,
+// so wrapper scripts on the PATH add whatever no step passes on.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
 #include "dependencies/shell_calls.hpp"
+#include "projects/project_steps.hpp"
 
 namespace paceline {
 namespace {
@@ -86,11 +87,6 @@ struct CompilerWrapper {
   }
 };
 
-bool has_settings_for_steps(const ManifestProject& project, const Settings& given) {
-  const auto is_set = [](const auto& each) { return !each.second.empty(); };
-  return std::ranges::any_of(given, is_set) && (!project.build.empty() || !project.patch.empty());
-}
-
 }  // namespace
 
 StepSettings settings_for_steps(const ManifestProject& project, const ProjectSettings& settings,
@@ -103,7 +99,9 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
                  {"cxxflags", settings.cxxflags},
                  {"cudaflags", settings.cudaflags},
                  {"link", settings.link}};
-  if (!has_settings_for_steps(project, given)) return steps;
+  const auto is_set = [](const auto& each) { return !each.second.empty(); };
+  if (std::ranges::none_of(given, is_set) || (project.build.empty() && project.patch.empty()))
+    return steps;
 
   const Command build{.environment = environment};
   // Returns the flags that are left for a wrapper script to add.

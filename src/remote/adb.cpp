@@ -1,5 +1,4 @@
 // A shell on a device, through the user's own adb.
-#include <algorithm>
 
 #include "model/error.hpp"
 #include "process/child.hpp"

@@ -23,4 +23,16 @@ class Host {
   virtual void upload(const Plan& /*plan*/) {}
 };
 
+class LocalHost : public Host {
+ public:
+  // Programs without a directory of their own run in `folder`; empty for the current one.
+  explicit LocalHost(std::string folder = "") : folder_(std::move(folder)) {}
+
+  std::string answer(const Query& query) override;
+  void measure(const Plan& plan, const EventSink& events) override;
+
+ private:
+  std::string folder_;
+};
+
 }  // namespace paceline

@@ -1,5 +1,4 @@
-#include "remote/relay.hpp"
-
+// Runs a program that writes events on another machine, and rewrites their paths for this one.
 #include <fmt/format.h>
 
 #include <utility>
@@ -7,6 +6,7 @@
 #include "drivers/line_search.hpp"
 #include "process/output_log.hpp"
 #include "protocol/codec.hpp"
+#include "remote/remote_machine.hpp"
 
 namespace paceline {
 namespace {

@@ -1,9 +1,13 @@
-// Another machine that has been reached: what it is, and where paceline keeps its files there.
+// Another machine that has been reached: what it is, where paceline keeps its files there, and how
+// paceline's own programs are run there.
 #pragma once
 
 #include <set>
 
+#include "model/command.hpp"
 #include "process/machine_lock.hpp"
+#include "protocol/events.hpp"
+#include "protocol/plan.hpp"
 #include "remote/shell.hpp"
 
 namespace paceline {
@@ -44,5 +48,19 @@ RemoteMachine survey_here(const fs::path& folder);
 
 // Only its architecture, processor and features. No GPU is woken, and no tool is looked for.
 RemoteMachine survey_own_processor();
+
+// The programs that commands find there, as opposed to those that are copied there: for each one's
+// name, a digest of the sizes and dates of its file and its libraries.
+Settings identify_remote_programs(const std::vector<Program>& programs,
+                                  const RemoteMachine& remote);
+
+// Runs a program that writes events. Command lines become ones to paste here, and the logs that
+// events name are brought to `log_folder`. Throws LinkLost, or another error if the program dies.
+void relay_events(const Command& program, const std::string& input, const RemoteMachine& remote,
+                  const fs::path& log_folder, const EventSink& events);
+
+// The same for a program that only prints an answer.
+std::string relay_answer(const Command& program, const std::string& input,
+                         const RemoteMachine& remote);
 
 }  // namespace paceline

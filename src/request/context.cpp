@@ -5,7 +5,7 @@
 #include "process/machine_lock.hpp"
 #include "projects/checkout.hpp"
 #include "projects/git.hpp"
-#include "remote/local.hpp"
+#include "remote/host.hpp"
 #include "request/overwriting.hpp"
 
 namespace paceline {

@@ -5,7 +5,7 @@
 
 #include "backends/backend.hpp"
 #include "formats/description_json.hpp"
-#include "suite/installation.hpp"
+#include "model/error.hpp"
 
 namespace paceline {
 namespace {
@@ -31,6 +31,16 @@ std::optional<VariantName> variant_name(const fs::path& file, const Strings& bac
 }
 
 }  // namespace
+
+fs::path installed_folder(const std::string& part) {
+  // In a build folder, and after `cmake --install`.
+  for (const char* data : {"share/paceline", PACELINE_DATA_FROM_BIN}) {
+    const fs::path folder = own_folder() / data / part;
+    if (fs::is_directory(folder)) return fs::canonical(folder);
+  }
+  throw UserError("{} is missing; install paceline with `cmake --install`, not by copying it",
+                  (own_folder() / PACELINE_DATA_FROM_BIN / part).lexically_normal().string());
+}
 
 std::vector<BuiltInSource> built_in_sources() {
   const fs::path suites = installed_folder("suites");

@@ -1,4 +1,5 @@
-// Benchmark source files: the built-in ones, and the variant files that lie beside any.
+// The files that come with paceline, such as the built-in benchmarks, and the variant files that
+// lie beside any benchmark.
 #pragma once
 
 #include "model/description.hpp"
@@ -6,6 +7,9 @@
 #include "suite/column.hpp"
 
 namespace paceline {
+
+// `part` is a folder of share/paceline, such as "harness", "suites" or "descriptions".
+fs::path installed_folder(const std::string& part);
 
 struct BuiltInSource {
   std::string suite;

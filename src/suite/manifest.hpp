@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "model/command.hpp"
 #include "model/error.hpp"
 #include "model/metric_pattern.hpp"
-#include "suite/manifest_placeholders.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {
@@ -99,5 +99,16 @@ Command benchmark_command(const ManifestBenchmark& benchmark, const Params& para
                           Settings placeholders);
 OutputReading benchmark_reading(const ManifestBenchmark& benchmark, const Params& params,
                                 Settings placeholders);
+
+// Fills in placeholders such as {source}, in one pass: a value is never searched for them. {{ and
+// }} are literal braces. A name that is not in `values` is a UserError.
+std::string fill_placeholders(const std::string& text, const Settings& values);
+
+// Fills each word. In the line of `sh -c`, values are quoted so that each stays one word. Only a
+// {cxxflags} or {cflags} that stands alone becomes as many words as it has flags.
+Strings fill_command(const Strings& words, const Settings& values);
+
+// Whether a word, a variable or the directory has {name}.
+bool mentions_placeholder(const Command& text, const std::string& name);
 
 }  // namespace paceline

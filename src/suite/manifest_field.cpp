@@ -1,5 +1,4 @@
-#include "suite/manifest_field.hpp"
-
+// A value of a TOML file that knows where it stands, so that each mistake names file, line and key.
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "model/secrets.hpp"
 #include "process/files.hpp"
 #include "suite/manifest.hpp"
+#include "suite/manifest_tables.hpp"
 
 namespace paceline {
 namespace {

@@ -1,9 +1,9 @@
-#include "suite/manifest_placeholders.hpp"
-
+// Fills placeholders, such as {source} and parameters, into a manifest's text.
 #include <filesystem>
 #include <sstream>
 
 #include "model/error.hpp"
+#include "suite/manifest.hpp"
 
 namespace paceline {
 namespace {

@@ -1,13 +1,12 @@
-#include "suite/manifest_values.hpp"
-
-#include <algorithm>
+// The kinds of value that several keys of a manifest share, each checked as it is read.
 #include <charconv>
 #include <cmath>
 
 #include "model/error.hpp"
 #include "model/units.hpp"
 #include "patterns/pattern.hpp"
-#include "suite/manifest_placeholders.hpp"
+#include "suite/manifest.hpp"
+#include "suite/manifest_tables.hpp"
 
 namespace paceline {
 namespace {

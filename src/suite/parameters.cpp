@@ -1,5 +1,4 @@
-#include "suite/parameters.hpp"
-
+// Applies --size and -p to a benchmark's own parameters.
 #include <algorithm>
 #include <set>
 

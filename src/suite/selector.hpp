@@ -1,9 +1,13 @@
-// A name on the command line: a suite, a benchmark, or a case with some or all of its parameters.
+// Chooses cases by name: a suite, a benchmark or a case on the command line, --filter and
+// --exclude.
 #pragma once
 
 #include <optional>
+#include <vector>
 
+#include "model/case_id.hpp"
 #include "model/description.hpp"
+#include "model/text.hpp"
 #include "suite/column.hpp"
 
 namespace paceline {
@@ -24,5 +28,12 @@ inline std::string suite_in(const std::string& text) {
 
 // stream, stream/triad, stream/triad/n=1000/type=f64@omp:tuned
 Selector parse_selector(const std::string& text);
+
+// Throws UserError for a pattern that is neither a valid expression nor one of the names.
+//
+// A pattern that is exactly a case's name, its name without the back end, or its benchmark's name,
+// stands for just that. Any other is a regular expression to look for in those names.
+std::vector<bool> passes_filters(const std::vector<CaseId>& cases, const Strings& filters,
+                                 const Strings& excludes);
 
 }  // namespace paceline

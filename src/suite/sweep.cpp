@@ -1,6 +1,5 @@
 #include "suite/sweep.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>

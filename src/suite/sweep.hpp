@@ -1,4 +1,5 @@
-// Parameter values as users type them: 1000,4k  1Ki..16Mi:x4  4..64:4  f32
+// Parameter values as users type them (1000,4k or 1Ki..16Mi:x4 or 4..64:4 or f32), and how --size
+// and -p apply them to a benchmark.
 #pragma once
 
 #include <string>
@@ -26,5 +27,24 @@ double count_combinations(const Axes& axes);
 
 // Throws if `count` is past `most_cases`.
 void check_case_count(double count);
+
+struct ParamChoice {
+  std::string size;
+  Axes params;
+};
+
+// The values that a benchmark runs with. What it does not have of `choice` is ignored, and types
+// that it lacks are dropped. Throws UserError for a value of the wrong kind.
+Axes chosen_axes(const BenchmarkInfo& benchmark, const ParamChoice& choice);
+
+// Every combination, with each alias replaced by the parameters that it sets.
+std::vector<Params> expand_axes(const BenchmarkInfo& benchmark, const Axes& axes);
+
+bool has_size(const BenchmarkInfo& benchmark, const std::string& size);
+
+// Throws UserError if the size, a parameter or a type is one that none of the benchmarks has.
+// `subject` names them in the message.
+void check_choice(const std::vector<const BenchmarkInfo*>& benchmarks, const ParamChoice& choice,
+                  const std::string& subject);
 
 }  // namespace paceline

@@ -6,10 +6,7 @@
 
 #include "protocol/plan.hpp"
 #include "toolchains/cmake_text.hpp"
-#include "toolchains/flags.hpp"
-#include "toolchains/native_target.hpp"
-#include "toolchains/sanitizers.hpp"
-#include "toolchains/sycl.hpp"
+#include "toolchains/compiler.hpp"
 
 namespace paceline {
 namespace {

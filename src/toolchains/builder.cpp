@@ -2,33 +2,113 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "formats/json.hpp"
-#include "model/error.hpp"
 #include "process/output_log.hpp"
-#include "suite/installation.hpp"
-#include "toolchains/diagnostics.hpp"
-#include "toolchains/tree_objects.hpp"
+#include "suite/catalog.hpp"
 
 namespace paceline {
 namespace {
+
+std::vector<fs::path> files_ending_in(const fs::path& folder, const char* extension) {
+  std::vector<fs::path> files;
+  std::error_code missing;
+  for (const auto& entry : fs::recursive_directory_iterator(folder, missing)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  }
+  return files;
+}
+
+bool is_record_current(const fs::path& file, FileDigests& digests) {
+  if (!fs::exists(file)) return false;
+  const Json inputs = Json::parse(read_file(file), nullptr, false);
+  return inputs.is_object() && digests.are_current(inputs);
+}
+
+// Removes a build tree's stale objects. Ninja goes by dates, and would reuse an object after an
+// older file was moved into its source's place; so each target also records the content of its
+// inputs.
+class TreeObjects {
+ public:
+  // Before the build: removes the executables, and the objects whose inputs have changed.
+  TreeObjects(fs::path out, const std::vector<ProgramTargets>& programs);
+
+  // After the build.
+  void record_inputs();
+
+  // All that went into a program, or only into its benchmark's own object.
+  Inputs inputs_of(const ProgramTargets& program);
+  const Inputs& own_inputs_of(const ProgramTargets& program) {
+    return inputs_[program.objects.front()];
+  }
+
+ private:
+  fs::path record_file(const std::string& target) const;
+
+  fs::path out_;
+  std::set<std::string> targets_;
+  std::chrono::system_clock::time_point started_;
+  FileDigests digests_;
+  std::map<std::string, Inputs> inputs_;
+};
+
+TreeObjects::TreeObjects(fs::path out, const std::vector<ProgramTargets>& programs)
+    : out_(std::move(out)) {
+  for (const ProgramTargets& program : programs) {
+    fs::remove(out_ / program.executable);
+    targets_.insert(program.objects.begin(), program.objects.end());
+  }
+  FileDigests before;
+  for (const std::string& target : targets_) {
+    const fs::path record = record_file(target);
+    if (is_record_current(record, before)) continue;
+    fs::remove(record);
+    for (const fs::path& object : files_ending_in(record.parent_path(), ".o")) fs::remove(object);
+  }
+  started_ = std::chrono::system_clock::now();
+}
+
+fs::path TreeObjects::record_file(const std::string& target) const {
+  return out_ / "CMakeFiles" / (target + ".dir") / "inputs.json";
+}
+
+void TreeObjects::record_inputs() {
+  for (auto& [target, files] : compiled_files(out_)) {
+    if (!targets_.contains(target)) continue;
+    // What paceline and CMake generate follows from the rest.
+    std::erase_if(files, [&](const std::string& file) {
+      return fs::path(file).lexically_normal().string().starts_with(out_.parent_path().string());
+    });
+    inputs_[target] = digests_.record(files, started_);
+    write_file(record_file(target), dump_json(inputs_[target]));
+  }
+}
+
+Inputs TreeObjects::inputs_of(const ProgramTargets& program) {
+  Strings files = linked_files(out_ / (program.executable + ".d"));
+  for (const fs::path& file : files_ending_in(installed_folder("harness"), ".cmake"))
+    files.push_back(file);
+  Inputs inputs = digests_.record(files, started_);
+  for (const std::string& target : program.objects)
+    inputs.insert(inputs_[target].begin(), inputs_[target].end());
+  return inputs;
+}
 
 constexpr const char* record_name = "record.json";
 
 // The output of the failed steps that this program needed; of the whole build if there are none.
 std::string errors_of(const ProgramTargets& targets, const TreeOutput& output) {
-  std::string errors;
   for (const auto& [step, text] : output.failures) {
     const std::string padded = step + " ";
     const auto compiles = [&](const std::string& target) {
       return has_text(padded, "/" + target + ".dir/");
     };
-    if (has_text(padded, " " + targets.executable + " ") ||
-        std::ranges::any_of(targets.objects, compiles)) {
-      if (errors.empty()) errors = text;
-    }
+    const bool is_needed = has_text(padded, " " + targets.executable + " ") ||
+                           std::ranges::any_of(targets.objects, compiles);
+    if (is_needed && !text.empty()) return text;
   }
-  return errors.empty() ? output.log : errors;
+  return output.log;
 }
 
 // A compiler that was rebuilt in place makes every object worthless.

@@ -1,8 +1,9 @@
-// Chooses how to build here for another machine.
+// Builds here for another machine: chooses the compiler, and compiles paceline-worker with it.
 #pragma once
 
 #include "remote/remote_machine.hpp"
 #include "store/workdir.hpp"
+#include "toolchains/ninja.hpp"
 #include "toolchains/toolchain.hpp"
 
 namespace paceline {
@@ -16,5 +17,8 @@ struct CrossSetup {
 // UserError if none of them builds for the remote machine.
 CrossSetup cross_setup_for(const RemoteMachine& remote, const RemoteMachine& here,
                            const RemoteOptions& options, bool is_device, const Workdir& workdir);
+
+// A static program, from its installed source. Throws UserError if it does not build.
+fs::path build_worker_for(const Target& target, const Workdir& workdir, const OnBuildStep& on_step);
 
 }  // namespace paceline

@@ -8,11 +8,6 @@
 #include "model/text.hpp"
 
 namespace paceline {
-namespace {
-
-constexpr std::uintmax_t largest_digested_file = std::uintmax_t{1} << 20;
-
-}  // namespace
 
 std::string stat_signature(const std::vector<fs::path>& files) {
   std::string facts;
@@ -25,6 +20,7 @@ std::string stat_signature(const std::vector<fs::path>& files) {
 }
 
 const std::string& FileDigests::of(const std::string& file) {
+  constexpr std::uintmax_t largest_digested_file = std::uintmax_t{1} << 20;
   std::string& known = digests_[file];
   if (!known.empty()) return known;
   std::error_code missing;

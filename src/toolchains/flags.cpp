@@ -1,9 +1,8 @@
-#include "toolchains/flags.hpp"
-
+// The user's compiler and linker flags, made to mean the same in a build folder.
 #include <algorithm>
-#include <array>
 
 #include "model/error.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -1,11 +1,11 @@
-#include "toolchains/native_target.hpp"
-
+// What -march=native and -arch=native stand for here. Machines that differ may share a workdir.
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "process/child.hpp"
 #include "process/files.hpp"
+#include "toolchains/compiler.hpp"
 
 namespace paceline {
 namespace {

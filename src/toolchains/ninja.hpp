@@ -3,6 +3,8 @@
 
 #include <functional>
 #include <map>
+#include <string>
+#include <string_view>
 
 #include "model/run.hpp"
 #include "model/text.hpp"
@@ -26,5 +28,8 @@ std::map<std::string, Strings> compiled_files(const fs::path& out);
 
 // The libraries that the linker read, by the --dependency-file that it wrote.
 Strings linked_files(const fs::path& dependency_file);
+
+// The first errors with their source lines; the output's end, if no line looks like an error.
+std::string first_errors(std::string_view compiler_output);
 
 }  // namespace paceline

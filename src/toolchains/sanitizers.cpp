@@ -1,8 +1,8 @@
-#include "toolchains/sanitizers.hpp"
-
+// The flags, options and tools of --sanitize.
 #include <fmt/format.h>
 
 #include "backends/backend.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -1,6 +1,7 @@
-#include "toolchains/sycl.hpp"
-
+// What --sycl, --ur and --adapter stand for: a compiler, an adapter, and variables to run under.
+// Each function throws UserError for a value that names nothing.
 #include "model/error.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

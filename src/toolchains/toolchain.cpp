@@ -6,10 +6,6 @@
 #include "model/error.hpp"
 #include "process/child.hpp"
 #include "toolchains/backends.hpp"
-#include "toolchains/c_settings.hpp"
-#include "toolchains/flags.hpp"
-#include "toolchains/sanitizers.hpp"
-#include "toolchains/sycl.hpp"
 
 namespace paceline {
 namespace {

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "model/run.hpp"
+#include "model/text.hpp"
+#include "process/files.hpp"
 #include "toolchains/compiler.hpp"
 
 namespace paceline {
@@ -80,5 +82,51 @@ class Toolchain {
   std::vector<fs::path> linked_sources_;
   std::map<std::string, bool> headers_;
 };
+
+// Splits as a shell would. Paths become absolute, as seen from `folder`, and -I, -L, -D and -U are
+// joined to their values.
+Strings anchored_flags(const std::string& flags, const fs::path& folder);
+
+// The flags that decide which headers and macros a source sees.
+Strings preprocessor_flags(const Strings& flags);
+
+bool sets_debug_level(const Strings& flags);
+
+// Adds an rpath for each folder of libraries, so that they are found at run time too.
+Strings with_run_paths(const Strings& link_flags);
+
+inline constexpr const char* cuda_sanitizer_flag = "-lineinfo";
+
+// For AddressSanitizer and UBSan. The linker needs the first of these flags too.
+Strings host_sanitizer_flags();
+
+// Whether AddressSanitizer and UBSan see all that a back end's kernels do.
+bool is_sanitized_on_host(const std::string& backend);
+
+// Sets ASAN_OPTIONS and UBSAN_OPTIONS. The user's own options come last, and so win.
+void add_sanitizer_options(const BuildSettings& settings, Settings& environment);
+
+// Beside nvcc, or on the PATH. For another machine it is a bare name, which is looked for there.
+std::optional<fs::path> find_compute_sanitizer(const BuildSettings& settings);
+
+inline constexpr const char* ur_adapter_variable = "UR_ADAPTERS_FORCE_LOAD";
+
+// The functions below throw UserError if --sycl, --ur or --adapter names nothing.
+
+// icpx, or else clang++, in the bin folder of --sycl. Without --sycl, icpx on the PATH.
+std::optional<fs::path> sycl_compiler_path(const BuildSettings& settings);
+
+// The folder above that compiler's.
+std::optional<fs::path> sycl_root(const BuildSettings& settings);
+
+// The adapter's library under --ur, or else under the compiler's root. --ur alone means level_zero.
+// Nothing without either option: the runtime then loads all its adapters.
+std::optional<fs::path> ur_adapter_path(const BuildSettings& settings);
+
+// The variable that makes Unified Runtime load only that adapter.
+Settings ur_adapter_environment(const BuildSettings& settings);
+
+// That, and PATH and LD_LIBRARY_PATH with the folders of --sycl first. Empty without the options.
+Settings sycl_environment(const BuildSettings& settings);
 
 }  // namespace paceline

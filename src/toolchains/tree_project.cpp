@@ -5,13 +5,11 @@
 
 #include "model/error.hpp"
 #include "protocol/plan.hpp"
-#include "suite/installation.hpp"
+#include "suite/catalog.hpp"
 #include "toolchains/backends.hpp"
 #include "toolchains/cmake_text.hpp"
+#include "toolchains/compiler.hpp"
 #include "toolchains/file_state.hpp"
-#include "toolchains/native_target.hpp"
-#include "toolchains/sanitizers.hpp"
-#include "toolchains/sycl.hpp"
 
 namespace paceline {
 namespace {

@@ -1,10 +1,26 @@
 // Writes the CMake project that builds some benchmark programs with one set of compilers and flags.
 #pragma once
 
-#include "toolchains/recipe.hpp"
+#include "process/files.hpp"
+#include "suite/column.hpp"
 #include "toolchains/toolchain.hpp"
 
 namespace paceline {
+
+// What one benchmark program is made from.
+struct Recipe {
+  fs::path source;        // empty: the harness alone, to ask for the device
+  Column column;          // the back end "gbench" means a Google Benchmark source
+  fs::path variant_file;  // empty for the portable variant
+};
+
+struct BuiltProgram {
+  fs::path executable;        // empty if it did not build
+  std::string source_digest;  // of the user's files and flags: the same for every back end
+  std::string error;          // the compiler's first errors
+  fs::path log;
+  bool is_stale = false;  // under --no-rebuild, an input has changed since
+};
 
 // Recipes that get equal settings share a build tree, and with it the harness's objects.
 struct TreeSettings {

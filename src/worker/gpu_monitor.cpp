@@ -1,10 +1,10 @@
-#include "worker/gpu_monitor.hpp"
-
+// Looks for other work on NVIDIA's GPUs, in pauses of the measured programs.
 #include <algorithm>
 #include <numeric>
 
 #include "core/busy_gpu.hpp"
 #include "process/interrupt.hpp"
+#include "worker/gpu_watch.hpp"
 
 namespace paceline {
 namespace {

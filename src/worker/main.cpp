@@ -7,16 +7,15 @@
 #include <iostream>
 #include <mutex>
 
-#include "drivers/query.hpp"
+#include "drivers/driver.hpp"
 #include "model/secrets.hpp"
 #include "process/interrupt.hpp"
 #include "process/machine_lock.hpp"
 #include "process/parent.hpp"
 #include "protocol/codec.hpp"
-#include "worker/paired.hpp"
+#include "worker/measure.hpp"
 #include "worker/program_watch.hpp"
 #include "worker/reference_cache.hpp"
-#include "worker/solo.hpp"
 
 namespace paceline {
 namespace {

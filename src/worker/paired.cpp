@@ -1,12 +1,13 @@
-#include "worker/paired.hpp"
-
+// Measures a plan's pairs: checks both sides of each, then runs rounds until every pair is decided
+// or the budget is spent.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "worker/budget_watch.hpp"
-#include "worker/memory_mover.hpp"
-#include "worker/round.hpp"
+#include "worker/measure.hpp"
+#include "worker/paired_case.hpp"
+#include "worker/platform.hpp"
 
 namespace paceline {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "dependencies/shell_calls.hpp"
 #include "drivers/driver.hpp"
-#include "worker/forwarding_session.hpp"
+#include "drivers/session.hpp"
 
 namespace paceline {
 namespace {

@@ -11,13 +11,11 @@ bool needs_private_folder(const Program& program) {
   return !program.reference_prefix.empty() && fs::path(program.reference_prefix).is_relative();
 }
 
-std::optional<PrivateFolder> try_private_folder(const fs::path& parent) {
+std::optional<PrivateFolder> try_private_folder(const fs::path& parent) try {
   if (parent.empty()) return std::nullopt;
-  try {
-    return PrivateFolder(parent);
-  } catch (const UserError&) {
-    return std::nullopt;
-  }
+  return PrivateFolder(parent);
+} catch (const UserError&) {
+  return std::nullopt;
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-#include "worker/round.hpp"
-
+// One round of some pairs: fresh processes for both sides, in random order, and one observation
+// for each pair.
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -7,6 +7,7 @@
 #include "drivers/driver.hpp"
 #include "model/error.hpp"
 #include "stats/summary.hpp"
+#include "worker/paired_case.hpp"
 
 namespace paceline {
 namespace {
@@ -50,7 +51,7 @@ using SharingKey = std::tuple<std::size_t, std::size_t, bool, Strings, Strings>;
 SharingKey sharing_key(const PairedCase& paired) {
   const auto flags = [&](bool base) {
     const Method method = paired.method(base);
-    const Driver& driver = paired.driver(base ? paired.pair().base : paired.pair().next);
+    const Driver& driver = paired.driver(task_of(paired, base));
     return method.can_step && driver.stepping_flags ? driver.stepping_flags(method) : Strings();
   };
   return {paired.pair().base.program, paired.pair().next.program, paired.fits_one_core(),

@@ -1,11 +1,12 @@
-#include "worker/solo.hpp"
-
+// Measures a plan's tasks in passes, each in several processes, until its median is steady or its
+// share of the budget is spent. A task's result is reported again as it grows.
 #include <algorithm>
 #include <set>
 
 #include "drivers/driver.hpp"
 #include "worker/budget_watch.hpp"
-#include "worker/memory_mover.hpp"
+#include "worker/measure.hpp"
+#include "worker/platform.hpp"
 #include "worker/sampled_case.hpp"
 
 namespace paceline {

@@ -1,8 +1,5 @@
 #include "worker/used_code.hpp"
 
-#include <algorithm>
-
-#include "dependencies/code_folders.hpp"
 #include "dependencies/imported_files.hpp"
 #include "drivers/driver.hpp"
 

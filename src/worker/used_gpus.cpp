@@ -1,16 +1,39 @@
-#include "worker/used_gpus.hpp"
-
+// Finds out which of NVIDIA's GPUs the programs that this process has started are using.
+#include <fmt/format.h>
+#include <sys/types.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <future>
 #include <map>
+#include <set>
+#include <vector>
 
-#include "process/descendants.hpp"
+#include "model/text.hpp"
 #include "process/spawn.hpp"
+#include "worker/gpu_watch.hpp"
 
 namespace paceline {
 namespace {
+
+// The processes that this one has started, directly or not.
+std::set<pid_t> descendants() {
+  std::set<pid_t> found;
+  for (std::vector<pid_t> parents{getpid()}; !parents.empty();) {
+    std::error_code gone;
+    std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", parents.back()), gone);
+    parents.pop_back();
+    for (; thread != end(thread); thread.increment(gone)) {
+      std::ifstream children(thread->path() / "children");
+      for (pid_t child = 0; children >> child;) {
+        if (found.insert(child).second) parents.push_back(child);
+      }
+    }
+  }
+  return found;
+}
 
 // A program holds a GPU for at least 0.1 s or so, since it takes that long to get and leave one.
 constexpr double shortest_poll_seconds = 0.01;
@@ -18,8 +41,13 @@ constexpr double longest_poll_seconds = 0.08;
 
 // Asking NVML wakes the GPUs, which a program for the CPU should not pay for.
 bool has_loaded_the_driver(const std::set<pid_t>& processes) {
-  return std::ranges::any_of(
-      processes, [](pid_t process) { return has_mapped(process, {"/libcuda.so", "/libnvidia-"}); });
+  for (const pid_t process : processes) {
+    std::ifstream maps(fmt::format("/proc/{}/maps", process));
+    for (std::string line; std::getline(maps, line);) {
+      if (has_text(line, "/libcuda.so") || has_text(line, "/libnvidia-")) return true;
+    }
+  }
+  return false;
 }
 
 // In a container, NVML may give the host's ids. Such a process may be one of ours.

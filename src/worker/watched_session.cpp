@@ -1,12 +1,13 @@
-#include "worker/watched_session.hpp"
-
+// Keeps other work on an NVIDIA GPU out of the times where the harness's own watch cannot: for
+// programs that have no harness, and under MPS, where processes run side by side and no launch
+// waits.
 #include <algorithm>
 #include <bit>
 
 #include "core/busy_gpu.hpp"
 #include "drivers/driver.hpp"
-#include "worker/forwarding_session.hpp"
-#include "worker/used_gpus.hpp"
+#include "drivers/session.hpp"
+#include "worker/gpu_watch.hpp"
 
 namespace paceline {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "drivers/driver.hpp"
 #include "drivers/line_search.hpp"
-#include "drivers/recognise.hpp"
 #include "drivers/session.hpp"
 #include "process/files.hpp"
 #include "support/temp_dir.hpp"

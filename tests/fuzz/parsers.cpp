@@ -16,7 +16,6 @@
 #include "remote/address.hpp"
 #include "store/run_name.hpp"
 #include "suite/manifest.hpp"
-#include "suite/manifest_placeholders.hpp"
 #include "suite/selector.hpp"
 #include "suite/sweep.hpp"
 

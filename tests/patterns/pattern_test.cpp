@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "patterns/partial_number.hpp"
+#include "patterns/pattern.hpp"
 #include "support/sample_records.hpp"
 
 namespace paceline {

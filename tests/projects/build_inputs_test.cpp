@@ -6,9 +6,9 @@
 #include "model/error.hpp"
 #include "support/temp_dir.hpp"
 #include "toolchains/backends.hpp"
-#include "toolchains/diagnostics.hpp"
 #include "toolchains/file_state.hpp"
-#include "toolchains/flags.hpp"
+#include "toolchains/ninja.hpp"
+#include "toolchains/toolchain.hpp"
 #include "toolchains/tree_project.hpp"
 
 namespace paceline {

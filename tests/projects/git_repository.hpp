@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "model/error.hpp"
-#include "projects/git_tool.hpp"
+#include "projects/git.hpp"
 #include "store/workdir.hpp"
 #include "support/temp_dir.hpp"
 

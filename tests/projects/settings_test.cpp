@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/temp_dir.hpp"
-#include "toolchains/c_settings.hpp"
-#include "toolchains/native_target.hpp"
+#include "toolchains/compiler.hpp"
 
 namespace paceline {
 namespace {

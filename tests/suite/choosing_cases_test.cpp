@@ -1,8 +1,6 @@
 // From what users type to the cases that run: sweeps, selectors, columns, filters and parameters.
 #include <gmock/gmock.h>
 
-#include "suite/case_filter.hpp"
-#include "suite/parameters.hpp"
 #include "suite/selector.hpp"
 #include "suite/sweep.hpp"
 #include "support/sample_records.hpp"

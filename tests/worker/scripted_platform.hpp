@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "worker/paired.hpp"
-#include "worker/solo.hpp"
+#include "worker/measure.hpp"
 
 namespace paceline::test {
 

@@ -7,7 +7,7 @@
 #include "dropins/ur/markdown.hpp"
 #include "dropins/ur/options.hpp"
 #include "model/error.hpp"
-#include "toolchains/sycl.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

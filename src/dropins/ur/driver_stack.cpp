@@ -6,7 +6,7 @@
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
 #include "request/job.hpp"
-#include "suite/installation.hpp"
+#include "suite/catalog.hpp"
 #include "suite/yaml_values.hpp"
 
 namespace paceline {

@@ -12,8 +12,8 @@
 #include "pipeline/prepare/workload.hpp"
 #include "pipeline/record/run_recorder.hpp"
 #include "projects/project_downloads.hpp"
-#include "suite/case_filter.hpp"
-#include "toolchains/sycl.hpp"
+#include "suite/selector.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -1,6 +1,6 @@
 // A C++ or CUDA file of the user's, for paceline's harness or for Google Benchmark.
 #include <algorithm>
-#include "drivers/recognise.hpp"
+#include "drivers/driver.hpp"
 #include "kinds/cpp/programs.hpp"
 #include "kinds/cpp/sources.hpp"
 #include "kinds/included_files.hpp"

@@ -1,7 +1,7 @@
 // A program that the user has built. The drivers tell which framework's it is.
 #include <unistd.h>
 
-#include "drivers/recognise.hpp"
+#include "drivers/driver.hpp"
 #include "kinds/program_listing.hpp"
 #include "projects/checkout.hpp"
 

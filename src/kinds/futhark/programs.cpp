@@ -10,8 +10,8 @@
 #include "kinds/futhark/driver/driver.hpp"
 #include "model/error.hpp"
 #include "process/child.hpp"
-#include "toolchains/c_settings.hpp"
-#include "toolchains/flags.hpp"
+#include "toolchains/compiler.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

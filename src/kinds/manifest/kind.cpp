@@ -7,7 +7,7 @@
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
 #include "projects/project_tree.hpp"
-#include "suite/manifest_placeholders.hpp"
+#include "suite/manifest.hpp"
 #include "suite/manifest_tables.hpp"
 #include "suite/sweep.hpp"
 

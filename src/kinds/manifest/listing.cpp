@@ -4,13 +4,12 @@
 
 #include <algorithm>
 
-#include "drivers/recognise.hpp"
+#include "drivers/driver.hpp"
 #include "drivers/session.hpp"
 #include "kinds/manifest/suite_build.hpp"
 #include "kinds/program_listing.hpp"
 #include "process/machine_lock.hpp"
 #include "projects/project_folder.hpp"
-#include "suite/parameters.hpp"
 #include "suite/sweep.hpp"
 
 namespace paceline {

@@ -4,8 +4,7 @@
 
 #include "model/error.hpp"
 #include "projects/checkout.hpp"
-#include "toolchains/sanitizers.hpp"
-#include "toolchains/sycl.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -12,7 +12,7 @@
 #include "pipeline/execute/perform.hpp"
 #include "pipeline/execute/remote_job.hpp"
 #include "pipeline/resolve/operands.hpp"
-#include "remote/local.hpp"
+#include "remote/host.hpp"
 #include "request/overwriting.hpp"
 
 namespace paceline {

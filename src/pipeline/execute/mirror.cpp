@@ -5,8 +5,8 @@
 #include "kinds/included_files.hpp"
 #include "model/error.hpp"
 #include "pipeline/resolve/operands.hpp"
-#include "projects/git_tool.hpp"
-#include "remote/libraries.hpp"
+#include "projects/git.hpp"
+#include "remote/uploads.hpp"
 
 namespace paceline {
 namespace {

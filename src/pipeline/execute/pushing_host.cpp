@@ -8,11 +8,10 @@
 #include "pipeline/execute/mirror.hpp"
 #include "pipeline/resolve/operands.hpp"
 #include "protocol/codec.hpp"
-#include "remote/device_libraries.hpp"
-#include "remote/relay.hpp"
-#include "remote/remote_programs.hpp"
-#include "toolchains/cross_worker.hpp"
-#include "toolchains/sycl.hpp"
+#include "remote/remote_machine.hpp"
+#include "remote/uploads.hpp"
+#include "toolchains/cross.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -8,11 +8,11 @@
 #include "pipeline/execute/perform.hpp"
 #include "pipeline/execute/pushing_host.hpp"
 #include "pipeline/resolve/operands.hpp"
-#include "projects/git_tool.hpp"
-#include "remote/libraries.hpp"
-#include "remote/relay.hpp"
+#include "projects/git.hpp"
+#include "remote/remote_machine.hpp"
+#include "remote/uploads.hpp"
+#include "suite/catalog.hpp"
 #include "suite/column.hpp"
-#include "suite/installation.hpp"
 
 namespace paceline {
 namespace {

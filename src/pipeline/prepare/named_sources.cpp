@@ -8,12 +8,11 @@
 #include "pipeline/resolve/operands.hpp"
 #include "projects/checkout.hpp"
 #include "projects/git.hpp"
-#include "projects/git_tool.hpp"
 #include "projects/project_tree.hpp"
 #include "suite/manifest_tables.hpp"
-#include "suite/parameters.hpp"
+#include "suite/sweep.hpp"
 #include "toolchains/file_state.hpp"
-#include "toolchains/flags.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

@@ -7,7 +7,7 @@
 #include "projects/checkout.hpp"
 #include "projects/git.hpp"
 #include "request/job.hpp"
-#include "toolchains/sanitizers.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {

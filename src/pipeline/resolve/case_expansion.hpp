@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kinds/kind.hpp"
-#include "suite/parameters.hpp"
+#include "suite/sweep.hpp"
 
 namespace paceline {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include "pipeline/resolve/case_expansion.hpp"
 #include "pipeline/resolve/operands.hpp"
-#include "suite/case_filter.hpp"
+#include "suite/selector.hpp"
 
 namespace paceline {
 namespace {

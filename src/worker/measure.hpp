@@ -1,5 +1,4 @@
-// Measures a plan's tasks in passes, each in several processes, until its median is steady or its
-// share of the budget is spent. A task's result is reported again as it grows.
+// Measures a plan: its tasks for `run`, and its pairs for comparisons.
 #pragma once
 
 #include "protocol/events.hpp"
@@ -8,5 +7,6 @@
 namespace paceline {
 
 void measure_tasks(const Plan& plan, const Platform& platform, const EventSink& events);
+void measure_pairs(const Plan& plan, const Platform& platform, const EventSink& events);
 
 }  // namespace paceline
