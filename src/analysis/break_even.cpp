@@ -25,7 +25,7 @@ bool runs_on_device(const Result& result) {
 }
 
 bool has_time(const Result& result) {
-  return result.main_metric() && result.main_metric()->unit == "s" &&
+  return result.main_metric() != nullptr && result.main_metric()->unit == "s" &&
          result.main_metric()->value > 0;
 }
 

@@ -127,9 +127,10 @@ std::string pack_in_batches(const Uploads& uploads, const RemoteMachine& remote,
   std::vector<Batch> batches;
   for (const auto& [there, here] : uploads) {
     const fs::path name = there.lexically_relative(remote.root);
-    if (*name.begin() != remote.own_folder().filename())
+    if (*name.begin() != remote.own_folder().filename()) {
       script +=
           fmt::format("echo {} >>{}\n", shell_line({name}), shell_line({upload_list_of(remote)}));
+    }
     if (fs::is_directory(fs::symlink_status(here))) {
       script += shell_line({"place_folder", there}) + "\n";
       continue;

@@ -62,9 +62,10 @@ const char* heading_of(OptionSet set) {
 
 void read_value(const Option& option, const std::string& text, std::string& value) {
   const std::string choice = lower_case(text);
-  if (!option.choices.empty() && std::ranges::count(option.choices, choice) == 0)
+  if (!option.choices.empty() && std::ranges::count(option.choices, choice) == 0) {
     throw UserError("{} {}: it must be one of {}", long_flag_of(option), text,
                     join(option.choices));
+  }
   if (option.adds_up && !value.empty()) {
     value += " " + text;
   } else {

@@ -29,9 +29,10 @@ EventSink as_runner(const UrRequest& ur, EventSink recorder, Console& console) {
     recorder(event);
     on_event(event, [&](const event::Measured& measured) {
       const Result& result = measured.result;
-      if (ur.is_verbose && (said.insert(result.id.name()).second || result.is_failure()))
+      if (ur.is_verbose && (said.insert(result.id.name()).second || result.is_failure())) {
         console.note(
             fmt::format("{} {}: {}", result.id.name(), to_string(result.status), result.command));
+      }
       if (ur.stops_at_failure && result.is_failure()) throw StoppedAtFailure();
     });
   };

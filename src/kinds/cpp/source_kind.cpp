@@ -69,9 +69,10 @@ class SourceKind : public Kind {
   std::optional<Operand> recognise_file(const std::string& text,
                                         const Lookup& lookup) const override {
     std::optional<Operand> operand = Kind::recognise_file(text, lookup);
-    if (operand && is_variant_file(operand->path, backend_names()))
+    if (operand && is_variant_file(operand->path, backend_names())) {
       throw UserError("{} is a variant; name the benchmark's own file, and choose it with -b",
                       text);
+    }
     return operand;
   }
 

@@ -35,9 +35,10 @@ bool builds_working_tree(const ManifestSuite& suite) {
 
 void pin_suites(const Operand& operand, const Request& request, Context& context) {
   try {
-    for (const ManifestSuite& suite : selected_suites(operand))
+    for (const ManifestSuite& suite : selected_suites(operand)) {
       pin_project_revisions(suite, {.rev = request.rev, .no_rebuild = request.no_rebuild},
                             context.workdir());
+    }
   } catch (const UserError&) {
     return;
   }

@@ -120,7 +120,8 @@ Recorded<event::Bisected> record_bisection(Job job, Context& context) {
     if (!outcomes.contains(label)) continue;
     auto& [conclusion, part] = outcomes.at(label);
     label_machine(part, label);
-    conclusions.push_back((assignments.size() > 1 ? "On " + label + ": " : "") + conclusion);
+    conclusions.push_back(assignments.size() > 1 ? fmt::format("On {}: {}", label, conclusion)
+                                                 : conclusion);
     if (!whole) whole = part;
     merge_comparison(part, *whole);
     if (part.next.label != whole->next.label) {

@@ -21,9 +21,10 @@ Strings names_to_suggest(const std::string& text, const Lookup& lookup) {
 
 [[noreturn]] void refuse_operand(const std::string& text, const Lookup& lookup) {
   const fs::file_status status = lookup.status_of(text);
-  if (fs::is_directory(status))
+  if (fs::is_directory(status)) {
     throw UserError("the folder {} has no {}{}", text, manifest_file_name,
                     manifest_advice(lookup.path_of(text)));
+  }
   if (fs::exists(status)) throw UserError("{} is no source file, manifest or executable", text);
   const bool names_source =
       std::ranges::count(kind_extensions(), fs::path(text).extension().string()) > 0;
