@@ -3,6 +3,7 @@
 
 #include "model/error.hpp"
 #include "process/interrupt.hpp"
+#include "process/spawn.hpp"
 #include "projects/checkout.hpp"
 #include "projects/folder_locks.hpp"
 #include "projects/project_downloads.hpp"
