@@ -3,6 +3,7 @@
 
 #include "model/error.hpp"
 #include "process/interrupt.hpp"
+#include "process/output_log.hpp"
 #include "process/spawn.hpp"
 #include "projects/checkout.hpp"
 #include "projects/folder_locks.hpp"
