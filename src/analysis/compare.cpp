@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 #include <tuple>
 
-#include "analysis/circumstances.hpp"
-#include "analysis/machine_effects.hpp"
 #include "analysis/matching.hpp"
-#include "analysis/slow_calls.hpp"
+#include "analysis/unpaired_evidence.hpp"
 #include "analysis/unpaired_test.hpp"
 #include "model/error.hpp"
 #include "model/metric_choice.hpp"

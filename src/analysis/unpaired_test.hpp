@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "analysis/best_process.hpp"
+#include "analysis/unpaired_evidence.hpp"
 #include "stats/paired_test.hpp"
 
 namespace paceline {

@@ -5,7 +5,7 @@
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "net/github.hpp"
-#include "output/exports/markdown_limit.hpp"
+#include "output/exports/markdown.hpp"
 #include "output/tables/terminal_text.hpp"
 #include "patterns/pattern.hpp"
 #include "process/files.hpp"

@@ -4,9 +4,8 @@
 #include "output/exports/history_report.hpp"
 #include "output/exports/markdown.hpp"
 #include "output/figures/choice.hpp"
-#include "output/figures/gnuplot.hpp"
-#include "output/figures/history_figures.hpp"
-#include "output/figures/jgraph.hpp"
+#include "output/figures/kinds.hpp"
+#include "output/figures/writers.hpp"
 #include "output/pages/page.hpp"
 
 namespace paceline {

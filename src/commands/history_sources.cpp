@@ -7,7 +7,7 @@
 #include "analysis/probe_readings.hpp"
 #include "import/result_file.hpp"
 #include "model/error.hpp"
-#include "output/exports/commits.hpp"
+#include "output/exports/history_report.hpp"
 #include "output/tables/run_grid.hpp"
 #include "pipeline/record/records.hpp"
 #include "projects/git.hpp"

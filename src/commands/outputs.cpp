@@ -7,7 +7,7 @@
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "output/figures/choice.hpp"
-#include "output/figures/gnuplot.hpp"
+#include "output/figures/writers.hpp"
 #include "request/overwriting.hpp"
 
 namespace paceline {

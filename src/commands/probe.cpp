@@ -4,7 +4,7 @@
 #include "analysis/probe_readings.hpp"
 #include "backends/backend.hpp"
 #include "commands/commands.hpp"
-#include "output/tables/probe_report.hpp"
+#include "output/tables/run_findings.hpp"
 #include "pipeline/record/run_recorder.hpp"
 #include "request/context.hpp"
 

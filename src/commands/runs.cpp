@@ -1,6 +1,6 @@
 #include "commands/commands.hpp"
 #include "model/error.hpp"
-#include "output/exports/runs_table.hpp"
+#include "output/exports/output.hpp"
 #include "pipeline/record/records.hpp"
 
 namespace paceline {

@@ -1,7 +1,6 @@
 #include "formats/csv_rows.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace paceline {
 namespace {

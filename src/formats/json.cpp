@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <optional>
 
-#include "formats/json_text.hpp"
+#include "formats/json_fields.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -66,8 +67,7 @@ bool ends_in_rms_value(std::string_view text) {
   return text.substr(0, text.find_last_not_of("0123456789.") + 1).ends_with("\"rms\": ");
 }
 
-}  // namespace
-
+// As parse_json, with the library's callback, which may be empty.
 Json parse_json_filtered(std::string_view text, const std::string& origin,
                          const Json::parser_callback_t& filter) {
   if (trim(text).empty()) throw UserError("{}: it is empty, where JSON was expected", origin);
@@ -87,6 +87,7 @@ Json parse_json_filtered(std::string_view text, const std::string& origin,
   }
 }
 
+// The text with null for each bare NaN or Infinity. Empty if it needs no change.
 std::optional<std::string> as_strict_json(std::string_view text) {
   std::string strict;
   std::size_t copied = 0;
@@ -110,6 +111,57 @@ std::optional<std::string> as_strict_json(std::string_view text) {
   return strict;
 }
 
+// The parser's callback. Depth 1 is a field of the file, 2 an element, and 3 an element's field.
+class ListFilter {
+ public:
+  ListFilter(std::string origin, const char* key, std::function<void(const Json&)> take)
+      : origin_(std::move(origin)), key_(key), take_(std::move(take)) {}
+
+  bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
+    using enum Json::parse_event_t;
+    if (depth == 1) {
+      in_list_ = event == array_start && at_key_;
+      at_key_ = event == key && parsed.get_ref<const std::string&>() == key_;
+    }
+    if (!in_list_) return true;
+    if (depth == 3 && event == key) return is_new_field(parsed.get_ref<const std::string&>());
+    if (depth != 2 || event == object_start || event == array_start) return true;
+    take_element(parsed);
+    return false;
+  }
+
+ private:
+  // Google Benchmark writes its own fields first, and then counters, which may have any name.
+  bool is_new_field(const std::string& name) {
+    constexpr std::size_t most_remembered = 32;
+    if (std::ranges::find(fields_, name) != fields_.end()) return false;
+    if (fields_.size() < most_remembered) fields_.push_back(name);
+    return true;
+  }
+
+  void take_element(const Json& element) {
+    try {
+      take_(element);
+    } catch (const UserError& error) {
+      const auto* placed = dynamic_cast<const FieldError*>(&error);
+      const FieldError cause = placed ? *placed : FieldError(error.what());
+      throw UserError("{}: {}", origin_, cause.under(fmt::format("{}[{}]", key_, count_)).what());
+    }
+    fields_.clear();
+    ++count_;
+  }
+
+  std::string origin_;
+  std::string key_;
+  std::function<void(const Json&)> take_;
+  bool at_key_ = false;
+  bool in_list_ = false;
+  Strings fields_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
 Json parse_json(std::string_view text, const std::string& origin) {
   return parse_json_filtered(text, origin, nullptr);
 }
@@ -121,6 +173,17 @@ Json parse_json_with_nan(std::string_view text, const std::string& origin) {
 
 std::string dump_json(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+bool opens_with_field(std::string_view text, std::string_view key) {
+  text = trim(text);
+  return text.starts_with('{') && trim(text.substr(1)).starts_with(fmt::format("\"{}\"", key));
+}
+
+Json parse_json_list(std::string_view text, const std::string& origin, const char* key,
+                     const std::function<void(const Json&)>& take) {
+  const std::optional<std::string> strict = as_strict_json(text);
+  return parse_json_filtered(strict ? *strict : text, origin, ListFilter(origin, key, take));
 }
 
 }  // namespace paceline

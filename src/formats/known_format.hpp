@@ -8,6 +8,7 @@
 #include "formats/json.hpp"
 #include "formats/json_fields.hpp"
 #include "model/comparison.hpp"
+#include "model/error.hpp"
 
 namespace paceline {
 
@@ -26,8 +27,16 @@ struct KnownFormat {
   bool is_tried_last = false;  // since other formats' files would pass for it
 };
 
+using KnownFormats = std::vector<KnownFormat>;
+
 // Gives repeated cases distinct names. Throws UserError if there is none.
-KnownFormat::Records foreign_records(Run run);
+inline KnownFormat::Records foreign_records(Run run) {
+  if (run.results.empty()) throw UserError("it lists no benchmarks; the run may have ended early");
+  number_repeated_cases(run.results);
+  KnownFormat::Records records;
+  records.emplace_back(std::move(run));
+  return records;
+}
 
 template <Run (*Read)(const Json&)>
 KnownFormat json_format(const char* name, bool (*recognises)(const Json&)) {

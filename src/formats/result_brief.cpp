@@ -1,5 +1,4 @@
-#include "formats/result_brief.hpp"
-
+// A result as JSON without the fields that have their defaults: what the store keeps of each case.
 #include <fmt/format.h>
 
 #include <algorithm>

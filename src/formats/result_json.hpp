@@ -7,6 +7,7 @@
 #include "formats/json.hpp"
 #include "model/comparison.hpp"
 #include "model/fields.hpp"
+#include "model/result.hpp"
 
 namespace paceline {
 
@@ -40,5 +41,14 @@ Json header_to_json(const Record& record);
 
 // A run or a comparison, as its "format" field says.
 Record record_from_json(const Json& json);
+
+// Version 0.1 stored "lower is better" for every number of another tool that it could not place.
+// This makes such a direction unknown, as the tool's reader would now.
+void forget_guessed_directions(Result& result);
+
+// Without the fields that have their defaults: what the store keeps of each case.
+// `from_json` reads it back. It is written as text, since building a tree for each case would take
+// most of a large import's time.
+std::string brief_json(const Result& result);
 
 }  // namespace paceline

@@ -4,11 +4,11 @@
 #include <array>
 #include <cmath>
 #include <span>
-#include <string_view>
 #include <type_traits>
 
-#include "formats/guessed_directions.hpp"
+#include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
+#include "formats/llvm_metrics.hpp"
 #include "formats/result_json.hpp"
 #include "model/text.hpp"
 #include "stats/summary.hpp"
@@ -53,6 +53,17 @@ void check_format(const Json& json, const char* format) {
 }
 
 }  // namespace
+
+void forget_guessed_directions(Result& result) {
+  const std::string& tool = result.id.backend;
+  for (Metric& metric : result.metrics) {
+    if (metric.better != Better::lower) continue;
+    if (tool == "compute-benchmarks") metric.better = metric_in(metric.unit, 0).better;
+    if (!metric.unit.empty()) continue;
+    if (tool == "gbench") metric.better = gbench_counter(metric.name, 0).better;
+    if (tool == "lit" || tool == "lnt") metric.better = llvm_metric(metric.name, 0).better;
+  }
+}
 
 template <HasFields Struct>
 void from_json(const Json& json, Struct& object) {

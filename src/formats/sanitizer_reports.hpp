@@ -3,9 +3,15 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 namespace paceline {
+
+// For the frames that addr2line or a sanitizer prints.
+// " at k.cpp:12", for the first of the lines that names a source outside the harness and the
+// system. Empty if there is none.
+std::string at_users_line(std::span<const std::string> frames);
 
 // The first finding of AddressSanitizer or UBSan in a program's output.
 std::optional<std::string> host_sanitizer_finding(const std::string& output);

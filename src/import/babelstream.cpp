@@ -1,10 +1,10 @@
-#include "import/babelstream.hpp"
-
+// Reads what BabelStream, once GPU-STREAM, prints.
 #include <algorithm>
 #include <array>
 
 #include "formats/csv_rows.hpp"
 #include "formats/foreign.hpp"
+#include "import/readers.hpp"
 #include "model/units.hpp"
 
 namespace paceline {
@@ -156,8 +156,6 @@ Result babelstream_csv_result(const CsvRows& rows) {
   return result;
 }
 
-}  // namespace
-
 bool is_babelstream(std::string_view text) {
   const auto is_header = [](std::string_view line) {
     return line.starts_with("Function") && babelstream_unit(words_of(line));
@@ -166,6 +164,7 @@ bool is_babelstream(std::string_view text) {
          (has_text(text, "BabelStream") && has_text(text, "FAILED validation"));
 }
 
+// The main metric is the bandwidth, which is that of the fastest call. `time` is the mean.
 Run run_from_babelstream(std::string_view text) {
   Run run;
   if (const auto model = text_after(text, "Implementation:"))
@@ -183,6 +182,7 @@ Run run_from_babelstream(std::string_view text) {
   return run;
 }
 
+// The same for --csv.
 bool is_babelstream_csv(std::string_view text) {
   return babelstream_csv_rows(text).has_value();
 }
@@ -200,6 +200,13 @@ Run run_from_babelstream_csv(std::string_view text) {
     if (failure) mark_wrong(result, *failure);
   }
   return run;
+}
+
+}  // namespace
+
+KnownFormats babelstream_formats() {
+  return {text_format<run_from_babelstream>(babelstream_backend, is_babelstream),
+          text_format<run_from_babelstream_csv>(babelstream_backend, is_babelstream_csv)};
 }
 
 }  // namespace paceline

@@ -1,7 +1,7 @@
-#include "import/brook_points.hpp"
-
+// Reads the .pts files of BrookGPU's timing program.
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
+#include "import/readers.hpp"
 
 namespace paceline {
 namespace {
@@ -35,12 +35,11 @@ void finish_brook_length(std::vector<Result>& rows, std::string& mismatch, Run& 
   mismatch.clear();
 }
 
-}  // namespace
-
 bool is_brook_points(std::string_view text) {
   return has_text(text, "(* RunK2D") || has_text(text, "(* RunK1D");
 }
 
+// `time` covers one upload, all `runs` of the kernel and one download.
 Run run_from_brook_points(std::string_view text) {
   Run run;
   std::vector<Result> rows;
@@ -57,6 +56,12 @@ Run run_from_brook_points(std::string_view text) {
   }
   finish_brook_length(rows, mismatch, run);
   return run;
+}
+
+}  // namespace
+
+KnownFormats brook_formats() {
+  return {text_format<run_from_brook_points>("brook", is_brook_points)};
 }
 
 }  // namespace paceline

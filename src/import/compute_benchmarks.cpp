@@ -1,11 +1,10 @@
-#include "import/compute_benchmarks.hpp"
-
-#include <algorithm>
+// Reads what Intel's compute-benchmarks print, as CSV or as a table.
 #include <array>
 #include <unordered_map>
 
 #include "formats/csv_rows.hpp"
 #include "formats/foreign.hpp"
+#include "import/readers.hpp"
 
 namespace paceline {
 namespace {
@@ -117,13 +116,12 @@ void add_compute_row(ComputeCase& known, const TextLine& line, const Strings& ce
   pool_sample(known.result, metric);
 }
 
-}  // namespace
-
 bool is_compute_benchmarks(std::string_view text) {
   const auto is_its = [](auto line) { return is_compute_header(line) || is_compute_csv_row(line); };
   return first_line_that(text, is_its).has_value();
 }
 
+// The rows of one test case become its metrics, the time first. Each value is the Median.
 Run run_from_compute_benchmarks(std::string_view text) {
   std::vector<ComputeCase> cases;
   std::unordered_map<std::string, std::size_t> index_of;
@@ -160,6 +158,12 @@ Run run_from_compute_benchmarks(std::string_view text) {
     run.results.push_back(std::move(each.result));
   }
   return run;
+}
+
+}  // namespace
+
+KnownFormats compute_benchmarks_formats() {
+  return {text_format<run_from_compute_benchmarks>("compute-benchmarks", is_compute_benchmarks)};
 }
 
 }  // namespace paceline

@@ -3,67 +3,28 @@
 #include "drivers/driver.hpp"
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
-#include "formats/result_json.hpp"
 #include "formats/scan.hpp"
-#include "import/babelstream.hpp"
-#include "import/brook_points.hpp"
-#include "import/compute_benchmarks.hpp"
-#include "import/hyperfine_csv.hpp"
-#include "import/hyperfine_json.hpp"
-#include "import/lit_json.hpp"
-#include "import/lnt_json.hpp"
-#include "import/nvbench_json.hpp"
-#include "import/own_json.hpp"
-#include "import/unibench.hpp"
-#include "import/ur_results.hpp"
-#include "import/velocity_bench.hpp"
+#include "import/readers.hpp"
 
 namespace paceline {
 namespace {
 
-KnownFormat::Records read_own_json(const Json& json, const std::string& /*origin*/) {
-  return records_from_own_json(json);
-}
-
-KnownFormat::Records read_own_stream(std::string_view text, const std::string& origin) {
-  KnownFormat::Records records;
-  records.emplace_back(run_from_own_text(text, origin));
-  return records;
-}
-
-KnownFormat::Records read_ur_json(const Json& json, const std::string& origin) {
-  std::vector<Run> runs = runs_from_ur_json(json, origin);
-  return {std::make_move_iterator(runs.begin()), std::make_move_iterator(runs.end())};
-}
-
 // The first that recognises a file reads it.
-std::vector<KnownFormat> list_formats() {
-  std::vector<KnownFormat> formats{
-      {.name = run_format, .opens_as_stream = opens_as_own_run, .read_stream = read_own_stream},
-      {run_format, is_own_json, read_own_json}};
+KnownFormats list_formats() {
+  KnownFormats formats = own_formats();
   for (const Driver& driver : all_drivers())
-    formats.insert(formats.end(), driver.formats.begin(), driver.formats.end());
-  formats.insert(
-      formats.end(),
-      {json_format<run_from_hyperfine_json>("hyperfine", is_hyperfine_json),
-       text_format<run_from_hyperfine_csv>("hyperfine", is_hyperfine_csv),
-       json_format<run_from_nvbench_json>("nvbench", is_nvbench_json),
-       KnownFormat{"ur", is_ur_json, read_ur_json},
-       json_format<run_from_lnt_json>("lnt", is_lnt_json),
-       streamed_format<run_from_lit_text>("lit", opens_as_lit_json),
-       json_format<run_from_lit_json>("lit", is_lit_json),
-       text_format<run_from_compute_benchmarks>("compute-benchmarks", is_compute_benchmarks),
-       text_format<run_from_babelstream>("babelstream", is_babelstream),
-       text_format<run_from_babelstream_csv>("babelstream", is_babelstream_csv),
-       text_format<run_from_unibench>("unibench", is_unibench),
-       text_format<run_from_brook_points>("brook", is_brook_points),
-       text_format<run_from_velocity_bench>("velocity-bench", is_velocity_bench)});
+    std::ranges::copy(driver.formats, std::back_inserter(formats));
+  for (const auto formats_of_tool : {hyperfine_formats, nvbench_formats, ur_formats, lnt_formats,
+                                     lit_formats, compute_benchmarks_formats, babelstream_formats,
+                                     unibench_formats, brook_formats, velocity_bench_formats}) {
+    std::ranges::copy(formats_of_tool(), std::back_inserter(formats));
+  }
   std::ranges::stable_sort(formats, {}, &KnownFormat::is_tried_last);
   return formats;
 }
 
-const std::vector<KnownFormat>& known_formats() {
-  static const std::vector<KnownFormat> formats = list_formats();
+const KnownFormats& known_formats() {
+  static const KnownFormats formats = list_formats();
   return formats;
 }
 
@@ -85,14 +46,7 @@ void check_is_text(std::string_view text, const std::string& origin) {
 std::string with_plain_blanks(std::string text) {
   constexpr std::string_view no_break = "\u00a0";
   if (!has_text(text, no_break)) return text;
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool is_blank = std::string_view(text).substr(i).starts_with(no_break);
-    text[kept++] = is_blank ? ' ' : text[i];
-    if (is_blank) ++i;
-  }
-  text.resize(kept);
-  return text;
+  return replace_all(text, no_break, " ");
 }
 
 UserError nothing_recognised(std::string_view text, const std::string& format) {

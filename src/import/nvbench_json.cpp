@@ -1,10 +1,10 @@
-#include "import/nvbench_json.hpp"
-
+// Reads nvbench's JSON, of version 1 and of 2021.
 #include <array>
 
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/scan.hpp"
+#include "import/readers.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -99,12 +99,11 @@ Result nvbench_result(const std::string& name, const Json& state, NvbenchDevices
   return result;
 }
 
-}  // namespace
-
 bool is_nvbench_json(const Json& file) {
   return file.contains("benchmarks") && file.contains("devices");
 }
 
+// A case for each state, with its axes and `Device` as parameters. The times are means.
 Run run_from_nvbench_json(const Json& file) {
   Run run;
   Strings arguments;
@@ -130,6 +129,12 @@ Run run_from_nvbench_json(const Json& file) {
     }
   });
   return run;
+}
+
+}  // namespace
+
+KnownFormats nvbench_formats() {
+  return {json_format<run_from_nvbench_json>("nvbench", is_nvbench_json)};
 }
 
 }  // namespace paceline

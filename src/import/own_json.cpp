@@ -1,9 +1,8 @@
-#include "import/own_json.hpp"
-
+// Reads files in paceline's own JSON.
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
-#include "formats/json_list.hpp"
 #include "formats/result_json.hpp"
+#include "import/readers.hpp"
 
 namespace paceline {
 namespace {
@@ -15,15 +14,14 @@ void drop_uncounted_metrics(Run& run) {
   }
 }
 
-}  // namespace
-
+// A run, a comparison, or an array of them.
 bool is_own_json(const Json& file) {
   const Json& first = file.is_array() && !file.empty() ? file.front() : file;
   return first.contains("format") &&
          (first.at("format") == run_format || first.at("format") == comparison_format);
 }
 
-std::vector<Record> records_from_own_json(const Json& file) {
+std::vector<Record> records_from_own_json(const Json& file, const std::string& /*origin*/) {
   std::vector<Record> records;
   const auto add = [&](const Json& json) {
     Record& record = records.emplace_back(record_from_json(json));
@@ -37,6 +35,7 @@ std::vector<Record> records_from_own_json(const Json& file) {
   return records;
 }
 
+// Whether the text opens as this version writes a run, so that it can be read case by case.
 bool opens_as_own_run(std::string_view text) {
   std::string head(text.substr(0, 100));
   std::erase_if(head, [](char letter) { return letter >= '\0' && letter <= ' '; });
@@ -44,14 +43,23 @@ bool opens_as_own_run(std::string_view text) {
       fmt::format(R"({{"format":"{}","version":{},)", run_format, format_version));
 }
 
-Run run_from_own_text(std::string_view text, const std::string& origin) {
+std::vector<Record> read_own_stream(std::string_view text, const std::string& origin) {
   std::vector<Result> results;
   const Json header = parse_json_list(
       text, origin, "results", [&](const Json& json) { from_json(json, results.emplace_back()); });
   Run run = reading(origin, [&] { return header.get<Run>(); });
   run.results = std::move(results);
   drop_uncounted_metrics(run);
-  return run;
+  std::vector<Record> records;
+  records.emplace_back(std::move(run));
+  return records;
+}
+
+}  // namespace
+
+KnownFormats own_formats() {
+  return {{.name = run_format, .opens_as_stream = opens_as_own_run, .read_stream = read_own_stream},
+          {run_format, is_own_json, records_from_own_json}};
 }
 
 }  // namespace paceline

@@ -5,7 +5,6 @@
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "import/known_formats.hpp"
-#include "import/velocity_bench.hpp"
 
 namespace paceline {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/result.hpp"
@@ -16,5 +17,11 @@ Strings output_format_names();
 // only if the output has them. Throws UserError, naming `origin`, if nothing is found.
 std::vector<Result> read_program_output(const std::string& format, const std::string& text,
                                         const std::string& origin);
+
+// velocity-hashtable and so on: one for each program of Velocity-Bench.
+Strings velocity_format_names();
+
+// Throws UserError if the text lacks the figure of the program that `format` names.
+Result read_velocity_output(std::string_view format, std::string_view text);
 
 }  // namespace paceline

@@ -1,9 +1,9 @@
-#include "import/unibench.hpp"
-
+// Reads what the programs of UniBench and PolyBench/GPU print.
 #include <map>
 
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
+#include "import/readers.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -84,12 +84,11 @@ Result unibench_result(const UnibenchProgram& program, const std::string& varian
   return result;
 }
 
-}  // namespace
-
 bool is_unibench(std::string_view text) {
   return first_line_that(text, is_unibench_time).has_value();
 }
 
+// Each program gives the variants `cpu` and `gpu`; the latter is wrong if outputs did not match.
 Run run_from_unibench(std::string_view text) {
   Run run;
   for (const UnibenchProgram& program : unibench_programs(text)) {
@@ -103,6 +102,12 @@ Run run_from_unibench(std::string_view text) {
     }
   }
   return run;
+}
+
+}  // namespace
+
+KnownFormats unibench_formats() {
+  return {text_format<run_from_unibench>("unibench", is_unibench)};
 }
 
 }  // namespace paceline

@@ -5,6 +5,7 @@
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/scan.hpp"
+#include "import/readers.hpp"
 #include "model/command.hpp"
 
 namespace paceline {
@@ -124,6 +125,24 @@ bool is_ur_dashboard(const Json& json) {
          is_ur_run(json.at("runs").front());
 }
 
+bool is_ur_json(const Json& json) {
+  return is_ur_run(json) || is_ur_dashboard(json);
+}
+
+// One run, or all those of the dashboard's data.json. Each label is a case with one metric and no
+// samples. A rate is higher-is-better, whatever the file says. The file's name gives the run's name
+// and date where its content does not.
+std::vector<Record> runs_from_ur_json(const Json& json, const std::string& file) {
+  std::vector<Record> runs;
+  if (is_ur_dashboard(json)) {
+    for_each_element(json.at("runs"), "runs",
+                     [&](const Json& run) { runs.emplace_back(read_decoded(run, ur_run)); });
+  } else {
+    runs.emplace_back(ur_run_of_file(json, file));
+  }
+  return runs;
+}
+
 }  // namespace
 
 UrFileName parse_ur_file_name(const std::filesystem::path& file) {
@@ -145,19 +164,8 @@ UrFileName parse_ur_file_name(const std::filesystem::path& file) {
   return {stem};
 }
 
-bool is_ur_json(const Json& json) {
-  return is_ur_run(json) || is_ur_dashboard(json);
-}
-
-std::vector<Run> runs_from_ur_json(const Json& json, const std::filesystem::path& file) {
-  std::vector<Run> runs;
-  if (is_ur_dashboard(json)) {
-    for_each_element(json.at("runs"), "runs",
-                     [&](const Json& run) { runs.push_back(read_decoded(run, ur_run)); });
-  } else {
-    runs.push_back(ur_run_of_file(json, file));
-  }
-  return runs;
+KnownFormats ur_formats() {
+  return {{ur_backend, is_ur_json, runs_from_ur_json}};
 }
 
 }  // namespace paceline

@@ -1,10 +1,11 @@
-#include "import/velocity_bench.hpp"
-
+// Reads the figure that each of the nine programs of Velocity-Bench reports.
 #include <algorithm>
 #include <array>
 
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
+#include "import/program_output.hpp"
+#include "import/readers.hpp"
 
 namespace paceline {
 namespace {
@@ -70,30 +71,12 @@ Result velocity_result(const VelocityProgram& program, std::string_view text) {
   return result;
 }
 
-const VelocityProgram& velocity_program(std::string_view format) {
-  return *std::ranges::find(velocity_programs, format, &VelocityProgram::format);
-}
-
-}  // namespace
-
-Strings velocity_format_names() {
-  Strings names;
-  for (const VelocityProgram& program : velocity_programs) names.emplace_back(program.format);
-  return names;
-}
-
-Result read_velocity_output(std::string_view format, std::string_view text) {
-  const VelocityProgram& program = velocity_program(format);
-  if (has_text(text, program.marker)) return velocity_result(program, text);
-  throw UserError("it has no line with \"{}\"; {}", program.marker,
-                  program.cumulative ? easywave_hint : "the program may have ended early");
-}
-
 bool is_velocity_bench(std::string_view text) {
   const auto is_there = [&](const auto& program) { return has_text(text, program.marker); };
   return has_text(text, easywave_stdout) || std::ranges::any_of(velocity_programs, is_there);
 }
 
+// Named as the Unified Runtime runner names them.
 Run run_from_velocity_bench(std::string_view text) {
   Run run;
   for (const VelocityProgram& program : velocity_programs) {
@@ -106,6 +89,26 @@ Run run_from_velocity_bench(std::string_view text) {
     }
   }
   return run;
+}
+
+}  // namespace
+
+Strings velocity_format_names() {
+  Strings names;
+  for (const VelocityProgram& program : velocity_programs) names.emplace_back(program.format);
+  return names;
+}
+
+Result read_velocity_output(std::string_view format, std::string_view text) {
+  const VelocityProgram& program =
+      *std::ranges::find(velocity_programs, format, &VelocityProgram::format);
+  if (has_text(text, program.marker)) return velocity_result(program, text);
+  throw UserError("it has no line with \"{}\"; {}", program.marker,
+                  program.cumulative ? easywave_hint : "the program may have ended early");
+}
+
+KnownFormats velocity_bench_formats() {
+  return {text_format<run_from_velocity_bench>("velocity-bench", is_velocity_bench)};
 }
 
 }  // namespace paceline

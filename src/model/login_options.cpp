@@ -1,5 +1,5 @@
-#include "model/login_options.hpp"
-
+// The options of common programs that take a password, though their names do not say so.
+#include "model/login_syntax.hpp"
 #include "model/secret_scan.hpp"
 #include "model/text.hpp"
 

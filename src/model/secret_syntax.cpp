@@ -5,7 +5,6 @@
 #include <charconv>
 #include <utility>
 
-#include "model/login_options.hpp"
 #include "model/login_syntax.hpp"
 #include "model/secret_scan.hpp"
 #include "model/text.hpp"

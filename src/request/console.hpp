@@ -6,7 +6,7 @@
 #include <string>
 
 #include "model/text.hpp"
-#include "output/tables/style.hpp"
+#include "output/tables/terminal_text.hpp"
 #include "process/spawn.hpp"
 
 namespace paceline {

@@ -1,6 +1,5 @@
 #include "stats/cost_line.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>

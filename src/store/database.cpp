@@ -7,7 +7,6 @@
 #include "model/text.hpp"
 #include "process/files.hpp"
 #include "process/interrupt.hpp"
-#include "store/write_ahead_log.hpp"
 
 namespace paceline {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/result_brief.hpp"
 #include "formats/result_json.hpp"
 #include "store/database.hpp"
 

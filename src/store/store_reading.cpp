@@ -1,5 +1,4 @@
 // The half of Store that finds and loads runs.
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "formats/result_json.hpp"

@@ -1,8 +1,8 @@
-#include "store/write_ahead_log.hpp"
-
+// Reads and converts a store that has a write-ahead log.
 #include <sqlite3.h>
 
 #include "model/text.hpp"
+#include "store/database.hpp"
 
 namespace paceline {
 namespace {

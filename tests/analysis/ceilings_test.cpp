@@ -1,4 +1,4 @@
-#include "analysis/ceilings.hpp"
+#include "analysis/probe_readings.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "formats/result_brief.hpp"
 #include "import/result_file.hpp"
 #include "model/text.hpp"
 #include "support/sample_records.hpp"

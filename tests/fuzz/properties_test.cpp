@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "formats/result_brief.hpp"
 #include "formats/result_json.hpp"
 #include "model/units.hpp"
 #include "process/child.hpp"

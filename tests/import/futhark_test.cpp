@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "import/reading.hpp"
 #include "kinds/futhark/driver/dataset.hpp"
-#include "kinds/futhark/driver/report_json.hpp"
-#include "kinds/futhark/driver/report_text.hpp"
-#include "kinds/futhark/driver/sneaker_csv.hpp"
+#include "kinds/futhark/driver/reports.hpp"
 #include "kinds/futhark/driver/spec.hpp"
 #include "model/error.hpp"
 
@@ -112,7 +111,7 @@ TEST(FutharkText, ReadsEveryGenerationOfRows) {
         "Results for p.fut:\n#0 (\"5i32\"):  123\u03bcs (RSD: 0.100; min:  -5%; max:  +5%)\n",
         "p.fut (using p.fut.tuning):\r\n#0 (\"5i32\"):  123\u03bcs (95% CI: [ 120.1, "
         "125.9])\r\n"}) {
-    const auto results = run_from_futhark_text(text).results;
+    const auto results = test::run_in(text).results;
     ASSERT_EQ(results.size(), 1) << text;
     EXPECT_EQ(results[0].id.row(), "p.fut/arg0=5");
     EXPECT_DOUBLE_EQ(results[0].metrics[0].value, 123e-6);
@@ -120,7 +119,7 @@ TEST(FutharkText, ReadsEveryGenerationOfRows) {
 }
 
 TEST(FutharkText, ABenchFileGivesMachineBackEndAndFailures) {
-  const auto run = run_from_futhark_text(
+  const auto run = test::run_in(
       "A CPU with 8 cores\nBackend: ispc\n\np.fut:f (no tuning file):\n"
       "#0 (\"0i32\"): \nError: division by zero\n\nBacktrace:\n-> #0  p.fut:3:5-9\n\n"
       "tiny:        \np.fut.actual and p.fut.expected do not match:\nValue #0: expected 1\n"
@@ -138,17 +137,17 @@ TEST(FutharkText, ARowThatIsCutOffIsAnError) {
 }
 
 TEST(SneakerCsv, CellsAreMicrosecondsAndEmptyOnesNoCases) {
-  const auto results = run_from_sneaker_csv("entry,n,c,multicore\nf,10,19,\n").results;
+  const auto results = test::run_in("entry,n,c,multicore\nf,10,19,\n").results;
   ASSERT_EQ(results.size(), 1);
   EXPECT_EQ(results[0].id.name(), "f/n=10@c");
   EXPECT_DOUBLE_EQ(results[0].metrics[0].value, 19e-6);
 }
 
 TEST(SneakerCsv, ReadsASpreadsheetsCopyButNoGroupedDigits) {
-  const auto results = run_from_sneaker_csv("Timings\n\nN;OpenCL\n2.0;1714\n").results;
+  const auto results = test::run_in("Timings\n\nN;OpenCL\n2.0;1714\n").results;
   ASSERT_EQ(results.size(), 1);
   EXPECT_EQ(results[0].id.name(), "sneaker/n=2@opencl");
-  EXPECT_THAT([] { run_from_sneaker_csv("n;c\n2;1.000\n"); },
+  EXPECT_THAT([] { test::run_in("n;c\n2;1.000\n"); },
               ThrowsMessage<UserError>(HasSubstr("whole microseconds")));
 }
 

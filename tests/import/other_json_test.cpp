@@ -1,4 +1,4 @@
-#include "formats/guessed_directions.hpp"
+#include "formats/result_json.hpp"
 #include "import/reading.hpp"
 
 namespace paceline::test {

@@ -3,9 +3,9 @@
 #include <locale>
 
 #include "import/result_file.hpp"
-#include "output/exports/csv.hpp"
 #include "output/exports/markdown.hpp"
 #include "output/exports/output.hpp"
+#include "output/exports/writers.hpp"
 #include "support/sample_records.hpp"
 #include "support/temp_dir.hpp"
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "output/figures/choice.hpp"
-#include "output/figures/gnuplot.hpp"
-#include "output/figures/jgraph.hpp"
+#include "output/figures/writers.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"
 #include "support/sample_records.hpp"

@@ -1,7 +1,7 @@
 // Break-even sizes and the transfer study, as tables and as Brook's rows.
 #include <gmock/gmock.h>
 
-#include "import/brook_points.hpp"
+#include "import/known_formats.hpp"
 #include "output/exports/output.hpp"
 #include "support/sample_records.hpp"
 
@@ -55,7 +55,8 @@ TEST(BrookRows, HaveBrooksLayoutAndCountAMultiplyAddOnce) {
 }
 
 TEST(BrookRows, AreReadBackAsTheSameStudy) {
-  const paceline::Run read = run_from_brook_points(render({chain_run()}, Format::pts, {}));
+  const paceline::Run read =
+      std::get<paceline::Run>(read_results(render({chain_run()}, Format::pts, {}), "f").at(0));
   EXPECT_THAT(render({read}, Format::table, {}), ContainsRegex("brook +launch +4.0[01] µs"));
   EXPECT_THAT(render({read}, Format::pts, {}), HasSubstr("(* RunK2D 2048 R1000 45 8398.61 "));
 }

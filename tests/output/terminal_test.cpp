@@ -3,8 +3,7 @@
 #include <cmath>
 
 #include "output/exports/output.hpp"
-#include "output/exports/runs_table.hpp"
-#include "output/tables/live_intervals.hpp"
+#include "output/tables/comparison_text.hpp"
 #include "output/tables/numbers.hpp"
 #include "output/tables/text_table.hpp"
 #include "support/sample_records.hpp"

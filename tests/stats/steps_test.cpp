@@ -4,7 +4,6 @@
 
 #include <numeric>
 
-#include "stats/segments.hpp"
 #include "support/noise.hpp"
 
 namespace paceline {

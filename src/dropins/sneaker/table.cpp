@@ -6,7 +6,7 @@
 
 #include "kinds/futhark/driver/dataset.hpp"
 #include "model/error.hpp"
-#include "output/exports/csv.hpp"
+#include "output/exports/writers.hpp"
 
 namespace paceline {
 namespace {

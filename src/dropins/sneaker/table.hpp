@@ -1,7 +1,7 @@
 // sneaker's CSV: a row for each data set, and a column of microseconds for each result file.
 #pragma once
 
-#include "kinds/futhark/driver/report_text.hpp"
+#include "kinds/futhark/driver/reports.hpp"
 #include "model/text.hpp"
 
 namespace paceline {

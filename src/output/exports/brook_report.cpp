@@ -1,5 +1,4 @@
-#include "output/exports/brook_report.hpp"
-
+// A transfer study as the rows of BrookGPU's .pts files.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "analysis/transfer_study.hpp"
 #include "model/error.hpp"
+#include "output/exports/writers.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {

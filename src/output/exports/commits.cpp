@@ -1,5 +1,4 @@
-#include "output/exports/commits.hpp"
-
+// What a history says about commits: links to them, and the command that searches a range.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "output/exports/history_report.hpp"
 
 namespace paceline {
 namespace {

@@ -1,10 +1,10 @@
-#include "output/exports/csv.hpp"
-
+// Runs and comparisons as CSV (RFC 4180), in which a spreadsheet takes no text for a formula.
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "model/error.hpp"
+#include "output/exports/writers.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/terminal_text.hpp"
 #include "stats/summary.hpp"

@@ -1,5 +1,5 @@
-#include "output/exports/gbench_report.hpp"
-
+// A run as the JSON that Google Benchmark writes, for its compare.py and for dashboards that read
+// it.
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -8,6 +8,7 @@
 #include "model/error.hpp"
 #include "model/thread_scaling.hpp"
 #include "model/units.hpp"
+#include "output/exports/writers.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {

@@ -7,9 +7,8 @@
 
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
-#include "output/exports/commits.hpp"
-#include "output/exports/csv.hpp"
 #include "output/exports/markdown.hpp"
+#include "output/exports/writers.hpp"
 #include "output/tables/numbers.hpp"
 #include "stats/summary.hpp"
 

@@ -23,4 +23,8 @@ std::string markdown_fold(const std::string& summary, const std::string& body);
 std::string markdown_report(const Run& run);
 std::string markdown_report(const Comparison& comparison);
 
+// Tables lose rows from their ends, where the least changed cases are, and say how many. Folded
+// tables give way first. Text that is too long even without any row is cut off.
+std::string fit_markdown(const std::string& text, std::size_t most_bytes);
+
 }  // namespace paceline

@@ -1,4 +1,4 @@
-// Runs and comparisons as text, in each format that paceline writes.
+// Runs, comparisons and the list of stored runs as text, in each format that paceline writes.
 #pragma once
 
 #include <filesystem>
@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "model/comparison.hpp"
-#include "output/tables/style.hpp"
+#include "model/run_entry.hpp"
+#include "output/tables/terminal_text.hpp"
 
 namespace paceline {
 
@@ -21,5 +22,7 @@ Format format_of_file(const std::filesystem::path& file);
 // For the formats up to `pts`. Ends in a line break. Throws UserError for runs and comparisons
 // together as CSV.
 std::string render(const std::vector<Record>& records, Format format, Style style);
+
+std::string render_runs(const std::vector<RunEntry>& entries, Format format, Style style);
 
 }  // namespace paceline

@@ -1,12 +1,12 @@
-#include "output/exports/runs_table.hpp"
-
+// The list of stored runs that `paceline runs` prints.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "formats/json.hpp"
-#include "output/exports/csv.hpp"
 #include "output/exports/markdown.hpp"
+#include "output/exports/output.hpp"
+#include "output/exports/writers.hpp"
 
 namespace paceline {
 namespace {

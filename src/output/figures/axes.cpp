@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <span>
 
 #include "output/tables/terminal_text.hpp"
 

@@ -2,14 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "analysis/transfer_study.hpp"
 #include "model/grouping.hpp"
 #include "output/figures/axes.hpp"
 #include "output/figures/kinds.hpp"
-#include "output/figures/pens.hpp"
 #include "output/tables/numbers.hpp"
 #include "output/tables/terminal_text.hpp"
 

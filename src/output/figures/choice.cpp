@@ -7,7 +7,7 @@
 #include "analysis/transfer_study.hpp"
 #include "model/error.hpp"
 #include "output/figures/kinds.hpp"
-#include "output/figures/sweeps.hpp"
+#include "output/figures/plotted_cases.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {

@@ -6,7 +6,6 @@
 
 #include "output/figures/axes.hpp"
 #include "output/figures/kinds.hpp"
-#include "output/figures/pens.hpp"
 #include "output/tables/numbers.hpp"
 #include "output/tables/terminal_text.hpp"
 #include "stats/summary.hpp"

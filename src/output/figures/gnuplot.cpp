@@ -1,10 +1,9 @@
-#include "output/figures/gnuplot.hpp"
-
+// Figures as SVG, PNG and PDF, through gnuplot.
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "model/error.hpp"
+#include "output/figures/writers.hpp"
 #include "output/tables/terminal_text.hpp"
 #include "process/child.hpp"
 #include "process/files.hpp"

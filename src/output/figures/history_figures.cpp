@@ -1,8 +1,7 @@
-#include "output/figures/history_figures.hpp"
-
+// A case's value against the date, with a line for each name and machine.
 #include "output/figures/axes.hpp"
 #include "output/figures/choice.hpp"
-#include "output/figures/pens.hpp"
+#include "output/figures/kinds.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {

@@ -1,5 +1,4 @@
-#include "output/figures/jgraph.hpp"
-
+// Figures as source for jgraph, a page each.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "output/figures/writers.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {

@@ -1,6 +1,8 @@
 // The kinds of figure. Each gives none where the data do not support it.
 #pragma once
 
+#include "analysis/history.hpp"
+#include "output/figures/figure.hpp"
 #include "output/figures/plotted_cases.hpp"
 
 namespace paceline {
@@ -26,5 +28,10 @@ inline constexpr std::size_t most_figure_rows = 32;
 
 // Appends "(2 of 3)" to the titles, if there are several.
 void number_figures(Figures& figures);
+
+// A case's value against the date, with a line for each name and machine.
+// Its first series are the case's lines, in their order, and the rest mark the steps. The lines'
+// points have no notes, since there may be millions.
+Figure history_figure(const History& history, const CaseHistory& each);
 
 }  // namespace paceline

@@ -1,10 +1,10 @@
-#include "output/figures/pens.hpp"
-
+// The colour, marker and dash that each series gets.
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "drivers/driver.hpp"
+#include "output/figures/figure.hpp"
 
 namespace paceline {
 

@@ -1,7 +1,6 @@
 #include "output/figures/plotted_cases.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "analysis/probe_readings.hpp"

@@ -44,4 +44,21 @@ std::string find_reference(const std::string& wanted, const Strings& labels);
 // The devices that the cases ran on, for a subtitle.
 std::string devices_text(const std::vector<const PlottedCase*>& cases);
 
+struct SweptSeries {
+  std::string label;
+  std::map<double, const PlottedCase*> cases;  // by x
+};
+
+// A sweep: the cases that differ only in a size and in their series.
+struct SweptCases {
+  std::string title;
+  Strings x_names;  // the swept parameter, and those that always equal it
+  std::vector<SweptSeries> series;
+
+  std::vector<const PlottedCase*> all() const;
+};
+
+// Each has two values of x or more. Throws UserError for an --x or --series that no case has.
+std::vector<SweptCases> find_sweeps(const PlottedCases& cases, const PlotOptions& options);
+
 }  // namespace paceline

@@ -2,13 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "model/grouping.hpp"
 #include "output/figures/axes.hpp"
 #include "output/figures/kinds.hpp"
-#include "output/figures/pens.hpp"
 #include "output/tables/comparison_text.hpp"
 #include "output/tables/numbers.hpp"
 

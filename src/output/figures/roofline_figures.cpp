@@ -8,7 +8,6 @@
 #include "model/grouping.hpp"
 #include "output/figures/axes.hpp"
 #include "output/figures/kinds.hpp"
-#include "output/figures/pens.hpp"
 #include "output/tables/numbers.hpp"
 #include "output/tables/terminal_text.hpp"
 

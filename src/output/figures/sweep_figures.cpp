@@ -2,14 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "analysis/break_even.hpp"
 #include "output/figures/axes.hpp"
 #include "output/figures/kinds.hpp"
-#include "output/figures/pens.hpp"
-#include "output/figures/sweeps.hpp"
+#include "output/figures/plotted_cases.hpp"
 #include "output/tables/terminal_text.hpp"
 #include "stats/summary.hpp"
 

@@ -1,10 +1,10 @@
-#include "output/figures/sweeps.hpp"
-
+// Sorts cases into sweeps: those that differ only in a size and in their series.
 #include <algorithm>
 #include <set>
 
 #include "model/error.hpp"
 #include "model/grouping.hpp"
+#include "output/figures/plotted_cases.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/terminal_text.hpp"
 

@@ -1,10 +1,10 @@
-#include "output/pages/content.hpp"
-
+// What a page shows. Its script gets this as JSON, which web/types.js describes.
 #include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 
+#include "output/pages/page.hpp"
 #include "output/tables/numbers.hpp"
 
 namespace paceline {

@@ -1,11 +1,10 @@
 // A history's part of a page.
 #include <fmt/format.h>
 
-#include "output/exports/commits.hpp"
 #include "output/exports/history_report.hpp"
 #include "output/figures/axes.hpp"
-#include "output/figures/history_figures.hpp"
-#include "output/pages/content.hpp"
+#include "output/figures/kinds.hpp"
+#include "output/pages/page.hpp"
 #include "output/tables/numbers.hpp"
 
 namespace paceline {

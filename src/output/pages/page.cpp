@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "output/figures/choice.hpp"
-#include "output/pages/content.hpp"
 #include "web_files.hpp"
 
 namespace paceline {

@@ -1,8 +1,8 @@
 // A run's and a comparison's part of a page.
 #include <fmt/format.h>
 
-#include "output/exports/csv.hpp"
-#include "output/pages/content.hpp"
+#include "output/exports/writers.hpp"
+#include "output/pages/page.hpp"
 #include "output/tables/comparison_text.hpp"
 #include "output/tables/run_cell.hpp"
 #include "output/tables/run_findings.hpp"

@@ -1,11 +1,11 @@
-// What the terminal and Markdown both say about a comparison. The text is not yet escaped for
-// either.
+// What the terminal and Markdown say about a comparison. Text without a Style is unescaped.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "model/comparison.hpp"
+#include "output/tables/terminal_text.hpp"
 #include "output/tables/text_table.hpp"
 
 namespace paceline {
@@ -39,5 +39,13 @@ std::string comparison_totals(const Comparison& comparison);
 // Whether the sides were paired, the margin, and what the figures mean.
 std::string comparison_method(const Comparison& comparison);
 Strings comparison_warnings(const Comparison& comparison);
+
+std::string terminal_table(const Comparison& comparison, Style style);
+
+// Shows a comparison's intervals narrowing while it goes on.
+// A line per case, open ones first, each narrower than the terminal and without a line break.
+// If there are more than `most_lines` cases, the last line counts the rest.
+std::vector<std::string> live_lines(const std::vector<CaseVerdict>& cases, double margin,
+                                    Style style, std::size_t most_lines);
 
 }  // namespace paceline

@@ -1,5 +1,4 @@
-#include "output/tables/live_intervals.hpp"
-
+// The lines that show a comparison's intervals narrowing while it goes on.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
-#include "output/tables/run_bands.hpp"
-
+// Fits rows of a run's table to the terminal: on one line each, on two, or in bands of columns.
 #include <algorithm>
+
+#include "output/tables/run_table.hpp"
 
 namespace paceline {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "output/tables/run_bands.hpp"
 #include "output/tables/run_findings.hpp"
 
 namespace paceline {

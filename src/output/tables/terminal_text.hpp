@@ -5,9 +5,14 @@
 #include <string_view>
 
 #include "model/text.hpp"
-#include "output/tables/style.hpp"
 
 namespace paceline {
+
+// What the terminal that text is laid out for can show.
+struct Style {
+  int width = 100;  // columns
+  bool colour = false;
+};
 
 enum class Colour { none, bold, dim, red, green, yellow };
 

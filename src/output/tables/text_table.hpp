@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "model/text.hpp"
-#include "output/tables/style.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/masking.hpp"
-#include "output/tables/live_intervals.hpp"
+#include "output/tables/comparison_text.hpp"
 #include "request/overwriting.hpp"
 
 namespace paceline {

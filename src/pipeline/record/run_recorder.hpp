@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 #include <unordered_set>
-#include "analysis/ceilings.hpp"
+#include "analysis/probe_readings.hpp"
 #include "pipeline/record/recording.hpp"
 
 namespace paceline {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "drivers/driver.hpp"
-#include "kinds/command/driver/printed_metrics.hpp"
 #include "kinds/command/driver/reported_results.hpp"
 
 namespace paceline {
@@ -11,7 +10,7 @@ namespace {
 class CommandSession : public Session {
  public:
   CommandSession(Program program, double timeout)
-      : program_(std::move(program)), timeout_(timeout), printed_(program_.reading.metrics) {}
+      : program_(std::move(program)), timeout_(timeout) {}
 
   void open(const Task& task, const OpenOptions& options) override {
     facts_ = {.result = {.command = program_.command.line()},
@@ -47,7 +46,9 @@ class CommandSession : public Session {
     } else {
       const ReadCall read = call_and_read(program_, timeout_, output_);
       check(read);
-      metrics = program_.reading.format.empty() ? printed_.read(read.reported) : by_format(read);
+      metrics = program_.reading.format.empty()
+                    ? printed_metrics(program_.reading.metrics, read.reported)
+                    : by_format(read);
       exit = read.exit;
     }
     queued_seconds_ += exit.cores.queued_seconds;
@@ -107,7 +108,6 @@ class CommandSession : public Session {
 
   Program program_;
   double timeout_;
-  PrintedMetrics printed_;
   std::string result_name_;
   bool shell_is_weighed_ = false;
   bool is_checked_ = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drivers/program_call.hpp"
+#include "model/metric_pattern.hpp"
 
 namespace paceline {
 
@@ -25,5 +26,9 @@ Result reported_result(const Program& program, const ReadCall& call, const std::
 
 // Calls the program once, unless its format always has one result. That one's name is empty.
 Strings list_reported_results(const Program& program, double timeout);
+
+// With times in seconds. Throws CaseEnded if one is not found, or is only a part of a number.
+std::vector<Metric> printed_metrics(const std::vector<MetricPattern>& wanted,
+                                    std::string_view text);
 
 }  // namespace paceline

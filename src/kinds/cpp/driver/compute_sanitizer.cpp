@@ -3,7 +3,6 @@
 #include "drivers/program_call.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/sanitizer_reports.hpp"
-#include "kinds/cpp/driver/crash_line.hpp"
 #include "kinds/cpp/driver/messages.hpp"
 
 namespace paceline {

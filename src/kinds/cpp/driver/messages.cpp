@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
 #include "backends/backend.hpp"
 #include "formats/json_fields.hpp"
 #include "formats/result_json.hpp"
+#include "formats/sanitizer_reports.hpp"
+#include "process/child.hpp"
 
 namespace paceline {
 namespace {
@@ -60,6 +63,26 @@ void read_check(const Json& reply, const OpenOptions& options, Result& result) {
   if (!result.verified) return;
   if (!checks_later_calls(reply)) result.doubts.push_back(Doubt::of(Doubt::Code::old_harness));
   if (!checks_later_calls(reply) || options.once) result.checked_calls = 1;
+}
+
+constexpr double addr2line_seconds = 20;
+
+// Frames that follow each other in one file.
+struct FramesInFile {
+  std::string file;
+  Strings addresses;
+};
+
+std::vector<FramesInFile> frames_by_file(const Json& crash, const fs::path& executable) {
+  std::vector<FramesInFile> groups;
+  for (const Json& frame : crash.value("frames", Json::array())) {
+    std::string file = frame.value("file", "");
+    if (file.starts_with("/lib") || file.starts_with("/usr/lib")) continue;
+    if (file.empty()) file = executable;
+    if (groups.empty() || groups.back().file != file) groups.push_back({file});
+    groups.back().addresses.push_back(frame.value("address", "0"));
+  }
+  return groups;
 }
 
 }  // namespace
@@ -175,6 +198,17 @@ void add_metrics(const Json& reply, std::vector<Metric>& metrics) {
   for (const char* part : {"upload", "kernel", "download"}) {
     if (reply.contains(part)) metrics.push_back({.name = part, .samples = reply[part]});
   }
+}
+
+std::string at_crashed_line(const Json& crash, const fs::path& executable) {
+  const Clock::time_point deadline = after_seconds(addr2line_seconds);
+  for (const auto& [file, addresses] : frames_by_file(crash, executable)) {
+    const Command command{{"addr2line", "--inlines", "-e", file}};
+    const Finished found = run_tool(command.with(addresses), deadline);
+    std::string place = at_users_line(split(found.output, '\n'));
+    if (!place.empty()) return place;
+  }
+  return "";
 }
 
 }  // namespace paceline

@@ -3,6 +3,7 @@
 
 #include "drivers/session.hpp"
 #include "formats/json.hpp"
+#include "process/files.hpp"
 
 namespace paceline {
 
@@ -35,5 +36,9 @@ void read_ended(const Json& reply, CaseFacts& facts);
 
 // Those that the reply has besides the time.
 void add_metrics(const Json& reply, std::vector<Metric>& metrics);
+
+// The user's line among the frames of a `crash` event.
+// " at k.cpp:12". Empty without addr2line, or without line tables in the program.
+std::string at_crashed_line(const Json& crash, const fs::path& executable);
 
 }  // namespace paceline

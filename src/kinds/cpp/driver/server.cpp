@@ -1,7 +1,6 @@
 #include "kinds/cpp/driver/server.hpp"
 
 #include "drivers/program_call.hpp"
-#include "kinds/cpp/driver/crash_line.hpp"
 #include "kinds/cpp/driver/messages.hpp"
 
 namespace paceline {

@@ -10,9 +10,7 @@
 
 #include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
-#include "kinds/futhark/driver/report_json.hpp"
-#include "kinds/futhark/driver/report_text.hpp"
-#include "kinds/futhark/driver/sneaker_csv.hpp"
+#include "kinds/futhark/driver/reports.hpp"
 #include "kinds/futhark/driver/spec.hpp"
 #include "process/files.hpp"
 
@@ -134,9 +132,7 @@ class FutharkSession : public Session {
 }  // namespace
 
 Driver make_futhark_driver() {
-  std::vector<KnownFormat> formats{json_format<run_from_futhark_json>("futhark", is_futhark_json),
-                                   text_format<run_from_futhark_text>("futhark", is_futhark_text),
-                                   text_format<run_from_sneaker_csv>("sneaker", is_sneaker_csv)};
+  KnownFormats formats{futhark_json_format(), futhark_text_format(), sneaker_csv_format()};
   for (KnownFormat& format : formats) format.is_tried_last = true;
   return {.name = futhark_driver,
           .sessions_for = separate_sessions<FutharkSession>,

@@ -1,10 +1,10 @@
-#include "kinds/futhark/driver/report_json.hpp"
-
+// Reads what `futhark bench --json` writes.
 #include <algorithm>
 
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
 #include "kinds/futhark/driver/dataset.hpp"
+#include "kinds/futhark/driver/reports.hpp"
 
 namespace paceline {
 namespace {
@@ -56,6 +56,14 @@ std::vector<Result> futhark_json_results(const Json& file, const std::string& ba
   return results;
 }
 
+bool is_futhark_json(const Json& file) {
+  return file.is_object() && !file.empty() && file.front().contains("datasets");
+}
+
+Run run_from_futhark_json(const Json& file) {
+  return {.results = futhark_json_results(file, unknown_futhark_backend)};
+}
+
 }  // namespace
 
 std::vector<Result> read_futhark_json(const std::string& text, const std::string& origin,
@@ -64,12 +72,8 @@ std::vector<Result> read_futhark_json(const std::string& text, const std::string
   return reading(origin, [&] { return futhark_json_results(file, backend); });
 }
 
-bool is_futhark_json(const Json& file) {
-  return file.is_object() && !file.empty() && file.front().contains("datasets");
-}
-
-Run run_from_futhark_json(const Json& file) {
-  return {.results = futhark_json_results(file, unknown_futhark_backend)};
+KnownFormat futhark_json_format() {
+  return json_format<run_from_futhark_json>("futhark", is_futhark_json);
 }
 
 }  // namespace paceline

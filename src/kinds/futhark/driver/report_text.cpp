@@ -1,10 +1,11 @@
-#include "kinds/futhark/driver/report_text.hpp"
-
+// Reads what `futhark bench` prints, from version 0.4 on, and sneaker's .bench files, which have
+// two lines in front of it.
 #include <map>
 
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "kinds/futhark/driver/dataset.hpp"
+#include "kinds/futhark/driver/reports.hpp"
 
 namespace paceline {
 namespace {
@@ -118,21 +119,12 @@ Result futhark_row_result(const FutharkRow& row, const std::string& backend) {
   return result;
 }
 
-}  // namespace
-
-std::vector<FutharkRow> read_futhark_rows(std::string_view text, const std::string& origin) {
-  const std::string plain = without_markup(std::string(text));
-  return reading(origin, [&] { return FutharkRowReader().read(plain); });
-}
-
 bool is_futhark_text(std::string_view text) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (futhark_heading(line->text)) return true;
-  }
-  return false;
+  return first_line_that(text, futhark_heading).has_value();
 }
 
+// The time is Futhark's mean, without samples. A .bench file also gives back end and machine.
+// Errors name the line; the caller adds the file.
 Run run_from_futhark_text(std::string_view text) {
   Run run;
   if (const auto machine = sneaker_machine(text)) run.about.machines[local_machine] = *machine;
@@ -158,6 +150,17 @@ Run run_from_futhark_text(std::string_view text) {
     text.remove_prefix(part.size());
   }
   return run;
+}
+
+}  // namespace
+
+std::vector<FutharkRow> read_futhark_rows(std::string_view text, const std::string& origin) {
+  const std::string plain = without_markup(std::string(text));
+  return reading(origin, [&] { return FutharkRowReader().read(plain); });
+}
+
+KnownFormat futhark_text_format() {
+  return text_format<run_from_futhark_text>("futhark", is_futhark_text);
 }
 
 }  // namespace paceline

@@ -1,11 +1,11 @@
-#include "kinds/futhark/driver/sneaker_csv.hpp"
-
+// Reads sneaker's CSV: a column `n`, and one of microseconds for each Futhark back end.
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "formats/csv_rows.hpp"
 #include "formats/foreign.hpp"
+#include "kinds/futhark/driver/reports.hpp"
 
 namespace paceline {
 namespace {
@@ -63,8 +63,6 @@ Value sneaker_n_value(const CsvRows& rows) {
   return static_cast<std::int64_t>(*number);
 }
 
-}  // namespace
-
 bool is_sneaker_csv(std::string_view text) {
   return sneaker_header(text).has_value();
 }
@@ -88,6 +86,12 @@ Run run_from_sneaker_csv(std::string_view text) {
     }
   }
   return run;
+}
+
+}  // namespace
+
+KnownFormat sneaker_csv_format() {
+  return text_format<run_from_sneaker_csv>("sneaker", is_sneaker_csv);
 }
 
 }  // namespace paceline

@@ -1,5 +1,4 @@
-#include "kinds/gbench/driver/driver.hpp"
-
+// The driver for Google Benchmark executables, from version 1.5 on.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -8,10 +7,9 @@
 #include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
 #include "formats/foreign.hpp"
+#include "kinds/gbench/driver/names.hpp"
 #include "kinds/gbench/driver/pool.hpp"
-#include "kinds/gbench/driver/report_console.hpp"
-#include "kinds/gbench/driver/report_csv.hpp"
-#include "kinds/gbench/driver/report_json.hpp"
+#include "kinds/gbench/driver/reports.hpp"
 #include "kinds/gbench/driver/steps.hpp"
 #include "process/files.hpp"
 
@@ -270,30 +268,15 @@ Json describe_gbench(const Program& program, double timeout) {
 }  // namespace
 
 Driver make_gbench_driver() {
-  return {
-      .name = gbench_driver,
-      .sessions_for = gbench_sessions,
-      .describe = describe_gbench,
-      // A symbol of the shared library, and the help of a static one.
-      .marks = {join({"RunSpecified", "Benchmarks"}, ""),
-                join({"[--benchmark", "list_tests="}, "_")},
-      .has_stable_names = true,
-      .stepping_flags = stepping_flags,
-      .formats = {streamed_format<run_from_gbench_text>(gbench_driver, opens_as_gbench_json),
-                  json_format<run_from_gbench_json>(gbench_driver, has_gbench_rows),
-                  text_format<run_from_gbench_json_inside>(gbench_driver, has_gbench_json_inside),
-                  text_format<run_from_gbench_csv>(gbench_driver, is_gbench_csv),
-                  text_format<run_from_gbench_console>(gbench_driver, is_gbench_console)}};
-}
-
-Strings gbench_flags(int repetitions, const std::string& length) {
-  return {"--benchmark_min_time=" + length, fmt::format("--benchmark_repetitions={}", repetitions),
-          "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json"};
-}
-
-// The library aims 40% past it.
-std::string gbench_duration(double seconds) {
-  return fmt::format("{:.9f}", seconds / 1.4);
+  return {.name = gbench_driver,
+          .sessions_for = gbench_sessions,
+          .describe = describe_gbench,
+          // A symbol of the shared library, and the help of a static one.
+          .marks = {join({"RunSpecified", "Benchmarks"}, ""),
+                    join({"[--benchmark", "list_tests="}, "_")},
+          .has_stable_names = true,
+          .stepping_flags = stepping_flags,
+          .formats = gbench_formats()};
 }
 
 }  // namespace paceline

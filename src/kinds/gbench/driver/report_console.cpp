@@ -1,5 +1,4 @@
-#include "kinds/gbench/driver/report_console.hpp"
-
+// Reads the table that Google Benchmark prints.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -8,6 +7,7 @@
 #include "formats/foreign.hpp"
 #include "formats/scan.hpp"
 #include "kinds/gbench/driver/cases.hpp"
+#include "kinds/gbench/driver/reports.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -148,14 +148,11 @@ class ConsoleAdditions {
   bool follows_total_ = false;
 };
 
-}  // namespace
-
 bool is_gbench_console(std::string_view text) {
-  LineScanner lines(text);
-  while (const auto line = lines.next()) {
-    if (line->text.starts_with("Benchmark") && is_console_header(words_of(line->text))) return true;
-  }
-  return false;
+  const auto is_header = [](std::string_view line) {
+    return line.starts_with("Benchmark") && is_console_header(words_of(line));
+  };
+  return first_line_that(text, is_header).has_value();
 }
 
 Run run_from_gbench_console(std::string_view text) {
@@ -185,6 +182,12 @@ Run run_from_gbench_console(std::string_view text) {
     }
   }
   return gbench_text_run(std::move(cases), text);
+}
+
+}  // namespace
+
+KnownFormat gbench_console_format() {
+  return text_format<run_from_gbench_console>(gbench_driver, is_gbench_console);
 }
 
 }  // namespace paceline

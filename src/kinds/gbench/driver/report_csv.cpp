@@ -1,11 +1,11 @@
-#include "kinds/gbench/driver/report_csv.hpp"
-
+// Reads the CSV that Google Benchmark writes, with or without its lines of context.
 #include <algorithm>
 #include <array>
 
 #include "formats/csv_rows.hpp"
 #include "formats/foreign.hpp"
 #include "kinds/gbench/driver/cases.hpp"
+#include "kinds/gbench/driver/reports.hpp"
 
 namespace paceline {
 namespace {
@@ -35,8 +35,6 @@ std::vector<Metric> gbench_csv_numbers(const CsvRows& rows) {
   return numbers;
 }
 
-}  // namespace
-
 bool is_gbench_csv(std::string_view text) {
   return gbench_csv_rows(text).has_value();
 }
@@ -59,6 +57,12 @@ Run run_from_gbench_csv(std::string_view text) {
     cases.add(std::move(row));
   }
   return gbench_text_run(std::move(cases), text);
+}
+
+}  // namespace
+
+KnownFormat gbench_csv_format() {
+  return text_format<run_from_gbench_csv>(gbench_driver, is_gbench_csv);
 }
 
 }  // namespace paceline

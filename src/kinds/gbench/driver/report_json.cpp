@@ -1,12 +1,10 @@
-#include "kinds/gbench/driver/report_json.hpp"
-
+// Reads the JSON that Google Benchmark writes.
 #include <array>
 
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
-#include "formats/json_list.hpp"
-#include "formats/scan.hpp"
 #include "kinds/gbench/driver/cases.hpp"
+#include "kinds/gbench/driver/reports.hpp"
 #include "model/thread_scaling.hpp"
 
 namespace paceline {
@@ -167,12 +165,6 @@ std::size_t gbench_report_start(std::string_view text) {
   return brace != std::string_view::npos && text[brace] == '{' ? brace : std::string_view::npos;
 }
 
-}  // namespace
-
-std::vector<Result> read_gbench_json(const std::string& text, const std::string& origin) {
-  return gbench_run_by_rows(text, origin, GbenchCases::Untimed::left_out).results;
-}
-
 bool has_gbench_rows(const Json& file) {
   if (!file.contains("benchmarks")) return false;
   const Json& rows = file.at("benchmarks");
@@ -180,12 +172,14 @@ bool has_gbench_rows(const Json& file) {
          (rows.is_array() && !rows.empty() && rows.front().contains("real_time"));
 }
 
+// With date and machine. A name that has only other aggregates, such as stddev, is skipped.
 Run run_from_gbench_json(const Json& file) {
   GbenchJsonRows rows;
   for_each_in_field(file, "benchmarks", [&](const Json& json) { rows.add(json); });
   return rows.finish(file, GbenchCases::Untimed::skipped);
 }
 
+// The same, row by row, for a text that opens as the library writes it.
 bool opens_as_gbench_json(std::string_view text) {
   return opens_with_field(text, "context");
 }
@@ -194,6 +188,7 @@ Run run_from_gbench_text(std::string_view text, const std::string& origin) {
   return gbench_run_by_rows(text, origin, GbenchCases::Untimed::skipped);
 }
 
+// The same for a report on stdout, among the other lines that the program printed.
 bool has_gbench_json_inside(std::string_view text) {
   return gbench_report_start(text) != std::string_view::npos;
 }
@@ -203,6 +198,19 @@ Run run_from_gbench_json_inside(std::string_view text) {
   const auto last_brace = text.find("\n}");
   if (last_brace != std::string_view::npos) text = text.substr(0, last_brace + 2);
   return run_from_gbench_text(text, "the JSON in it");
+}
+
+}  // namespace
+
+std::vector<Result> read_gbench_json(const std::string& text, const std::string& origin) {
+  return gbench_run_by_rows(text, origin, GbenchCases::Untimed::left_out).results;
+}
+
+KnownFormats gbench_formats() {
+  return {streamed_format<run_from_gbench_text>(gbench_driver, opens_as_gbench_json),
+          json_format<run_from_gbench_json>(gbench_driver, has_gbench_rows),
+          text_format<run_from_gbench_json_inside>(gbench_driver, has_gbench_json_inside),
+          gbench_csv_format(), gbench_console_format()};
 }
 
 }  // namespace paceline

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "drivers/program_call.hpp"
-#include "kinds/gbench/driver/driver.hpp"
-#include "kinds/gbench/driver/report_json.hpp"
+#include "kinds/gbench/driver/names.hpp"
+#include "kinds/gbench/driver/reports.hpp"
 #include "model/error.hpp"
 
 namespace paceline {
@@ -20,6 +20,16 @@ double in_powers_of_four(double value, double unit) {
 }
 
 }  // namespace
+
+Strings gbench_flags(int repetitions, const std::string& length) {
+  return {"--benchmark_min_time=" + length, fmt::format("--benchmark_repetitions={}", repetitions),
+          "--benchmark_report_aggregates_only=false", "--benchmark_out_format=json"};
+}
+
+// The library aims 40% past it.
+std::string gbench_duration(double seconds) {
+  return fmt::format("{:.9f}", seconds / 1.4);
+}
 
 Strings stepping_flags(const Method& method) {
   int repetitions = 1;
@@ -69,10 +79,6 @@ Result SteppedGbench::run_case(const std::string& name) {
   }
   ++taken_;
   return early_.extract(name).mapped();
-}
-
-CoreUse SteppedGbench::core_use() {
-  return process_.child().core_use();
 }
 
 void SteppedGbench::finish() {

@@ -8,9 +8,16 @@
 #include <set>
 
 #include "drivers/session.hpp"
+#include "model/text.hpp"
 #include "process/stepped_child.hpp"
 
 namespace paceline {
+
+// For a JSON report of every repetition. `length` is a count such as 100x, or a duration.
+Strings gbench_flags(int repetitions, const std::string& length);
+
+// The length that makes a repetition take about this long.
+std::string gbench_duration(double seconds);
 
 // The flags for a stepped process. Cases that have the same can share one.
 Strings stepping_flags(const Method& method);
@@ -24,7 +31,7 @@ class SteppedGbench {
   bool has_run_all() const { return taken_ == names_.size(); }
   void finish();
 
-  CoreUse core_use();
+  CoreUse core_use() { return process_.child().core_use(); }
   std::string output() { return process_.child().log().text(); }
 
  private:

@@ -1,4 +1,4 @@
-// Figures as SVG, PNG and PDF, through gnuplot.
+// Figures as SVG, PNG and PDF, through gnuplot, and as source for jgraph.
 #pragma once
 
 #include <span>
@@ -13,5 +13,8 @@ void require_gnuplot();
 
 // The file's bytes. A PDF has a page for each figure; the others take one. Throws UserError.
 std::string draw_with_gnuplot(std::span<const Figure> figures, Format format);
+
+// A page for each figure.
+std::string jgraph_source(const Figures& figures);
 
 }  // namespace paceline

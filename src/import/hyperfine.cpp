@@ -1,7 +1,8 @@
-#include "import/hyperfine_json.hpp"
-
+// Reads what hyperfine writes with --export-json and --export-csv.
+#include "formats/csv_rows.hpp"
 #include "formats/foreign.hpp"
 #include "formats/json_fields.hpp"
+#include "import/readers.hpp"
 
 namespace paceline {
 namespace {
@@ -58,8 +59,6 @@ void drop_cumulative_memory(std::vector<Result>& results) {
   }
 }
 
-}  // namespace
-
 bool is_hyperfine_json(const Json& file) {
   if (!file.contains("results")) return false;
   const Json& list = file.at("results");
@@ -67,12 +66,51 @@ bool is_hyperfine_json(const Json& file) {
          list.front().contains("mean");
 }
 
+// A command that ever exited with an error has failed.
 Run run_from_hyperfine_json(const Json& file) {
   Run run;
   for_each_in_field(file, "results",
                     [&](const Json& json) { run.results.push_back(hyperfine_result(json)); });
   drop_cumulative_memory(run.results);
   return run;
+}
+
+std::optional<CsvRows> hyperfine_csv_rows(std::string_view text) {
+  return CsvRows::find(text, {"command", "mean", "user", "system", "stddev"});
+}
+
+bool is_hyperfine_csv(std::string_view text) {
+  return hyperfine_csv_rows(text).has_value();
+}
+
+// The time is the median; the file has no samples.
+Run run_from_hyperfine_csv(std::string_view text) {
+  constexpr std::string_view parameter = "parameter_";
+  Run run;
+  CsvRows rows = *hyperfine_csv_rows(text);
+  while (rows.next()) {
+    Result result{{.benchmark = std::string(rows.label("command")), .backend = command_driver}};
+    const char* centre = "mean";  // the oldest versions have no median
+    for (const std::string& column : rows.header()) {
+      const std::string_view field = rows.field(column);
+      if (column == "median") centre = "median";
+      if (replace_all(lower_case(column), " ", "_").starts_with(parameter) && !field.empty()) {
+        result.id.params[column.substr(parameter.size())] = value_of_text(field);
+      }
+    }
+    result.metrics = {metric_in("s", rows.number(centre)),
+                      metric_in("s", rows.number("user"), "user"),
+                      metric_in("s", rows.number("system"), "system")};
+    run.results.push_back(std::move(result));
+  }
+  return run;
+}
+
+}  // namespace
+
+KnownFormats hyperfine_formats() {
+  return {json_format<run_from_hyperfine_json>("hyperfine", is_hyperfine_json),
+          text_format<run_from_hyperfine_csv>("hyperfine", is_hyperfine_csv)};
 }
 
 }  // namespace paceline
