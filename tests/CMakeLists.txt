@@ -35,7 +35,8 @@ target_link_options(harness_under_test INTERFACE LINKER:--wrap=_ZNSt6chrono3_V21
 paceline_own_code(harness_under_test)
 paceline_test_folder(core harness_under_test nlohmann_json::nlohmann_json)
 
-set_source_files_properties(fuzz/matrices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(fuzz/matrices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -fopenmp-simd)
 paceline_test_folder(fuzz paceline_commands)
 target_include_directories(fuzz_tests PRIVATE ${harness_headers})
 if(PACELINE_FUZZ OR PACELINE_LINT)
