@@ -49,6 +49,11 @@ bool is_passed_on(const ManifestProject& project, const char* name, const char* 
   return false;
 }
 
+bool has_work_for_steps(const ManifestProject& project, const Settings& given) {
+  const auto is_set = [](const auto& each) { return !each.second.empty(); };
+  return std::ranges::any_of(given, is_set) && !(project.build.empty() && project.patch.empty());
+}
+
 struct CompilerWrapper {
   fs::path mark;
   fs::path folder;  // that is put on the PATH
@@ -99,9 +104,7 @@ StepSettings settings_for_steps(const ManifestProject& project, const ProjectSet
                  {"cxxflags", settings.cxxflags},
                  {"cudaflags", settings.cudaflags},
                  {"link", settings.link}};
-  const auto is_set = [](const auto& each) { return !each.second.empty(); };
-  if (std::ranges::none_of(given, is_set) || (project.build.empty() && project.patch.empty()))
-    return steps;
+  if (!has_work_for_steps(project, given)) return steps;
 
   const Command build{.environment = environment};
   // Returns the flags that are left for a wrapper script to add.

@@ -1,5 +1,7 @@
 #include "request/job.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <nlohmann/json.hpp>
 #include <random>

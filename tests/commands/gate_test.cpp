@@ -1,4 +1,6 @@
 // --fail-on with stored runs, and what `ab` keeps of a case that it has not decided.
+#include <fmt/format.h>
+
 #include "support/command_test.hpp"
 
 namespace paceline::test {

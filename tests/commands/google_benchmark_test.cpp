@@ -1,4 +1,6 @@
 // The `gbench` driver with the installed Google Benchmark.
+#include <fmt/format.h>
+
 #include "support/command_test.hpp"
 
 namespace paceline::test {

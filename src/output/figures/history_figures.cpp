@@ -1,4 +1,6 @@
 // A case's value against the date, with a line for each name and machine.
+#include <fmt/format.h>
+
 #include "output/figures/axes.hpp"
 #include "output/figures/choice.hpp"
 #include "output/figures/kinds.hpp"

@@ -1,7 +1,10 @@
 #include "pipeline/record/baseline.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "analysis/compare.hpp"
 #include "model/metric_choice.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/run_entry.hpp"
+#include "request/context.hpp"
 #include "request/job.hpp"
 
 namespace paceline {
