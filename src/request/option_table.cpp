@@ -75,7 +75,7 @@ std::vector<Option> list_options() {
     row("entry", at<&Request::entry>, cases, "--entry NAME",
         "one entry point of a Futhark program (all)").for_sides().only_for("Futhark programs"),
     row("driver", at<&Request::driver>, cases, "--driver NAME",
-        join(driver_choices()) + " (recognised)").one_of(driver_choices()),
+        "one of " + join(driver_choices()) + " (recognised)").one_of(driver_choices()),
 
     row("cxx", in_build<&Build::cxx>, toolchain, "--cxx COMPILER",
         "the C++ compiler ($CXX, else c++)").for_sides()
