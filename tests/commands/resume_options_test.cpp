@@ -59,6 +59,44 @@ TEST_F(ResumeOptions, FromAnotherFolderOperandsAndFlagsMeanWhatTheyMeant) {
   for (const Json& result : results) EXPECT_EQ(result["status"], "ok") << result;
 }
 
+TEST_F(ResumeOptions, FromAnotherFolderItIsComparedWithTheFileThatWasMeant) {
+  output_of("mkdir other && paceline run --driver command true --budget 0.1 -o other/base.json");
+  output_of("paceline run 'sleep 0.001' --budget 0.1 -o base.json");
+  leave_unfinished("run --budget 0.1 --compare base.json");
+
+  const std::string shown = output_of("cd other && paceline run --resume");
+  EXPECT_THAT(shown, HasSubstr("sleep 0.001"));
+
+  output_of("rm go");
+  leave_unfinished("run --budget 0.1 --compare base.json");
+  EXPECT_THAT(output_of("rm base.json && cd other && paceline run --resume 2>&1", 2),
+              HasSubstr("there is no file or run"));
+}
+
+TEST_F(ResumeOptions, AfterAnUpgradeAChangedBuildIsMeasuredInANewRunAndTheOldOneIsKept) {
+  folder.script("steady", "true");
+  leave_unfinished("run ./steady --budget 0.1 --save mine");
+  const Json before = json_of("paceline show 1");
+  ASSERT_EQ(before["results"].size(), 1);
+  folder.script("steady", "true; true");
+  EXPECT_THAT(output_of("paceline run --resume 2>&1", 2), HasSubstr("must not mix two builds"));
+
+  {  // as release 0.1 stored it
+    Store store(Workdir::store_file_in(workdir));
+    Json stored = Json::parse(store.request(1));
+    ASSERT_EQ(stored.erase("installation"), 1);
+    store.set_request(1, stored.dump());
+  }
+  EXPECT_THAT(output_of("paceline run --resume 2>&1"), HasSubstr("run 1 keeps its results"));
+
+  EXPECT_EQ(json_of("paceline show 1"), before);
+  const Json after = json_of("paceline show mine");
+  ASSERT_EQ(after["results"].size(), 2);
+  EXPECT_NE(after["results"][0]["metrics"][0]["samples"][0],
+            before["results"][0]["metrics"][0]["samples"][0]);
+  EXPECT_THAT(output_of("paceline run --resume 2>&1", 2), HasSubstr("no unfinished run"));
+}
+
 TEST_F(ResumeOptions, ALimitThatIsNotGivenStays) {
   leave_unfinished("run --once --timeout 99");
   output_of("paceline run --resume");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "formats/result_json.hpp"
 #include "model/error.hpp"
@@ -63,6 +64,7 @@ void Recording::require_same_builds(const std::string& label, const Settings& id
     const std::string name = program + on_machine_text(label);
     if (identity.empty() && !state_.builds.contains(name)) continue;
     if (state_.builds.emplace(name, identity).first->second == identity) continue;
+    if (state_.installation != this_installation()) changed_with_upgrade_ = name;
     throw UserError(
         "{} has changed since run {} began, and one run must not mix two builds; start a new one",
         name, id_.value_or(0));
@@ -93,6 +95,7 @@ void Recording::begin_machine(const std::string& label, const event::Prepared& p
 void Recording::begin() {
   if (id_) return;
   id_ = store().begin(header(), resumption());
+  if (replaced_id_) store().set_request(*replaced_id_, "");
   if (!addresses_.empty()) forget_start(state_, *context_);
 }
 
@@ -101,6 +104,37 @@ void Recording::save_header() {
 }
 
 Ending Recording::measure(const std::function<EventSink(const std::string& label)>& recorder_for) {
+  try {
+    const Ending ending = measure_rest(recorder_for);
+    if (changed_with_upgrade_.empty() || ending == Ending::interrupted) return ending;
+  } catch (const UserError&) {
+    if (changed_with_upgrade_.empty()) throw;
+  }
+  start_again();
+  return measure_rest(recorder_for);
+}
+
+void Recording::start_again() {
+  console().note(fmt::format(
+      "another version of paceline began run {0}, and {1} has changed since. One run must not mix "
+      "two builds, so a new run measures all cases; run {0} keeps its results",
+      id_.value_or(0), changed_with_upgrade_));
+  replaced_id_ = std::exchange(id_, std::nullopt);
+  has_cases_ = false;
+  state_ = {std::move(state_.job), state_.directory};
+  state_.job.id = new_job_id();
+
+  record_ = header();
+  Provenance& about = provenance_of(record_);
+  const Provenance former = about;
+  about = context_->provenance(state_.job.requests().back(), former.name);
+  about.command_line = former.command_line;
+  about.selection = former.selection;
+  record_ = with_secrets_masked(std::move(record_));
+}
+
+Ending Recording::measure_rest(
+    const std::function<EventSink(const std::string& label)>& recorder_for) {
   std::vector<Assignment> assignments;
   for (const Address& address : addresses_) {
     if (std::ranges::count(state_.done, address.label) > 0) continue;

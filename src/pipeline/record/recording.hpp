@@ -41,11 +41,14 @@ class Recording {
   EventSink events_of(const std::string& label, EventSink recorder);
 
   // Gives each machine that has work left its job, and says how to go on if one does not finish.
+  // If an upgrade of paceline may have changed a build, the job starts again, as a new run.
   Ending measure(const std::function<EventSink(const std::string& label)>& recorder_for);
 
   void finish();
 
  private:
+  Ending measure_rest(const std::function<EventSink(const std::string& label)>& recorder_for);
+  void start_again();
   void begin();
   void begin_machine(const std::string& label, const event::Prepared& prepared);
   void require_same_builds(const std::string& label, const Settings& identities);
@@ -57,10 +60,12 @@ class Recording {
   Context* context_;
   std::optional<Store> store_;
   std::optional<RunId> id_;
+  std::optional<RunId> replaced_id_;  // the run whose job this one has started again
   Record record_;
   Resumption state_;
   std::vector<Address> addresses_;  // none without a job
   bool has_cases_ = false;
+  std::string changed_with_upgrade_;  // a program's name
 };
 
 // " on LABEL", for messages; empty for this machine.

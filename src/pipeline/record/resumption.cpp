@@ -9,6 +9,7 @@
 #include "request/job_migration.hpp"
 #include "request/options.hpp"
 #include "store/store.hpp"
+#include "toolchains/file_state.hpp"
 
 namespace paceline {
 namespace {
@@ -21,8 +22,12 @@ struct Candidate {
 
 Candidate stored_candidate(Store& store, RunId id) {
   const std::string text = store.request(id);
-  if (text.empty())
-    throw UserError("run {} was not measured by `paceline run`, and cannot be resumed", id);
+  if (text.empty()) {
+    throw UserError(
+        "run {} cannot be resumed: it was not measured by `paceline run`, or a later run has taken "
+        "its place",
+        id);
+  }
   return {upgraded_resumption(parse_json(text, "the stored request")), id};
 }
 
@@ -46,7 +51,8 @@ std::string job_id_in(const Json& start) {
 Json resumption_json(const Resumption& resumption) {
   Json json = {{"directory", resumption.directory},
                {"builds", resumption.builds},
-               {"done", resumption.done}};
+               {"done", resumption.done},
+               {"installation", resumption.installation}};
   store_job(resumption.job, json);
   return json;
 }
@@ -91,7 +97,18 @@ void take_verdict_options(const VerdictOptions& given, VerdictOptions& stored) {
   if (!given.judging.metric.empty()) stored.judging.metric = given.judging.metric;
 }
 
+// Those that name no stored run are files, and lie where the command was typed.
+void anchor_compared_files(Strings& references, const fs::path& typed_in, Store& store) {
+  for (std::string& reference : references) {
+    if (reference.starts_with("./") || !store.find(reference)) reference = typed_in / reference;
+  }
+}
+
 }  // namespace
+
+std::string this_installation() {
+  return stat_signature({"/proc/self/exe"});
+}
 
 std::string resumption_text(const Resumption& resumption) {
   return dump_json(resumption_json(resumption));
@@ -129,16 +146,17 @@ Unfinished find_unfinished(const std::string& reference, const Job& given, Conte
     throw UserError("{} had other operands or options; give --resume alone, or with the same ones",
                     name);
   }
-  Unfinished found{{former.restored(name), stored.at("directory"),
-                    stored.at("builds").get<Settings>(), stored.value("done", Strings())},
-                   id};
+  Unfinished found{
+      {former.restored(name), stored.at("directory"), stored.at("builds").get<Settings>(),
+       stored.value("done", Strings()), stored.value("installation", "")},
+      id};
   if (!id) found.record = record_from_json(stored.at("header"));
   Job& job = found.resumption.job;
-  take_verdict_options(given.verdicts, job.verdicts);
-
   const fs::path typed_in = found.resumption.directory;
   if (!fs::is_directory(typed_in))
     throw UserError("{} began in {}, which is gone", name, typed_in.string());
+  if (typed_in != fs::current_path()) anchor_compared_files(job.verdicts.compares, typed_in, store);
+  take_verdict_options(given.verdicts, job.verdicts);
   job.change_requests([&](Request& request) {
     take_resumed_options(given.request, request);
     if (typed_in != fs::current_path()) request.set_folder(typed_in);

@@ -7,11 +7,15 @@
 
 namespace paceline {
 
+// Changes when paceline is upgraded.
+std::string this_installation();
+
 struct Resumption {
   Job job;
   std::string directory;  // operands and flags were typed there
   Settings builds;        // as in `event::Prepared`
   Strings done;           // the labels of other machines that have finished
+  std::string installation = this_installation();  // that began it
 };
 
 std::string resumption_text(const Resumption& resumption);
