@@ -61,11 +61,9 @@ TEST_F(ResumeOptions, FromAnotherFolderOperandsAndFlagsMeanWhatTheyMeant) {
 
 TEST_F(ResumeOptions, FromAnotherFolderItIsComparedWithTheFileThatWasMeant) {
   output_of("mkdir other && paceline run --driver command true --budget 0.1 -o other/base.json");
-  output_of("paceline run 'sleep 0.001' --budget 0.1 -o base.json");
+  output_of("paceline run --driver command 'sleep 0.001' --budget 0.1 -o base.json");
   leave_unfinished("run --budget 0.1 --compare base.json");
-
-  const std::string shown = output_of("cd other && paceline run --resume");
-  EXPECT_THAT(shown, HasSubstr("sleep 0.001"));
+  EXPECT_THAT(output_of("cd other && paceline run --resume"), HasSubstr("sleep 0.001"));
 
   output_of("rm go");
   leave_unfinished("run --budget 0.1 --compare base.json");
