@@ -7,6 +7,11 @@
 namespace paceline {
 namespace {
 
+// Where it is Abseil's own class, it does not convert from the standard one.
+re2::StringPiece piece_of(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
 RE2::Options options_for_bytes() {
   RE2::Options options(RE2::Quiet);
   options.set_encoding(RE2::Options::EncodingLatin1);  // programs print more than valid UTF-8
@@ -30,7 +35,8 @@ std::string_view advice_on(const RE2& refused) {
 std::optional<Pattern::Groups> groups_in(const RE2& engine, std::string_view text,
                                          RE2::Anchor anchor) {
   std::vector<re2::StringPiece> pieces(engine.NumberOfCapturingGroups() + 1);
-  if (!engine.Match(text, 0, text.size(), anchor, pieces.data(), static_cast<int>(pieces.size()))) {
+  if (!engine.Match(piece_of(text), 0, text.size(), anchor, pieces.data(),
+                    static_cast<int>(pieces.size()))) {
     return std::nullopt;
   }
   Pattern::Groups groups;
@@ -41,7 +47,7 @@ std::optional<Pattern::Groups> groups_in(const RE2& engine, std::string_view tex
 }  // namespace
 
 Pattern::Pattern(std::string_view expression)
-    : engine_(std::make_shared<const RE2>(expression, options_for_bytes())) {
+    : engine_(std::make_shared<const RE2>(piece_of(expression), options_for_bytes())) {
   if (!engine_->ok()) throw UserError("{:.200}{}", engine_->error(), advice_on(*engine_));
 }
 
@@ -50,7 +56,7 @@ std::size_t Pattern::group_count() const {
 }
 
 bool Pattern::is_found_in(std::string_view text) const {
-  return RE2::PartialMatch(text, *engine_);
+  return RE2::PartialMatch(piece_of(text), *engine_);
 }
 
 std::optional<Pattern::Groups> Pattern::first_in(std::string_view text) const {
@@ -58,7 +64,7 @@ std::optional<Pattern::Groups> Pattern::first_in(std::string_view text) const {
 }
 
 bool Pattern::matches(std::string_view text) const {
-  return RE2::FullMatch(text, *engine_);
+  return RE2::FullMatch(piece_of(text), *engine_);
 }
 
 std::optional<Pattern::Groups> Pattern::groups_of(std::string_view text) const {
