@@ -4,22 +4,16 @@
 
 #include "core/case_errors.hpp"
 #include "core/open_case.hpp"
+#include "paceline/decimal.hpp"
 
 namespace paceline {
-namespace {
-
-template <typename Number>
-Number parse_param(const std::string& name, const std::string& text, const char* problem) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc() && end == text.data() + text.size()) return value;
-  Case::refuse(name + "=" + text + " is " + problem);
-}
-
-}  // namespace
 
 long Case::param(const std::string& name) const {
-  return parse_param<long>(name, text(name), "no whole number; c.number and c.text read others");
+  const std::string word = text(name);
+  long value = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error == std::errc() && end == word.data() + word.size()) return value;
+  refuse(name + "=" + word + " is no whole number; c.number and c.text read others");
 }
 
 long Case::param(const std::string& name, long least) const {
@@ -33,7 +27,8 @@ bool Case::has(const std::string& name) const {
 }
 
 double Case::number(const std::string& name) const {
-  return parse_param<double>(name, text(name), "no number; c.text reads it");
+  if (const auto value = detail::decimal_number(text(name))) return *value;
+  refuse(name + "=" + text(name) + " is no number; c.text reads it");
 }
 
 std::string Case::text(const std::string& name) const {
@@ -53,7 +48,7 @@ void Case::fact(const std::string& name, const Value& value) {
   if (value.is_text) {
     case_->facts.text(name, value.text);
   } else {
-    case_->facts.number(name, std::strtod(value.text.c_str(), nullptr));
+    case_->facts.number(name, detail::decimal_number(value.text).value_or(0));
   }
 }
 

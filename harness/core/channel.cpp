@@ -1,7 +1,6 @@
 #include "core/channel.hpp"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "paceline/benchmark.hpp"
@@ -18,12 +17,6 @@ Request::Request(const Strings& words) : verb(words.empty() ? "" : words[0]) {
 std::string Request::text(const std::string& key) const {
   const auto found = fields.find(key);
   return found == fields.end() ? "" : found->second;
-}
-
-std::optional<double> parse_number(const std::string& text) {
-  double number = 0;
-  const std::errc error = std::from_chars(text.data(), text.data() + text.size(), number).ec;
-  return error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
 std::string json_text(const std::string& text) {

@@ -14,8 +14,6 @@ namespace paceline::detail {
 
 using Strings = std::vector<std::string>;
 
-std::optional<double> parse_number(const std::string& text);
-
 struct Request {
   explicit Request(const Strings& words);
 

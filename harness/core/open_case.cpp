@@ -55,7 +55,7 @@ void OpenCase::call_benchmark() {
   opened.recall_threads();
   channel_->send("device",
                  JsonObject().text("device", opened.facts().name).number("checks", checks_version));
-  launched_portable = launched_replacement = false;
+  launched_portable = launched_replacement = reported_host_work = false;
   reported_threads = 0;
   Case c(*this);
   instance.function(c);

@@ -11,6 +11,7 @@
 
 #include "core/channel.hpp"
 #include "core/method.hpp"
+#include "paceline/decimal.hpp"
 
 namespace paceline::detail {
 
@@ -77,7 +78,7 @@ class Options {
   }
 
   bool flag(const std::string& key) { return text(key) == "1"; }
-  std::optional<double> number(const std::string& key) { return parse_number(text(key)); }
+  std::optional<double> number(const std::string& key) { return decimal_number(text(key)); }
 
   std::map<std::string, std::string> with_prefix(const std::string& prefix) {
     std::map<std::string, std::string> found;

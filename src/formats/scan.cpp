@@ -1,9 +1,9 @@
 #include "formats/scan.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "include/paceline/decimal.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -60,11 +60,8 @@ Words words_of(std::string_view text) {
 }
 
 std::optional<double> finite_number(std::string_view word) {
-  double value = 0;
-  const char* end = std::to_address(word.end());
-  const auto [stop, error] = std::from_chars(std::to_address(word.begin()), end, value);
-  if (error != std::errc{} || stop != end || !std::isfinite(value)) return {};
-  return value;
+  const std::optional<double> value = detail::decimal_number(word);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 // The word after # is in the user's language.

@@ -1,5 +1,5 @@
 // Parboil's bfs: the fewest edges from the first vertex to each other one, or -1.
-#include "../common/arrays.hpp"
+#include "../common/searched_graph.hpp"
 #include "inputs/generated.hpp"
 
 PACELINE_KERNEL(Start, (long vertex, real* levels, real* claims, real* queue, real* tail), {
@@ -26,37 +26,18 @@ PACELINE_KERNEL(Expand,
 
 template <typename Index>
 void bfs(paceline::Case& c) {
-  const auto graph = paceline::suites::chosen_matrix(c, paceline::suites::road_map);
-  const long n = graph.rows;
-  if (graph.columns != n)
-    paceline::Case::refuse(c.text("file") + ": a graph's matrix must be square");
-  const paceline::suites::CompressedRows edges(graph);
-  auto starts = paceline::suites::input_from<Index>(c, "starts", edges.starts);
-  auto targets = c.input<Index>("targets", std::ssize(edges.entries),
-                                [&](long i) { return edges.entries[i].column; });
-  auto levels = c.output<Index>("levels", n);
+  const paceline::suites::SearchedGraph<Index> graph(c, paceline::suites::road_map);
+  const long n = graph.levels.size();
   auto claims = c.scratch<Index>("claims", n);
   auto queue = c.scratch<Index>("queue", n);
   auto tail = c.scratch<Index>("tail", 1);
 
-  c.reference([&] {
-    const auto found = levels.expected();
-    std::fill(found.begin() + 1, found.end(), -1);
-    std::vector<long> reached{0};
-    for (std::size_t done = 0; done < reached.size(); ++done) {
-      const long from = reached[done];
-      for (long edge = starts[from]; edge < starts[from + 1]; ++edge) {
-        if (found[targets[edge]] >= 0) continue;
-        found[targets[edge]] = found[from] + 1;
-        reached.push_back(targets[edge]);
-      }
-    }
-  });
+  c.reference([&] { graph.expect_levels(); });
   c.run([&] {
-    paceline::launch<Start<Index>>(n, levels, claims, queue, tail);
+    paceline::launch<Start<Index>>(n, graph.levels, claims, queue, tail);
     for (long head = 0, end = 1, level = 1; head < end; ++level) {
-      paceline::launch<Expand<Index>>(end - head, head, level, starts, targets, levels, claims,
-                                      queue, tail);
+      paceline::launch<Expand<Index>>(end - head, head, level, graph.starts, graph.targets,
+                                      graph.levels, claims, queue, tail);
       head = std::exchange(end, tail.read(0));
     }
   });

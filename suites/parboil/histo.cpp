@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "../common/arrays.hpp"
-#include "inputs/gaussian.hpp"
+#include "../common/gaussian.hpp"
 
 PACELINE_KERNEL(Tally, (long i, const real* values, real* counts),
                 { atomic_add(&counts[values[i]], 1); });

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "../common/arrays.hpp"
+#include "../common/chosen_matrix.hpp"
 #include "inputs/generated.hpp"
 #include "tuned/sliced_product.hpp"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "../common/arrays.hpp"
-#include "inputs/gaussian.hpp"
+#include "../common/gaussian.hpp"
 
 constexpr long angle_bins = 22;
 constexpr double sphere_radius = 0x1p29;

@@ -7,9 +7,12 @@ using testing::ElementsAre;
 
 class Adb : public Testbed {
  protected:
+  // adbd on Linux has no getprop, so --setup gives it one. The NDK is clang with libc++.
   std::string over_adb(const std::string& script) const {
+    const std::string ndk = "ANDROID_NDK_HOME=" + source_file("tests/testbed/ndk").string();
     return script_under({source_file("tests/testbed/with-adb"), testbed_folder() / "adbd"},
-                        R"(--on adb:// --remote-dir "$remote")", script);
+                        R"(--on adb:// --remote-dir "$remote" --setup 'getprop() { echo 34; }')",
+                        "export " + shell_line({ndk}) + script);
   }
 };
 
@@ -17,6 +20,7 @@ TEST_F(Adb, PushesStaticProgramsAndCleansOnlyItsOwn) {
   fs::create_directories(remote / "stream/triad");
   write_file(remote / "stream/triad/mine", "");
   over_adb(R"sh(
+unset ANDROID_NDK_HOME; on=(--on adb:// --remote-dir "$remote")
 paceline run stream/triad -b serial:portable,omp:portable,opencl -p n=1000 -p type=f32 -o a.json --no-wait
 [ "$(find "$remote/stream/triad" -type f -executable -exec ldd {} \; 2>&1 | grep -c 'not a dynamic')" = 2 ]
 paceline clean stream; [ "$(ls "$remote/stream/triad")" = mine ]
@@ -51,31 +55,23 @@ command paceline ab --resume --no-wait -o a.json)sh");
 
 TEST_F(Adb, IsWhatUnibenchMeansByMali) {
   const std::string said = over_adb(R"sh(
-go() { command paceline unibench "$@" Polybench/2MM --size mini --remote-dir "$remote" --no-wait; }
+go() { command paceline unibench "$@" Polybench/2MM --size mini "${on[@]:2}" --no-wait; }
 go compile -mali; [ -d "$remote/Polybench/2MM" ]
 go -mali run
 go clean -mali; [ ! -e "$remote/Polybench" ])sh");
-  EXPECT_THAT(said, HasSubstr("GPU Runtime"));
+  EXPECT_THAT(said, HasSubstr("Device Runtime ("));
   EXPECT_THAT(said, HasSubstr("Percent: 0"));
 }
 
-// adbd on Linux has no getprop, so --setup gives it one. The NDK is g++ under its name.
 TEST_F(Adb, BuildsWithTheNdkForAndroidAndLeavesOutOpenClWithoutIt) {
   const std::string said = over_adb(R"sh(
-on+=(--setup 'getprop() { echo 34; }' --no-wait)
-ends_with 1 paceline run stream/triad -b opencl -p n=1000
-bin=$PWD/ndk/toolchains/llvm/prebuilt/linux-x86_64/bin; mkdir -p "$bin"
-cat >"$bin/clang++" <<END
-#!/bin/bash
-words=(); for word; do case \$word in --target=*) echo "\$word" >>$PWD/targets ;; -static-openmp) ;; *) words+=("\$word") ;; esac; done
-exec g++ "\${words[@]}"
-END
-chmod +x "$bin/clang++"
-ANDROID_NDK_HOME=$PWD/ndk paceline run stream/triad -b opencl -p n=1000 -p type=f32 -o a.json
+ANDROID_NDK_HOME= ends_with 1 paceline run stream/triad -b opencl -p n=1000 --no-wait
+NDK_TARGETS=$PWD/targets paceline run stream/triad -b serial:portable,opencl -p n=1000 -p type=f32 -o a.json --no-wait
 sort -u targets)sh");
   EXPECT_THAT(said, HasSubstr("set ANDROID_NDK_HOME"));
   EXPECT_THAT(said, HasSubstr("--target=x86_64-linux-android26"));
-  EXPECT_THAT(column_in("a.json", "status"), ElementsAre("ok"));
+  EXPECT_THAT(column_in("a.json", "status"), ElementsAre("ok", "ok"));
+  EXPECT_THAT(json_in("a.json")["toolchain"].value("cxx", ""), HasSubstr("clang"));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "../../suites/parboil/inputs/matrix_market.hpp"
+#include "../../suites/common/matrix_market.hpp"
 
 // The reader needs only this of the harness, which has a main() of its own.
 void paceline::Case::refuse(const std::string& reason) {

@@ -1,7 +1,10 @@
-// Seeded sparse inputs with the structure of real ones, or the user's file in their place.
+// Seeded sparse inputs with the structure of real ones.
 #pragma once
 
-#include "matrix_market.hpp"
+#include <cmath>
+#include <paceline/paceline.hpp>
+
+#include "../../common/sparse.hpp"
 
 namespace paceline::suites {
 
@@ -38,14 +41,6 @@ inline SparseMatrix uneven_matrix(long n, Random random) {
     }
   }
   return matrix;
-}
-
-// By the parameter `file` if the case has it, and otherwise by `n`.
-inline SparseMatrix chosen_matrix(Case& c, SparseMatrix (*generate)(long n, Random random)) {
-  if (c.has("file")) return MatrixMarketReader(c.text("file")).read();
-  const long n = c.param("n", 2);
-  if (n > most_rows / 2) Case::refuse("n=" + c.text("n") + " is too large; the limit is 50M");
-  return generate(n, c.random("matrix"));
 }
 
 }  // namespace paceline::suites

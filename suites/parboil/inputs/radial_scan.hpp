@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gaussian.hpp"
+#include "../../common/gaussian.hpp"
 
 namespace paceline::suites {
 

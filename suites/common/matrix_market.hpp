@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstring>
 #include <fstream>
+#include <paceline/decimal.hpp>
 #include <paceline/paceline.hpp>
 #include <string_view>
 
@@ -126,19 +127,18 @@ class MatrixMarketReader {
 
   int whole_number(std::string_view word, const char* what, long most) const {
     int number = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-    if (error == std::errc() && end == word.end() && number >= 1 && number <= most) return number;
+    const char* const last = word.data() + word.size();
+    const auto [end, error] = std::from_chars(word.data(), last, number);
+    if (error == std::errc() && end == last && number >= 1 && number <= most) return number;
     refuse(what + (" is " + quoted(word)) + ", and must be from 1 to " + std::to_string(most));
   }
 
   double real_number(std::string_view word) const {
     std::string text(word.substr(word.starts_with('+') ? 1 : 0));
     std::ranges::replace(text, 'd', 'e');  // Fortran's exponent
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool is_whole_word = error == std::errc() && end == text.data() + text.size();
+    const std::optional<double> number = detail::decimal_number(text);
     // By its letters, since -ffast-math would remove a test of the number.
-    if (is_whole_word && text.find('n') == std::string::npos) return number;
+    if (number && text.find('n') == std::string::npos) return *number;
     refuse("the value " + quoted(word) + " is no finite number");
   }
 
