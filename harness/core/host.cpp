@@ -31,7 +31,8 @@ std::string value_in(const std::string& file, const std::string& key = "") {
 }
 
 double limit_in(const std::string& file, const std::string& key = "") {
-  const double limit = std::atof(value_in(file, key).c_str());  // "max" reads as 0
+  const double limit =
+      std::atof(value_in(file, key).c_str());  // "max" reads as 0; version 1 has -1
   return limit > 0 ? limit : no_limit;
 }
 
@@ -39,12 +40,17 @@ std::string processor_folder(int processor) {
   return "/sys/devices/system/cpu/cpu" + std::to_string(processor);
 }
 
-// The process's own control group and those above it: each may set a limit.
-std::vector<std::string> control_groups() {
-  std::vector<std::string> folders{"/sys/fs/cgroup"};
-  for (std::string path = value_in("/proc/self/cgroup", "0::"); path.size() > 1;) {
-    folders.push_back("/sys/fs/cgroup" + path);
-    path.resize(path.rfind('/'));
+// The folders of the process's own control group and of those above it: each may set a limit.
+// Version 1 has a tree for each controller. An empty name stands for version 2, which has one.
+std::vector<std::string> control_groups(const std::string& root, const std::string& controller) {
+  const std::string tree = root + "/sys/fs/cgroup/" + controller;
+  std::vector<std::string> folders{tree};  // in a container, its own group is mounted there
+  std::ifstream stream(root + "/proc/self/cgroup");
+  for (std::string id, controllers, path; std::getline(stream, id, ':') &&
+                                          std::getline(stream, controllers, ':') &&
+                                          std::getline(stream, path);) {
+    if (("," + controllers + ",").find("," + controller + ",") == std::string::npos) continue;
+    for (; path.size() > 1; path.resize(path.rfind('/'))) folders.push_back(tree + path);
   }
   return folders;
 }
@@ -84,16 +90,39 @@ const std::vector<int>& processors() {
   return found;
 }
 
-int usable_threads() {
-  auto threads = static_cast<double>(processors().size());
-  for (const std::string& group : control_groups()) {
+double control_group_processors(const std::string& root) {
+  double least = no_limit;
+  for (const std::string& group : control_groups(root, "")) {
     double quota = 0;
     double period = 0;
-    if (std::ifstream(group + "/cpu.max") >> quota >> period) {
-      threads = std::min(threads, quota / period);
-    }
+    if (std::ifstream(group + "/cpu.max") >> quota >> period)
+      least = std::min(least, quota / period);
   }
-  return std::max(1, static_cast<int>(threads));
+  for (const std::string& group : control_groups(root, "cpu")) {
+    const double quota = limit_in(group + "/cpu.cfs_quota_us");
+    if (quota != no_limit) least = std::min(least, quota / limit_in(group + "/cpu.cfs_period_us"));
+  }
+  return least;
+}
+
+// Only anonymous memory counts as used, since the kernel frees cached files when it must.
+double control_group_bytes(const std::string& root) {
+  double least = no_limit;
+  const auto obey = [&](const std::string& controller, const char* limit_file,
+                        const char* used_key) {
+    for (const std::string& group : control_groups(root, controller)) {
+      const double used = std::atof(value_in(group + "/memory.stat", used_key).c_str());
+      least = std::min(least, limit_in(group + limit_file) - used);
+    }
+  };
+  obey("", "/memory.max", "anon ");
+  obey("memory", "/memory.limit_in_bytes", "total_rss ");
+  return least;
+}
+
+int usable_threads() {
+  const auto threads = static_cast<double>(processors().size());
+  return std::max(1, static_cast<int>(std::min(threads, control_group_processors())));
 }
 
 void run_on(const std::vector<int>& processors) {
@@ -128,12 +157,7 @@ long cache_bytes(int threads) {
 }
 
 double available_bytes() {
-  double available = 1024 * limit_in("/proc/meminfo", "MemAvailable");
-  for (const std::string& group : control_groups()) {
-    const double used = std::atof(value_in(group + "/memory.stat", "anon ").c_str());
-    available = std::min(available, limit_in(group + "/memory.max") - used);
-  }
-  return available;
+  return std::min(1024 * limit_in("/proc/meminfo", "MemAvailable"), control_group_bytes());
 }
 
 double queued_seconds() {

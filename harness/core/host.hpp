@@ -12,7 +12,12 @@ std::string name_with_threads(int threads);  // "NAME, 2 threads"
 // The processors that the process was started with: one of each core first, then their siblings.
 const std::vector<int>& processors();
 
-// Their number, or the control group's quota where that is smaller.
+// What the process's control groups, of version 1 or 2, still allow it; infinite without a limit.
+// /proc and /sys are looked for under `root`.
+double control_group_processors(const std::string& root = "");
+double control_group_bytes(const std::string& root = "");
+
+// The number of those processors, or the control group's quota where that is smaller.
 int usable_threads();
 
 // Restricts the calling thread, and what it starts from now on.
