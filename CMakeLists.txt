@@ -32,7 +32,7 @@ include(cmake/folders.cmake)
 find_package(Threads REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(CURL REQUIRED)
+find_package(CURL 7.85 REQUIRED) # for CURLOPT_PROTOCOLS_STR
 find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)

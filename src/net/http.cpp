@@ -44,6 +44,13 @@ CurlHandle::CurlHandle(const std::string& url) {
   set(CURLOPT_LOW_SPEED_TIME, stall_seconds);
 }
 
+// An older library than the one that paceline was built with would otherwise drop a restriction.
+void CurlHandle::require_known(CURLcode outcome) {
+  if (outcome != CURLE_UNKNOWN_OPTION) return;
+  throw UserError("paceline needs libcurl 7.85 or later, and this is {}",
+                  curl_version_info(CURLVERSION_NOW)->version);
+}
+
 std::string CurlHandle::perform(const OnBytes& on_body, const OnDownloadProgress& on_progress) {
   const OnBytes on_header = [this](std::string_view line) {
     if (const std::string start = lower_case(line.substr(0, 6)); start.starts_with("http/")) {

@@ -20,7 +20,7 @@ class CurlHandle {
 
   template <typename Value>
   void set(CURLoption option, Value value) {
-    curl_easy_setopt(handle_.get(), option, value);
+    require_known(curl_easy_setopt(handle_.get(), option, value));
   }
 
   // Why it failed; empty if it did not. `on_body` gets each piece, and returns false to stop.
@@ -32,6 +32,8 @@ class CurlHandle {
   bool is_http_1() const { return is_http_1_; }
 
  private:
+  static void require_known(CURLcode outcome);
+
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), curl_easy_cleanup};
   std::array<char, CURL_ERROR_SIZE> cause_{};
   Settings headers_;
