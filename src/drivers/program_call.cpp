@@ -21,7 +21,8 @@ Exit follow_call(Child& child, const ProgramCall& call, std::string& output) {
   }
   const Exit exit = child.wait(deadline);
   output = child.log().text();
-  if (!exit.ok()) throw bad_end(call.what, exit, output);
+  if (!exit.ok())
+    throw bad_end(call.what, exit, call.causes_in != nullptr ? call.causes_in(output) : output);
   return exit;
 }
 

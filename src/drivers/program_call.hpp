@@ -17,7 +17,8 @@ struct ProgramCall {
   std::string what = "the program";
   Link link = Link::none;
   double timeout = default_timeout_seconds;
-  std::function<void(const std::string&)> on_line;  // of the link
+  std::function<void(const std::string&)> on_line;                // of the link
+  std::string (*causes_in)(const std::string& output) = nullptr;  // drops what explains no failure
 };
 
 // Runs it to its end, and leaves what it printed in `output`. Throws CaseEnded unless it succeeds.

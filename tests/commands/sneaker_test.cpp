@@ -46,6 +46,11 @@ TEST_F(Sneaker, GoesOnPastABackEndThatFails) {
   EXPECT_THAT(finished.errors, HasSubstr("no platform"));
 }
 
+TEST_F(Sneaker, NamesTheCauseOfAFailedBuild) {
+  EXPECT_THAT(shell(faked() + "sneaker p.fut -b cuda").errors,
+              HasSubstr("on cuda: /usr/bin/ld: cannot find -lcuda; see result-cuda.bench"));
+}
+
 TEST_F(Sneaker, AnswersToALinkOfItsName) {
   fs::create_symlink(PACELINE_PROGRAM, folder.path() / "sneaker");
   write_bench("c", "p.fut:\n" + row("#0 (\"5i32\")", 7));

@@ -37,7 +37,13 @@ echo 'loading {data}'
 [ -z "$list" ] || { echo "$names"; exit; }
 [ ! -e "$0.interrupt" ] || { rm "$0.interrupt"; case $least in *x) ;; *) least=0;; esac; }
 case $names in
-  crash) ulimit -c 0; kill -ABRT $$;;
+  crash) ulimit -c 0
+    printf '2027-01-01T10:00:00+00:00\nRunning ./bench\nRun on (2 X 3000 MHz CPU s)\nCPU Caches:\n'
+    printf '  L1 Data 32 KiB (x1)\nLoad Average: 0.1, 0.1, 0.1\n***WARNING*** Library was built as DEBUG.\n'
+    printf '%s\n' ----------- 'Benchmark   Time   CPU   Iterations' 'crash   1.0 ns   1.0 ns   10'
+    [ "$MINOR" -lt 8 ] ||
+      printf -- '-- LOG(0): Value passed to --benchmark_min_time should have a suffix. Eg., `30s` for 30-seconds.'
+    printf %s "${LAST_WORDS:-}"; kill -ABRT $$;;
   hang) sleep 600;;
   error) more=', "error_occurred": true, "error_message": "no input"';;
   skip) more=', "skipped": true, "skip_message": "no AVX"';;
@@ -130,6 +136,12 @@ TEST_P(GbenchVersion, WhatGoesWrongIsNoResultEvenWithExitCodeZero) {
   if (GetParam() >= 8) {
     EXPECT_EQ(ending_of("skip"), "skipped: no AVX");
   }
+}
+
+TEST_P(GbenchVersion, ACrashIsNotBlamedOnWhatTheLibraryPrints) {
+  EXPECT_EQ(ending_of("crash"), "failed: the benchmark crashed (Aborted): loading {data}");
+  program.command.environment["LAST_WORDS"] = "Running out of memory";
+  EXPECT_EQ(ending_of("crash"), "failed: the benchmark crashed (Aborted): Running out of memory");
 }
 
 INSTANTIATE_TEST_SUITE_P(Minor, GbenchVersion, testing::Values(5, 7, 9),

@@ -36,6 +36,10 @@ touch "${program%.fut}.c"
 if [ -z "$spec" ]; then
   echo "Compiling $program..."
   if [ "$backend" = opencl ]; then echo "no platform"; exit 1; fi
+  if [ "$backend" = cuda ]; then
+    printf 'cc failed with code 1:\n/usr/bin/ld: cannot find -lcuda\ncollect2: error: ld returned 1\n\n'
+    printf 'If you find this error message confusing, please open an issue:\n  an address\n'; exit 1
+  fi
   printf '\n%s (no tuning file):\n' "$program"
   printf '#0 ("2.0f32 100i64"):  %s\316\274s (95%% CI: [ 1.0, 2.0])\n' "${#backend}0"
   exit

@@ -39,11 +39,11 @@ std::string with_program_named(std::string text, const std::string& copy, const 
 }
 
 // Futhark reports most failures on stdout, which is in the file.
-void report_bench_failure(const std::string& backend, const Exit& exit, const std::string& output,
-                          Console& console) {
-  const std::string last = last_line(without_markup(output));
-  const bool tells_cause = !last.empty() && !has_text(last, "s (95% CI");
-  console.warn(fmt::format("futhark bench {} on {}{}{}; see {}", exit.describe(), backend,
+void report_bench_failure(const std::string& backend, const Finished& finished, Console& console) {
+  const std::string last = futhark_reason(futhark_complaint(finished));
+  const bool tells_cause =
+      !trim(finished.output + finished.errors).empty() && !has_text(last, "s (95% CI");
+  console.warn(fmt::format("futhark bench {} on {}{}{}; see {}", finished.exit.describe(), backend,
                            tells_cause ? ": " : "", tells_cause ? last : "",
                            bench_file_of(backend)));
 }
@@ -88,7 +88,10 @@ SneakerOutcome run_sneaker_benchmarks(
     }
     std::fputs(masked(as_typed(finished.errors)).c_str(), stderr);
     if (finished.exit.ok()) continue;
-    report_bench_failure(backend, finished.exit, as_typed(finished.output), console);
+    Finished typed = finished;
+    typed.output = as_typed(finished.output);
+    typed.errors = as_typed(finished.errors);
+    report_bench_failure(backend, typed, console);
     outcome = SneakerOutcome::some_failed;
   }
   return outcome;

@@ -27,17 +27,6 @@ FutharkProgram unavailable_backend(const std::string& unavailable) {
           .unavailable = unavailable};
 }
 
-// Futhark's own first line says only that a tool failed.
-std::string futhark_reason(const std::string& output) {
-  LineScanner lines(output);
-  while (const auto line = lines.next()) {
-    if (has_text(line->text, "error: ") || has_text(line->text, "cannot find")) {
-      return last_line(line->text);
-    }
-  }
-  return last_line(output);
-}
-
 FutharkProgram failed_futhark_build(const FutharkBuild& build) {
   constexpr std::size_t most_lines = 12;
   Strings lines = split(build.error, '\n');

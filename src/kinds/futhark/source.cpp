@@ -30,6 +30,16 @@ std::string futhark_complaint(const Finished& finished) {
   return text.empty() ? "futhark " + finished.exit.describe() : text;
 }
 
+std::string futhark_reason(const std::string& output) {
+  LineScanner lines(output);
+  while (const auto line = lines.next()) {
+    if (has_text(line->text, "error: ") || has_text(line->text, "cannot find")) {
+      return last_line(line->text);
+    }
+  }
+  return last_line(output);
+}
+
 FutharkFiles::FutharkFiles(const FutharkSource& source, const fs::path& compiler,
                            const FutharkOptions& options)
     : program_(source.file), sources_{{source.file, source.text}} {

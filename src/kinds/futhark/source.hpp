@@ -31,6 +31,9 @@ std::optional<fs::path> find_program_under(const Settings& environment, const st
 // What the compiler said of a failure, without its closing request for feedback.
 std::string futhark_complaint(const Finished& finished);
 
+// One line of a complaint. Futhark's own first line says only that a tool failed.
+std::string futhark_reason(const std::string& output);
+
 class FutharkFiles {
  public:
   // Asks the compiler for the imports.

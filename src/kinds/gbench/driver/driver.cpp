@@ -7,6 +7,7 @@
 #include "drivers/driver.hpp"
 #include "drivers/program_call.hpp"
 #include "formats/foreign.hpp"
+#include "kinds/gbench/driver/failure.hpp"
 #include "kinds/gbench/driver/names.hpp"
 #include "kinds/gbench/driver/pool.hpp"
 #include "kinds/gbench/driver/reports.hpp"
@@ -204,8 +205,9 @@ class GbenchSession : public Session {
     const std::string file = fmt::format("/proc/{}/fd/{}", getpid(), report.get());
     const Command command =
         command_.with(gbench_flags(repetitions, length)).with({"--benchmark_out=" + file});
-    const Exit exit =
-        call_program(command, {.what = "the benchmark", .timeout = timeout_}, output_);
+    const Exit exit = call_program(
+        command, {.what = "the benchmark", .timeout = timeout_, .causes_in = without_gbench_talk},
+        output_);
     cost_ = {exit.wall_seconds, exit.cores};
     was_shared_ = false;
 
@@ -219,9 +221,9 @@ class GbenchSession : public Session {
                                               : number->second == Value(name_.occurrence);
     });
     if (own == results.end()) {
-      throw CaseEnded(Status::failed,
-                      fmt::format("the program reported {} for this name: {}",
-                                  counted(results.size(), "benchmark"), last_line(output_)));
+      throw CaseEnded(Status::failed, fmt::format("the program reported {} for this name: {}",
+                                                  counted(results.size(), "benchmark"),
+                                                  last_line(without_gbench_talk(output_))));
     }
     return accepted(std::move(*own));
   }

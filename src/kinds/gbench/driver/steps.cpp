@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "drivers/program_call.hpp"
+#include "kinds/gbench/driver/failure.hpp"
 #include "kinds/gbench/driver/names.hpp"
 #include "kinds/gbench/driver/reports.hpp"
 #include "model/error.hpp"
@@ -59,7 +60,10 @@ std::string SteppedGbench::read_through(std::string_view ending) {
   std::string text;
   while (!text.ends_with(ending)) {
     const std::optional<std::string> more = process_.step(deadline);
-    if (!more) throw bad_end("the benchmark", process_.child().wait(deadline), output());
+    if (!more) {
+      const Exit exit = process_.child().wait(deadline);
+      throw bad_end("the benchmark", exit, without_gbench_talk(output()));
+    }
     text += *more;
   }
   return text;
@@ -83,7 +87,7 @@ Result SteppedGbench::run_case(const std::string& name) {
 
 void SteppedGbench::finish() {
   const Exit exit = process_.finish(after_seconds(timeout_));
-  if (!exit.ok()) throw bad_end("the benchmark", exit, output());
+  if (!exit.ok()) throw bad_end("the benchmark", exit, without_gbench_talk(output()));
 }
 
 bool can_step_gbench(const Command& command, const std::string& name, double timeout) try {
