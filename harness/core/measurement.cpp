@@ -12,6 +12,7 @@
 #include "core/host.hpp"
 #include "core/registry.hpp"
 #include "core/used_threads.hpp"
+#include "paceline/decimal.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -24,6 +25,10 @@ constexpr char fixed_letter = 'f';
 constexpr int several_threads = -1;
 
 void require_work_as_labelled() {
+  if (reported_host_work) {
+    if (!launched_portable && !launched_replacement) return;
+    throw std::runtime_error("it calls report_host_work, but launches a kernel");
+  }
   if (!registry().replacements.empty() && !launched_replacement) {
     throw Skipped("the " + registry().variant +
                   " variant replaces no kernel that this case launches, by name and types");
@@ -39,6 +44,7 @@ void require_work_as_labelled() {
 // The threads that a call uses. Zero if it launches no portable kernel and the benchmark has not
 // reported them.
 int known_threads() {
+  if (reported_host_work) return 1;
   if (launched_portable || !device().facts().is_host) return device().facts().threads;
   return device().has_dismissed_threads() ? 0 : reported_threads;
 }
@@ -231,7 +237,7 @@ void Measurement::serve(FunctionRef<long> empty_loop) {
     }
   }
   for (auto next = channel_->receive(); next && next->verb != "close"; next = channel_->receive()) {
-    const double seconds = parse_number(next->text("seconds")).value_or(0);
+    const double seconds = decimal_number(next->text("seconds")).value_or(0);
     if (next->verb == "repeat") {
       timed_.finish();
       validation_.repeat_calls(seconds, timed_.sampler());
@@ -258,7 +264,7 @@ void Measurement::report(JsonObject& ended) {
   const int threads = known_threads() > 0 ? known_threads() : counted_threads_;
   if (threads == several_threads) {
     ended.text("device", host::cpu_name() + ", several threads");
-  } else if (threads > 0 && threads != device().facts().threads) {
+  } else if (reported_host_work || (threads > 0 && threads != device().facts().threads)) {
     ended.text("device", host::name_with_threads(threads));
   }
   if (const char* note = timed_.note()) notes_.emplace_back(note);

@@ -1,7 +1,9 @@
-// Gaussian elimination and substitution as wavefronts, and matrices that need no pivoting.
+// Gaussian elimination and substitution as wavefronts.
 #pragma once
 
 #include <paceline/paceline.hpp>
+
+#include "../common/factors.hpp"
 
 // Launched over the rows below k.
 PACELINE_KERNEL(Multipliers, (long row, long k, long n, real* a),
@@ -24,18 +26,6 @@ PACELINE_KERNEL(DivideByDiagonal, (long i, long n, const real* a, real* x),
                 { x[i] /= a[i * n + i]; });
 
 namespace paceline::suites {
-
-inline double noise_size(long n) {
-  return 0.5 / std::sqrt(static_cast<double>(n));
-}
-
-// A generator of the identity plus noise whose norm is about 0.6, for a matrix with at least as
-// many rows as columns. The condition number stays near 4 at every size.
-inline auto near_identity(long rows, long columns) {
-  return [columns, size = noise_size(rows)](long at, Random& random) {
-    return (at / columns == at % columns ? 1 : 0) + random.uniform(-size, size);
-  };
-}
 
 // A = L·U in place, with ones on L's diagonal.
 template <typename Real>

@@ -43,6 +43,7 @@ CUstream_st* stream();
 namespace detail {
 
 inline int reported_threads = 0;
+inline bool reported_host_work = false;
 
 }  // namespace detail
 
@@ -50,6 +51,12 @@ inline int reported_threads = 0;
 // labelled with the most that a call reports.
 inline void report_threads(int count) {
   detail::reported_threads = std::max(detail::reported_threads, count);
+}
+
+// For a case that leaves its device idle and works on one thread of the host, as OpenMP's `if`
+// clause does. The result is labelled with the host's CPU.
+inline void report_host_work() {
+  detail::reported_host_work = true;
 }
 
 namespace detail {
