@@ -1,102 +1,115 @@
 // The same calls on Unified Runtime's own API, with the adapter and device that SYCL uses. The
 // difference between the two columns is what the SYCL runtime adds.
-#include <array>
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "queues/queue.hpp"
-#include "queues/ur_device.hpp"
+#include "queues/ur_kernels.hpp"
 
 namespace paceline::suites {
 namespace {
-
-constexpr std::uint32_t instruction(std::uint32_t opcode, std::uint32_t operands) {
-  return (operands + 1) << 16 | opcode;
-}
-
-// `kernel void nop() {}`, with the numbers of the SPIR-V 1.0 specification.
-// clang-format off
-constexpr auto empty_kernel = std::to_array<std::uint32_t>({
-    0x07230203, 0x00010000, 0, 5, 0,  // magic number, version, generator, bound of ids, schema
-    instruction(17, 1), 4,            // OpCapability Addresses
-    instruction(17, 1), 6,            // OpCapability Kernel
-    instruction(14, 2), 2, 2,         // OpMemoryModel Physical64 OpenCL
-    instruction(15, 3), 6, 3, 'n' | 'o' << 8 | 'p' << 16,  // OpEntryPoint Kernel %3 "nop"
-    instruction(3, 2), 3, 200000,     // OpSource OpenCL_C 2.0
-    instruction(19, 1), 1,            // %1 = OpTypeVoid
-    instruction(33, 2), 2, 1,         // %2 = OpTypeFunction %1
-    instruction(54, 4), 1, 3, 0, 2,   // %3 = OpFunction %1 None %2
-    instruction(248, 1), 4,           // %4 = OpLabel
-    instruction(253, 0),              // OpReturn
-    instruction(56, 0)});             // OpFunctionEnd
-// clang-format on
 
 // It lives as long as the process.
 struct UrRuntime {
   UrRuntime() {
     PACELINE_UR(urContextCreate, 1, &device, nullptr, &context);
-    ur_program_handle_t program = nullptr;
-    PACELINE_UR(urProgramCreateWithIL, context, empty_kernel.data(), sizeof empty_kernel, nullptr,
+    PACELINE_UR(urProgramCreateWithIL, context, kernels_spirv.data(), sizeof kernels_spirv, nullptr,
                 &program);
     PACELINE_UR(urProgramBuild, context, program, "");
-    PACELINE_UR(urKernelCreate, program, "nop", &kernel);
   }
 
   ur_device_handle_t device = ur_device_of(sycl_queue().get_device());
   ur_context_handle_t context = nullptr;
-  ur_kernel_handle_t kernel = nullptr;
+  ur_program_handle_t program = nullptr;
 };
-
-// After the sizes come only optional lists and their lengths, whose number differs by version.
-template <typename... Optional>
-ur_result_t launch_one_item(ur_result_t (*launch)(ur_queue_handle_t, ur_kernel_handle_t,
-                                                  std::uint32_t, const std::size_t*,
-                                                  const std::size_t*, const std::size_t*,
-                                                  Optional...),
-                            ur_queue_handle_t queue, ur_kernel_handle_t kernel) {
-  const std::size_t zero = 0;
-  const std::size_t one = 1;
-  return launch(queue, kernel, 1, &zero, &one, &one, Optional{}...);
-}
 
 class UrQueue : public Queue {
  public:
-  UrQueue(const UrRuntime& runtime, Order order) : runtime_(runtime) {
+  UrQueue(const UrRuntime& runtime, Order order, Events events)
+      : runtime_(runtime), makes_events_(events == Events::each), empty_(runtime.program, "nop") {
     ur_queue_properties_t properties{UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, nullptr, 0};
     if (order == Order::out) properties.flags = UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     PACELINE_UR(urQueueCreate, runtime_.context, runtime_.device, &properties, &queue_);
   }
   ~UrQueue() override {
+    if (graph_ != nullptr) urCommandBufferReleaseExp(graph_);
     if (memory_ != nullptr) urUSMFree(runtime_.context, memory_);
+    if (pinned_ != nullptr) urUSMFree(runtime_.context, pinned_);
     urQueueRelease(queue_);
   }
-
-  void submit() override {
-    check_ur(launch_one_item(urEnqueueKernelLaunch, queue_, runtime_.kernel),
-             "urEnqueueKernelLaunch");
-  }
-  void wait() override { PACELINE_UR(urQueueFinish, queue_); }
 
   void allocate(std::size_t bytes) override {
     PACELINE_UR(urUSMDeviceAlloc, runtime_.context, runtime_.device, nullptr, nullptr, bytes,
                 &memory_);
+    counting_.emplace(runtime_.program, "add", memory_);
   }
-  void upload(const void* source, std::size_t bytes) override { copy(memory_, source, bytes); }
-  void download(void* target, std::size_t bytes) override { copy(target, memory_, bytes); }
+  void* pin(std::size_t bytes) override {
+    PACELINE_UR(urUSMHostAlloc, runtime_.context, nullptr, nullptr, bytes, &pinned_);
+    return pinned_;
+  }
+
+  void submit() override { empty_.launch(queue_, next_event()); }
+  void count() override { counting_.value().launch(queue_, next_event()); }
+  void write(std::size_t to, const void* source, std::size_t bytes) override {
+    move(at(to), source, bytes);
+  }
+  void read(void* target, std::size_t from, std::size_t bytes) override {
+    move(target, at(from), bytes);
+  }
+  void copy(std::size_t to, std::size_t from, std::size_t bytes) override {
+    move(at(to), at(from), bytes);
+  }
+
+  void record(long kernels) override {
+    ur_bool_t has_graphs = false;
+    PACELINE_UR(urDeviceGetInfo, runtime_.device, UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP,
+                sizeof has_graphs, &has_graphs, nullptr);
+    if (!has_graphs) Case::skip("the device has no graphs");
+    ur_exp_command_buffer_desc_t description{};
+    description.stype = UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_DESC;
+    description.isInOrder = true;
+    PACELINE_UR(urCommandBufferCreateExp, runtime_.context, runtime_.device, &description, &graph_);
+    for (long i = 0; i < kernels; ++i) counting_.value().append_to(graph_);
+    PACELINE_UR(urCommandBufferFinalizeExp, graph_);
+  }
+  void replay() override {
+    PACELINE_UR(urEnqueueCommandBufferExp, queue_, graph_, 0, nullptr, next_event());
+  }
+
+  void wait() override {
+    if (events_.empty()) {
+      PACELINE_UR(urQueueFinish, queue_);
+      return;
+    }
+    PACELINE_UR(urEventWait, events_.size(), events_.data());
+    for (ur_event_handle_t event : events_) PACELINE_UR(urEventRelease, event);
+    events_.clear();
+  }
 
  private:
-  void copy(void* target, const void* source, std::size_t bytes) {
-    PACELINE_UR(urEnqueueUSMMemcpy, queue_, false, target, source, bytes, 0, nullptr, nullptr);
-    wait();
+  char* at(std::size_t offset) const { return static_cast<char*>(memory_) + offset; }
+
+  ur_event_handle_t* next_event() { return makes_events_ ? &events_.emplace_back() : nullptr; }
+
+  void move(void* target, const void* source, std::size_t bytes) {
+    PACELINE_UR(urEnqueueUSMMemcpy, queue_, false, target, source, bytes, 0, nullptr, next_event());
   }
 
   UrRuntime runtime_;
+  bool makes_events_;
+  UrKernel empty_;
+  std::optional<UrKernel> counting_;
   ur_queue_handle_t queue_ = nullptr;
+  std::vector<ur_event_handle_t> events_;
   void* memory_ = nullptr;
+  void* pinned_ = nullptr;
+  ur_exp_command_buffer_handle_t graph_ = nullptr;
 };
 
-std::unique_ptr<Queue> open_ur_queue(Order order) {
+std::unique_ptr<Queue> open_ur_queue(Order order, Events events) {
   static const UrRuntime runtime;
-  return std::make_unique<UrQueue>(runtime, order);
+  return std::make_unique<UrQueue>(runtime, order, events);
 }
 
 PACELINE_REPLACE(OpenQueue, open_ur_queue);

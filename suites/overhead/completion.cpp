@@ -4,7 +4,7 @@
 using namespace paceline::suites;
 
 void completion(paceline::Case& c) {
-  const long kernels = kernels_of(c);
+  const long kernels = queued_count(c, "kernels");
   const auto queue = open_queue(order_of(c));
   const auto submit_and_wait = [&] {
     for (long i = 0; i < kernels; ++i) queue->submit();

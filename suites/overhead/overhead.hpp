@@ -3,7 +3,7 @@
 
 #include <memory>
 #include <paceline/paceline.hpp>
-#include <stdexcept>
+#include <string>
 
 #include "queues/queue.hpp"
 
@@ -17,7 +17,7 @@
 namespace paceline::suites {
 
 // This build only describes the benchmarks.
-inline std::unique_ptr<Queue> open_backend_queue(Order /*order*/) {
+inline std::unique_ptr<Queue> open_backend_queue(Order /*order*/, Events /*events*/) {
   Case::skip("the back end has no queue");
 }
 
@@ -31,23 +31,33 @@ namespace paceline::suites {
 // Calls in one sample, where each takes microseconds: enough to hide the cost of the clock.
 inline constexpr long waited_batch = 16;
 
-inline std::unique_ptr<Queue> open_queue(Order order) {
-  return replaceable("OpenQueue", open_backend_queue)(order);
+inline std::unique_ptr<Queue> open_queue(Order order, Events events = Events::usual) {
+  return replaceable("OpenQueue", open_backend_queue)(order, events);
+}
+
+// For a parameter that is one of two words.
+inline bool is_first_of(const Case& c, const std::string& name, const std::string& first,
+                        const std::string& second) {
+  const std::string word = c.text(name);
+  if (word == first || word == second) return word == first;
+  Case::refuse(name + "=" + word + ": it is " + first + " or " + second);
 }
 
 inline Order order_of(const Case& c) {
-  const std::string order = c.text("order");
-  if (order == "in") return Order::in;
-  if (order == "out") return Order::out;
-  throw std::runtime_error("order=" + order + ": it is in or out");
+  return is_first_of(c, "order", "in", "out") ? Order::in : Order::out;
+}
+
+// Whether the wait is inside the time.
+inline bool is_until_done(const Case& c) {
+  return !is_first_of(c, "until", "queued", "done");
 }
 
 // A driver's queue holds about a thousand commands. Once it is full, submitting waits.
-inline long kernels_of(const Case& c) {
-  const long kernels = c.param("kernels");
-  if (kernels >= 1 && kernels <= 256) return kernels;
-  throw std::runtime_error("kernels=" + c.text("kernels") +
-                           ": it is from 1 to 256, since a full queue makes the host wait");
+inline long queued_count(const Case& c, const std::string& name) {
+  const long count = c.param(name);
+  if (count >= 1 && count <= 256) return count;
+  Case::refuse(name + "=" + c.text(name) +
+               ": it is from 1 to 256, since a full queue makes the host wait");
 }
 
 }  // namespace paceline::suites

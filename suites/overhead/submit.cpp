@@ -4,7 +4,7 @@
 using namespace paceline::suites;
 
 void submit(paceline::Case& c) {
-  const long kernels = kernels_of(c);
+  const long kernels = queued_count(c, "kernels");
   const auto queue = open_queue(order_of(c));
   c.run_on_host(kernels, [&] { queue->submit(); }, [&] { queue->wait(); });
 }

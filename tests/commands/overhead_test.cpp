@@ -6,19 +6,22 @@ namespace {
 
 class Overhead : public CommandTest {};
 
-TEST_F(Overhead, RunsOnOpenClByTheHostsClockAndVerifiesCopies) {
+TEST_F(Overhead, RunsOnOpenClByTheHostsClockAndVerifiesWhatHasAResult) {
   const Finished finished = shell("paceline run overhead -b opencl --budget 0.3 --format json");
   const Json results = Json::parse(finished.output)["results"];
-  ASSERT_EQ(results.size(), 12U);
+  ASSERT_EQ(results.size(), 32U);
   const std::string message = results[0].value("message", "");
   for (const char* advice : {"pocl-opencl-icd", "opencl-c-headers"}) {
     if (message.find(advice) != std::string::npos) GTEST_SKIP() << "no OpenCL: " << message;
   }
   for (const Json& result : results) {
+    if (result.value("message", "").starts_with("the device has no graphs")) continue;
     ASSERT_EQ(result["status"], "ok") << result;
     EXPECT_EQ(result["clock"], "host");
     EXPECT_EQ(result["metrics"].size(), 1U) << result;
-    EXPECT_EQ(result["verified"], result["benchmark"] == "overhead/copy" ? Json(true) : Json());
+    const bool is_empty =
+        result["benchmark"] == "overhead/submit" || result["benchmark"] == "overhead/completion";
+    EXPECT_EQ(result["verified"], is_empty ? Json() : Json(true));
   }
 }
 

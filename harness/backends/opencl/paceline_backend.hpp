@@ -10,7 +10,8 @@
 #define PACELINE_BACKEND_OPENCL
 #define PACELINE_DATA_IS_OPAQUE
 
-struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct _cl_kernel;   // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct _cl_program;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace paceline::opencl {
 
@@ -32,11 +33,13 @@ class Kernel {
   long most_items() const { return most_items_; }
 
   _cl_kernel* handle() const { return kernel_; }
+  _cl_program* program() const { return program_; }
 
  private:
   void set_argument(unsigned index, std::size_t bytes, const void* value) const;
   void enqueue_set(const detail::Grid& groups, const detail::Grid& group) const;
 
+  _cl_program* program_ = nullptr;
   _cl_kernel* kernel_ = nullptr;
   long most_items_ = 1;
 };

@@ -42,17 +42,16 @@ Kernel::Kernel(const std::string& source, const std::string& name, const std::st
   cl_device_id device = runtime().device;
   cl_int error = CL_SUCCESS;
   const char* text = source.c_str();
-  cl_program program =
-      api().clCreateProgramWithSource(runtime().context, 1, &text, nullptr, &error);
+  program_ = api().clCreateProgramWithSource(runtime().context, 1, &text, nullptr, &error);
   check(error, "clCreateProgramWithSource");
-  if (api().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+  if (api().clBuildProgram(program_, 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
     const std::string log = query_text([&](auto... where) {
-      api().clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, where...);
+      api().clGetProgramBuildInfo(program_, device, CL_PROGRAM_BUILD_LOG, where...);
     });
     std::fprintf(stderr, "%s\n%s\n", text, log.c_str());
     throw std::runtime_error("a kernel does not compile as OpenCL C:\n" + log.substr(0, 800));
   }
-  kernel_ = api().clCreateKernel(program, name.c_str(), &error);
+  kernel_ = api().clCreateKernel(program_, name.c_str(), &error);
   check(error, "clCreateKernel");
   std::size_t items = 1;
   api().clGetKernelWorkGroupInfo(kernel_, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items,

@@ -43,14 +43,17 @@ struct Api {
   PACELINE_CL_FUNCTION(clGetDeviceIDs);
   PACELINE_CL_FUNCTION(clGetDeviceInfo);
   PACELINE_CL_FUNCTION(clGetEventProfilingInfo);
+  PACELINE_CL_FUNCTION(clGetExtensionFunctionAddressForPlatform);
   PACELINE_CL_FUNCTION(clGetKernelWorkGroupInfo);
   PACELINE_CL_FUNCTION(clGetPlatformIDs);
   PACELINE_CL_FUNCTION(clGetPlatformInfo);
   PACELINE_CL_FUNCTION(clGetProgramBuildInfo);
   PACELINE_CL_FUNCTION(clReleaseCommandQueue);
   PACELINE_CL_FUNCTION(clReleaseEvent);
+  PACELINE_CL_FUNCTION(clReleaseKernel);
   PACELINE_CL_FUNCTION(clReleaseMemObject);
   PACELINE_CL_FUNCTION(clSetKernelArg);
+  PACELINE_CL_FUNCTION(clWaitForEvents);
 };
 
 #undef PACELINE_CL_FUNCTION

@@ -1,7 +1,12 @@
 // Finds Unified Runtime's handle of a SYCL device, and turns its error codes into exceptions.
 #pragma once
 
+#if __has_include(<unified-runtime/ur_api.h>)
+#include <unified-runtime/ur_api.h>
+#define PACELINE_UR_LAUNCHES_WITH_ARGUMENTS
+#else
 #include <ur_api.h>
+#endif
 
 #include <paceline/case.hpp>
 #include <paceline/sycl.hpp>
