@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   # paceline, and the benchmarks that it builds
-  - gxx>=12
+  - gxx>=12,<15 # nvcc 12.8 refuses a later one
   - cmake>=3.25
   - ninja
   - git

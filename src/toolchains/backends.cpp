@@ -57,9 +57,25 @@ const std::optional<Compiler>& nvcc_of(Toolchain& toolchain) {
   return toolchain.own_compiler("cuda");
 }
 
+// A compiler that the user has named is never replaced: its name would be on another's times.
+std::optional<Compiler> find_cuda_host_compiler(Toolchain& toolchain) {
+  const auto is_accepted = [&](const fs::path& cxx) {
+    return nvcc_accepts(nvcc_of(toolchain).value(), cxx, toolchain.cuda_flags());
+  };
+  if (is_accepted(toolchain.cxx().path)) return toolchain.cxx();
+  if (!toolchain.settings().cxx.empty()) return std::nullopt;
+  for (const fs::path& other : installed_cxx_compilers()) {
+    if (is_accepted(other)) return identify_compiler(other, toolchain.settings().folder);
+  }
+  return std::nullopt;
+}
+
 Unavailable check_cuda(Toolchain& toolchain) {
-  return unavailable_unless(nvcc_of(toolchain).has_value(),
-                            "there is no nvcc; install NVIDIA's CUDA toolkit, 12 or later");
+  if (!nvcc_of(toolchain)) return "there is no nvcc; install NVIDIA's CUDA toolkit, 12 or later";
+  if (toolchain.host_compiler("cuda")) return std::nullopt;
+  return fmt::format("{} does not accept {}; {} an older g++", nvcc_of(toolchain).value().version,
+                     toolchain.cxx().version,
+                     toolchain.settings().cxx.empty() ? "install" : "give --cxx");
 }
 
 void add_cuda_to_summary(const Toolchain& toolchain, const Compiler& nvcc, Settings& summary) {
@@ -69,8 +85,9 @@ void add_cuda_to_summary(const Toolchain& toolchain, const Compiler& nvcc, Setti
 }
 
 void configure_cuda(Toolchain& toolchain, CMakeLines& lines) {
-  lines.before += cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.cxx().path) +
-                  "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
+  lines.before +=
+      cmake_set("CMAKE_CUDA_HOST_COMPILER", toolchain.host_compiler("cuda").value().path) +
+      "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
   // CMake learns of CUDA's runtime libraries by linking a trial program.
   if (toolchain.settings().target) lines.before += "unset(CMAKE_TRY_COMPILE_TARGET_TYPE)\n";
   Strings flags = toolchain.cuda_flags();
@@ -116,6 +133,7 @@ const std::vector<BackendTools>& tools_table() {
        .compiler_title = "CUDA compiler",
        .find_compiler = [](const BuildSettings& settings) { return find_nvcc(settings.folder); },
        .add_to_summary = add_cuda_to_summary,
+       .find_host_compiler = find_cuda_host_compiler,
        .own_settings = {"cudaflags"},
        .configure = configure_cuda,
        .line_table_flag =

@@ -31,6 +31,9 @@ struct BackendTools {
   std::optional<Compiler> (*find_compiler)(const BuildSettings&) = nullptr;
   void (*add_to_summary)(const Toolchain&, const Compiler&, Settings& summary) = nullptr;
 
+  // For a compiler that works only with some C++ compilers: the one to use beside it, if any.
+  std::optional<Compiler> (*find_host_compiler)(Toolchain&) = nullptr;
+
   Strings own_settings;  // the options that reach no other back end, without their dashes
   void (*configure)(Toolchain&, CMakeLines&) = nullptr;
 

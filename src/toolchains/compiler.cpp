@@ -1,6 +1,7 @@
 #include "toolchains/compiler.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -113,6 +114,35 @@ std::optional<Compiler> find_nvcc(const fs::path& folder) {
     if (has_text(line, "release")) nvcc.version += " " + line.substr(line.rfind('V') + 1);
   }
   return nvcc;
+}
+
+// Any other complaint, as about a wrong flag, is left to the build, which shows it in full.
+bool nvcc_accepts(const Compiler& nvcc, const fs::path& cxx, const Strings& cuda_flags) {
+  Command command{{nvcc.path, "-ccbin", cxx, "-E", "-x", "cu", "/dev/null", "-o", "/dev/null"},
+                  {{"LC_ALL", "C"}}};
+  std::ranges::copy_if(cuda_flags, std::back_inserter(command.argv), [](const std::string& flag) {
+    return flag.ends_with("-allow-unsupported-compiler");
+  });
+  const Finished tried = run_tool(command, after_seconds(60));
+  return tried.exit.ok() || !has_text(lower_case(tried.errors), "unsupported");
+}
+
+std::vector<fs::path> installed_cxx_compilers() {
+  constexpr int oldest = 12;  // with C++20's library
+  constexpr int newest = 40;
+  std::vector<fs::path> found;
+  const auto look_for = [&](const std::string& name) {
+    for (const std::string& folder : split(variable_or("PATH", ""), ':')) {
+      if (folder.starts_with('/') && access((fs::path(folder) / name).c_str(), X_OK) == 0)
+        found.push_back(fs::path(folder) / name);
+    }
+  };
+  for (const std::string family : {"g++", "clang++"}) {
+    look_for(family);
+    for (int version = newest; version >= oldest; --version)
+      look_for(fmt::format("{}-{}", family, version));
+  }
+  return found;
 }
 
 // A link, such as c++, is followed only if its own name leads nowhere: ccache goes by that name.

@@ -27,6 +27,13 @@ Compiler identify_compiler(const std::string& name, const fs::path& folder,
 // $CUDACXX, or nvcc on the PATH, under $CUDA_HOME or in /usr/local/cuda.
 std::optional<Compiler> find_nvcc(const fs::path& folder);
 
+// False if nvcc says that this host compiler, or its version, is unsupported.
+bool nvcc_accepts(const Compiler& nvcc, const fs::path& cxx, const Strings& cuda_flags);
+
+// Every g++ and g++-N on the PATH, and then clang++ likewise: the plain name first, then the
+// newest.
+std::vector<fs::path> installed_cxx_compilers();
+
 // Where the compiler finds one of its own programs, such as cc1plus.
 std::optional<fs::path> compiler_program(const Compiler& compiler, const std::string& name);
 

@@ -75,6 +75,13 @@ const std::optional<Compiler>& Toolchain::own_compiler(std::string_view backend)
   return own_compilers_[name] = find == nullptr ? std::nullopt : find(settings_);
 }
 
+const std::optional<Compiler>& Toolchain::host_compiler(std::string_view backend) {
+  const std::string name(backend);
+  if (host_compilers_.contains(name)) return host_compilers_.at(name);
+  const auto find = tools_of(backend).find_host_compiler;
+  return host_compilers_[name] = find == nullptr ? cxx_ : find(*this);
+}
+
 std::string Toolchain::line_table_flag() const {
   return settings_.sanitize || sets_debug_level(cxx_flags_) ? "" : "-g1";
 }
@@ -107,6 +114,9 @@ Settings Toolchain::summary() const {
   for (const auto& [backend, compiler] : own_compilers_) {
     const auto add = tools_of(backend).add_to_summary;
     if (compiler && add != nullptr) add(*this, *compiler, summary);
+  }
+  for (const auto& [backend, compiler] : host_compilers_) {
+    if (compiler && compiler->path != cxx_.path) summary[backend + "_cxx"] = compiler->version;
   }
   return summary;
 }

@@ -31,7 +31,7 @@ struct BuildSettings {
   std::string cudaflags;
   std::string link;
   std::string sycl;     // the SYCL compiler's root
-  std::string ur;       // an install prefix of Unified Runtime
+  std::string ur;       // where Unified Runtime is installed or built
   std::string adapter;  // of Unified Runtime
   std::optional<Target> target;
   bool sanitize = false;
@@ -47,6 +47,8 @@ class Toolchain {
   const std::optional<Compiler>& cc() const { return cc_; }  // only if --link has a C file
   // Such as nvcc for "cuda". It is looked for on first use, and is then part of the summary.
   const std::optional<Compiler>& own_compiler(std::string_view backend);
+  // The C++ compiler of a back end's builds; none if its own compiler accepts none. Likewise.
+  const std::optional<Compiler>& host_compiler(std::string_view backend);
   const BuildSettings& settings() const { return settings_; }
 
   // The defaults, then the user's with their paths made absolute.
@@ -75,6 +77,7 @@ class Toolchain {
   Compiler cxx_;
   std::optional<Compiler> cc_;
   std::map<std::string, std::optional<Compiler>> own_compilers_;
+  std::map<std::string, std::optional<Compiler>> host_compilers_;
   Strings cxx_flags_;
   Strings c_flags_{"-O3"};
   Strings cuda_flags_;

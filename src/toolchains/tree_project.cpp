@@ -164,7 +164,8 @@ std::string TreeSettings::compiler_signature() const {
 TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend) {
   const BackendTools& tools = tools_of(backend);
   const Compiler& cxx =
-      replaces_cxx(backend) ? toolchain.own_compiler(backend).value() : toolchain.cxx();
+      (replaces_cxx(backend) ? toolchain.own_compiler(backend) : toolchain.host_compiler(backend))
+          .value();
   TreeSettings settings{{cxx}};
   Strings flags = toolchain.cxx_flags();
   // Fast math is icpx's default.

@@ -21,6 +21,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_link_options(paceline_omp-target PUBLIC -no-pie)
   # Without it, g++ 12's nvptx compiler crashes on a kernel that has a local array.
   target_compile_options(paceline_omp-target PUBLIC -fstack-reuse=none)
+  # Ubuntu's g++ hardens code by default, and hands that on to GPU compilers, which refuse it.
+  set(unhardened -fcf-protection=none -fno-stack-protector -fno-stack-clash-protection)
+  target_compile_options(paceline_omp-target PUBLIC ${unhardened})
+  target_link_options(paceline_omp-target PUBLIC ${unhardened})
 else()
   # clang's offload runtime is beside the compiler, and not where the loader looks.
   file(REAL_PATH "${CMAKE_CXX_COMPILER}" compiler)
