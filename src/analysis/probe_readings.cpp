@@ -80,8 +80,10 @@ DeviceName::DeviceName(const std::string& text)
   const std::size_t api = std::min(text.find(" (CPU, "), text.find(" (the host CPU"));
   is_cpu_behind_api = api != std::string::npos;
   model = model.substr(0, api);
-  if (model.ends_with(" thread") || model.ends_with(" threads"))
-    model = model.substr(0, model.rfind(", "));
+  const bool has_threads = model.ends_with(" thread") || model.ends_with(" threads");
+  if (has_threads) model = model.substr(0, model.rfind(", "));
+  is_cpu = is_cpu_behind_api || has_threads;
+  is_accelerator = has_text(text, " (accelerator, ");
 }
 
 std::string hardware_and_machine_of(const Result& result) {

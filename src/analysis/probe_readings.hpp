@@ -37,6 +37,8 @@ struct DeviceName {
 
   std::string hardware;  // one for a GPU under any API; one for each thread count of a CPU
   std::string model;     // without the API or the threads
+  bool is_cpu = false;
+  bool is_accelerator = false;     // by OpenCL's or SYCL's word: no GPU and no CPU
   bool is_cpu_behind_api = false;  // OpenCL, SYCL or offload, whose runtime chooses the threads
 };
 

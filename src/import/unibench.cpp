@@ -25,14 +25,20 @@ std::optional<std::string_view> unibench_title(std::string_view line) {
   return framed ? std::optional(trim(line.substr(2, line.size() - 4))) : std::nullopt;
 }
 
+// `paceline unibench` prints it, with a name in parentheses, for a device that is no GPU.
+constexpr std::string_view other_device_label = "Device Runtime (";
+
 bool is_unibench_time(std::string_view line) {
+  if (line.starts_with(other_device_label)) return has_text(line, "):");
   if (!line.starts_with("GPU ") && !line.starts_with("CPU ")) return false;
   return line.substr(4).starts_with("Runtime:") || line.substr(4).starts_with("Time in seconds:");
 }
 
 // PolyBench/GPU has the number on the next line.
 double unibench_seconds(const TextLine& line, LineScanner& lines) {
-  std::string_view number = *text_after(line.text, ":");
+  const std::size_t colon =
+      line.text.starts_with(other_device_label) ? line.text.rfind("):") + 1 : line.text.find(':');
+  std::string_view number = trim(line.text.substr(colon + 1));
   if (number.empty()) {
     const TextLine below = lines.next().value_or(line);
     return below.fixed_number_from(below.text, 6);
@@ -53,8 +59,12 @@ std::vector<UnibenchProgram> unibench_programs(std::string_view text) {
         programs.emplace_back();
       if (programs.back().name.empty()) programs.back().name = *title;
     } else if (is_unibench_time(line->text)) {
-      const std::string variant = lower_case(line->text.substr(0, 3));
+      const std::string variant = lower_case(words_of(line->text).front());
       if (programs.back().seconds.contains(variant)) programs.push_back({programs.back().name});
+      if (variant == "device") {
+        const std::string_view labelled = line->text.substr(0, line->text.rfind("):"));
+        programs.back().device = labelled.substr(other_device_label.size());
+      }
       programs.back().seconds[variant] = unibench_seconds(*line, lines);
     } else if (line->text.starts_with("setting device")) {
       if (!programs.back().seconds.empty()) programs.emplace_back();
@@ -69,15 +79,15 @@ std::vector<UnibenchProgram> unibench_programs(std::string_view text) {
 
 Result unibench_result(const UnibenchProgram& program, const std::string& variant) {
   Result result{{program.name.empty() ? "unibench" : program.name, {}, "unibench", variant}};
-  if (variant == "gpu") result.device = program.device;
-  if (variant == "gpu" && program.mismatches.value_or(0) > 0) {
+  if (variant != "cpu") result.device = program.device;
+  if (variant != "cpu" && program.mismatches.value_or(0) > 0) {
     result.status = Status::wrong;
     result.verified = false;
     result.message =
         fmt::format("outputs that differ from the CPU's: {:.0f}", program.mismatches.value_or(0));
   } else {
     result.metrics.push_back(metric_of_samples({}, {program.seconds.at(variant)}));
-    if (variant == "gpu" && !program.mismatches) {
+    if (variant != "cpu" && !program.mismatches) {
       result.doubts.push_back({"the output ends without its count of mismatches"});
     }
   }
@@ -88,7 +98,8 @@ bool is_unibench(std::string_view text) {
   return first_line_that(text, is_unibench_time).has_value();
 }
 
-// Each program gives the variants `cpu` and `gpu`; the latter is wrong if outputs did not match.
+// Each program gives the variants `cpu`, and `gpu` or `device`, which is wrong if outputs did not
+// match.
 Run run_from_unibench(std::string_view text) {
   Run run;
   for (const UnibenchProgram& program : unibench_programs(text)) {

@@ -4,7 +4,10 @@
 namespace paceline::test {
 namespace {
 
-class Unibench : public CommandTest {};
+class Unibench : public CommandTest {
+ protected:
+  const std::string without_gpu = "CUDA_VISIBLE_DEVICES= ";
+};
 
 TEST_F(Unibench, ListsItsNamesAlsoThroughALink) {
   const std::string listing =
@@ -16,13 +19,14 @@ TEST_F(Unibench, ListsItsNamesAlsoThroughALink) {
 
 TEST_F(Unibench, PrintsFourLinesThatPacelineReads) {
   const Finished finished =
-      shell("paceline unibench run Polybench/2MM --size small --cxx clang++-19 --budget 0.01");
+      shell(without_gpu +
+            "paceline unibench run Polybench/2MM --size small --cxx clang++-19 --budget 0.01");
   EXPECT_EQ(finished.exit.code, 0) << finished.errors;
-  EXPECT_THAT(finished.errors, HasSubstr("device: "));
   EXPECT_THAT(finished.output,
               testing::MatchesRegex(
                   "Running 2MM\n<< Linear Algebra: 2 Matrix .* >>\n"
-                  "GPU Runtime: [0-9]+\\.[0-9]{6}s\nCPU Runtime: [0-9]+\\.[0-9]{6}s\n"
+                  "Device Runtime \\(.* offload target\\)\\): 0\\.0*[1-9][0-9]{2,}s\n"
+                  "CPU Runtime: 0\\.0*[1-9][0-9]{2,}s\n"
                   "Non-Matching CPU-GPU Outputs Beyond Error Threshold of 0.05 Percent: 0\n"));
   folder.write("2mm.log", finished.output);
   EXPECT_EQ(json_of("paceline show 2mm.log")["results"].size(), 2U);
@@ -34,7 +38,7 @@ TEST_F(Unibench, EveryNameRuns) {
   EXPECT_EQ(
       std::ranges::count_if(split(printed, '\n'),
                             [](const std::string& line) { return line.ends_with("Percent: 0"); }),
-      20);
+      42);
 }
 
 TEST_F(Unibench, CountsNaNAndFails) {
@@ -49,9 +53,22 @@ TEST_F(Unibench, CountsNaNAndFails) {
               HasSubstr("Threshold of 1.05 Percent: 784\n"));
 }
 
-TEST_F(Unibench, SaysSoWhenThereIsNoDevice) {
-  const Finished finished =
-      shell("CUDA_VISIBLE_DEVICES= paceline unibench run Polybench/GEMM --size mini --cxx g++");
+TEST_F(Unibench, WithoutAnOffloadDeviceTakesTheNextBestAndSaysWhy) {
+  const std::string run = "paceline unibench run Polybench/GEMM --size mini --cxx g++ --budget 1ms";
+  const Finished on_opencl = shell(without_gpu + run);
+  EXPECT_EQ(on_opencl.exit.code, 0) << on_opencl.errors;
+  EXPECT_THAT(on_opencl.output, testing::ContainsRegex("\nDevice Runtime \\(.* \\(CPU, "));
+  EXPECT_THAT(on_opencl.errors,
+              testing::ContainsRegex(
+                  "using opencl; omp-target is left out: .*no (offload compiler|device)"));
+
+  EXPECT_THAT(output_of(without_gpu + "OCL_ICD_VENDORS=\"$PWD\" " + run),
+              testing::ContainsRegex("\nDevice Runtime \\(.* threads?\\): "));
+}
+
+TEST_F(Unibench, ABackEndThatIsNamedIsNotReplaced) {
+  const Finished finished = shell(
+      without_gpu + "paceline unibench run Polybench/GEMM --size mini --cxx g++ -b omp-target");
   EXPECT_EQ(finished.exit.code, 1);
   EXPECT_EQ(finished.output, "Running GEMM\n");
   EXPECT_THAT(finished.errors, testing::ContainsRegex("no (offload compiler|device)"));
@@ -68,8 +85,9 @@ TEST_F(Unibench, CompilesAndCleans) {
 
 TEST_F(Unibench, RefusesWhatItDoesNotKnow) {
   EXPECT_THAT(refusal_of("paceline unibench run Polybench/2M"), HasSubstr("Polybench/2MM"));
-  EXPECT_THAT(refusal_of("paceline unibench run Rodinia/nw"),
-              HasSubstr("only Polybench and Parboil"));
+  EXPECT_THAT(output_of(without_gpu + "paceline unibench run Polybench/GEMM --device none 2>&1", 2),
+              HasSubstr("opencl: no device matches --device none"));
+  EXPECT_THAT(refusal_of("paceline unibench run Rodina"), HasSubstr("Rodinia"));
   EXPECT_THAT(refusal_of("paceline unibench run"), HasSubstr("needs all, Suite or Suite/Name"));
   EXPECT_THAT(refusal_of("paceline unibench walk all"), HasSubstr("no command \"walk\""));
   EXPECT_THAT(refusal_of("paceline unibench run all -iomp"), HasSubstr("--cxx"));

@@ -165,6 +165,17 @@ TEST(UniBench, MismatchesMakeTheGpuWrong) {
               ElementsAre(HasSubstr("count of mismatches")));
 }
 
+TEST(UniBench, ADeviceThatIsNoGpuKeepsItsName) {
+  const std::string text =
+      "Running nw\n<< Alignment >>\nDevice Runtime (Chip(R): 9 (CPU, A)): 0.00000125s\n"
+      "CPU Runtime: 0.500000s\n"
+      "Non-Matching CPU-GPU Outputs Beyond Error Threshold of 0.05 Percent: 0\n";
+  EXPECT_THAT(cases_in(text),
+              ElementsAre("nw@unibench:cpu time=0.5 s", "nw@unibench:device time=1.25e-06 s"));
+  EXPECT_EQ(run_in(text).results[1].device, "Chip(R): 9 (CPU, A)");
+  expect_no_cut_misreads(text);
+}
+
 TEST(UniBench, ReadsPolyBenchGpuWithNumbersOnTheNextLine) {
   const std::string text =
       "setting device 0 with name GPU A\nGPU Time in seconds:\n0.012500\n"

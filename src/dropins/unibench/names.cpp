@@ -37,7 +37,35 @@ const std::vector<UnibenchEntry>& unibench_entries() {
       {"Parboil", "mri-q", "MRI calibration", "parboil/mri-q", {}, 0.5},
       {"Parboil", "sgemm", "Dense matrix product", "parboil/sgemm", {}, 0.05},
       {"Parboil", "spmv", "Sparse matrix times a vector", "parboil/spmv", {}, 0.05},
-      {"Parboil", "stencil", "Seven-point stencil", "parboil/stencil", {}, 0.05}};
+      {"Parboil", "stencil", "Seven-point stencil", "parboil/stencil", {}, 0.05},
+      {"Rodinia", "b+tree", "Look-ups in a B+ tree", "rodinia/b+tree", {}, 0.05, false},
+      {"Rodinia", "backprop", "Training a neural network", "rodinia/backprop", {}, 0.05},
+      {"Rodinia", "bfs", "Breadth-first search", "rodinia/bfs", {}, 0.05, false},
+      {"Rodinia", "hotspot", "A chip's temperature", "rodinia/hotspot", {}, 0.05},
+      {"Rodinia", "lud", "LU factors in blocks", "rodinia/lud", {}, 0.05},
+      {"Rodinia", "nw", "Sequence alignment", "rodinia/nw", {}, 0.05, false},
+      {"Rodinia", "srad", "Speckle reduction", "rodinia/srad", {}, 0.05},
+      {"mgBench", "cholesky", "Cholesky factors", "polybench/cholesky", {"n=1000"}, 0.05},
+      {"mgBench", "collinear-list", "Collinear", "mgbench/collinear-list", {"n=1024"}, 0.05, false},
+      {"mgBench", "floyd", "Shortest paths", "polybench/floyd-warshall", {"n=1000"}, 0.05, false},
+      {"mgBench", "k-nearest", "Distances", "mgbench/k-nearest", {"n=128", "pivots=64"}, 0.05},
+      {"mgBench", "lu-decomposition", "LU factors", "polybench/lu", {"n=500"}, 0.05},
+      {"mgBench", "mat-mul", "Matrix product", "polybench/gemm", {"n=1000"}, 0.01},
+      {"mgBench", "mat-sum", "Sum of matrices", "mgbench/mat-sum", {"n=1000"}, 0.01},
+      {"mgBench", "other-nearest", "Neighbours in order", "mgbench/other-nearest", {"n=500"}, 0.01},
+      {"mgBench", "search-vector", "Search", "mgbench/search-vector", {"n=1000"}, 0.01, false},
+      {"mgBench",
+       "str-matching",
+       "Counting a word",
+       "mgbench/str-matching",
+       {"n=1000", "length=500"},
+       0.01,
+       false},
+      {"mgBench", "vector-product", "Products", "mgbench/vector-product", {"n=1000"}, 0.05},
+      {"OMPSpec", "target-3c", "Products", "ompspec/target-3c", {"n=8192"}, 0.05},
+      {"OMPSpec", "target-data-1c", "Products", "ompspec/target-data-1c", {"n=8192"}, 0.05},
+      {"OMPSpec", "target-data-2c", "Two products", "ompspec/target-data-2c", {"n=8192"}, 0.05},
+      {"OMPSpec", "target-data-6c", "Two products", "ompspec/target-data-6c", {"n=8192"}, 0.05}};
   return entries;
 }
 
@@ -45,8 +73,9 @@ std::vector<UnibenchEntry> select_unibench(const std::string& name) {
   std::string wanted = lower_case(name);
   if (wanted.ends_with('/')) wanted.pop_back();
   std::vector<UnibenchEntry> chosen;
-  Strings known{"Polybench", "Parboil"};
+  Strings known;
   for (const UnibenchEntry& entry : unibench_entries()) {
+    if (std::ranges::count(known, entry.suite) == 0) known.push_back(entry.suite);
     known.push_back(entry.suite + "/" + entry.name);
     if (wanted == "all" || wanted == lower_case(entry.suite) ||
         wanted == lower_case(known.back())) {
@@ -55,10 +84,6 @@ std::vector<UnibenchEntry> select_unibench(const std::string& name) {
   }
   if (!chosen.empty()) return chosen;
 
-  const Strings absent{"rodinia", "mgbench", "ompspec"};
-  if (std::ranges::count(absent, wanted.substr(0, wanted.find('/'))) > 0) {
-    throw UserError("{}: of UniBench's suites, only Polybench and Parboil are built in", name);
-  }
   throw UserError("Benchmark not found! The nearest to \"{}\" are {}", name,
                   join(nearest_names(name, known)));
 }

@@ -12,6 +12,7 @@ struct UnibenchEntry {
   std::string benchmark;
   Strings params;  // UniBench's size. Empty where an input file set it: the default size stands in
   double threshold_percent;
+  bool has_floats = true;  // and so the type f32; the others have one type of integers
 };
 
 const std::vector<UnibenchEntry>& unibench_entries();
