@@ -1,13 +1,17 @@
 // What --sycl, --ur and --adapter stand for: a compiler, an adapter, and variables to run under.
 // Each function throws UserError for a value that names nothing.
+#include <algorithm>
+
 #include "model/error.hpp"
 #include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {
 
-// By name. Packages without the development link have only the .so.0.
-std::map<std::string, fs::path> ur_adapters_under(const fs::path& prefix) {
+using UrAdapters = std::map<std::string, std::vector<fs::path>>;  // by name, from each build
+
+// Of one install prefix or build folder. Packages without the development link have only the .so.0.
+std::map<std::string, fs::path> ur_adapters_in(const fs::path& prefix) {
   constexpr std::string_view start = "libur_adapter_";
   std::map<std::string, fs::path> adapters;
   for (const char* folder : {"lib", "lib64"}) {
@@ -21,6 +25,23 @@ std::map<std::string, fs::path> ur_adapters_under(const fs::path& prefix) {
     }
   }
   return adapters;
+}
+
+// Those of the folder itself, or else of the builds in it, such as build or out/build/release.
+void find_ur_adapters(const fs::path& folder, int depth, UrAdapters& found) {
+  const auto own = ur_adapters_in(folder);
+  for (const auto& [name, file] : own) {
+    const auto is_same = [&file = file](const fs::path& other) {
+      return fs::equivalent(other, file);
+    };
+    if (std::ranges::none_of(found[name], is_same)) found[name].push_back(file);
+  }
+  if (!own.empty() || depth == 0) return;
+  for (const fs::path& entry : entries_of(folder)) {
+    std::error_code unreadable;
+    if (fs::is_directory(entry, unreadable) && entry.filename() != ".git")
+      find_ur_adapters(entry, depth - 1, found);
+  }
 }
 
 std::string first_in_search_path(const fs::path& folder, const char* variable) {
@@ -55,15 +76,32 @@ std::optional<fs::path> ur_adapter_path(const BuildSettings& settings) {
   }
 
   const std::string name = settings.adapter.empty() ? "level_zero" : lower_case(settings.adapter);
-  const std::map<std::string, fs::path> adapters = ur_adapters_under(*prefix);
-  if (adapters.contains(name)) return adapters.at(name);
+  const std::string subject = settings.ur.empty() ? prefix->string() : "--ur " + settings.ur;
+  if (!fs::is_directory(*prefix)) throw UserError("{}: there is no such folder", subject);
+  // Only a source tree is searched: it has a CMakeLists.txt, which intel/llvm keeps in llvm.
+  const bool is_source =
+      fs::exists(*prefix / "CMakeLists.txt") || fs::exists(*prefix / "llvm/CMakeLists.txt");
+  UrAdapters adapters;
+  find_ur_adapters(*prefix, is_source ? 3 : 0, adapters);
+  if (adapters.contains(name)) {
+    const std::vector<fs::path>& files = adapters.at(name);
+    if (files.size() == 1) return files.front();
+    Strings builds;
+    for (const fs::path& file : files) builds.push_back(file.parent_path().parent_path());
+    std::ranges::sort(builds);
+    throw UserError("{} has several builds of the adapter {}; give --ur one of {}", subject, name,
+                    join(builds));
+  }
+
   Strings known;
   known.reserve(adapters.size());
-  for (const auto& [other, file] : adapters) known.push_back(other);
-  throw UserError("{} has no adapter {}: there is no libur_adapter_{}.so in its lib or lib64; {}",
-                  settings.ur.empty() ? prefix->string() : "--ur " + settings.ur, name, name,
-                  known.empty() ? "--ur takes an install prefix of Unified Runtime, not its source"
-                                : "--adapter can be " + join(known));
+  for (const auto& [other, files] : adapters) known.push_back(other);
+  const char* advice = is_source ? "build Unified Runtime there first, or name its build folder"
+                                 : "--ur takes Unified Runtime's install prefix, its build folder, "
+                                   "or a source folder with a build in it";
+  throw UserError("{} has no adapter {}: there is no libur_adapter_{}.so in {} lib or lib64; {}",
+                  subject, name, name, is_source ? "any build's" : "its",
+                  known.empty() ? advice : "--adapter can be " + join(known));
 }
 
 Settings ur_adapter_environment(const BuildSettings& settings) {

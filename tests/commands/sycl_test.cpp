@@ -1,4 +1,6 @@
 // The sycl back end with the real compiler, whose root is in PACELINE_TEST_SYCL, and its options.
+#include <set>
+
 #include "support/command_test.hpp"
 
 namespace paceline::test {
@@ -17,6 +19,23 @@ TEST_F(SyclOptions, AFolderWithoutTheAdapterIsRefused) {
   output_of("mkdir -p ur/lib64 && touch ur/lib64/libur_adapter_opencl.so.0");
   EXPECT_THAT(refusal_of("paceline run overhead --ur ur --adapter cuda"),
               testing::AllOf(HasSubstr("no adapter cuda"), HasSubstr("--adapter can be opencl")));
+}
+
+TEST_F(SyclOptions, TheAdapterIsFoundInTheOneBuildOfASourceFolder) {
+  folder.write("ur/CMakeLists.txt", "");
+  folder.script("program", "echo $UR_ADAPTERS_FORCE_LOAD > seen");
+  const std::string run = "paceline run ./program --once --ur ur";
+  EXPECT_THAT(refusal_of(run), HasSubstr("build Unified Runtime there first"));
+
+  const fs::path adapter = folder.write("ur/out/build/fast/lib/libur_adapter_level_zero.so", "");
+  folder.write("ur/build-cuda/lib/libur_adapter_cuda.so", "");
+  output_of(run);
+  EXPECT_EQ(read_file(folder.path() / "seen"), adapter.string() + "\n");
+
+  folder.write("ur/debug/lib/libur_adapter_level_zero.so", "");
+  EXPECT_THAT(refusal_of(run),
+              testing::ContainsRegex("several builds .*/ur/debug, .*/ur/out/build/fast"));
+  output_of(run + "/debug");
 }
 
 TEST_F(SyclOptions, OtherProgramsRunUnderTheCompilerAndTheAdapter) {
@@ -84,6 +103,27 @@ TEST_F(Sycl, CopiesAreVerifiedOnSyclAndOnUnifiedRuntime) {
   for (const Json& result : run["results"]) EXPECT_EQ(result["verified"], true) << result;
   EXPECT_EQ(run["results"].back()["variant"], "ur");
   EXPECT_THAT(run["toolchain"].value("ur_adapter", ""), HasSubstr("libur_adapter_opencl.so"));
+}
+
+TEST_F(Sycl, TheRunnersTestPresetRunsAndChecksBothBuiltInSuites) {
+  const Json results =
+      json_of(with_sycl("paceline ur \"$PACELINE_WORKDIR\" --preset Test"))["results"];
+  std::set<std::string> verified;
+  for (const Json& result : results) {
+    if (result["verified"] == true) verified.insert(result["benchmark"].get<std::string>());
+    if (result["status"] == "ok") continue;
+    EXPECT_EQ(result["message"], "the device has no graphs") << result;
+  }
+  EXPECT_EQ(verified.size(), 13U);  // all but the two with empty kernels
+}
+
+TEST_F(Sycl, UnifiedRuntimeIsAlsoCalledInItsCurrentForm) {
+  const std::string headers =
+      shell_line({"--cxxflags=-I" + source_file("tests/support/current-ur").string()});
+  const Json results = json_of(with_sycl(
+      "paceline run overhead/threaded -b sycl:ur -p host_threads=2 --once " + headers))["results"];
+  EXPECT_EQ(results.size(), 2U);
+  for (const Json& result : results) EXPECT_EQ(result["verified"], true) << result;
 }
 
 TEST_F(Sycl, KernelsAreSubmittedOnSyclAndOnUnifiedRuntime) {

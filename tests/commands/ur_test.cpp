@@ -44,7 +44,7 @@ TEST_F(UrRunner, SavesAndComparesWithBaselineAndEachName) {
   const Finished third = shell(ur + "--env RATE=80.0 --compare old --compare typo");
   EXPECT_EQ(third.exit.code, 0);
   EXPECT_THAT(third.errors, HasSubstr("--compare typo: no finished run"));
-  EXPECT_THAT(third.errors, HasSubstr("compute-benchmarks must be added once"));
+  EXPECT_THAT(third.errors, HasSubstr("to run compute-benchmarks too"));
   EXPECT_THAT(report(), HasSubstr("+25"));
   EXPECT_THAT(report(), HasSubstr("-50"));
 }
@@ -106,6 +106,20 @@ TEST_F(UrRunner, RunsUnderTheAdapterOrSaysThatThereIsNone) {
   output_of("paceline run velocity-bench --once --workdir w --ur ur --adapter cuda");
   EXPECT_EQ(text_of("seen"),
             "cuda " + (folder.path() / "ur").string() + " " + adapter.string() + "\n");
+}
+
+TEST_F(UrRunner, APresetChoosesAmongTheSuites) {
+  add_suite_with_rate();
+  folder.write("w/added-suites/umf.toml", "[[suite.umf.benchmark]]\nname = 'pool'\nrun = 'true'");
+  const auto cases_of = [&](const std::string& preset) {
+    return json_of("RATE=1.0 paceline ur w --filter 'velocity|umf' --preset " + preset)["results"]
+        .size();
+  };
+  EXPECT_EQ(cases_of("Full"), 2U);
+  EXPECT_EQ(cases_of("normal"), 1U);
+  EXPECT_EQ(cases_of("UMF"), 1U);
+  EXPECT_THAT(refusal_of(ur + "--preset Gromacs"),
+              HasSubstr("or one suite: overhead, apps, umf, velocity-bench"));
 }
 
 TEST_F(UrRunner, RefusesASettingThatReachesNoCase) {

@@ -30,7 +30,7 @@ void note_runner_suites_to_add(Context& context) {
   for (const auto& [format, name] : missing) names.push_back(name);
   if (names.empty()) return;
   context.console().note(fmt::format(
-      "{} must be added once, with `paceline suite add --workdir {}`; see docs/from-ur-runner.md",
+      "to run {} too, use `paceline suite add --workdir {}` once; see docs/from-ur-runner.md",
       join(names, " and "), shell_line({context.workdir_root()})));
 }
 
@@ -123,7 +123,7 @@ int ur_command(const Invocation& invocation) {
   Context context(options->workdir, invocation.command_line);
   for (const std::string& warning : options->warnings) context.console().warn(warning);
   const fs::path report = ur_report_file(*options);
-  note_runner_suites_to_add(context);
+  if (lower_case(options->job.preset) == "full") note_runner_suites_to_add(context);
   const std::vector<Baseline> baselines = load_ur_baselines(*options, context);
   if (options->is_dry_run) {
     report_saved_runs(baselines, report, *options, context);

@@ -3,22 +3,20 @@
 #include <algorithm>
 #include <set>
 
-#include "commands/added_suites.hpp"
 #include "dropins/ur/baselines.hpp"
-#include "kinds/cpp/sources.hpp"
+#include "dropins/ur/presets.hpp"
 #include "kinds/manifest/suite_build.hpp"
 #include "model/error.hpp"
 #include "pipeline/prepare/reached_settings.hpp"
 #include "pipeline/prepare/workload.hpp"
 #include "pipeline/record/run_recorder.hpp"
+#include "pipeline/resolve/selection.hpp"
 #include "projects/project_downloads.hpp"
 #include "suite/selector.hpp"
 #include "toolchains/toolchain.hpp"
 
 namespace paceline {
 namespace {
-
-constexpr const char* built_in_sycl_suite = "overhead";
 
 struct StoppedAtFailure : std::exception {};
 
@@ -52,53 +50,95 @@ std::string run_under_stack(const DriverStack& stack, Request& request, Context&
   return built.revision;
 }
 
-std::vector<Workload> prepare_ur_workloads(const UrRequest& ur, Context& context) {
+std::vector<Workload> prepare_added_suites(const UrRequest& ur, const UrSuites& suites,
+                                           Context& context) {
+  std::vector<Workload> workloads;
   Request added = ur.request;
-  for (const fs::path& file : added_suite_files(context)) {
+  for (const fs::path& file : suites.added) {
     added.whats.push_back(file);
     for (const ManifestSuite& suite :
          ur.refetch ? read_manifest(file) : std::vector<ManifestSuite>()) {
       refresh_sources(suite, context.workdir(), build_progress(context.console()));
     }
   }
-  std::vector<Workload> workloads;
   if (!added.whats.empty()) workloads.push_back(prepare_workload(added, context));
-
-  if (built_in_sources_for({.name = built_in_sycl_suite}).empty()) return workloads;
-  if (!sycl_compiler_path(ur.request.build)) {
-    context.console().note("the built-in SYCL suite is left out: it needs --sycl DIR");
-    return workloads;
-  }
-  Request built_in = ur.request;
-  built_in.whats = {built_in_sycl_suite};
-  built_in.backends = {"sycl"};
-  workloads.push_back(prepare_workload(built_in, context));
   return workloads;
 }
 
-void filter_ur_workloads(std::vector<Workload>& workloads, const Strings& filters) {
-  if (filters.empty()) return;
+std::vector<Request> built_in_ur_requests(const UrRequest& ur, const UrSuites& suites,
+                                          Context& context) {
+  if (!suites.built_in.empty() && !sycl_compiler_path(ur.request.build)) {
+    context.console().note("the built-in suites are left out: they need --sycl DIR");
+    return {};
+  }
+  std::vector<Request> requests;
+  for (const std::string& suite : suites.built_in) {
+    Request& request = requests.emplace_back(ur.request);
+    request.whats = {suite};
+    request.backends = {"sycl"};
+    if (suite == "apps") request.size = suites.apps_size;
+  }
+  return requests;
+}
+
+std::vector<CaseId> listed_cases_of(const Request& request, Context& context) {
+  BuildContext builds(context, request);
+  const Selection selection = select_cases(builds);
+  std::vector<CaseId> cases;
+  for (const CaseGroup& group : selection.groups)
+    std::ranges::copy(group.cases, std::back_inserter(cases));
+  return cases;
+}
+
+std::set<std::string> names_that_pass(const std::vector<CaseId>& cases, const Strings& filters) {
   std::vector<CaseId> spellings;
   Strings owners;
-  const auto add = [&](const CaseId& id) {
+  for (const CaseId& id : cases) {
     spellings.push_back(id);
     for (const std::string& label : runner_labels(id)) spellings.push_back({label, {}, id.backend});
     owners.resize(spellings.size(), id.name());
-  };
-  for (const Workload& workload : workloads) {
-    for (const Task& task : workload.tasks) add(task.id);
-    for (const Result& failure : workload.failures) add(failure.id);
   }
   const std::vector<bool> passes = passes_filters(spellings, filters, {});
   std::set<std::string> kept;
   for (std::size_t i = 0; i < passes.size(); ++i) {
     if (passes[i]) kept.insert(owners[i]);
   }
+  return kept;
+}
+
+// Of the built-in suites, only benchmarks with a case that passes the filters are built.
+std::vector<Workload> prepare_ur_workloads(const UrRequest& ur, const UrSuites& suites,
+                                           Context& context) {
+  std::vector<Workload> workloads = prepare_added_suites(ur, suites, context);
+  std::vector<CaseId> cases;
+  for (const Workload& workload : workloads) {
+    for (const Task& task : workload.tasks) cases.push_back(task.id);
+    for (const Result& failure : workload.failures) cases.push_back(failure.id);
+  }
+  std::vector<Request> requests = built_in_ur_requests(ur, suites, context);
+  std::vector<std::vector<CaseId>> listed;
+  for (const Request& request : requests) {
+    listed.push_back(listed_cases_of(request, context));
+    std::ranges::copy(listed.back(), std::back_inserter(cases));
+  }
+
+  const std::set<std::string> kept = names_that_pass(cases, ur.filters);
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    Strings& wanted = requests[i].whats = {};
+    for (const CaseId& id : listed[i]) {
+      if (kept.contains(id.name()) && std::ranges::count(wanted, id.benchmark) == 0)
+        wanted.push_back(id.benchmark);
+    }
+    if (!wanted.empty()) workloads.push_back(prepare_workload(requests[i], context));
+  }
+  if (ur.filters.empty()) return workloads;
+
   const auto is_dropped = [&](const auto& each) { return !kept.contains(each.id.name()); };
   for (Workload& workload : workloads) {
     std::erase_if(workload.tasks, is_dropped);
     std::erase_if(workload.failures, is_dropped);
   }
+  return workloads;
 }
 
 // The runner's scripts give --sycl, --ur and --adapter always, and those reach every suite here.
@@ -128,13 +168,13 @@ void measure_ur_workloads(const std::vector<Workload>& workloads, const UrReques
 }  // namespace
 
 Recorded<Run> measure_ur_suites(UrRequest ur, Context& context) {
+  const UrSuites suites = ur_suites_of(ur.preset, context);
   const std::string tag = ur.stack ? run_under_stack(*ur.stack, ur.request, context) : "";
-  std::vector<Workload> workloads = prepare_ur_workloads(ur, context);
+  std::vector<Workload> workloads = prepare_ur_workloads(ur, suites, context);
   if (workloads.empty()) {
     throw UserError("there is nothing to run: give --sycl DIR, or add a suite to {}",
                     context.workdir_root().string());
   }
-  filter_ur_workloads(workloads, ur.filters);
   refuse_idle_ur_settings(ur.request, workloads);
 
   Run header{context.provenance(ur.request, ur.save_name)};

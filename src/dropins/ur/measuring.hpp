@@ -9,6 +9,7 @@ namespace paceline {
 struct UrRequest {
   Request request;  // without operands and filters
   Strings filters;  // on cases' names, and on the labels that the runner would give them
+  std::string preset = "Full";
   Repetition repetition{.calls = 3, .most_rounds = 5, .spread = 0.02};
   std::optional<DriverStack> stack;
   bool refetch = false;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "dropins/ur/presets.hpp"
 #include "formats/scan.hpp"
 #include "import/ur_results.hpp"
 #include "model/error.hpp"
@@ -17,7 +18,6 @@ constexpr double most_runner_count = 1e6;
 // Each with what to do instead.
 constexpr auto idle_runner_flags = std::to_array<std::pair<const char*, const char*>>({
     {"--umf DIR", "add UMF's benchmarks with `paceline suite add`"},
-    {"--preset NAME", "every added suite runs; choose cases with --filter"},
     {"--build-jobs N", "builds use the cores that paceline may use"},
     {"--hip-arch ARCH", "set it in the suite's manifest"},
     {"--cudnn-directory DIR", "set it in the suite's manifest"},
@@ -77,6 +77,8 @@ void add_runner_job_flags(Flags& flags, UrOptions& options, PendingUrFlags& pend
   flags.toggle("--build-igc", pending.builds_igc, "with its graphics compiler");
 
   flags.group("Measuring");
+  flags.text("--preset NAME", job.preset,
+             fmt::format("{}, or one suite's name (Full)", ur_presets));
   flags.list("--filter RE", job.filters, "only the cases whose names match");
   add_runner_count(flags, "--iterations N", job.repetition.calls, "calls of a command in a round");
   add_runner_count(flags, "--iterations-stddev N", job.repetition.most_rounds, "rounds at most");
