@@ -47,8 +47,26 @@ outputs:
 runs:
   using: composite
   steps:
-    - shell: bash
+    - id: find
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/find"'
+    - id: cache
+      if: steps.find.outputs.key
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.find.outputs.prefix }}
+        key: ${{ steps.find.outputs.key }}
+    - if: steps.find.outputs.key
+      shell: bash
       run: '"$GITHUB_ACTION_PATH/install"'
+      env:
+        PREFIX: ${{ steps.find.outputs.prefix }}
+    # At once: a verdict may fail the job, and no benchmark has run yet that could change the folder.
+    - if: steps.find.outputs.key && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.find.outputs.prefix }}
+        key: ${{ steps.find.outputs.key }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/measure"'
       env:
