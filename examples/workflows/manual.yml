@@ -1,5 +1,5 @@
 # Judges one pull request on request. That runs its code in a job that may comment, so read it first.
-# Set the repository variable PACELINE_REPOSITORY to the OWNER/NAME of paceline's repository.
+# In the line with OWNER, write the owner of paceline's repository, and the commit that you want.
 name: Benchmarks on request
 
 on:
@@ -29,12 +29,7 @@ jobs:
           ref: refs/pull/${{ inputs.pr }}/merge
           fetch-depth: 2
           persist-credentials: false
-      - uses: actions/checkout@v5
-        with:
-          repository: ${{ vars.PACELINE_REPOSITORY }}
-          path: .paceline-tool
-          persist-credentials: false
-      - uses: ./.paceline-tool/action
+      - uses: OWNER/paceline/action@aaad4528f27f02d8bb5ed810bbabbccc80339ade
         with:
           pr: ${{ inputs.pr }}
           filter: ${{ inputs.filter }}

@@ -1,6 +1,6 @@
 # Saves a run as `baseline` on the branch benchmark-history each night, and publishes the history.
-# Set the repository variable PACELINE_REPOSITORY to the OWNER/NAME of paceline's repository, and
-# the source of GitHub Pages to "GitHub Actions".
+# In the line with OWNER, write the owner of paceline's repository, and the commit that you want.
+# Set the source of GitHub Pages to "GitHub Actions".
 name: Nightly benchmarks
 
 on:
@@ -19,13 +19,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/checkout@v5
-        with:
-          repository: ${{ vars.PACELINE_REPOSITORY }}
-          path: .paceline-tool
-          persist-credentials: false
       - id: paceline
-        uses: ./.paceline-tool/action
+        uses: OWNER/paceline/action@aaad4528f27f02d8bb5ed810bbabbccc80339ade
         with:
           mode: record
           name: baseline

@@ -1,5 +1,5 @@
 # Judges each pull request against the branch that it goes into, and keeps one comment up to date.
-# Set the repository variable PACELINE_REPOSITORY to the OWNER/NAME of paceline's repository.
+# In the line with OWNER, write the owner of paceline's repository, and the commit that you want.
 name: Benchmarks
 
 on: pull_request
@@ -20,12 +20,7 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
-      - uses: actions/checkout@v5
-        with:
-          repository: ${{ vars.PACELINE_REPOSITORY }}
-          path: .paceline-tool
-          persist-credentials: false
-      - uses: ./.paceline-tool/action
+      - uses: OWNER/paceline/action@aaad4528f27f02d8bb5ed810bbabbccc80339ade
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -40,7 +40,7 @@ metrics = [{ name = "cost", pattern = '(\d+) ms', unit = "ms" }])");
   }
 
   Finished compare(const Settings& inputs) const {
-    return steps({"install", "measure", "comment", "conclude"}, inputs);
+    return steps({"find", "measure", "comment", "conclude"}, inputs);
   }
   std::string left(const std::string& file) const { return read_file(outside.path() / file); }
 
@@ -54,6 +54,42 @@ TEST_F(Action, CommentsFirstAndThenFailsOnASlowDown) {
   EXPECT_THAT(github.body_of(0), HasSubstr("slower"));
   EXPECT_EQ(compare({{"INPUT_PR", "7"}, {"INPUT_FAIL_ON", ""}}).exit.code, 0);
   EXPECT_EQ(github.comments.size(), 1);
+}
+
+TEST_F(Action, BuildsOnlyWhatTheCacheDoesNotHave) {
+  // A copy of the sources that matter here, and a cmake that installs a program.
+  output_of(fmt::format(
+      "mkdir -p tool/scripts && cp -r {} tool && cd tool && ln -s /bin/true "
+      "scripts/install-packages && "
+      "mkdir cmake harness manifests packaging schemas src suites web && touch CMakeLists.txt",
+      shell_line({source_file("action")})));
+  folder.script(
+      "bin/cmake",
+      R"(echo >> calls; [ "$1" != --install ] || install -D /bin/true "$4/bin/paceline")");
+  const std::string runner =
+      "export PATH=$PWD/bin:/usr/bin:/bin RUNNER_TEMP=$PWD/temp GITHUB_OUTPUT=/dev/stdout "
+      "GITHUB_PATH=/dev/stdout; ";
+  const auto found = [&] { return output_of(runner + "tool/action/find | cat"); };
+  const std::string first = found();
+  EXPECT_THAT(first, testing::MatchesRegex("prefix=.*/temp/paceline\nkey=paceline-[0-9a-f]{32}\n"));
+  EXPECT_EQ(found(), first);
+  folder.write("tool/suites/new.cpp", "");
+  EXPECT_NE(found(), first);
+
+  const std::string install =
+      runner + "PREFIX=$PWD/temp/paceline tool/action/install | cat; wc -l < calls";
+  EXPECT_THAT(output_of(install), testing::EndsWith("/temp/paceline/bin\n3\n"));
+  EXPECT_THAT(output_of(install), testing::EndsWith("/temp/paceline/bin\n3\n"));
+}
+
+// A pull request from a fork gets no repository variables.
+TEST_F(Action, TheExampleWorkflowsNameItLiterallyAndByCommit) {
+  for (const fs::path& file : entries_of(source_file("examples/workflows"))) {
+    EXPECT_THAT(read_file(file),
+                testing::ContainsRegex("uses: OWNER/paceline/action@[0-9a-f]{40}\n"))
+        << file;
+    EXPECT_THAT(read_file(file), Not(HasSubstr("vars."))) << file;
+  }
 }
 
 TEST_F(Action, KeepsTheVerdictWhenTheCommentIsRefused) {
