@@ -1,4 +1,6 @@
 // The ported suites and `apps`: every benchmark verifies, and its check catches every spoiling.
+#include <fmt/format.h>
+
 #include <set>
 
 #include "support/command_test.hpp"

@@ -12,7 +12,7 @@ class Adb : public Testbed {
     const std::string ndk = "ANDROID_NDK_HOME=" + source_file("tests/testbed/ndk").string();
     return script_under({source_file("tests/testbed/with-adb"), testbed_folder() / "adbd"},
                         R"(--on adb:// --remote-dir "$remote" --setup 'getprop() { echo 34; }')",
-                        "export " + shell_line({ndk}) + script);
+                        "export " + shell_line({ndk}) + "\n" + script);
   }
 };
 
@@ -41,6 +41,7 @@ ends_with 1 paceline run ./check --once --no-wait -o a.json -- other expected)sh
 
 TEST_F(Adb, EndsTheBenchmarkWhenTheDeviceGoesAndResumesAComparison) {
   const std::string said = over_adb(R"sh(
+paceline run --driver command true --once --no-wait # builds the worker, which `await` would not wait for
 slow="[ -e $PWD/again ] || { echo \$\$ >$PWD/pid; exec sleep 100; }; sleep 0.03"
 paceline ab 'sleep 0.01' "$slow" --no-wait & job=$!
 await '[ -s pid ]'; adb disconnect "$ANDROID_SERIAL"; ends_with 1 wait $job

@@ -5,6 +5,7 @@
 #include <ur_api.h>
 
 #include <cstdint>
+#include <sycl/sycl.hpp>  // names the removed calls, so it must come before they are poisoned
 
 inline constexpr auto UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES =
     static_cast<ur_structure_type_t>(0x5000);
