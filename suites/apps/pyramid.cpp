@@ -44,18 +44,17 @@ PACELINE_KERNEL(
      const real* differences, real* margins),
     {
       const long corner = offset + (scale * rows + i) * columns + j;
-      real lowest = differences[corner];
-      real highest = lowest;
+      real least = differences[corner];
+      real most = least;
       for (int other = 1; other < 27; ++other) {
         if (other == 13) continue;
         const real value =
             differences[corner + (other / 9 * rows + other / 3 % 3) * columns + other % 3];
-        lowest = min(lowest, value);
-        highest = max(highest, value);
+        least = min(least, value);
+        most = max(most, value);
       }
       const real own = differences[corner + (rows + 1) * columns + 1];
-      margins[first + (scale * (rows - 2) + i) * (columns - 2) + j] =
-          max(own - highest, lowest - own);
+      margins[first + (scale * (rows - 2) + i) * (columns - 2) + j] = max(own - most, least - own);
     });
 
 struct Octave {
@@ -93,6 +92,15 @@ inline std::vector<double> blurred_and_turned(const std::vector<double>& picture
     for (long j = 0; j < columns; ++j) turned[j * rows + i] = sums[j];
   });
   return turned;
+}
+
+inline std::vector<double> halved(const std::vector<double>& picture, const Octave& octave) {
+  std::vector<double> half;
+  for (long i = 0; i + 1 < octave.rows; i += 2) {
+    for (long j = 0; j + 1 < octave.columns; j += 2)
+      half.push_back(picture[i * octave.columns + j]);
+  }
+  return half;
 }
 
 inline void expect_margins(const Octave& octave, const double* differences, double* margins) {
@@ -156,11 +164,7 @@ void pyramid(paceline::Case& c) {
       }
       expect_margins(octave, &differences.expected(octave.differences),
                      &margins.expected(octave.margins));
-      first.clear();
-      for (long i = 0; i + 1 < octave.rows; i += 2) {
-        for (long j = 0; j + 1 < octave.columns; j += 2)
-          first.push_back(levels[2][i * octave.columns + j]);
-      }
+      first = halved(levels[2], octave);
     }
   });
   c.run([&] {

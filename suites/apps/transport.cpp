@@ -33,9 +33,9 @@ PACELINE_KERNEL(Follow,
                     counter += 0x9e3779b9U;
                     const uint32_t bits = mixed_bits(counter);
                     const int length = flights[bits & 1023];
-                    x += length * directions[3 * heading] / 1024;
-                    y += length * directions[3 * heading + 1] / 1024;
-                    z += length * directions[3 * heading + 2] / 1024;
+                    x += length * directions[3L * heading] / 1024;
+                    y += length * directions[3L * heading + 1] / 1024;
+                    z += length * directions[3L * heading + 2] / 1024;
                     if (min(x, min(y, z)) < 0 || max(x, max(y, z)) >= side * 1024) {
                       outcomes[i] = 2 * flown + 1;
                       break;
@@ -68,9 +68,10 @@ struct TransportTables {
     }
     // Slow neutrons are absorbed more readily.
     for (int material = 0; material < materials; ++material) {
-      for (int group = 0; group < groups; ++group)
+      for (int group = 0; group < groups; ++group) {
         chances.insert(chances.end(),
                        {(1 + material) * (1 + group), 400 + 150 * material + 20 * group});
+      }
     }
   }
 
@@ -87,7 +88,7 @@ struct Neutron {
             std::span<const uint8_t> material) {
     cell = 0;
     for (const int axis : {2, 1, 0}) {
-      place[axis] += tables.flights[bits % 1024] * tables.directions[3 * heading + axis] / 1024;
+      place[axis] += tables.flights[bits % 1024] * tables.directions[3L * heading + axis] / 1024;
       if (place[axis] < 0 || place[axis] / 1024 >= side) return Event::escaped;
       cell = cell * side + place[axis] / 1024;
     }

@@ -128,7 +128,7 @@ class MatrixMarketReader {
   int whole_number(std::string_view word, const char* what, long most) const {
     int number = 0;
     const char* const last = word.data() + word.size();
-    const auto [end, error] = std::from_chars(word.data(), last, number);
+    const auto [end, error] = std::from_chars(std::to_address(word.begin()), last, number);
     if (error == std::errc() && end == last && number >= 1 && number <= most) return number;
     refuse(what + (" is " + quoted(word)) + ", and must be from 1 to " + std::to_string(most));
   }

@@ -38,7 +38,7 @@ void other_nearest(paceline::Case& c) {
         const long dy = y[j] - y[i];
         row[j] = {dx * dx + dy * dy, j};
       }
-      std::sort(row.begin(), row.end());
+      std::ranges::sort(row);
       for (long j = 0; j < n; ++j) {
         distances.expected(i * n + j) = std::sqrt(static_cast<double>(row[j].first));
         neighbours.expected(i * n + j) = row[j].second;

@@ -100,7 +100,7 @@ void b_plus_tree(paceline::Case& c) {
 
   c.reference([&] {
     const auto below = [&](long key) {
-      return std::lower_bound(sorted.begin(), sorted.end(), key) - sorted.begin();
+      return std::ranges::lower_bound(sorted, key) - sorted.begin();
     };
     for (long i = 0; i < wanted.size(); ++i) {
       const long record = below(wanted[i]);
