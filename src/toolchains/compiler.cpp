@@ -1,7 +1,6 @@
 #include "toolchains/compiler.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -133,8 +132,8 @@ std::vector<fs::path> installed_cxx_compilers() {
   std::vector<fs::path> found;
   const auto look_for = [&](const std::string& name) {
     for (const std::string& folder : split(variable_or("PATH", ""), ':')) {
-      if (folder.starts_with('/') && access((fs::path(folder) / name).c_str(), X_OK) == 0)
-        found.push_back(fs::path(folder) / name);
+      if (!folder.starts_with('/')) continue;
+      if (const auto program = find_program(fs::path(folder) / name)) found.push_back(*program);
     }
   };
   for (const std::string family : {"g++", "clang++"}) {

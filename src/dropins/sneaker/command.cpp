@@ -76,22 +76,21 @@ SneakerOutcome run_sneaker_benchmarks(
   for (const std::string& backend : request.backends) {
     on_start(backend);
     const Command bench{{*compiler, "bench", "--backend=" + backend}};
-    const Finished finished = run_tool(bench.with(request.bench_arguments).with({program}));
+    Finished finished = run_tool(bench.with(request.bench_arguments).with({program}));
     const auto as_typed = [&](const std::string& text) {
       return with_program_named(text, program, request.program);
     };
+    finished.output = as_typed(finished.output);
+    finished.errors = as_typed(finished.errors);
     write_file(bench_file_of(backend),
                fmt::format("{} with {} cores\nBackend: {}\n{}", host::cpu_name(),
-                           host::processors().size(), backend, as_typed(finished.output)));
+                           host::processors().size(), backend, finished.output));
     if (fs::is_regular_file(options.json_file)) {
       write_file(options.json_file, as_typed(read_file(options.json_file)));
     }
-    std::fputs(masked(as_typed(finished.errors)).c_str(), stderr);
+    std::fputs(masked(finished.errors).c_str(), stderr);
     if (finished.exit.ok()) continue;
-    Finished typed = finished;
-    typed.output = as_typed(finished.output);
-    typed.errors = as_typed(finished.errors);
-    report_bench_failure(backend, typed, console);
+    report_bench_failure(backend, finished, console);
     outcome = SneakerOutcome::some_failed;
   }
   return outcome;
