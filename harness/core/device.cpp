@@ -17,6 +17,15 @@ Device& device(const DeviceChoice& choice) {
   return *opened;
 }
 
+// Matrix units double their rate for each halving of the type's width.
+double Device::peak_flops_of(std::string_view type) const {
+  if (type == "f64" || type == "f32") return facts_.peak_flops;
+  double of_half = 2;
+  if (type == "f16" || type == "bf16") of_half = 1;
+  if (type == "tf32") of_half = 0.5;
+  return std::max(facts_.peak_flops, of_half * facts_.peak_half_flops);
+}
+
 std::size_t choose_device(const std::vector<std::string>& names, const std::string& wanted) {
   if (wanted.empty()) return 0;
   // A small number is an index; a larger one is a model, such as 4090.

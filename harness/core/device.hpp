@@ -6,6 +6,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "paceline/function_ref.hpp"
 
@@ -30,7 +31,8 @@ struct DeviceFacts {
   double ping_seconds = 2e-3;            // likewise; the default allows for slow drivers
 
   // Upper bounds, per second, that no honest result exceeds.
-  double peak_flops = unlimited;
+  double peak_flops = unlimited;       // in f32 and f64
+  double peak_half_flops = unlimited;  // in dense products of f16 or bf16, on matrix units
   double peak_cache_bytes = unlimited;
   double peak_memory_bytes = unlimited;
 };
@@ -57,6 +59,10 @@ class Device {
   virtual ~Device() = default;
 
   const DeviceFacts& facts() const { return facts_; }
+
+  // The bound for arithmetic in f64, f32, tf32, f16, bf16 or fp8. Any other type has fp8's.
+  double peak_flops_of(std::string_view type) const;
+
   virtual double free_bytes() { return unlimited; }
   virtual long level_bytes(int /*level*/) { return 0; }
 

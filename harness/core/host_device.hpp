@@ -17,6 +17,7 @@ class HostDevice : public Device {
  public:
   explicit HostDevice(int threads) {
     // No core does more than 128 operations or moves more than 192 bytes in a cycle, at 6 GHz.
+    // Intel's AMX does 1024 multiply-adds of bf16.
     const double cycles = 6e9 * static_cast<double>(host::processors().size());
     facts_ = {.name = host::name_with_threads(threads),
               .is_host = true,
@@ -26,6 +27,7 @@ class HostDevice : public Device {
               .threads = threads,
               .cache_bytes = host::cache_bytes(threads),
               .peak_flops = 128 * cycles,
+              .peak_half_flops = 2048 * cycles,
               .peak_cache_bytes = 192 * cycles,
               .peak_memory_bytes = 64 * cycles};
   }

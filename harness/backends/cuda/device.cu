@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "backends/cuda/held_timer.cuh"
+#include "backends/cuda/peaks.hpp"
 #include "core/cache_flush.hpp"
 #include "core/device_choice.hpp"
 #include "core/nvidia_throttle.hpp"
@@ -47,8 +48,10 @@ class CudaDevice : public DeviceWithWordKernels {
     check(cudaMalloc(&sum_workspace, most_sum_groups * sizeof(double)));
     timer_.emplace(case_stream, attribute(cudaDevAttrMultiProcessorCount));
 
-    // A multiprocessor does at most 128 multiply-adds and moves 128 bytes in a cycle; the
-    // quarter more is for clocks above the stated one.
+    // A multiprocessor moves at most 128 bytes in a cycle; the quarter more is for clocks above the
+    // stated one.
+    const FlopsPerCycle flops =
+        nvidia_flops_per_cycle(attribute(cudaDevAttrComputeCapabilityMajor));
     const double cycles =
         1.25e3 * attribute(cudaDevAttrClockRate) * attribute(cudaDevAttrMultiProcessorCount);
     const double transfers = 2e3 * attribute(cudaDevAttrMemoryClockRate);
@@ -57,7 +60,8 @@ class CudaDevice : public DeviceWithWordKernels {
               .runs_host_code = is_cuda_source,
               .cache_bytes = attribute(cudaDevAttrL2CacheSize),
               .ping_seconds = nvidia_ping_seconds,
-              .peak_flops = 256 * cycles,
+              .peak_flops = flops.full * cycles,
+              .peak_half_flops = flops.half * cycles,
               .peak_cache_bytes = 128 * cycles,
               .peak_memory_bytes = transfers * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8};
   }

@@ -117,10 +117,12 @@ class OpenClDevice : public DeviceWithWordKernels {
     if (device_info<cl_uint>(chosen.id, CL_DEVICE_VENDOR_ID) == nvidia) {
       facts_.ping_seconds = nvidia_ping_seconds;
     }
-    // No compute unit does more than 512 operations or moves more than 256 bytes in a cycle.
+    // In a cycle, no compute unit does more than 512 operations, or 8192 on its matrix units, or
+    // moves more than 256 bytes.
     const double cycles =
         (is_cpu ? 6e9 : 3.5e9) * device_info<cl_uint>(chosen.id, CL_DEVICE_MAX_COMPUTE_UNITS);
     facts_.peak_flops = 512 * cycles;
+    facts_.peak_half_flops = 8192 * cycles;
     facts_.peak_cache_bytes = 256 * cycles;
   }
 

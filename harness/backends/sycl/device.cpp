@@ -72,10 +72,12 @@ class SyclDevice : public DeviceWithWordKernels {
     facts_.is_cpu = facts_.uses_host_memory = is_cpu;
     // What GPUs report as their cache is often the first level.
     facts_.cache_bytes = is_cpu ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
-    // No compute unit does more than 512 operations or moves more than 256 bytes in a cycle.
+    // In a cycle, no compute unit does more than 512 operations, or 8192 on its matrix units, or
+    // moves more than 256 bytes.
     const double cycles =
         (is_cpu ? 6e9 : 3.5e9) * found.device.get_info<info::device::max_compute_units>();
     facts_.peak_flops = 512 * cycles;
+    facts_.peak_half_flops = 8192 * cycles;
     facts_.peak_cache_bytes = 256 * cycles;
   }
 
