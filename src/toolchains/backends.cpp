@@ -4,16 +4,12 @@
 
 #include <algorithm>
 
-#include "protocol/plan.hpp"
 #include "toolchains/cmake_text.hpp"
 #include "toolchains/compiler.hpp"
+#include "toolchains/cuda_target.hpp"
 
 namespace paceline {
 namespace {
-
-Unavailable unavailable_unless(bool present, const std::string& reason) {
-  return present ? Unavailable() : Unavailable(reason);
-}
 
 bool has_nvidia_driver(Toolchain& toolchain) {
   if (const auto& target = toolchain.settings().target) return !target->cuda_architecture.empty();
@@ -79,7 +75,7 @@ Unavailable check_cuda(Toolchain& toolchain) {
 }
 
 void add_cuda_to_summary(const Toolchain& toolchain, const Compiler& nvcc, Settings& summary) {
-  summary.insert({{"nvcc", nvcc.version}, {"cudaflags", shell_line(toolchain.cuda_flags())}});
+  summary.insert({{"nvcc", nvcc.version}, {"cudaflags", shell_line(nvcc_flags(toolchain, nvcc))}});
   if (!toolchain.settings().target && !own_gpu_architectures().empty())
     summary["gpu_architecture"] = own_gpu_architectures();
 }
@@ -90,7 +86,7 @@ void configure_cuda(Toolchain& toolchain, CMakeLines& lines) {
       "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
   // CMake learns of CUDA's runtime libraries by linking a trial program.
   if (toolchain.settings().target) lines.before += "unset(CMAKE_TRY_COMPILE_TARGET_TYPE)\n";
-  Strings flags = toolchain.cuda_flags();
+  Strings flags = nvcc_flags(toolchain, nvcc_of(toolchain).value());
   if (toolchain.settings().sanitize) flags.emplace_back(cuda_sanitizer_flag);
   lines.after += cmake_set("CMAKE_CUDA_FLAGS", shell_line(flags));
 }
@@ -152,57 +148,6 @@ const std::vector<BackendTools>& tools_table() {
   return table;
 }
 
-fs::path cuda_folder(Toolchain& toolchain) {
-  return fs::canonical(nvcc_of(toolchain).value().path).parent_path().parent_path();
-}
-
-Unavailable check_cublas(Toolchain& toolchain) {
-  const bool present =
-      nvcc_of(toolchain) && (fs::exists(cuda_folder(toolchain) / "include/cublas_v2.h") ||
-                             toolchain.has_header("cublas_v2.h"));
-  return unavailable_unless(present, "there is no cuBLAS; install it with the CUDA toolkit");
-}
-
-Strings cublas_flags(Toolchain& toolchain) {
-  const std::string folder = cuda_folder(toolchain) / "lib64";
-  return {"-L" + folder, "-Wl,-rpath," + folder, "-lcublas"};
-}
-
-// A process has one loader, so it is the one that the SYCL runtime uses.
-fs::path ur_loader(Toolchain& toolchain) {
-  return sycl_root(toolchain.settings()).value() / "lib/libur_loader.so.0";
-}
-
-Unavailable check_ur_loader(Toolchain& toolchain) {
-  return unavailable_unless(
-      !check_sycl(toolchain) && fs::exists(ur_loader(toolchain)),
-      "there is no libur_loader; it comes with the SYCL compiler, 2025 or later");
-}
-
-// One that Debian packages as lib`stem`-dev.
-OptionalLibrary packaged_library(const char* name, const Columns& needed_by, const char* header,
-                                 const char* stem, const Strings& link_flags) {
-  const auto check = [=](Toolchain& toolchain) {
-    const std::optional<Target>& target = toolchain.settings().target;
-    const auto has_file = [&](const char* ending) {
-      return toolchain.has_library_file(fmt::format("lib{}{}", stem, ending));
-    };
-    const bool is_present = toolchain.has_header(header) &&
-                            (!target || target->cxx.empty() || has_file(".so") || has_file(".a"));
-    return unavailable_unless(is_present,
-                              fmt::format("there is no {}; install lib{}-dev", name, stem));
-  };
-  return {name, needed_by, check, [=](Toolchain&) { return link_flags; }};
-}
-
-// Where a file STEM.cpu.VARIANT.cpp runs.
-Columns cpu_columns(const std::string& variant) {
-  Columns columns;
-  for (const std::string& name : backend_names(&Backend::runs_plain_code))
-    columns.push_back({name, variant});
-  return columns;
-}
-
 }  // namespace
 
 const BackendTools& tools_of(std::string_view backend) {
@@ -249,23 +194,6 @@ std::vector<TitledCompiler> backend_compilers(Toolchain& toolchain) {
       found.push_back({tools.compiler_title, *compiler});
   }
   return found;
-}
-
-const std::vector<OptionalLibrary>& optional_libraries() {
-  static const std::vector<OptionalLibrary> libraries{
-      packaged_library("Highway", cpu_columns("tuned"), "hwy/highway.h", "hwy", {"-lhwy"}),
-      packaged_library("OpenBLAS", cpu_columns("vendor"), "openblas_config.h", "openblas",
-                       {"-lopenblas"}),
-      {"cuBLAS and CUB", {{"cuda", "vendor"}}, check_cublas, cublas_flags},
-      {"Unified Runtime",
-       {{"sycl", "ur"}},
-       check_ur_loader,
-       [](Toolchain& toolchain) { return Strings{ur_loader(toolchain)}; }},
-      packaged_library("Google Benchmark", {{gbench_driver, portable_variant}},
-                       "benchmark/benchmark.h", "benchmark",
-                       {"-lbenchmark_main", "-lbenchmark", "-pthread"}),
-  };
-  return libraries;
 }
 
 }  // namespace paceline

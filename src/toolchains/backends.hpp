@@ -13,6 +13,10 @@ namespace paceline {
 // What is missing and how to get it, in one line; nothing if all is there.
 using Unavailable = std::optional<std::string>;
 
+inline Unavailable unavailable_unless(bool present, const std::string& reason) {
+  return present ? Unavailable() : Unavailable(reason);
+}
+
 // The lines of a build tree's CMakeLists.txt on either side of project().
 struct CMakeLines {
   std::string before;
@@ -70,9 +74,12 @@ std::vector<TitledCompiler> backend_compilers(Toolchain& toolchain);
 
 struct OptionalLibrary {
   const char* name;
-  Columns needed_by;  // among the built-in suites; a user's variant gets it if it is there
+  Columns needed_by;  // these get it if it is there
   std::function<Unavailable(Toolchain&)> check;
   std::function<Strings(Toolchain&)> link_flags;
+  std::function<Strings(Toolchain&)> compile_flags;  // may be null
+  // A part of its headers' names. A built-in variant that includes none of them can do without it.
+  std::string header_mark;
 };
 
 const std::vector<OptionalLibrary>& optional_libraries();

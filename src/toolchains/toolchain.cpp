@@ -1,7 +1,6 @@
 #include "toolchains/toolchain.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "model/error.hpp"
 #include "process/child.hpp"
@@ -18,11 +17,6 @@ constexpr const char* native_architecture = "-march=native";
 
 void append_flags(Strings& flags, const Strings& more) {
   flags.insert(flags.end(), more.begin(), more.end());
-}
-
-bool names_architecture(const std::string& flag) {
-  constexpr std::array options{"-arch", "--gpu-architecture", "-gencode", "--generate-code"};
-  return std::ranges::any_of(options, [&](const char* option) { return flag.starts_with(option); });
 }
 
 bool is_source_file(const fs::path& word) {
@@ -44,10 +38,6 @@ Toolchain::Toolchain(const BuildSettings& settings)
   const Target target = settings.target.value_or(Target{.flags = {native_architecture}});
   append_flags(cxx_flags_, target.flags);
   append_flags(cxx_flags_, own_cxx);
-  if (std::ranges::none_of(own_cuda, names_architecture)) {
-    const std::string& gpu = target.cuda_architecture;
-    cuda_flags_.push_back("-arch=" + (gpu.empty() ? "native" : gpu));
-  }
   append_flags(cuda_flags_, preprocessor_flags(own_cxx));
   append_flags(cuda_flags_, own_cuda);
 
@@ -86,16 +76,32 @@ std::string Toolchain::line_table_flag() const {
   return settings_.sanitize || sets_debug_level(cxx_flags_) ? "" : "-g1";
 }
 
-// Only the search for the file is run, so that a mistake in other flags shows where it is built.
-bool Toolchain::has_header(const std::string& header) {
-  if (headers_.contains(header)) return headers_.at(header);
+// Only the flags of the search are given, so that a mistake in others shows where it is built.
+Finished Toolchain::preprocess(const std::string& text) const {
   Command command{
-      .argv = {"sh", "-c", R"(printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$0" | "$@")",
-               header, cxx_.path, "-E", "-xc++", "-"},
+      .argv = {"sh", "-c", R"(printf '%s\n' "$0" | "$@")", text, cxx_.path, "-E", "-xc++", "-"},
       .directory = settings_.folder};
   if (settings_.target) append_flags(command.argv, settings_.target->flags);
   append_flags(command.argv, preprocessor_flags(cxx_flags_));
-  return headers_[header] = run_tool(command).exit.ok();
+  return run_tool(command);
+}
+
+bool Toolchain::has_header(const std::string& header) {
+  if (headers_.contains(header)) return headers_.at(header);
+  return headers_[header] =
+             preprocess("#if !__has_include(<" + header + ">)\n#error\n#endif").exit.ok();
+}
+
+// The preprocessor marks the start of a file with: # 1 "PATH"
+std::optional<fs::path> Toolchain::find_header(const std::string& header) {
+  if (header_paths_.contains(header)) return header_paths_.at(header);
+  std::optional<fs::path>& path = header_paths_[header];
+  for (const std::string& line : split(preprocess("#include <" + header + ">").output, '\n')) {
+    const Strings parts = split(line, '"');
+    if (line.starts_with("# 1 ") && parts.size() > 1 && parts[1].ends_with("/" + header))
+      return path = parts[1];
+  }
+  return path;
 }
 
 bool Toolchain::has_library_file(const std::string& name) const {

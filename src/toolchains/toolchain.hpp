@@ -5,6 +5,7 @@
 
 #include "model/run.hpp"
 #include "model/text.hpp"
+#include "process/child.hpp"
 #include "process/files.hpp"
 #include "toolchains/compiler.hpp"
 
@@ -16,7 +17,7 @@ struct Target {
   Strings flags;    // in place of -march=native
   Strings link_flags;
   std::string cmake_file;         // a toolchain file, for projects with their own CMake build
-  std::string cuda_architecture;  // sm_90; empty without an NVIDIA GPU
+  std::string cuda_architecture;  // sm_90 or "sm_80,sm_90"; empty without an NVIDIA GPU
   bool prefers_static = false;
   bool is_android = false;
   bool has_ndk = false;
@@ -54,7 +55,7 @@ class Toolchain {
   // The defaults, then the user's with their paths made absolute.
   const Strings& cxx_flags() const { return cxx_flags_; }
   const Strings& c_flags() const { return c_flags_; }
-  const Strings& cuda_flags() const { return cuda_flags_; }
+  const Strings& cuda_flags() const { return cuda_flags_; }  // see also `nvcc_flags`
   const Strings& link_flags() const { return link_flags_; }
 
   // -g1, which lets a crash show the user's line and changes no code. Empty if it is not needed.
@@ -64,6 +65,7 @@ class Toolchain {
   const std::vector<fs::path>& linked_sources() const { return linked_sources_; }
 
   bool has_header(const std::string& header);
+  std::optional<fs::path> find_header(const std::string& header);  // which reads it
 
   // A cross-compiler sees this machine's headers, so only the library's file tells that the target
   // has it: libhwy.so, libhwy.a.
@@ -73,6 +75,8 @@ class Toolchain {
   Settings summary() const;
 
  private:
+  Finished preprocess(const std::string& text) const;
+
   BuildSettings settings_;
   Compiler cxx_;
   std::optional<Compiler> cc_;
@@ -84,6 +88,7 @@ class Toolchain {
   Strings link_flags_;
   std::vector<fs::path> linked_sources_;
   std::map<std::string, bool> headers_;
+  std::map<std::string, std::optional<fs::path>> header_paths_;
 };
 
 // Splits as a shell would. Paths become absolute, as seen from `folder`, and -I, -L, -D and -U are

@@ -47,6 +47,10 @@ class ProjectWriter {
     if (!recipe.variant_file.empty()) {
       const std::string name = fmt::format("PACELINE_VARIANT \"{}\"", recipe.column.variant);
       targets.objects.push_back(add_unit(recipe.variant_file, backend, has_language, name));
+      for (const std::string& flag : library_flags(recipe, &OptionalLibrary::compile_flags)) {
+        text_ += fmt::format("target_compile_options({} PRIVATE {})\n", targets.objects.back(),
+                             cmake_text(flag));
+      }
     }
     add_executable(recipe, targets);
     if (backend != gbench_driver)
@@ -123,12 +127,19 @@ class ProjectWriter {
     return is_static ? " -static" : "";
   }
 
-  void add_executable(const Recipe& recipe, const ProgramTargets& targets) {
+  Strings library_flags(const Recipe& recipe,
+                        std::function<Strings(Toolchain&)> OptionalLibrary::* kind) const {
     Strings flags;
     for (const OptionalLibrary& library : optional_libraries()) {
-      if (!is_chosen(library.needed_by, recipe.column) || library.check(*toolchain_)) continue;
-      std::ranges::copy(library.link_flags(*toolchain_), std::back_inserter(flags));
+      const bool applies = library.*kind && is_chosen(library.needed_by, recipe.column);
+      if (applies && !library.check(*toolchain_))
+        std::ranges::copy((library.*kind)(*toolchain_), std::back_inserter(flags));
     }
+    return flags;
+  }
+
+  void add_executable(const Recipe& recipe, const ProgramTargets& targets) {
+    const Strings flags = library_flags(recipe, &OptionalLibrary::link_flags);
     std::string libraries = backend_library(recipe.column.backend);
     for (const std::string& flag : flags) libraries += " " + cmake_text(flag);
     libraries += portability_flags(recipe, flags);

@@ -1,6 +1,7 @@
 #include "kinds/cpp/programs.hpp"
 
 #include "kinds/cpp/devices.hpp"
+#include "kinds/included_files.hpp"
 #include "kinds/program_listing.hpp"
 
 namespace paceline {
@@ -10,10 +11,24 @@ const Recipe& recipe_of(const CaseGroup& group) {
   return std::any_cast<const Recipe&>(group.implementation->build);
 }
 
+bool includes_header_with(const fs::path& source, const std::string& mark) {
+  bool is_found = false;
+  with_included_files(source, {}, [&](std::string_view line) {
+    std::string name = name_in_include(line);
+    is_found = is_found || (has_text(line, "<" + name + ">") && has_text(name, mark));
+    return name;
+  });
+  return is_found;
+}
+
 Unavailable check_library(const CaseGroup& group, Toolchain& toolchain) {
   if (!group.benchmark->is_built_in) return std::nullopt;
   for (const OptionalLibrary& library : optional_libraries()) {
-    if (is_chosen(library.needed_by, group.column())) return library.check(toolchain);
+    const bool is_needed =
+        is_chosen(library.needed_by, group.column()) &&
+        (library.header_mark.empty() ||
+         includes_header_with(recipe_of(group).variant_file, library.header_mark));
+    if (Unavailable reason = is_needed ? library.check(toolchain) : Unavailable()) return reason;
   }
   return std::nullopt;
 }
