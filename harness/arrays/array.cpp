@@ -55,6 +55,11 @@ double Array::device_bytes_needed() const {
 
 double Array::host_bytes_needed() const {
   std::size_t each = is_checked() ? wide_of(type_).bytes : 0;
+  for (const Field& field :
+       is_checked() && type_.record ? fields_of(type_) : std::vector<Field>()) {
+    each += wide_of(*field.type).bytes + field.type->bytes;
+  }
+  if (is_narrow_float(type_)) each += sizeof(float);  // the copy that it is drawn and compared in
   if (!on_host()) each += type_.bytes * (role_ == Role::in_out ? 2 : 1);
   return static_cast<double>(count) * static_cast<double>(each);
 }
@@ -141,6 +146,7 @@ void Array::open_expected(long index) {
   if (!is_checked()) {
     throw std::runtime_error(name_ + " is not checked; declare it with c.output or c.in_out");
   }
+  if (has_own_test_) throw std::runtime_error(name_ + " has no expected values: c.check judges it");
   if (!expected) throw std::runtime_error(name_ + ".expected belongs inside c.reference");
   check_index(index);
   __atomic_store_n(&expected_count, count, __ATOMIC_RELAXED);
@@ -171,7 +177,7 @@ void Array::set_range(double low, double high) {
     throw std::runtime_error(call + " is for an input or in_out array without a generator");
   }
   if (!(low <= high)) throw std::runtime_error(call + " needs the low value first");
-  if (!holds_range(type_, {low, high})) {
+  if (!holds_range(scalar_of(type_), {low, high})) {
     throw std::runtime_error(call + (is_floating(type_)
                                          ? " needs finite bounds with a value of its type between"
                                          : " needs whole numbers of its type, within ±2^62"));
@@ -255,13 +261,14 @@ void Array::poison_bands(Poison poison) {
 // kinds of poison in turn.
 void Array::poison_scratch() {
   char* values = static_cast<char*>(fetched());
-  const auto size = static_cast<long>(type_.bytes);
-  for (long i = 0; i < std::min(count, 3L); ++i) {
+  const auto size = static_cast<long>(scalar_of(type_).bytes);
+  const long places = static_cast<long>(bytes()) / size;
+  for (long i = 0; i < std::min(places, 3L); ++i) {
     const std::uint64_t word = poison_word(poisons.at(i), type_);
     std::memcpy(values + i * size, &word, size);
   }
-  for (long done = 3; done < count; done *= 2) {
-    std::memcpy(values + done * size, values, std::min(done, count - done) * size);
+  for (long done = 3; done < places; done *= 2) {
+    std::memcpy(values + done * size, values, std::min(done, places - done) * size);
   }
   if (!on_host()) detail::device().upload(device, 0, values, bytes());
   fetched_ = {};
@@ -315,20 +322,6 @@ const char* Array::describe_fault(const void* address) const {
   const auto reach = static_cast<long>(guard_band_bytes + guard_page_bytes);
   if (offset < -reach || offset >= static_cast<long>(bytes()) + reach) return nullptr;
   return (offset < 0 ? before_start_text_ : past_end_text_).c_str();
-}
-
-// A few units in the accumulator's last place, times the square root of the number of terms, and at
-// least a few in the last place of the element itself.
-Tolerance Array::default_tolerance() const {
-  const double of_sum = epsilon_of(type_.accumulator) * std::sqrt(std::max(terms, 1.0));
-  const double share = 4 * std::max(of_sum, epsilon_of(type_));
-  return {share, share * magnitude};
-}
-
-Tolerance Array::tolerance() const {
-  if (!own_tolerance_) return default_tolerance();
-  return {own_tolerance_->relative,
-          own_tolerance_->absolute + own_tolerance_->relative * magnitude};
 }
 
 }  // namespace paceline::detail

@@ -79,9 +79,11 @@ class Array : public ArrayAccess {
   void note_unchanged();
   const char* describe_fault(const void* address) const;
 
-  bool has_own_tolerance() const { return own_tolerance_.has_value(); }
-  Tolerance default_tolerance() const;
-  Tolerance tolerance() const;
+  const std::optional<Tolerance>& own_tolerance() const { return own_tolerance_; }
+
+  // A test of the benchmark's own judges it, and the reference does not.
+  bool has_own_test() const { return has_own_test_; }
+  void leave_to_own_test() { has_own_test_ = true; }
 
  private:
   void* fetched();
@@ -102,6 +104,7 @@ class Array : public ArrayAccess {
   bool is_read_ = false;
   bool is_exposed_ = false;
   bool is_watched_ = false;
+  bool has_own_test_ = false;
   std::optional<Tolerance> own_tolerance_;
   std::optional<GuardedMemory> working_;
   std::optional<DeviceMemory>

@@ -76,6 +76,12 @@ void Arrays::start_reference() {
   is_setting_up_ = false;
   has_reference_ = true;
   for (Array& array : arrays_) array.open_to_reference();
+  for (Array* array : checked_) {
+    const std::size_t fields = array->has_own_test() ? 0 : fields_of(array->type()).size();
+    for (std::size_t field = 0; field < fields; ++field) {
+      columns_.emplace_back(*array, columns_.size(), field);
+    }
+  }
 }
 
 void Arrays::end_reference() {
@@ -121,14 +127,17 @@ void Arrays::rebuild_after_fork(const InputSet& inputs, SharedBuffer& shared) {
   for (Array& array : arrays_) {
     const Draw& draw = inputs.at(array.index());
     const bool is_coarse = std::abs(draw.perturbation) > fine_perturbations;
-    array.rebuild_after_fork(draw, shared, perturbation() * (is_coarse ? 1024 : 1));
+    array.rebuild_after_fork(draw, shared, std::min(perturbation() * (is_coarse ? 1024 : 1), 0.25));
   }
 }
 
 double Arrays::perturbation() const {
-  double epsilon = 0;
-  for (const Array& array : arrays_) epsilon = std::max(epsilon, epsilon_of(array.type()));
-  return 4 * epsilon;
+  double size = 0;
+  for (const Array& array : arrays_) {
+    size = std::max(size, 4 * epsilon_of(array.type().accumulator));
+    if (array.has_initial_values()) size = std::max(size, epsilon_of(array.type()));
+  }
+  return size;
 }
 
 bool Arrays::fetch(const InputSet& inputs) {
@@ -196,7 +205,10 @@ long Arrays::abnormal_values() {
   long total = 0;
   for (Array* array : checked_) {
     if (array->role() != Role::in_out || !is_floating(array->type())) continue;
-    total += count_abnormal(array->downloaded());
+    void* const whole = array->downloaded().data;
+    for (std::size_t field = 0; field < fields_of(array->type()).size(); ++field) {
+      total += count_abnormal(Column(*array, 0, field).values_in(whole));
+    }
   }
   return total;
 }

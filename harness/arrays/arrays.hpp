@@ -6,8 +6,15 @@
 #include <vector>
 
 #include "arrays/array.hpp"
+#include "arrays/column.hpp"
+#include "paceline/precision.hpp"
 
 namespace paceline::detail {
+
+struct NamedPrecision {
+  Precision inputs;
+  Precision accumulator;
+};
 
 class Arrays {
  public:
@@ -38,7 +45,8 @@ class Arrays {
   std::unique_ptr<Snapshot> snapshot(FunctionRef<SharedBuffer&> job);
   void rebuild_after_fork(const InputSet& inputs, SharedBuffer& shared);
 
-  // The relative size of a perturbation: a few units in the last place of the coarsest type.
+  // The relative size of a perturbation: a few units in the last place of the coarsest type, or one
+  // for an input of a half type.
   double perturbation() const;
 
   InputSet declared_set() const { return InputSet(arrays_.size()); }
@@ -72,9 +80,16 @@ class Arrays {
   }
   const std::vector<Array*>& checked() const { return checked_; }
 
+  // Of the checked arrays that have no test of their own, once the reference has started.
+  const std::vector<Column>& columns() const { return columns_; }
+
   std::size_t size() const { return arrays_.size(); }
   auto begin() { return arrays_.begin(); }
   auto end() { return arrays_.end(); }
+  auto begin() const { return arrays_.begin(); }
+  auto end() const { return arrays_.end(); }
+
+  std::optional<NamedPrecision> named_precision;  // from c.precision
 
  private:
   bool is_sanitized_;
@@ -82,6 +97,7 @@ class Arrays {
   bool has_reference_ = false;
   std::deque<Array> arrays_;  // buffers point into it
   std::vector<Array*> checked_;
+  std::vector<Column> columns_;
 };
 
 // "x, y and z"

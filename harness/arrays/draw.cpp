@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "arrays/host_memory.hpp"
+#include "arrays/record.hpp"
 #include "arrays/words.hpp"
 #include "paceline/case.hpp"
 
@@ -65,11 +66,17 @@ T spread_out(std::uint64_t bits, int lowest, unsigned exponents) {
   return std::bit_cast<T>((plain + (exponent << fraction_bits<T>)) | sign);
 }
 
+// A share of a value in [1, 2) that rounding to f16, or to bf16, takes away from one that bf16
+// holds.
+double low_bits_of(const Draw& draw) {
+  return draw.spares_f16 ? 0.375 / 128 : 0.45 / 1024;
+}
+
 // The places are the same in all arrays, so that the values of a dot product meet. Each value is
-// exact in bf16, plus 0.45 of f16's last place: any rounding to fewer bits loses that.
+// exact in bf16, plus the low bits.
 template <typename T>
 void draw_sparse(T* data, long count, Random random, const Draw& draw) {
-  const T low_bits = draw.edit == Edit::no_low_bits ? 0 : static_cast<T>(0.45 / 1024);
+  const T low_bits = draw.edit == Edit::no_low_bits ? 0 : static_cast<T>(low_bits_of(draw));
   const auto set = [&](long i) { data[i] = 1 + static_cast<T>(random() % 32) / 128 + low_bits; };
   fill_bytes(data, count * sizeof(T), 0);
   Random gaps(0);
@@ -250,7 +257,8 @@ void change_all(T* data, long count, const Draw& draw) {
 }
 
 template <typename T>
-void edit_floats_within_bounds(T* data, long count, Edit edit) {
+void edit_floats_within_bounds(T* data, long count, const Draw& draw) {
+  const Edit edit = draw.edit;
   const auto bounds = std::minmax_element(data, data + count);
   const T low = *bounds.first;
   const T high = *bounds.second;
@@ -259,7 +267,7 @@ void edit_floats_within_bounds(T* data, long count, Edit edit) {
     return;
   }
   constexpr Bits<T> bf16_place = Bits<T>{1} << (fraction_bits<T> - 7);
-  constexpr Bits<T> low_bits = bf16_place / 8 / 20 * 9;
+  const Bits<T> low_bits = draw.spares_f16 ? bf16_place / 8 * 3 : bf16_place / 8 / 20 * 9;
   set_each(data, count, Random(0), [=](long i, std::uint64_t) {
     const Bits<T> cut = std::bit_cast<Bits<T>>(data[i]) & ~(bf16_place - 1);
     const T plain = std::bit_cast<T>(cut);
@@ -274,25 +282,72 @@ void edit_floats_within_bounds(T* data, long count, Edit edit) {
 void keep_within(const Elements& values, const Range& range) {
   const double least = round_up(values.type, range.low);
   const double greatest = value_below(values.type, range.high);
-  for (long i = 0; i < values.count; ++i) values.set(i, std::clamp(values.at(i), least, greatest));
+  parallel_ranges(values.count, light_grain, [&](long begin, long end) {
+    for (long i = begin; i < end; ++i) values.set(i, std::clamp(values.at(i), least, greatest));
+  });
+}
+
+// `own` chooses the places of edits, and `source` gives the values.
+void draw_scalars(const Elements& values, Random own, Random source, const Draw& draw,
+                  const std::optional<Range>& range) {
+  edit_typed(values, [&]<typename T>(T* data) {
+    const bool is_default = !range || *range == default_range(values.type);
+    if (draw.style == Style::zero) {
+      fill_bytes(data, values.count * sizeof(T), 0);
+    } else if (!is_default) {
+      draw_within(data, values.count, source, draw.style, *range);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      draw_floats(data, values.count, source, draw, values.type);
+    } else {
+      draw_integers(data, values.count, source, draw);
+    }
+    edit_values(data, values, own, draw, range);
+  });
+  if (is_narrow_float(values.type) && range && draw.style == Style::declared) {
+    keep_within(values, *range);
+  }
+}
+
+// Whole numbers may be masks or indices. A half type's large values are all whole.
+template <typename T>
+bool has_few_digits(T value, const ElementType& type) {
+  const bool is_whole = value == std::trunc(value);
+  if (is_narrow_float(type)) return is_whole && std::abs(value) * epsilon_of(type) < 0.25;
+  return is_whole || std::countr_zero(std::bit_cast<Bits<T>>(value)) >= fraction_bits<T> - 10;
+}
+
+void perturb_scalars(const Elements& values, long which, double size) {
+  edit_typed(values, [&]<typename T>(T* data) {
+    if constexpr (std::is_floating_point_v<T>) {
+      const std::uint64_t key = Random(std::abs(which))();
+      const double change = which > 0 ? size : -size;
+      set_each(data, values.count, Random(0), [=](long i, std::uint64_t) {
+        if (has_few_digits(data[i], values.type)) return data[i];
+        const auto bits = std::bit_cast<Bits<T>>(data[i]);
+        return static_cast<T>(data[i] * (Random(key + bits)() % 2 == 0 ? 1 + change : 1 - change));
+      });
+    }
+  });
 }
 
 }  // namespace
 
 double overflow_scale(const ElementType& type) {
-  return 2.0 * std::bit_floor(static_cast<unsigned>(std::ilogb(type.format.largest)) + 1);
+  return 2.0 * std::bit_floor(static_cast<unsigned>(std::ilogb(type.accumulator.largest)) + 1);
 }
 
 void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
   if (draw.edit < Edit::neighbour) return;
-  edit_typed(values, [&]<typename T>(T* data) {
-    if (draw.edit == Edit::neighbour) {
-      edit_neighbours(data, values.count, own, draw.step, values.type);
-    } else if (draw.edit == Edit::halved || draw.edit == Edit::shifted) {
-      change_all(data, values.count, draw);
-    } else if constexpr (std::is_floating_point_v<T>) {
-      edit_floats_within_bounds(data, values.count, draw.edit);
-    }
+  edit_fields(values, [&](const Elements& field, long /*number*/) {
+    edit_typed(field, [&]<typename T>(T* data) {
+      if (draw.edit == Edit::neighbour) {
+        edit_neighbours(data, field.count, own, draw.step, field.type);
+      } else if (draw.edit == Edit::halved || draw.edit == Edit::shifted) {
+        change_all(data, field.count, draw);
+      } else if constexpr (std::is_floating_point_v<T>) {
+        edit_floats_within_bounds(data, field.count, draw);
+      }
+    });
   });
 }
 
@@ -311,41 +366,23 @@ long nudged_index(Random own, long count, long step) {
 
 void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range) {
-  const Random source = random_for(random, draw.number);
-  edit_typed(values, [&]<typename T>(T* data) {
-    const bool is_default = !range || *range == default_range(values.type);
-    if (draw.style == Style::zero) {
-      fill_bytes(data, values.bytes(), 0);
-    } else if (!is_default) {
-      draw_within(data, values.count, source, draw.style, *range);
-    } else if constexpr (std::is_floating_point_v<T>) {
-      draw_floats(data, values.count, source, draw, values.type);
+  edit_fields(values, [&](const Elements& field, long number) {
+    const Random source = random_for(random_for(random, draw.number), number);
+    if (is_floating(field.type) == is_floating(values.type)) {
+      draw_scalars(field, random, source, draw, range);
     } else {
-      draw_integers(data, values.count, source, draw);
+      const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
+      draw_scalars(field, random, source,
+                   {.edit = has_outlier ? Edit::nudge : draw.edit, .step = draw.step},
+                   std::nullopt);
     }
-    edit_values(data, values, random, draw, range);
   });
-  if (is_narrow_float(values.type) && range && draw.style == Style::declared) {
-    keep_within(values, *range);
-  }
   edit_within_bounds(values, random, draw);
 }
 
 void perturb(const Elements& values, long which, double size) {
-  edit_typed(values, [&]<typename T>(T* data) {
-    if constexpr (std::is_floating_point_v<T>) {
-      const std::uint64_t key = Random(std::abs(which))();
-      const double change = which > 0 ? size : -size;
-      const int few_digits = std::min(10, values.type.format.digits / 2);
-      set_each(data, values.count, Random(0), [=](long i, std::uint64_t) {
-        const auto bits = std::bit_cast<Bits<T>>(data[i]);
-        const bool has_few_digits = std::countr_zero(bits) >= fraction_bits<T> - few_digits ||
-                                    data[i] == std::trunc(data[i]);
-        if (has_few_digits) return data[i];
-        return static_cast<T>(data[i] * (Random(key + bits)() % 2 == 0 ? 1 + change : 1 - change));
-      });
-    }
-  });
+  edit_fields(values,
+              [&](const Elements& field, long /*number*/) { perturb_scalars(field, which, size); });
 }
 
 }  // namespace paceline::detail

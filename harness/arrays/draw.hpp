@@ -48,9 +48,10 @@ inline constexpr long fewest_for_bits = 32;
 struct Draw {
   Style style = Style::declared;
   Edit edit = Edit::none;
-  long number = 0;        // which draw of that style. The declared values are number 0
-  long step = 0;          // of the edit; for Style::sparse, the mean distance between values
-  long perturbation = 0;  // see `perturb`; 0 for none
+  long number = 0;          // which draw of that style. The declared values are number 0
+  long step = 0;            // of the edit; for Style::sparse, the mean distance between values
+  long perturbation = 0;    // see `perturb`; 0 for none
+  bool spares_f16 = false;  // low bits are those that bf16 lacks, and f16 has
 
   bool operator==(const Draw&) const = default;
 };
@@ -70,10 +71,12 @@ inline Range default_range(const ElementType& type) {
   return is_floating(type) ? Range{0.5, 1.5} : Range{1, 100};
 }
 
-// The size of the values of Style::large, for a floating-point type: exp of half of it overflows.
+// The size of the values of Style::large, for a floating-point type: exp of half of it overflows in
+// the type's accumulator.
 double overflow_scale(const ElementType& type);
 
 // `random` is the array's own. With a `range`, only Style::declared and Style::negative apply.
+// The integers of a struct that has floating-point fields keep their declared style and range.
 void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range);
 

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
+#include "arrays/host_memory.hpp"
+#include "arrays/record.hpp"
 #include "paceline/benchmark.hpp"
+#include "paceline/case.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -33,6 +37,11 @@ std::string Elements::text_at(long index) const {
   });
 }
 
+const ElementType& wide_of(const ElementType& type) {
+  if (type.record) return type.record->is_complex ? complex_type(element_type<double>()) : type;
+  return is_floating(type) ? element_type<double>() : type;
+}
+
 double epsilon_of(const FloatFormat& format) {
   return format.digits > 0 ? std::ldexp(1, 1 - format.digits) : 0;
 }
@@ -47,15 +56,24 @@ double value_below(const ElementType& type, double bound) {
 
 std::vector<float> to_floats(const Elements& values) {
   std::vector<float> floats(values.count);
-  for (long i = 0; i < values.count; ++i) floats[i] = static_cast<float>(values.at(i));
+  parallel_ranges(values.count, light_grain, [&](long begin, long end) {
+    for (long i = begin; i < end; ++i) floats[i] = static_cast<float>(values.at(i));
+  });
   return floats;
 }
 
 void set_from_floats(const Elements& values, const float* floats) {
-  for (long i = 0; i < values.count; ++i) values.set(i, floats[i]);
+  parallel_ranges(values.count, light_grain, [&](long begin, long end) {
+    for (long i = begin; i < end; ++i) values.set(i, floats[i]);
+  });
 }
 
 void widen(const Elements& values, void* wide) {
+  if (const Record* record = values.type.record) {
+    if (record->is_complex) widen({*record->scalar, values.data, 2 * values.count}, wide);
+    if (!record->is_complex) std::memcpy(wide, values.data, values.bytes());
+    return;
+  }
   read_typed(values, [&]<typename T>(T* data) {
     std::copy_n(data, values.count, static_cast<Wide<T>*>(wide));
   });

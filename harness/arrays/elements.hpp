@@ -20,7 +20,7 @@ struct Elements {
   std::size_t bytes() const { return count * type.bytes; }
   void* place(long index) const { return static_cast<char*>(data) + index * type.bytes; }
 
-  // For any type, one at a time: too slow for a loop that every case runs.
+  // For any scalar type, one at a time: too slow for a loop that every case runs.
   double at(long index) const { return type.load(place(index)); }
   void set(long index, double value) const { type.store(place(index), value); }
   std::string text_at(long index) const;
@@ -35,13 +35,11 @@ inline bool is_f32(const ElementType& type) {
 }
 
 inline bool is_narrow_float(const ElementType& type) {
-  return is_floating(type) && type.bytes < sizeof(float);
+  return is_floating(type) && type.format.digits < ElementTraits<float>::format.digits;
 }
 
 // The type of the expected values.
-inline const ElementType& wide_of(const ElementType& type) {
-  return is_floating(type) ? element_type<double>() : type;
-}
+const ElementType& wide_of(const ElementType& type);
 
 // The distance from 1 to the next value; 0 for integers.
 double epsilon_of(const FloatFormat& format);
@@ -63,8 +61,9 @@ inline double value_above(const ElementType& type, double bound) {
 std::vector<float> to_floats(const Elements& values);
 void set_from_floats(const Elements& values, const float* floats);
 
-// Calls `visit` with the data as floats, doubles, or unsigned integers of the right width. So that
-// loops are compiled for these types only, a narrower float is seen through a copy in floats.
+// Not for records. Calls `visit` with the data as floats, doubles, or unsigned integers of the
+// right width. So that loops are compiled for these types only, a narrower float is seen through a
+// copy in floats.
 template <typename Visit>
 auto read_typed(const Elements& values, Visit visit) {
   if (is_f32(values.type) || is_narrow_float(values.type)) {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "arrays/elements.hpp"
+#include "arrays/record.hpp"
 
 namespace paceline::detail {
 
@@ -22,7 +22,8 @@ inline constexpr std::array poisons{Poison::invalid, Poison::high, Poison::low};
 
 // A word of poisoned elements. With a `salt`, no two arrays have the same poison, so that copying
 // one to another shows. The NaN is then a signalling one, which any arithmetic changes.
-inline std::uint64_t poison_word(Poison poison, const ElementType& type, std::uint8_t salt = 0) {
+inline std::uint64_t poison_word(Poison poison, const ElementType& whole, std::uint8_t salt = 0) {
+  const ElementType& type = scalar_of(whole);
   constexpr std::uint64_t each_byte = 0x0101010101010101;
 
   if (poison == Poison::zero) return 0;
@@ -40,7 +41,8 @@ inline std::uint64_t poison_word(Poison poison, const ElementType& type, std::ui
     std::memcpy(&bits, value.data(), sizeof bits);
   }
   // The salt keeps off the fraction's two highest bits, which make it a NaN, and a signalling one.
-  bits ^= salt % (1U << std::clamp(format.digits - 3, 0, 8));
+  // An 8-bit type has no room for it.
+  if (type.bytes > 1) bits ^= salt % (1U << std::min(format.digits - 3, 8));
   for (std::size_t filled = type.bytes; filled < sizeof bits; filled *= 2) {
     bits |= bits << (8 * filled);
   }

@@ -15,28 +15,28 @@ namespace {
 
 using Bytes = std::vector<char>;
 
-class ArrayAudit {
+class ColumnAudit {
  public:
-  ArrayAudit(Verifier& verifier, Array& array)
-      : verifier_(&verifier), array_(&array), right_(copy_of_device()) {}
+  ColumnAudit(Verifier& verifier, const Column& column)
+      : verifier_(&verifier), column_(&column), array_(&column.array()), right_(copy_of_device()) {}
 
   long run() {
     array_->restore();
     if (array_->role() == Role::output) array_->memory().fill(poison());
-    const Bytes fresh = copy_of_device();
-    expect_caught("nothing was written to " + array_->name());
+    Bytes fresh = copy_of_device();
+    if (column_->field_number() == 0) expect_caught("nothing was written to " + array_->name());
 
     const long middle = array_->count / 2;
-    Bytes spoiled(array_->type().bytes);
-    if (is_floating(array_->type())) {
-      fill_bytes(spoiled.data(), spoiled.size(), poison());
+    Bytes spoiled(column_->type().bytes);
+    if (is_floating(column_->type())) {
+      fill_bytes(spoiled.data(), spoiled.size(), poison_word(Poison::invalid, column_->type()));
       try_element(middle, spoiled.data(), "was NaN");
     }
 
     // A first attempt that passes has measured how far the tolerance widens.
     const auto spoil = [&] {
-      std::memcpy(spoiled.data(), &right_[offset_of(middle)], spoiled.size());
-      return shift({array_->type(), spoiled.data(), 1}, error_at(middle));
+      std::memcpy(spoiled.data(), place_in(right_, middle), spoiled.size());
+      return shift({column_->type(), spoiled.data(), 1}, error_at(middle));
     };
     spoil();
     put_element(middle, spoiled.data());
@@ -47,15 +47,17 @@ class ArrayAudit {
       try_element(middle, spoiled.data(), "was off by " + Value::shortest_text(distance));
     }
 
-    const long last = last_changed(fresh);
-    try_element(last, &fresh[offset_of(last)], "was stale");
+    if (const auto last = last_changed(fresh))
+      try_element(*last, place_in(fresh, *last), "was stale");
 
     array_->write(right_.data());
     return spoilings_;
   }
 
  private:
-  std::size_t offset_of(long index) const { return index * array_->type().bytes; }
+  char* place_in(Bytes& whole, long index) const {
+    return static_cast<char*>(column_->element_in(whole.data(), index).data);
+  }
   std::uint64_t poison() const { return poison_word(Poison::invalid, array_->type()); }
 
   Bytes copy_of_device() const {
@@ -66,11 +68,14 @@ class ArrayAudit {
   // The error to inject: ten times the tolerance, but at most half of the largest result, so that a
   // tolerance as large as the results fails the audit.
   double error_at(long index) const {
-    const Elements expected = verifier_->declared().expected_of(*array_);
+    const Elements expected = verifier_->declared().expected_of(*column_);
     const double error =
-        10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *array_, index);
-    double largest = verifier_->declared().magnitudes[array_->index()].largest;
-    for (long i = 0; i < expected.count && !is_floating(array_->type()); ++i) {
+        10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *column_, index);
+    double largest = verifier_->declared().magnitudes[column_->index()].largest;
+    if (const auto partner = column_->partner()) {
+      largest = std::max(largest, verifier_->declared().magnitudes[*partner].largest);
+    }
+    for (long i = 0; i < expected.count && !is_floating(column_->type()); ++i) {
       largest = std::max(largest, std::abs(expected.at(i)));
     }
     return largest > 0 ? std::min(error, largest / 2) : error;
@@ -91,14 +96,17 @@ class ArrayAudit {
   }
 
   // An element that the call rightly leaves alone, as on a stencil's border, cannot be stale.
-  long last_changed(const Bytes& fresh) const {
-    const auto differing = std::mismatch(fresh.rbegin(), fresh.rend(), right_.rbegin()).first;
-    return (fresh.rend() - differing - 1) / static_cast<long>(array_->type().bytes);
+  std::optional<long> last_changed(Bytes& fresh) {
+    for (long i = array_->count; i-- > 0;) {
+      if (std::memcmp(place_in(fresh, i), place_in(right_, i), column_->type().bytes) != 0)
+        return i;
+    }
+    return std::nullopt;
   }
 
   void put_element(long index, const char* value) {
-    char* place = &right_[offset_of(index)];
-    const Bytes before(place, place + array_->type().bytes);
+    char* place = place_in(right_, index);
+    const Bytes before(place, place + column_->type().bytes);
     std::memcpy(place, value, before.size());
     array_->write(right_.data());
     std::ranges::copy(before, place);
@@ -106,7 +114,7 @@ class ArrayAudit {
 
   void try_element(long index, const char* value, const std::string& how) {
     put_element(index, value);
-    expect_caught(array_->name() + "[" + std::to_string(index) + "] " + how);
+    expect_caught(column_->name_at(index) + " " + how);
   }
 
   bool is_caught() const {
@@ -123,6 +131,7 @@ class ArrayAudit {
   }
 
   Verifier* verifier_;
+  const Column* column_;
   Array* array_;
   Bytes right_;
   long spoilings_ = 0;
@@ -132,7 +141,9 @@ class ArrayAudit {
 
 long audit_outputs(Verifier& verifier) {
   long spoilings = 0;
-  for (Array* array : verifier.arrays().checked()) spoilings += ArrayAudit(verifier, *array).run();
+  for (const Column& column : verifier.arrays().columns()) {
+    spoilings += ColumnAudit(verifier, column).run();
+  }
   return spoilings;
 }
 

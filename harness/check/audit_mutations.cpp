@@ -7,6 +7,8 @@
 #include "arrays/host_copies.hpp"
 #include "check/audit.hpp"
 #include "check/long_sums.hpp"
+#include "check/precisions.hpp"
+#include "check/tolerance.hpp"
 #include "check/validation.hpp"
 #include "core/case_errors.hpp"
 
@@ -17,6 +19,18 @@ double rounded_to(double value, int bits) {
   if (value == std::trunc(value)) return value;  // it may be an index
   const std::uint64_t place = std::uint64_t{1} << (std::numeric_limits<double>::digits - bits);
   return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) + place / 2) & ~(place - 1));
+}
+
+template <typename Change>
+void change_each(const Elements& values, Change change) {
+  edit_typed(values, [&]<typename T>(T* data) {
+    parallel_ranges(values.count, light_grain, [&](long begin, long end) {
+      for (long i = begin; i < end; ++i) {
+        data[i] =
+            static_cast<T>(change(static_cast<double>(data[i]), values.count - i, values.count));
+      }
+    });
+  });
 }
 
 class MutationAudit {
@@ -69,10 +83,20 @@ class MutationAudit {
     if (harmless >= 0) {
       largest_effect_ = 0;
       call_ = [&] { call_both(call); };
-      if (is_caught() || largest_effect_ <= harmless) return;
+      if (is_caught() || largest_effect_ <= std::max(harmless, lost_in_rounding())) return;
     }
     throw std::runtime_error("audit: the check passed although " + mutation +
                              "; tighten its tolerance, or allow its inputs more values");
+  }
+
+  // The share of a result that the half types, or a precision that the case names, may change.
+  double lost_in_rounding() const {
+    double share = 0;
+    for (const Column& column : arrays_->columns()) {
+      if (!is_narrow_float(column.type()) && !arrays_->named_precision) continue;
+      share = std::max(share, 3 * default_tolerance(*arrays_, column).relative);
+    }
+    return share;
   }
 
   // Makes the right call and the mutant's from the same state, and records how far they differ.
@@ -82,15 +106,16 @@ class MutationAudit {
     const HostCopies right(arrays_->checked());
     before.put_back();
     mutant();
-    for (Array* array : arrays_->checked()) {
-      const Elements wanted = right.of(*array);
-      const Elements got = array->downloaded();
+    for (const Column& column : arrays_->columns()) {
+      void* const wanted = right.of(column.array()).data;
+      const Elements got = column.downloaded();
       double difference = 0;
       double size = std::numeric_limits<double>::min();
       for (long i = 0; i < got.count; ++i) {
-        if (!std::isfinite(wanted.at(i))) continue;
-        difference = std::max(difference, std::abs(got.at(i) - wanted.at(i)));
-        size = std::max(size, std::abs(wanted.at(i)));
+        const double value = column.element_in(wanted, i).at(0);
+        if (!std::isfinite(value)) continue;
+        difference = std::max(difference, std::abs(got.at(i) - value));
+        size = std::max(size, std::abs(value));
       }
       largest_effect_ = std::max(largest_effect_, difference / size);
     }
@@ -108,14 +133,8 @@ class MutationAudit {
       const HostCopies before(inputs);
       const HostCopies changed(group);
       for (const Array* array : group) {
-        const Elements values = changed.of(*array);
-        edit_typed(values, [&]<typename T>(T* data) {
-          parallel_ranges(values.count, light_grain, [&](long begin, long end) {
-            for (long i = begin; i < end; ++i) {
-              data[i] = static_cast<T>(
-                  change(static_cast<double>(data[i]), values.count - i, values.count));
-            }
-          });
+        edit_fields(changed.of(*array), [&](const Elements& values, long /*number*/) {
+          if (is_floating(values.type)) change_each(values, change);
         });
       }
       changed.put_back();
@@ -128,9 +147,8 @@ class MutationAudit {
   void overrun(Array& array, long index) {
     expect_caught("the call wrote " + array.name() + "[" + std::to_string(index) + "]", [&] {
       kernel_();
-      const std::uint64_t zero = 0;
-      const std::size_t size = array.type().bytes;
-      array.memory().write(index * static_cast<long>(size), &zero, size);
+      const std::vector<char> zeros(array.type().bytes);
+      array.memory().write(index * std::ssize(zeros), zeros.data(), zeros.size());
     });
   }
 
@@ -163,21 +181,23 @@ class MutationAudit {
   }
 
   void depend_on_old_outputs() {
-    const ArrayList outputs =
-        arrays_->where([](const Array& each) { return each.role() == Role::output; });
-    if (outputs.empty()) return;
+    const Column* output = nullptr;
+    for (const Column& column : arrays_->columns()) {
+      if (column.array().role() == Role::output) output = &column;
+    }
+    if (output == nullptr) return;
+    Array& array = output->array();
     const auto depending = [&] {
-      const HostCopies before(outputs);
+      const HostCopies before({&array});
       kernel_();
-      const HostCopies after(outputs);
-      const long last = outputs.back()->count - 1;
-      const Elements old_values = before.of(*outputs.back());
-      const Elements new_values = after.of(*outputs.back());
-      if (old_values.at(last) > new_values.at(last)) new_values.set(last, old_values.at(last));
+      const HostCopies after({&array});
+      const Elements old_value = output->element_in(before.of(array).data, array.count - 1);
+      const Elements new_value = output->element_in(after.of(array).data, array.count - 1);
+      if (old_value.at(0) > new_value.at(0)) new_value.set(0, old_value.at(0));
       after.put_back();
     };
-    expect_caught("the call kept the larger of the old and the new " + outputs.back()->name(),
-                  depending, 0.01);
+    expect_caught("the call kept the larger of the old and the new " + output->name(), depending,
+                  0.01);
   }
 
   ArrayList drawn_floats() {
@@ -191,17 +211,26 @@ class MutationAudit {
             [](double value, long, long) { return std::abs(value); });
   }
 
-  // A tolerance of the benchmark's own may be meant to allow f16, but hardly less.
-  void round_the_inputs() {
-    const auto has = [&](auto predicate) {
-      return std::ranges::any_of(arrays_->checked(), predicate);
+  // The next coarser type than the case computes in, and its digits. A tolerance of the
+  // benchmark's own may be meant to allow f16, but hardly less.
+  std::pair<const char*, int> coarser_type() const {
+    const auto& columns = arrays_->columns();
+    const double inputs = epsilon_of(input_precision(*arrays_).value_or(Precision::f64));
+    if (inputs >= epsilon_of(Precision::bf16)) return {"e4m3", 4};
+    if (inputs >= epsilon_of(Precision::f16) || std::ranges::any_of(columns, has_own_tolerance)) {
+      return {"bf16", 8};
+    }
+    const auto is_single = [](const Column& column) {
+      return epsilon_of(column.type()) >= epsilon_of(Precision::f32);
     };
-    const bool is_coarse = has(std::mem_fn(&Array::has_own_tolerance));
-    const bool is_single = has(
-        [](const Array* array) { return is_f32(array->type()) || is_narrow_float(array->type()); });
-    if (!has([](const Array* array) { return is_floating(array->type()); })) return;
-    const auto finer = is_single ? std::pair("f16", 11) : std::pair("f32", 24);
-    const auto [name, bits] = is_coarse ? std::pair("bf16", 8) : finer;
+    if (std::ranges::any_of(columns, is_single) || rounds_operands(*arrays_)) return {"f16", 11};
+    return {"f32", 24};
+  }
+
+  void round_the_inputs() {
+    const auto has_floats = [](const Column& column) { return is_floating(column.type()); };
+    if (std::ranges::none_of(arrays_->columns(), has_floats)) return;
+    const auto [name, bits] = coarser_type();
     const ArrayList floats = arrays_->where(
         [](const Array& array) { return array.has_initial_values() && is_floating(array.type()); });
     misread(floats, std::string("the kernel rounded its inputs to ") + name,
@@ -210,7 +239,7 @@ class MutationAudit {
   }
 
   void drop_the_last_terms() {
-    if (arrays_->where(is_long_sum).empty()) return;
+    if (long_sums_of(*arrays_).empty()) return;
     misread(drawn_floats(), "the kernel dropped the last 0.1% of its inputs", 1e-4,
             [](double value, long left, long count) { return left > count / 1000 ? value : 0; });
   }

@@ -42,14 +42,48 @@ double distance(T left, T right, bool is_signed) {
   return static_cast<double>(static_cast<T>(is_less ? right - left : left - right));
 }
 
+template <typename ValueAt>
+Magnitudes summarise(long count, ValueAt value_at) {
+  std::vector<Magnitudes> parts(count / light_grain + 1);
+  parallel_ranges(count, light_grain, [&](long begin, long end) {
+    Magnitudes part;
+    for (long i = begin; i < end; ++i) {
+      const double value = value_at(i);
+      const double size = std::abs(value);
+      if (size <= largest_double) {
+        part.rms += size * size;
+        part.largest = std::max(part.largest, size);
+        part.has_positive |= value > 0;
+        part.has_negative |= value < 0;
+      } else {
+        (std::isnan(size) ? part.has_nan : part.has_infinity) = true;
+      }
+    }
+    parts[begin / light_grain] = part;
+  });
+  Magnitudes all;
+  for (const Magnitudes& part : parts) {
+    all = {all.rms + part.rms,
+           std::max(all.largest, part.largest),
+           all.has_nan || part.has_nan,
+           all.has_infinity || part.has_infinity,
+           all.has_positive || part.has_positive,
+           all.has_negative || part.has_negative};
+  }
+  // The squares may have overflowed.
+  all.rms = std::min(std::sqrt(all.rms / static_cast<double>(count)), all.largest);
+  return all;
+}
+
 }  // namespace
 
 std::optional<Mismatch> find_mismatch(const Elements& values, const Elements& expected,
                                       Tolerance tolerance) {
   const auto allowed = [tolerance](long i, double wanted) {
     const double widening = tolerance.widening ? tolerance.widening[i] : 0;
-    return std::min(tolerance.absolute + tolerance.relative * std::abs(wanted) + widening,
-                    largest_double);
+    const double size =
+        tolerance.partner ? std::hypot(wanted, tolerance.partner[i]) : std::abs(wanted);
+    return std::min(tolerance.absolute + tolerance.relative * size + widening, largest_double);
   };
   return read_typed(values, [&]<typename T>(T* got) {
     const auto* wanted = static_cast<const Wide<T>*>(expected.data);
@@ -68,36 +102,25 @@ std::string mismatch_text(const std::string& name, const Elements& values, const
                           const Mismatch& mismatch, std::optional<std::uint64_t> poison) {
   const void* element = values.place(mismatch.first);
   const bool is_poison = poison && std::memcmp(element, &*poison, values.type.bytes) == 0;
-  return name + "[" + std::to_string(mismatch.first) + "] is " + values.text_at(mismatch.first) +
-         (is_poison ? " (never written)" : "") + ", expected " + expected.text_at(mismatch.first) +
-         "; " + std::to_string(mismatch.count) + " of " + std::to_string(values.count) +
-         " elements differ";
+  return name + " is " + values.text_at(mismatch.first) + (is_poison ? " (never written)" : "") +
+         ", expected " + expected.text_at(mismatch.first) + "; " + std::to_string(mismatch.count) +
+         " of " + std::to_string(values.count) + " elements differ";
 }
 
 Magnitudes magnitudes_of(const Elements& expected) {
   const auto* values = static_cast<const double*>(expected.data);
-  std::vector<Magnitudes> parts(expected.count / light_grain + 1);
-  parallel_ranges(expected.count, light_grain, [&](long begin, long end) {
-    Magnitudes part;
-    for (long i = begin; i < end; ++i) {
-      const double size = std::abs(values[i]);
-      if (size <= largest_double) {
-        part.rms += size * size;
-        part.largest = std::max(part.largest, size);
-      } else {
-        (std::isnan(size) ? part.has_nan : part.has_infinity) = true;
-      }
+  return summarise(expected.count, [=](long i) { return values[i]; });
+}
+
+Magnitudes errors_of(const Elements& values, const Elements& expected, double scale) {
+  const auto* wanted = static_cast<const double*>(expected.data);
+  return read_typed(values, [&]<typename T>(T* got) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return summarise(values.count, [=](long i) { return (got[i] - wanted[i]) / scale; });
+    } else {
+      return Magnitudes();
     }
-    parts[begin / light_grain] = part;
   });
-  Magnitudes all;
-  for (const Magnitudes& part : parts) {
-    all = {all.rms + part.rms, std::max(all.largest, part.largest), all.has_nan || part.has_nan,
-           all.has_infinity || part.has_infinity};
-  }
-  // The squares may have overflowed.
-  all.rms = std::min(std::sqrt(all.rms / static_cast<double>(expected.count)), all.largest);
-  return all;
 }
 
 }  // namespace paceline::detail

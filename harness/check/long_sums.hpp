@@ -1,4 +1,4 @@
-// Checks for what the tolerance of a long f32 sum hides: terms that are dropped, and inputs that
+// Checks for what the tolerance of a long sum in f32 hides: terms that are dropped, and inputs that
 // are rounded to fewer bits. They use inputs on which a right kernel has next to no rounding error.
 #pragma once
 
@@ -7,8 +7,10 @@
 
 namespace paceline::detail {
 
-// Whether the array's tolerance is wide enough to hide such a fault.
-bool is_long_sum(const Array& array);
+using ColumnList = std::vector<const Column*>;
+
+// The columns whose tolerance is wide enough to hide such a fault.
+ColumnList long_sums_of(const Arrays& arrays);
 
 // `free` are the arrays that may have any values. Returns the names of the sets that were checked,
 // or throws WrongAnswer.

@@ -4,227 +4,200 @@
 #include <cmath>
 #include <cstring>
 
+#include "check/precisions.hpp"
+#include "check/tolerance.hpp"
+#include "check/widening.hpp"
 #include "core/case_errors.hpp"
 #include "paceline/benchmark.hpp"
 
 namespace paceline::detail {
 namespace {
 
-// A perturbation is two runs of the reference, in opposite directions. On harder inputs, rounding
-// may decide a near tie that no small change of the inputs does, so integer outputs get four larger
-// ones.
-long most_perturbations(Arrays& arrays, const TestVector& test) {
-  const bool is_harder = std::ranges::any_of(
-      test.inputs, [](const Draw& draw) { return draw.style != Style::declared; });
-  const bool has_integers = std::ranges::any_of(
-      arrays.checked(), [](const Array* array) { return !is_floating(array->type()); });
-  return fine_perturbations + (is_harder && has_integers ? 4 : 0);
-}
-
-double* doubles_of(const Array& array, const ArrayBuffers& buffers) {
-  return static_cast<double*>(buffers.at(array.index()).data());
-}
-
-void record_changes(const Array& array, const ArrayBuffers& perturbed, TestVector& test) {
-  HostMemory& block = test.changes[array.index()];
-  if (block.data() == nullptr) block = HostMemory(array.count * sizeof(double));
-  double* changes = doubles_of(array, test.changes);
-  const Elements before = test.expected_of(array);
-  const Elements after = wide_elements(array, perturbed);
-  const auto at = [is_wide = is_floating(array.type())](const Elements& values, long i) {
-    return is_wide ? static_cast<const double*>(values.data)[i] : values.at(i);
-  };
-  parallel_ranges(array.count, light_grain, [&](long begin, long end) {
-    for (long i = begin; i < end; ++i) {
-      const double change = std::abs(at(after, i) - at(before, i));
-      if (std::isfinite(change)) changes[i] = std::max(changes[i], change);
-    }
-  });
-}
-
-bool perturb_once_more(Arrays& arrays, Reference& reference, TestVector& test) {
-  const auto has_floats = [](const Array& array) {
-    return array.has_initial_values() && is_floating(array.type());
-  };
-  if (test.perturbations == most_perturbations(arrays, test) ||
-      std::ranges::none_of(arrays, has_floats)) {
-    return false;
-  }
-  test.changes.resize(arrays.size());
-  for (const int direction : {1, -1}) {
-    InputSet inputs = test.inputs;
-    for (Draw& draw : inputs) draw.perturbation = direction * (test.perturbations + 1L);
-    const std::optional<ArrayBuffers> perturbed = reference.values_for(inputs);
-    if (!perturbed || !reference.is_repeatable()) return false;
-    for (const Array* array : arrays.checked()) {
-      if (test.perturbations >= fine_perturbations && is_floating(array->type())) continue;
-      record_changes(*array, *perturbed, test);
-    }
-  }
-  ++test.perturbations;
-  return true;
-}
-
-// One element's few changes may be small by chance, so it gets at least half of the upper quartile.
-// Not of the mean: an element that has jumped at a threshold would spoil that.
-std::vector<double> widening_of(const Array& array, const TestVector& test, double factor) {
-  if (test.perturbations == 0) return {};
-  const double* changes = doubles_of(array, test.changes);
-  std::vector<double> widening(changes, changes + array.count);
-  if (!is_floating(array.type())) return widening;
-  std::vector<double> sample;
-  const long stride = array.count / 100'000 | 1;
-  for (long i = 0; i < array.count; i += stride) sample.push_back(changes[i]);
-  const auto quartile = sample.begin() + (std::ssize(sample) - 1) * 3 / 4;
-  std::ranges::nth_element(sample, quartile);
-  const double least = *quartile / 2;
-  for (long i = 0; i < array.count; ++i) widening[i] = factor * std::max(changes[i], least);
-  return widening;
-}
-
-// The array's tolerance was chosen for the declared values. Its absolute part grows with the
+// The column's tolerance was chosen for the declared values. Its absolute part grows with the
 // results, and small results are judged by the size of the others.
-Tolerance tolerance_on_other_inputs(const Array& array, const TestVector& declared,
-                                    const TestVector& test) {
-  const Tolerance own = array.tolerance();
-  if (!is_floating(array.type())) return own;
-  const double usual = declared.magnitudes[array.index()].rms;
-  const double from_absolute = own.absolute > 0 ? std::min(own.absolute / usual, 0.01) : 0;
+Tolerance tolerance_on_other_inputs(const Arrays& arrays, const Column& column,
+                                    const TestVector& declared, const TestVector& test) {
+  const Tolerance own = tolerance_of(arrays, column);
+  const ElementType& type = column.type();
+  if (!is_floating(type)) return own;
+  const double usual = declared.magnitudes[column.index()].rms;
+  const bool is_stated = has_own_tolerance(column) || column.array().magnitude > 0;
+  const double from_absolute =
+      is_stated && own.absolute > 0 ? std::min(own.absolute / usual, 0.01) : 0;
+  const ErrorShares shares = error_shares(arrays, column);
   const double relative =
-      std::max(2 * array.default_tolerance().relative, own.relative + from_absolute);
-  const double smallest = array.type().format.smallest_normal;
-  return {relative, own.absolute + relative * test.magnitudes[array.index()].rms / 2 +
-                        4 * epsilon_of(array.type()) * usual + smallest};
+      std::max(2 * shares.computing + shares.storing, own.relative + from_absolute);
+  // The usual size of a long sum says nothing of how its half type rounds a small one.
+  const double of_usual =
+      std::max(4 * epsilon_of(type.accumulator),
+               column.array().terms > 1 || type.bytes == 1 ? 0 : shares.storing);
+  const double smallest = type.format.smallest_normal * (shares.storing > 0 ? shares.storing : 1);
+  return {relative, own.absolute + relative * test.magnitudes[column.index()].rms / 2 +
+                        of_usual * usual + std::max(smallest, type.accumulator.smallest_normal)};
 }
 
-bool zeros_pass(const Array& array, const TestVector& test, Tolerance tolerance) {
-  const HostMemory zeros(array.bytes());
-  const Elements expected = test.expected_of(array);
+Tolerance with_partner(Tolerance tolerance, const Column& column, const TestVector& test) {
+  if (const auto partner = column.partner()) {
+    tolerance.partner = static_cast<const double*>(test.expected[*partner].data());
+  }
+  return tolerance;
+}
+
+bool zeros_pass(const Column& column, const TestVector& test, Tolerance tolerance) {
+  const HostMemory zeros(column.count() * column.type().bytes);
+  const Elements expected = test.expected_of(column);
   // Nearly always, a few elements settle it.
-  const Elements first{array.type(), zeros.data(), std::min(array.count, 1024L)};
+  const Elements first{column.type(), zeros.data(), std::min(column.count(), 1024L)};
   return !find_mismatch(first, expected, tolerance) &&
-         !find_mismatch(array.elements(zeros.data()), expected, tolerance);
+         !find_mismatch({column.type(), zeros.data(), column.count()}, expected, tolerance);
 }
 
 // A tolerance that the benchmark has stated is never widened on the declared inputs.
-bool has_stated_tolerance(const Array& array) {
-  return array.has_own_tolerance() || array.magnitude > 0 || !is_floating(array.type());
-}
-
-double widening_factor(const Arrays& arrays, const Array& array) {
-  return std::max(array.tolerance().relative, array.default_tolerance().relative) /
-         arrays.perturbation();
+bool has_stated_tolerance(const Column& column) {
+  return has_own_tolerance(column) || column.array().magnitude > 0 || !is_floating(column.type());
 }
 
 std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& reference,
-                                              TestVector& test, const Array& array,
+                                              TestVector& test, const Column& column,
                                               const Elements& values) {
   const bool is_declared = &test == &reference.declared();
-  const Elements expected = test.expected_of(array);
-  const Tolerance plain = is_declared
-                              ? array.tolerance()
-                              : tolerance_on_other_inputs(array, reference.declared(), test);
+  const Elements expected = test.expected_of(column);
+  const Tolerance plain = with_partner(
+      is_declared ? tolerance_of(arrays, column)
+                  : tolerance_on_other_inputs(arrays, column, reference.declared(), test),
+      column, test);
   const std::optional<Mismatch> strict = find_mismatch(values, expected, plain);
-  if (!strict || (is_declared && has_stated_tolerance(array))) return strict;
+  if (!strict || (is_declared && has_stated_tolerance(column))) return strict;
   std::optional<Mismatch> mismatch = strict;
   const Stopwatch stopwatch;
   do {
-    const std::vector<double> widening = widening_of(array, test, widening_factor(arrays, array));
+    const std::vector<double> widening = widening_of(arrays, column, test);
     if (!widening.empty()) {
-      const Tolerance widened{plain.relative, plain.absolute, widening.data()};
-      if (is_declared && zeros_pass(array, test, widened)) return strict;
+      const Tolerance widened{plain.relative, plain.absolute, widening.data(), plain.partner};
+      if (is_declared && !column.partner() && zeros_pass(column, test, widened)) return strict;
       mismatch = find_mismatch(values, expected, widened);
     }
     const bool is_hopeless =
         mismatch && (!std::isfinite(values.at(mismatch->first)) ||
-                     (test.perturbations >= 2 && mismatch->count > 64 + array.count / 1000));
+                     (test.perturbations >= 2 && mismatch->count > 64 + column.count() / 1000));
     // In a large array, the first perturbation already gives the size of the terms.
     const bool is_costly =
-        test.perturbations >= (array.count > 1'000'000 ? 1 : 2) && stopwatch.seconds() > 2;
+        test.perturbations >= (column.count() > 1'000'000 ? 1 : 2) && stopwatch.seconds() > 2;
     if (!mismatch || is_hopeless || is_costly) break;
   } while (perturb_once_more(arrays, reference, test));
   return mismatch;
 }
 
-// Whether the array's values are no more than rounding errors beside those of another output.
-bool is_residual(Arrays& arrays, const Array& array, const TestVector& test) {
-  return is_floating(array.type()) &&
+// Whether the column's values are no more than rounding errors beside those of another output.
+bool is_residual(const Column& column, const TestVector& test, double rounding) {
+  return is_floating(column.type()) &&
          std::ranges::any_of(test.magnitudes, [&](const Magnitudes& other) {
-           return test.magnitudes[array.index()].largest < arrays.perturbation() * other.largest;
+           return test.magnitudes[column.index()].largest < rounding * other.largest;
          });
 }
 
-std::string tolerance_text(const Array& array) {
-  const Tolerance tolerance = array.tolerance();
-  return "the tolerance of " + array.name() + " (relative " +
+std::string tolerance_text(const Arrays& arrays, const Column& column) {
+  const Tolerance tolerance = tolerance_of(arrays, column);
+  return "the tolerance of " + column.name() + " (relative " +
          Value::shortest_text(tolerance.relative) + ", absolute " +
          Value::shortest_text(tolerance.absolute) + ")";
+}
+
+// For a wrong element that the types may explain.
+std::string precision_advice(const Arrays& arrays, const Column& column, double got,
+                             double expected) {
+  const ElementType& type = column.type();
+  if (!is_floating(type)) return "";
+  if (std::isfinite(expected) && std::abs(expected) > type.format.largest) {
+    return std::string(" (") + type.name + " holds at most " +
+           Value::shortest_text(type.format.largest) + ": give the inputs a smaller range)";
+  }
+  const std::optional<Precision> inputs = input_precision(arrays);
+  if (!inputs || has_own_tolerance(column) || column.array().terms <= 1) return "";
+  const bool has_halves = epsilon_of(*inputs) >= epsilon_of(Precision::f16);
+  const double share = std::abs(got - expected) / std::abs(expected);
+  if (!(share < (has_halves ? 1 : 0x1p-9))) return "";
+  return std::string(" (the check takes ") + name_of(*inputs) + " operands with sums in " +
+         name_of(accumulator_precision(arrays, type)) + "; c.precision names others)";
 }
 
 }  // namespace
 
 std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, TestVector& test,
                                 Poison poison) {
-  for (Array* array : arrays.checked()) {
-    const Elements values = array->downloaded();
-    const auto mismatch = find_mismatch_widened(arrays, reference, test, *array, values);
+  void* whole = nullptr;
+  for (const Column& column : arrays.columns()) {
+    if (column.field_number() == 0) whole = column.array().downloaded().data;
+    const Elements values = column.values_in(whole);
+    const auto mismatch = find_mismatch_widened(arrays, reference, test, column, values);
     if (!mismatch) continue;
     std::optional<std::uint64_t> word;
-    if (array->role() == Role::output) word = poison_word(poison, array->type());
+    if (column.array().role() == Role::output) word = poison_word(poison, column.array().type());
     if (word == 0U) word.reset();  // a kernel may well write that
-    return Fault{array,
-                 mismatch_text(array->name(), values, test.expected_of(*array), *mismatch, word)};
+    const Elements expected = test.expected_of(column);
+    const long first = mismatch->first;
+    return Fault{&column,
+                 mismatch_text(column.name_at(first), values, expected, *mismatch, word) +
+                     precision_advice(arrays, column, values.at(first), expected.at(first))};
   }
+  if (auto text = reference.own_tests().fault(poison)) return Fault{nullptr, *text};
   return std::nullopt;
 }
 
-double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& array, long index) {
+double largest_allowed_error(Arrays& arrays, Reference& reference, const Column& column,
+                             long index) {
   TestVector& test = reference.declared();
-  const Tolerance plain = array.tolerance();
-  const double error =
-      plain.absolute + plain.relative * std::abs(test.expected_of(array).at(index));
-  if (has_stated_tolerance(array)) return error;
-  const std::vector<double> widening = widening_of(array, test, widening_factor(arrays, array));
+  const Tolerance plain = with_partner(tolerance_of(arrays, column), column, test);
+  const double size =
+      std::hypot(test.expected_of(column).at(index), plain.partner ? plain.partner[index] : 0);
+  const double error = plain.absolute + plain.relative * size;
+  if (has_stated_tolerance(column)) return error;
+  const std::vector<double> widening = widening_of(arrays, column, test);
   return widening.empty() ? error : error + widening[index];
 }
 
 bool is_kernels_fault(const Fault& fault, Reference& reference, const TestVector& test) {
-  if (&test == &reference.declared()) return true;
-  const Elements now = test.expected_of(*fault.array);
-  const Elements usual = reference.declared().expected_of(*fault.array);
+  if (&test == &reference.declared() || fault.column == nullptr) return true;
+  const Elements now = test.expected_of(*fault.column);
+  const Elements usual = reference.declared().expected_of(*fault.column);
   return std::memcmp(now.data, usual.data, now.bytes()) != 0 && reference.is_repeatable();
 }
 
 void require_that_zeros_fail(Arrays& arrays, Reference& reference) {
   TestVector& test = reference.declared();
-  for (const Array* array : arrays.checked()) {
-    if (!zeros_pass(*array, test, array->tolerance()) || zeros_pass(*array, test, {0, 0})) {
-      continue;
-    }
-    if (is_residual(arrays, *array, test)) continue;
+  const auto is_toothless = [&](const Column& column) {
+    return zeros_pass(column, test, tolerance_of(arrays, column)) &&
+           !zeros_pass(column, test, {0, 0});
+  };
+  for (const Column& column : arrays.columns()) {
+    if (!is_toothless(column) || is_residual(column, test, arrays.perturbation())) continue;
     // Zero may be the answer, up to the rounding of terms that cancel.
     while (test.perturbations < 2 && perturb_once_more(arrays, reference, test)) {
     }
-    const std::vector<double> widening = widening_of(*array, test, 16);
-    const bool is_noise = is_floating(array->type()) && !widening.empty() &&
-                          zeros_pass(*array, test, {0, 0, widening.data()});
+    std::vector<double> noise = changes_of(column, test);
+    const double factor = 64 * epsilon_of(column.type().accumulator) / arrays.perturbation();
+    for (double& each : noise) each *= is_narrow_float(column.type()) ? factor : 16;
+    const bool is_noise = is_floating(column.type()) && !noise.empty() &&
+                          zeros_pass(column, test, {0, 0, noise.data()});
     if (is_noise) continue;
-    throw WrongAnswer("the check cannot fail: " + tolerance_text(*array) +
+    throw WrongAnswer("the check cannot fail: " + tolerance_text(arrays, column) +
                       " is so wide that zeros would pass, on " + test.name + "; tighten it");
   }
 }
 
 void require_that_a_no_op_fails(Arrays& arrays, Reference& reference) {
-  const Array* too_tolerant = nullptr;
-  for (const Array* array : arrays.checked()) {
-    if (array->role() != Role::in_out) return;
-    const Elements before = array->elements(array->initial);
-    const Elements expected = reference.declared().expected_of(*array);
-    if (!array->has_own_tolerance() || find_mismatch(before, expected, array->tolerance())) return;
-    if (find_mismatch(before, expected, array->default_tolerance())) too_tolerant = array;
+  if (!reference.own_tests().empty()) return;
+  const Column* too_tolerant = nullptr;
+  for (const Column& column : arrays.columns()) {
+    const Array& array = column.array();
+    if (array.role() != Role::in_out || !array.own_tolerance()) return;
+    const Elements before = column.values_in(array.initial);
+    const Elements expected = reference.declared().expected_of(column);
+    if (find_mismatch(before, expected, tolerance_of(arrays, column))) return;
+    if (find_mismatch(before, expected, default_tolerance(arrays, column))) too_tolerant = &column;
   }
   if (too_tolerant == nullptr) return;
-  throw WrongAnswer("the check cannot fail: " + tolerance_text(*too_tolerant) +
+  throw WrongAnswer("the check cannot fail: " + tolerance_text(arrays, *too_tolerant) +
                     " is so wide that a call which does nothing would pass, on " +
                     reference.declared().name);
 }

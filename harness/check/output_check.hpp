@@ -1,8 +1,5 @@
-// Decides whether the outputs are right for a test vector, and with what tolerance.
-//
-// Where terms cancel, rounding errors follow the size of the terms and not that of the result. The
-// reference knows that size: it is how far the result moves when the inputs move in their last
-// places. It is measured only for outputs that fail without it.
+// Decides whether the outputs are right for a test vector, and with what tolerance. That is
+// widened only for outputs that fail without it.
 #pragma once
 
 #include "check/reference.hpp"
@@ -10,7 +7,7 @@
 namespace paceline::detail {
 
 struct Fault {
-  const Array* array;
+  const Column* column;  // null if a test of the benchmark's own has failed
   std::string text;
 };
 
@@ -19,7 +16,8 @@ std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, TestVector
                                 Poison poison);
 
 // The tolerance of one element on the declared inputs, as far as it has been widened.
-double largest_allowed_error(Arrays& arrays, Reference& reference, const Array& array, long index);
+double largest_allowed_error(Arrays& arrays, Reference& reference, const Column& column,
+                             long index);
 
 // Whether such a fault is the kernel's. It is not if the reference ignores its inputs, as one that
 // reads a file of results does, or if it does not work in a snapshot.

@@ -11,27 +11,42 @@ namespace {
 
 // A check against values that the reference never set could not fail, or could not pass.
 void require_expectations(Arrays& arrays) {
-  bool any = false;
+  bool any = arrays.columns().empty();
   for (const Array* array : arrays.checked()) {
+    if (array->has_own_test()) continue;
     any = any || array->expected_count > 0;
     if (array->role() != Role::output || array->expected_count > 0) continue;
     throw std::runtime_error("the reference sets no " + array->name() +
-                             ".expected(i); set them, or declare it with c.scratch");
+                             ".expected(i); set them, declare it with c.scratch, or give it to "
+                             "c.check before c.reference");
   }
   if (!any) throw std::runtime_error("the reference sets no expected value");
 }
 
 // The largest result that a kernel can be expected to reach, with room for larger partial sums.
 double largest_output(const ElementType& type) {
-  return std::min(type.format.largest, type.accumulator.largest / 0x1p16);
+  return std::min(type.format.largest / 2, type.accumulator.largest / 0x1p16);
+}
+
+// The reference sets whole records, and the checks take them field by field.
+void split_into_columns(const Arrays& arrays, const ArrayBuffers& buffers) {
+  for (const Column& column : arrays.columns()) {
+    const Array& array = column.array();
+    if (array.type().record == nullptr) continue;
+    const Elements records{wide_of(array.type()), array.expected, array.count};
+    const Field field = fields_of(records.type).at(column.field_number());
+    const HostMemory values(array.count * field.type->bytes);
+    gather(records, field, values.data());
+    widen({*field.type, values.data(), array.count}, buffers[column.index()].data());
+  }
 }
 
 }  // namespace
 
-Reference::Reference(Arrays& arrays, Channel& channel, FunctionRef<> reference,
-                     const std::string& cache, bool is_lazy)
-    : arrays_(&arrays), channel_(&channel), cache_(arrays, cache) {
-  if (arrays.checked().empty()) {
+Reference::Reference(Arrays& arrays, const OwnTests& tests, Channel& channel,
+                     FunctionRef<> reference, const std::string& cache, bool is_lazy)
+    : arrays_(&arrays), own_tests_(&tests), channel_(&channel), cache_(arrays, cache) {
+  if (arrays.checked().empty() && tests.empty()) {
     throw std::runtime_error("the reference has nothing to check; declare c.output or c.in_out");
   }
   declared_.inputs = arrays.declared_set();
@@ -46,20 +61,30 @@ Reference::Reference(Arrays& arrays, Channel& channel, FunctionRef<> reference,
     require_expectations(arrays);
     cache_.save(declared_.inputs, &declared_.expected, *declared_run_);
   }
-  for (Array* array : arrays.checked()) array->expected = declared_.expected_of(*array).data;
+  for (const Column& column : arrays.columns()) {
+    Array& array = column.array();
+    array.expected = array.type().record ? nullptr : declared_.expected_of(column).data;
+    if (array.expected == nullptr) array.expected_count = 0;
+  }
   measure_magnitudes(declared_);
   channel.send("reference_done");
 }
 
 ReferenceRun Reference::call(FunctionRef<> reference, ArrayBuffers& buffers) {
   buffers = allocate_expected(*arrays_);
-  for (Array* array : arrays_->checked()) {
-    array->expected = buffers[array->index()].data();
-    if (array->role() == Role::in_out) widen(array->elements(array->initial), array->expected);
+  std::vector<HostMemory> records;
+  for (const Column& column : arrays_->columns()) {
+    Array& array = column.array();
+    if (column.field_number() > 0) continue;
+    if (array.type().record) records.emplace_back(array.count * wide_of(array.type()).bytes);
+    array.expected = (array.type().record ? records.back() : buffers[column.index()]).data();
+    if (array.role() == Role::in_out) widen(array.elements(array.initial), array.expected);
   }
   std::feclearexcept(FE_ALL_EXCEPT);
   const double seconds = host_seconds(reference);
-  return {seconds, std::fetestexcept(FE_INVALID | FE_DIVBYZERO)};
+  const ReferenceRun run{seconds, std::fetestexcept(FE_INVALID | FE_DIVBYZERO)};
+  split_into_columns(*arrays_, buffers);
+  return run;
 }
 
 // Runs in the snapshot, which knows only the arrays that were declared before the reference.
@@ -72,8 +97,10 @@ void Reference::serve(FunctionRef<> reference, SharedBuffer& shared) {
 
   ArrayBuffers buffers;
   shared.put(call(reference, buffers));
-  for (const Array* array : wants_values ? arrays_->checked() : std::vector<Array*>()) {
-    shared.write(array->expected, wide_elements(*array, buffers).bytes());
+  if (!wants_values) return;
+  for (const Column& column : arrays_->columns()) {
+    const Elements values = wide_elements(column, buffers);
+    shared.write(values.data, values.bytes());
   }
 }
 
@@ -82,9 +109,11 @@ void Reference::serve(FunctionRef<> reference, SharedBuffer& shared) {
 bool Reference::has_room() {
   double needed = 0;
   for (const Array& array : *arrays_) {
-    const auto count = static_cast<double>(array.count);
     if (array.has_initial_values()) needed += static_cast<double>(array.bytes());
-    if (array.is_checked()) needed += 2 * count * static_cast<double>(wide_of(array.type()).bytes);
+  }
+  for (const Column& column : arrays_->columns()) {
+    const int copies = column.array().type().record ? 3 : 2;
+    needed += copies * static_cast<double>(column.count() * wide_of(column.type()).bytes);
   }
   const bool fits = host::has_room_for(needed);
   lacked_memory_ = lacked_memory_ || !fits;
@@ -109,8 +138,8 @@ ReferenceRun Reference::run_snapshot(const InputSet& inputs, ArrayBuffers* buffe
   auto run = shared.take<ReferenceRun>();
   if (buffers) {
     *buffers = allocate_expected(*arrays_);
-    for (const Array* array : arrays_->checked()) {
-      const Elements values = wide_elements(*array, *buffers);
+    for (const Column& column : arrays_->columns()) {
+      const Elements values = wide_elements(column, *buffers);
       shared.read(values.data, values.bytes());
     }
   }
@@ -133,20 +162,20 @@ ReferenceRun Reference::compute(const InputSet& inputs, ArrayBuffers* buffers) {
 }
 
 void Reference::measure_magnitudes(TestVector& test) {
-  test.magnitudes.assign(arrays_->size(), {});
-  for (const Array* array : arrays_->checked()) {
-    if (!is_floating(array->type())) continue;
-    test.magnitudes[array->index()] = magnitudes_of(test.expected_of(*array));
+  test.magnitudes.assign(arrays_->columns().size(), {});
+  for (const Column& column : arrays_->columns()) {
+    if (!is_floating(column.type())) continue;
+    test.magnitudes[column.index()] = magnitudes_of(test.expected_of(column));
   }
 }
 
 bool Reference::is_usable(const TestVector& test, const ReferenceRun& run) {
   if ((run.exceptions & ~declared_run_->exceptions) != 0) return false;
-  return std::ranges::none_of(arrays_->checked(), [&](const Array* array) {
-    const Magnitudes& now = test.magnitudes[array->index()];
-    const Magnitudes& usual = declared_.magnitudes[array->index()];
+  return std::ranges::none_of(arrays_->columns(), [&](const Column& column) {
+    const Magnitudes& now = test.magnitudes[column.index()];
+    const Magnitudes& usual = declared_.magnitudes[column.index()];
     return now.has_nan || (now.has_infinity && !usual.has_infinity) ||
-           now.largest > std::max(largest_output(array->type()), usual.largest);
+           now.largest > std::max(largest_output(column.type()), usual.largest);
   });
 }
 
@@ -179,14 +208,16 @@ bool Reference::is_repeatable() {
   if (is_repeatable_) return *is_repeatable_;
   channel_->send("reference");
   ArrayBuffers again;
-  const auto agrees = [&](const Array* array) {
-    // Its threads may add in another order.
-    const double slack = is_floating(array->type()) ? 1e-9 : 0;
-    const Tolerance tolerance{slack, slack * declared_.magnitudes[array->index()].rms};
-    return !find_mismatch(wide_elements(*array, again), declared_.expected_of(*array), tolerance);
+  const auto agrees = [&](const Column& column) {
+    // Its threads may add in another order. A struct's expected values are rounded to its fields.
+    const bool is_rounded = &wide_of(column.array().type()) == &column.array().type();
+    const double slack =
+        is_floating(column.type()) ? 1e-9 + (is_rounded ? 2 * epsilon_of(column.type()) : 0) : 0;
+    const Tolerance tolerance{slack, slack * declared_.magnitudes[column.index()].rms};
+    return !find_mismatch(wide_elements(column, again), declared_.expected_of(column), tolerance);
   };
   is_repeatable_ = run_snapshot(declared_.inputs, &again).has_returned &&
-                   std::ranges::all_of(arrays_->checked(), agrees);
+                   std::ranges::all_of(arrays_->columns(), agrees);
   channel_->send("reference_done");
   return *is_repeatable_;
 }

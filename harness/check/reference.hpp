@@ -1,6 +1,7 @@
 // The benchmark's reference: called here for the declared inputs, and in a snapshot for all others.
 #pragma once
 
+#include "check/own_tests.hpp"
 #include "check/reference_cache.hpp"
 #include "core/channel.hpp"
 
@@ -8,12 +9,13 @@ namespace paceline::detail {
 
 class Reference {
  public:
-  // Make it inside c.reference. With `is_lazy`, even the declared inputs' results wait until they
-  // are needed.
-  Reference(Arrays& arrays, Channel& channel, FunctionRef<> reference, const std::string& cache,
-            bool is_lazy);
+  // Make it inside c.reference, or with one that does nothing if there are only tests. With
+  // `is_lazy`, even the declared inputs' results wait until they are needed.
+  Reference(Arrays& arrays, const OwnTests& tests, Channel& channel, FunctionRef<> reference,
+            const std::string& cache, bool is_lazy);
 
   TestVector& declared() { return declared_; }
+  const OwnTests& own_tests() const { return *own_tests_; }
   const ReferenceCache& cache() const { return cache_; }
 
   // Sets the expected values, unless they are set. False if the reference does not accept the
@@ -40,6 +42,7 @@ class Reference {
   bool is_usable(const TestVector& test, const ReferenceRun& run);
 
   Arrays* arrays_;
+  const OwnTests* own_tests_;
   Channel* channel_;
   ReferenceCache cache_;
   std::unique_ptr<Snapshot> snapshot_;

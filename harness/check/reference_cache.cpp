@@ -3,17 +3,17 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdio>
 #include <fstream>
 
 #include "arrays/words.hpp"
+#include "check/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {
 
-// A file is this, and then the expected values of each checked array.
+// A file is this, and then the expected values of each column.
 struct CacheHeader {
   ReferenceRun run;
   std::uint64_t values = 0;
@@ -21,14 +21,15 @@ struct CacheHeader {
 
 // A short array of the same draw, so that files do not outlive a change in how values are drawn.
 std::uint64_t draw_digest(Array& array, const Draw& draw) {
-  std::array<std::uint64_t, 64> room{};
-  const Elements sample{array.type(), room.data(), std::ssize(room)};
+  constexpr long length = 64;
+  std::vector<std::uint64_t> room(length * (array.type().bytes + 7) / 8);
+  const Elements sample{array.type(), room.data(), length};
   if (array.has_initial_values()) {
     draw_values(sample, array.values().random(), draw, array.values().range);
   }
-  std::uint64_t digest = digest_bytes(room.data(), sizeof room);
+  std::uint64_t digest = digest_bytes(room.data(), sample.bytes());
   for (const long part : {static_cast<long>(draw.style), static_cast<long>(draw.edit), draw.number,
-                          draw.step, draw.perturbation}) {
+                          draw.step, draw.perturbation, static_cast<long>(draw.spares_f16)}) {
     digest = chain_digest(digest, part);
   }
   return digest;
@@ -54,8 +55,8 @@ std::string ReferenceCache::file_for(const InputSet& inputs) const {
 std::uint64_t ReferenceCache::digest_of(const ArrayBuffers* buffers) const {
   std::uint64_t digest = 0;
   if (buffers == nullptr) return digest;
-  for (const Array* array : arrays_->checked()) {
-    const Elements values = wide_elements(*array, *buffers);
+  for (const Column& column : arrays_->columns()) {
+    const Elements values = wide_elements(column, *buffers);
     digest = chain_digest(digest, digest_bytes(values.data, values.bytes()));
   }
   return digest;
@@ -68,8 +69,8 @@ std::optional<ReferenceRun> ReferenceCache::load(const InputSet& inputs, ArrayBu
   if (!stream.read(reinterpret_cast<char*>(&header), sizeof header)) return std::nullopt;
   if (buffers == nullptr) return header.run;
   *buffers = allocate_expected(*arrays_);
-  for (const Array* array : arrays_->checked()) {
-    const Elements values = wide_elements(*array, *buffers);
+  for (const Column& column : arrays_->columns()) {
+    const Elements values = wide_elements(column, *buffers);
     stream.read(static_cast<char*>(values.data), static_cast<std::streamsize>(values.bytes()));
   }
   if (stream && header.values == digest_of(buffers)) return header.run;
@@ -84,9 +85,9 @@ void ReferenceCache::save(const InputSet& inputs, const ArrayBuffers* buffers,
   if (prefix_.empty() || !run.has_returned) return;
   std::vector<Elements> parts;
   double seconds_to_keep = 0.002;
-  for (const Array* array : arrays_->checked()) {
+  for (const Column& column : arrays_->columns()) {
     if (buffers == nullptr) break;
-    parts.push_back(wide_elements(*array, *buffers));
+    parts.push_back(wide_elements(column, *buffers));
     seconds_to_keep += static_cast<double>(parts.back().bytes()) / file_bytes_per_second;
   }
   if (run.seconds < seconds_to_keep) return;
@@ -105,10 +106,12 @@ void ReferenceCache::save(const InputSet& inputs, const ArrayBuffers* buffers,
 
 // Outputs are right only under the tolerances that they have met.
 std::optional<std::string> ReferenceCache::digest_file_for(const InputSet& inputs) const {
-  if (prefix_.empty() || !arrays_->is_large()) return std::nullopt;
+  const bool has_tests = std::ranges::any_of(*arrays_, &Array::has_own_test);
+  if (prefix_.empty() || !arrays_->is_large() || has_tests) return std::nullopt;
   std::uint64_t key = 0;
-  for (const Array* array : arrays_->checked()) {
-    for (const Tolerance& tolerance : {array->tolerance(), array->default_tolerance()}) {
+  for (const Column& column : arrays_->columns()) {
+    for (const Tolerance& tolerance :
+         {tolerance_of(*arrays_, column), default_tolerance(*arrays_, column)}) {
       key = chain_digest(key, std::bit_cast<std::uint64_t>(tolerance.relative));
       key = chain_digest(key, std::bit_cast<std::uint64_t>(tolerance.absolute));
     }
@@ -133,9 +136,10 @@ void ReferenceCache::save_digests(const TestVector& test) const {
 }
 
 ArrayBuffers allocate_expected(Arrays& arrays) {
-  ArrayBuffers buffers(arrays.size());
-  for (const Array* array : arrays.checked()) {
-    buffers[array->index()] = HostMemory(array->count * wide_of(array->type()).bytes);
+  // One more, since an empty list means that they are not known yet.
+  ArrayBuffers buffers(arrays.columns().size() + 1);
+  for (const Column& column : arrays.columns()) {
+    buffers[column.index()] = HostMemory(column.count() * wide_of(column.type()).bytes);
   }
   return buffers;
 }

@@ -51,8 +51,9 @@ std::vector<ArrayDigests> in_out_digests(Arrays& arrays) {
     ArrayDigests& digests = all.emplace_back();
     digests.in_order = digest_bytes(values.data, values.bytes());
     for (std::size_t offset = 0; offset < values.bytes(); offset += values.type.bytes) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, static_cast<const char*>(values.data) + offset, values.type.bytes);
+      std::uint64_t bits = 0;  // of a struct, the first ones
+      std::memcpy(&bits, static_cast<const char*>(values.data) + offset,
+                  std::min(values.type.bytes, sizeof bits));
       digests.in_any_order += Random(bits)();
     }
   }

@@ -4,28 +4,28 @@
 #include <string>
 #include <vector>
 
-#include "arrays/array.hpp"
+#include "arrays/arrays.hpp"
 
 namespace paceline::detail {
 
-// A buffer for each array of the case, by its index. Only those of checked arrays are allocated.
+// A buffer for each column of the case, by its index.
 using ArrayBuffers = std::vector<HostMemory>;
 
-inline Elements wide_elements(const Array& array, const ArrayBuffers& buffers) {
-  return {wide_of(array.type()), buffers.at(array.index()).data(), array.count};
+inline Elements wide_elements(const Column& column, const ArrayBuffers& buffers) {
+  return {wide_of(column.type()), buffers.at(column.index()).data(), column.count()};
 }
 
 constexpr std::size_t most_digests = 16;  // a kernel with atomics has many right ones
 
 struct TestVector {
-  Elements expected_of(const Array& array) const { return wide_elements(array, expected); }
+  Elements expected_of(const Column& column) const { return wide_elements(column, expected); }
 
   InputSet inputs;
   std::string name;    // for messages: "the declared inputs"
   std::string advice;  // for a kernel that is wrong on these inputs alone
 
   ArrayBuffers expected;               // empty until they are needed
-  std::vector<Magnitudes> magnitudes;  // of the expected values, for each floating-point array
+  std::vector<Magnitudes> magnitudes;  // of the expected values, for each floating-point column
 
   // How far each expected value has moved when the inputs were perturbed, as doubles.
   ArrayBuffers changes;

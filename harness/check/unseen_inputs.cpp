@@ -48,7 +48,9 @@ InputSet UnseenInputs::next(Distance distance) {
 bool UnseenInputs::is_index(const Array& array) {
   InputSet inputs = arrays_->declared_set();
   inputs[array.index()].style = Style::huge;
-  return !is_floating(array.type()) && !fits(inputs);
+  if (is_floating(array.type())) return false;
+  const Reference* reference = verifier_->reference();
+  return (reference != nullptr && !reference->own_tests().empty()) || !fits(inputs);
 }
 
 // Short arrays are parameters. Each long one has its own factor, or a system would keep its

@@ -50,7 +50,8 @@ std::uint64_t Verifier::peek() {
     const std::size_t size = array->type().bytes;
     for (long place = places; place > 0; --place) {
       std::uint64_t value = 0;
-      device().peek(&value, array->device, (array->count - 1) * place / places * size, size);
+      device().peek(&value, array->device, (array->count - 1) * place / places * size,
+                    std::min(size, sizeof value));
       digest = chain_digest(digest, value);
     }
   }
@@ -71,7 +72,11 @@ bool Verifier::verify_outputs(TestVector& test) {
 
   std::vector<std::uint64_t>& right = test.right_digests;
   if (right.empty() && std::ranges::count(test.cached_digests, digest) > 0) right = {digest};
-  if (std::ranges::find(right, digest) == right.end()) {
+  const bool is_known = std::ranges::find(right, digest) != right.end();
+  if (is_known && reference_->own_tests().sees_other_results()) {
+    if (const auto fault = reference_->own_tests().fault(poison_)) fail(*fault, test, digest);
+  }
+  if (!is_known) {
     if (!reference_->accepts(test)) {
       if (&test != &declared()) return false;
       throw std::runtime_error("the reference fails in a copy of the process");

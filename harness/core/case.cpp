@@ -44,6 +44,17 @@ void Case::calls(long count) {
   case_->timing.calls = count;
 }
 
+void Case::precision(Precision inputs, Precision accumulator) {
+  case_->name_precision({inputs, accumulator});
+}
+
+void Case::add_test(std::initializer_list<detail::ArrayAccess*> arrays, detail::OwnTest* owned) {
+  std::unique_ptr<detail::OwnTest> test(owned);
+  std::vector<detail::Array*> tested;
+  for (detail::ArrayAccess* array : arrays) tested.push_back(static_cast<detail::Array*>(array));
+  case_->add_test(tested, std::move(test));
+}
+
 void Case::fact(const std::string& name, const Value& value) {
   if (value.is_text) {
     case_->facts.text(name, value.text);

@@ -6,8 +6,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "check/accuracy.hpp"
 #include "check/audit.hpp"
 #include "check/output_check.hpp"
+#include "check/tolerance.hpp"
 #include "core/case_errors.hpp"
 #include "core/host.hpp"
 #include "core/registry.hpp"
@@ -51,10 +53,11 @@ int known_threads() {
 
 std::string tolerances_json(Arrays& arrays) {
   Strings tolerances;
-  for (const Array* array : arrays.checked()) {
-    JsonObject tolerance;
-    tolerance.text("array", array->name()).number("relative", array->tolerance().relative);
-    tolerances.push_back(tolerance.number("absolute", array->tolerance().absolute).json());
+  for (const Column& column : arrays.columns()) {
+    const Tolerance tolerance = tolerance_of(arrays, column);
+    JsonObject entry;
+    entry.text("array", column.name()).number("relative", tolerance.relative);
+    tolerances.push_back(entry.number("absolute", tolerance.absolute).json());
   }
   return json_array(tolerances);
 }
@@ -111,13 +114,14 @@ void Measurement::count_mismatches(Reference& reference) {
     verifier_.check_call(verifier_.declared(), Poison::invalid);
   }
   long total = 0;
-  for (Array* array : arrays_->checked()) {
+  for (const Column& column : arrays_->columns()) {
+    const Tolerance own = tolerance_of(*arrays_, column);
     const std::optional<double> relative =
-        is_floating(array->type()) ? options_->float_relative : options_->integer_relative;
-    const Tolerance tolerance{relative.value_or(array->tolerance().relative),
-                              options_->absolute.value_or(array->tolerance().absolute)};
+        is_floating(column.type()) ? options_->float_relative : options_->integer_relative;
+    const Tolerance tolerance{relative.value_or(own.relative),
+                              options_->absolute.value_or(own.absolute)};
     const auto mismatch =
-        find_mismatch(array->downloaded(), reference.declared().expected_of(*array), tolerance);
+        find_mismatch(column.downloaded(), reference.declared().expected_of(column), tolerance);
     if (mismatch) total += mismatch->count;
   }
   ready_metrics_.add({"mismatches", "", Better::lower, static_cast<double>(total)});
@@ -126,6 +130,7 @@ void Measurement::count_mismatches(Reference& reference) {
 void Measurement::check() {
   Reference* const reference = verifier_.reference();
   const bool is_thorough = options_->wants_other_inputs();
+  if (reference != nullptr) reference->own_tests().require_failure_before_calls();
   if (options_->holds_formulas) hold_integer_formulas(*arrays_);
   if (is_thorough) validation_.fix_arrays_that_set_up_needs(options_->holds_inputs);
   std::optional<double> seconds;
@@ -145,10 +150,12 @@ void Measurement::check() {
     return;
   }
 
+  errors_ = errors_json(*arrays_, reference->declared());
   require_that_zeros_fail(*arrays_, *reference);
+  const long refused = reference->own_tests().require_that_spoiled_results_fail(options_->audit);
   ready_.flag("verified", true).encoded("tolerances", tolerances_json(*arrays_));
   if (!is_thorough) return;
-  const long spoiled_outputs = options_->audit ? audit_outputs(verifier_) : 0;
+  const long spoiled_outputs = options_->audit ? refused + audit_outputs(verifier_) : 0;
   require_that_a_no_op_fails(*arrays_, *reference);
   validation_.run();
   if (options_->audit) {
@@ -276,6 +283,7 @@ void Measurement::report(JsonObject& ended) {
     if (array.has_initial_values() && !has_varied) fixed.push_back(array.name());
   }
   const Strings& passed = validation_.passed();
+  if (!errors_.empty()) ended.encoded("errors", errors_);
   ended.number("checked_calls", static_cast<double>(verifier_.checked_calls));
   ended.encoded("checked_inputs",
                 json_strings(passed.empty() ? Strings{verifier_.declared().name} : passed));

@@ -48,6 +48,7 @@ class Measurement {
   JsonObject ready_;
   MetricList ready_metrics_;  // those that are measured once, and not with each sample
   Strings notes_;
+  std::string errors_;       // as JSON, of the first call
   int counted_threads_ = 0;  // 0 if unknown
   mutable bool has_called_ = false;
 };

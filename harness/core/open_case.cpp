@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "check/accuracy.hpp"
+#include "check/precisions.hpp"
 #include "core/case_errors.hpp"
 #include "core/registry.hpp"
 
@@ -32,6 +34,7 @@ bool OpenCase::run() {
   if (flops) ended_.number("flops", *flops);
   if (!timing.host_timer && !timing.includes_transfers) ended_.number("footprint", arrays_.bytes());
   ended_.encoded("facts", facts.json());
+  report_precisions(arrays_, ended_);
   ended_.number("shortest_possible", shortest_possible_seconds());
   channel_->send("ended", ended_.text("status", "ok"));
   return true;
@@ -92,18 +95,46 @@ void OpenCase::generate(Array& array, FunctionRef<void*, Random> fill, bool is_r
   array.generate(fill, !arrays_.has_reference() && options_.wants_other_inputs(), is_random);
 }
 
+void OpenCase::name_precision(NamedPrecision precision) {
+  if (measured_) throw std::runtime_error("call c.precision before c.run");
+  arrays_.named_precision = precision;
+}
+
+void OpenCase::add_test(const std::vector<Array*>& arrays, std::unique_ptr<OwnTest> test) {
+  if (measured_ || arrays_.has_reference()) {
+    throw std::runtime_error("call c.check before c.reference and c.run");
+  }
+  for (Array* array : arrays) {
+    if (!array->is_checked()) {
+      throw std::runtime_error("c.check is for results: declare " + array->name() +
+                               " with c.output or c.in_out, or read it as " + array->name() +
+                               "[i]");
+    }
+    array->leave_to_own_test();
+  }
+  own_tests_.add(arrays, std::move(test));
+}
+
 void OpenCase::compute_reference(FunctionRef<> reference) {
   if (arrays_.has_reference() || measured_) {
     throw std::runtime_error("call c.reference once, before c.run");
   }
   arrays_.start_reference();
-  reference_.emplace(arrays_, *channel_, reference, options_.reference_file,
+  reference_.emplace(arrays_, own_tests_, *channel_, reference, options_.reference_file,
                      options_.carried_digest() != 0);
   arrays_.end_reference();
 }
 
 void OpenCase::measure(FunctionRef<long> work, FunctionRef<long> empty_loop) {
   if (measured_) throw std::runtime_error("c.run is called twice; make the second a benchmark");
+  if (!own_tests_.empty() && !reference_) {
+    for (const Array* array : arrays_.checked()) {
+      if (array->has_own_test()) continue;
+      throw std::runtime_error("nothing checks " + array->name() +
+                               "; give it to c.check, add a c.reference, or make it c.scratch");
+    }
+    compute_reference([] {});
+  }
   measured_ = true;
   arrays_.start_run();
   try {
@@ -122,7 +153,9 @@ double OpenCase::shortest_possible_seconds() const {
   // What fits the cache may come from there on every call; the rest must come from memory.
   const double moved = bytes.value_or(0);
   const double uncached = std::min(moved, arrays_.bytes()) - static_cast<double>(facts.cache_bytes);
-  return std::max({flops.value_or(0) / facts.peak_flops, moved / facts.peak_cache_bytes,
+  const std::vector<std::string> types = arithmetic_types(arrays_);
+  const double peak = device().peak_flops_of(types.empty() ? "f32" : types.back());
+  return std::max({flops.value_or(0) / peak, moved / facts.peak_cache_bytes,
                    uncached / facts.peak_memory_bytes});
 }
 

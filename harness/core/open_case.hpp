@@ -20,6 +20,8 @@ class OpenCase {
   Random random(const std::string& name) const;
   Array& add_array(const std::string& name, long count, const ElementType& type, Role role);
   void generate(Array& array, FunctionRef<void*, Random> fill, bool is_random);
+  void name_precision(NamedPrecision precision);
+  void add_test(const std::vector<Array*>& arrays, std::unique_ptr<OwnTest> test);
   void compute_reference(FunctionRef<> reference);
   void measure(FunctionRef<long> work, FunctionRef<long> empty_loop);
 
@@ -37,6 +39,7 @@ class OpenCase {
   Channel* channel_;
   Options options_;
   Arrays arrays_;
+  OwnTests own_tests_;
   std::optional<Reference> reference_;
   JsonObject ended_;
   bool measured_ = false;

@@ -128,6 +128,11 @@ bool add_helper(const KernelText& helper) {
   return true;
 }
 
+bool add_struct(const StructText& text) {
+  registry().structs.push_back(text);
+  return true;
+}
+
 void add_replacement(const char* variant, const char* kernel, const std::type_info& signature,
                      AnyFunction function) {
   registry().variant = variant;

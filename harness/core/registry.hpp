@@ -21,6 +21,7 @@ struct Replacement {
 struct Registry {
   std::deque<Definition> benchmarks;  // handles point into it
   std::vector<KernelText> helpers;
+  std::vector<StructText> structs;
   std::vector<Replacement> replacements;
   std::string variant = "portable";
   bool has_kernels = false;

@@ -94,13 +94,5 @@ TEST_F(ArraysTest, ARangeMustHoldAValueOfTheType) {
   EXPECT_NO_THROW(add<std::int8_t>("e", Role::input).set_range(-128, 127));
 }
 
-TEST_F(ArraysTest, TheDefaultToleranceGrowsWithTheRootOfTheTerms) {
-  Array& sum = add("sum", Role::output);
-  EXPECT_EQ(sum.tolerance().relative, 4 * 0x1p-23);
-  sum.terms = 100;
-  EXPECT_EQ(sum.tolerance().relative, 40 * 0x1p-23);
-  EXPECT_EQ(add<int>("count", Role::output).tolerance().relative, 0);
-}
-
 }  // namespace
 }  // namespace paceline::detail

@@ -1,109 +1,110 @@
-// A two-byte float that only this file knows, to show that traits are all that a type needs.
+// The half types' conversions, and the values that arrays of them get.
+#include "paceline/narrow_float.hpp"
+
 #include <gmock/gmock.h>
 
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstdint>
-#include <nlohmann/json.hpp>
+#include <limits>
 #include <vector>
 
 #include "arrays/draw.hpp"
 #include "arrays/poison.hpp"
-#include "core/open_case.hpp"
 #include "fake_device.hpp"
-#include "paceline/case.hpp"
-#include "scripted_worker.hpp"
 
 namespace paceline::detail {
 namespace {
 
-// The upper half of a float.
-class HalfFloat {
- public:
-  HalfFloat() = default;
-  explicit HalfFloat(double value)
-      : bits_((std::bit_cast<std::uint32_t>(static_cast<float>(value)) + 0x8000) >> 16) {}
-  explicit operator double() const { return std::bit_cast<float>(std::uint32_t{bits_} << 16); }
-
- private:
-  std::uint16_t bits_ = 0;
-};
-
-}  // namespace
-
-template <>
-struct ElementTraits<HalfFloat> {
-  using Accumulator = float;
-  static constexpr const char* name = "half";
-  static constexpr const char* opencl_name = "";
-  static constexpr FloatFormat format{8, 0x1.fep127, 0x1p-126, 1e30, 0x7fa0};
-};
-
-namespace {
+constexpr float float_infinity = std::numeric_limits<float>::infinity();
 
 template <typename T>
-void scale(Case& c) {
-  const auto x = c.input<T>("x", 256);
-  const auto y = c.output<T>("y", 256);
-  c.reference([&] {
-    for (long i = 0; i < x.size(); ++i) y.expected(i) = 3 * x[i];
-  });
-  const double factor = c.number("factor");
-  c.run([&] {
-    for (long i = 0; i < x.size(); ++i) y.data()[i] = T(factor * static_cast<double>(x.data()[i]));
-    pass_time(100e-6);
-  });
-}
-PACELINE_BENCHMARK(scale, HalfFloat);
-
-class NarrowFloatTest : public HarnessTest {
+class HalfTypeTest : public HarnessTest {
  protected:
-  static nlohmann::json audit(const std::string& factor) {
-    ScriptedWorker worker({Strings{"close"}});
-    const Strings words{"open", "benchmark=scale", "p.type=half", "p.factor=" + factor, "audit=1"};
-    OpenCase(worker.channel(), Request(words)).run();
-    return worker.reply("ended");
-  }
+  static constexpr FloatFormat format = ElementTraits<T>::format;
 
-  std::vector<HalfFloat> room = std::vector<HalfFloat>(1000);
-  Elements values{element_type<HalfFloat>(), room.data(), 1000};
+  static double value_of(unsigned bits) {
+    return static_cast<double>(std::bit_cast<T>(static_cast<typename T::Bits>(bits)));
+  }
+  static unsigned largest_bits() { return T(format.largest).bits; }
+
+  std::vector<T> room = std::vector<T>(1000);
+  Elements values{element_type<T>(), room.data(), 1000};
 };
 
-TEST_F(NarrowFloatTest, ARightKernelPassesItsAuditAndAWrongOneFails) {
-  const auto right = audit("3");
-  EXPECT_EQ(right["status"], "ok") << right;
-  EXPECT_EQ(audit("3.3")["status"], "wrong");
+using HalfTypes = testing::Types<f16, bf16, e4m3, e5m2>;
+TYPED_TEST_SUITE(HalfTypeTest, HalfTypes);
+
+TYPED_TEST(HalfTypeTest, EachCodeHasTheValueThatItsFieldsSay) {
+  const int fraction_bits = this->format.digits - 1;
+  const int least_exponent = std::ilogb(this->format.smallest_normal);
+  for (unsigned bits = 0; bits <= this->largest_bits(); ++bits) {
+    const int exponent = static_cast<int>(bits >> fraction_bits);
+    const unsigned digits = bits % (1U << fraction_bits) + (exponent > 0 ? 1U << fraction_bits : 0);
+    const double wanted =
+        std::ldexp(digits, least_exponent + std::max(exponent - 1, 0) - fraction_bits);
+    ASSERT_EQ(this->value_of(bits), wanted) << bits;
+    ASSERT_EQ(this->value_of(bits | TypeParam::Encoding::sign), -wanted) << bits;
+  }
+  EXPECT_EQ(this->value_of(this->largest_bits()), this->format.largest);
 }
 
-TEST_F(NarrowFloatTest, RoundingTakesNoValueOutOfItsRange) {
-  draw_values(values, Random(1), {}, Range{1.001, 1.0625});
-  for (long i = 0; i < values.count; ++i) {
-    EXPECT_THAT(values.at(i), testing::AllOf(testing::Ge(1.001), testing::Lt(1.0625)));
+TYPED_TEST(HalfTypeTest, ValuesGoToTheNearestCodeAndTiesToTheEvenOne) {
+  for (unsigned bits = 0; bits < this->largest_bits(); ++bits) {
+    const double middle = (this->value_of(bits) + this->value_of(bits + 1)) / 2;
+    const auto tie = static_cast<float>(middle);
+    ASSERT_EQ(TypeParam(static_cast<float>(this->value_of(bits))).bits, bits);
+    ASSERT_EQ(TypeParam(tie).bits, bits + bits % 2);
+    ASSERT_EQ(TypeParam(std::nextafter(tie, 0.F)).bits, bits);
+    ASSERT_EQ(TypeParam(std::nextafter(tie, float_infinity)).bits, bits + 1);
+    // By way of the nearest float, these would be ties.
+    ASSERT_EQ(TypeParam(std::nextafter(middle, 0.0)).bits, bits);
+    ASSERT_EQ(TypeParam(-std::nextafter(middle, 1e300)).bits,
+              (bits + 1) | TypeParam::Encoding::sign);
   }
 }
 
-TEST_F(NarrowFloatTest, JitterChangesItsOwnLastPlace) {
-  draw_values(values, Random(1), {}, std::nullopt);
-  const std::vector<float> before = to_floats(values);
-  draw_values(values, Random(1), {.edit = Edit::jitter, .step = 1}, std::nullopt);
-  EXPECT_NE(to_floats(values), before);
-  EXPECT_THAT(to_floats(values), testing::Pointwise(testing::FloatNear(0x1p-7), before));
+TYPED_TEST(HalfTypeTest, NanStaysNanAndTooLargeAValueOverflowsOrSaturates) {
+  for (const std::uint32_t nan : {0x7f800001U, 0x7fc00000U, 0xffffffffU}) {
+    EXPECT_TRUE(std::isnan(to_float(TypeParam(std::bit_cast<float>(nan))))) << nan;
+  }
+  const double beyond = sizeof(TypeParam) == 1 ? this->format.largest : float_infinity;
+  EXPECT_EQ(to_float(TypeParam(std::numeric_limits<float>::max())), beyond);
+  EXPECT_EQ(to_float(TypeParam(-1e300)), -beyond);
+  EXPECT_EQ(to_float(TypeParam(float_infinity)), this->format.digits == 4 ? 448 : float_infinity);
 }
 
-TEST_F(NarrowFloatTest, ItsPoisonIsNanWithAnySalt) {
+TYPED_TEST(HalfTypeTest, RoundingTakesNoValueOutOfItsRange) {
+  draw_values(this->values, Random(1), {}, Range{1.001, 1.75});
+  EXPECT_THAT(to_floats(this->values),
+              testing::Each(testing::AllOf(testing::Ge(1.001), testing::Lt(1.75))));
+}
+
+TYPED_TEST(HalfTypeTest, JitterChangesItsOwnLastPlace) {
+  draw_values(this->values, Random(1), {}, std::nullopt);
+  const std::vector<float> before = to_floats(this->values);
+  draw_values(this->values, Random(1), {.edit = Edit::jitter, .step = 1}, std::nullopt);
+  EXPECT_NE(to_floats(this->values), before);
+  const auto place = static_cast<float>(epsilon_of(this->format));
+  EXPECT_THAT(to_floats(this->values), testing::Pointwise(testing::FloatNear(place), before));
+}
+
+TYPED_TEST(HalfTypeTest, ItsPoisonIsNanOrLargeWithAnySalt) {
+  const auto last_of = [&](Poison poison, std::uint8_t salt) {
+    using Word = std::array<TypeParam, 8 / sizeof(TypeParam)>;
+    return to_float(std::bit_cast<Word>(poison_word(poison, this->values.type, salt)).back());
+  };
   for (std::uint8_t salt = 0; salt < 64; ++salt) {
-    const auto four =
-        std::bit_cast<std::array<HalfFloat, 4>>(poison_word(Poison::invalid, values.type, salt));
-    EXPECT_TRUE(std::isnan(static_cast<double>(four.back()))) << int{salt};
+    EXPECT_TRUE(std::isnan(last_of(Poison::invalid, salt))) << int{salt};
+    EXPECT_THAT(last_of(Poison::high, salt),
+                testing::AllOf(testing::Ge(448), testing::Lt(float_infinity)));
   }
 }
 
-TEST_F(NarrowFloatTest, ALongSumsToleranceFollowsTheAccumulator) {
-  Arrays arrays(false);
-  Array& sum = arrays.add("sum", 1, values.type, Role::output, Random(1));
-  sum.terms = 4096;
-  EXPECT_EQ(sum.tolerance().relative, 4 * 0x1p-7);
+TYPED_TEST(HalfTypeTest, ZerosAreDrawnInTheWholeArray) {
+  draw_values(this->values, Random(1), {}, std::nullopt);
+  draw_values(this->values, Random(1), {.style = Style::zero}, std::nullopt);
+  EXPECT_THAT(to_floats(this->values), testing::Each(0));
 }
 
 }  // namespace

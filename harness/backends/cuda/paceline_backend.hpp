@@ -68,10 +68,10 @@ void launch(detail::Grid grid, Args... args) {
 void* partial_sums();
 
 // Each block leaves one sum.
-template <typename Kernel, typename Real, typename... Args>
-__global__ void sum_grid(long count, Real* sums, Args... args) {
-  __shared__ Real parts[detail::sum_group];
-  Real part = 0;
+template <typename Kernel, typename Part, typename Sum, typename... Args>
+__global__ void sum_grid(long count, Sum* sums, Args... args) {
+  __shared__ Part parts[detail::sum_group];
+  Part part = 0;
 #pragma unroll 4
   for (long i = blockIdx.x * detail::sum_group + threadIdx.x; i < count;
        i += gridDim.x * detail::sum_group) {
@@ -82,7 +82,7 @@ __global__ void sum_grid(long count, Real* sums, Args... args) {
     __syncthreads();
     if (threadIdx.x < half) parts[threadIdx.x] += parts[threadIdx.x + half];
   }
-  if (threadIdx.x == 0) sums[blockIdx.x] = parts[0];
+  if (threadIdx.x == 0) sums[blockIdx.x] = static_cast<Sum>(parts[0]);
 }
 
 struct PartialSum {
@@ -95,9 +95,14 @@ struct PartialSum {
 template <typename Kernel, typename Real, typename... Args>
 void sum(long count, Real* result, Args... args) {
   const long blocks = detail::sum_groups(count);
-  Real* sums = blocks == 1 ? result : static_cast<Real*>(partial_sums());
-  sum_grid<Kernel><<<blocks, detail::sum_group, 0, stream()>>>(count, sums, args...);
-  if (blocks > 1) sum_grid<PartialSum><<<1, detail::sum_group, 0, stream()>>>(blocks, result, sums);
+  using Part = Accumulator<Real>;
+  if (blocks == 1) {
+    sum_grid<Kernel, Part><<<1, detail::sum_group, 0, stream()>>>(count, result, args...);
+    return;
+  }
+  auto* sums = static_cast<Part*>(partial_sums());
+  sum_grid<Kernel, Part><<<blocks, detail::sum_group, 0, stream()>>>(count, sums, args...);
+  sum_grid<PartialSum, Part><<<1, detail::sum_group, 0, stream()>>>(blocks, result, sums);
 }
 
 }  // namespace paceline::backend

@@ -66,6 +66,7 @@ using ArgumentTypes = std::initializer_list<ArgumentType>;
 
 opencl::Kernel compile_launch(const detail::KernelText& text, const detail::ElementType& real,
                               int dimensions, ArgumentTypes arguments);
+// Its arguments are the count, the partial sums, the result, and the kernel's own.
 opencl::Kernel compile_sum(const detail::KernelText& text, const detail::ElementType& real,
                            ArgumentTypes arguments);
 
@@ -93,9 +94,9 @@ void enqueue_sum(const opencl::Kernel& kernel, long groups, const Args&... args)
 template <typename Real>
 void add_partial_sums(long count, Real* result) {
   static const opencl::Kernel kernel =
-      compile_sum({"real", "partial_sum", "(long i, const real* sums)", "{ return sums[i]; }"},
-                  detail::element_type<Real>(), {argument_type<const Real*>()});
-  enqueue_sum(kernel, 1, count, result, partial_sums());
+      compile_sum({"accum", "partial_sum", "(long i, const accum* sums)", "{ return sums[i]; }"},
+                  detail::element_type<Real>(), {argument_type<const Accumulator<Real>*>()});
+  enqueue_sum(kernel, 1, count, partial_sums(), result, partial_sums());
 }
 
 template <typename Kernel, typename Real, typename... Args>
@@ -103,7 +104,7 @@ void sum(long count, Real* result, Args... args) {
   static const opencl::Kernel kernel =
       compile_sum(Kernel::text(), detail::element_type<Real>(), {argument_type<Args>()...});
   const long groups = detail::sum_groups(count);
-  enqueue_sum(kernel, groups, count, groups == 1 ? result : partial_sums(), args...);
+  enqueue_sum(kernel, groups, count, partial_sums(), result, args...);
   if (groups > 1) add_partial_sums(groups, result);
 }
 

@@ -1,8 +1,11 @@
 // Writes the OpenCL C program for a portable kernel.
+#include <algorithm>
 #include <array>
 #include <sstream>
 #include <string_view>
 
+#include "arrays/record.hpp"
+#include "backends/opencl/half_types.hpp"
 #include "backends/opencl/runtime.hpp"
 #include "core/case_errors.hpp"
 #include "core/registry.hpp"
@@ -62,28 +65,75 @@ kernel void entry(long outer, long middle, long inner PARAMETERS) {
 // On a GPU, neighbouring items take neighbouring terms. On a CPU the items of a group run one after
 // the other, so each takes a stretch of its own.
 constexpr const char* sum_entry = R"(
-kernel void entry(long count, global real* sums PARAMETERS) {
-  local real parts[256];
+kernel void entry(long count, global Accum* sums, global real* result PARAMETERS) {
+  local Accum parts[256];
   const long items = get_global_size(0), item = get_global_id(0), own = get_local_id(0);
   const long stretch = (count + items - 1) / items;
   const long begin = IS_CPU ? item * stretch : item;
   const long end = IS_CPU ? min(begin + stretch, count) : count;
-  real part = 0;
+  Accum part = 0;
   for (long k = begin; k < end; k += IS_CPU ? 1 : items) part += paceline_body(k ARGUMENTS);
   parts[own] = part;
   for (long step = get_local_size(0) / 2; step > 0; step /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (own < step) parts[own] += parts[own + step];
   }
-  if (own == 0) sums[get_group_id(0)] = parts[0];
+  if (own == 0 && get_num_groups(0) > 1) sums[get_group_id(0)] = parts[0];
+  if (own == 0 && get_num_groups(0) == 1) *result = to_real(parts[0]);
 }
 )";
 
 std::string type_text(const detail::ElementType& type) {
-  if (type.opencl_name == std::string_view("double") && !opencl::runtime().has_doubles) {
-    throw detail::Skipped("the device has no f64");
+  for (const detail::Field& field : detail::fields_of(type)) {
+    if (field.type == &detail::element_type<double>() && !opencl::runtime().has_doubles) {
+      throw detail::Skipped("the device has no f64");
+    }
+  }
+  const auto is_its_text = [&](const detail::StructText& text) {
+    return text.name == std::string_view(type.name);
+  };
+  if (type.record && !type.record->is_complex &&
+      std::ranges::none_of(detail::registry().structs, is_its_text)) {
+    throw detail::Skipped(std::string("OpenCL needs the text of ") + type.name +
+                          ": declare it with PACELINE_STRUCT");
   }
   return type.opencl_name;
+}
+
+void replace_in(std::string& text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+// `real`, and what kernel.hpp gives a kernel besides.
+std::string real_text(const detail::ElementType& real) {
+  const std::string name = type_text(real);
+  const bool is_half = real.record == nullptr && detail::is_narrow_float(real);
+  std::ostringstream text;
+  text << "typedef " << name << " real;\ntypedef " << (is_half ? "float" : name) << " Accum;\n"
+       << "typedef Accum accum;\n"
+       << "Accum to_accum(real x) { return " << (is_half ? "to_float" : "") << "(x); }\n"
+       << "real to_real(Accum x) { return " << (is_half ? "to_" + name : "") << "(x); }\n";
+  return text.str();
+}
+
+// The definitions of the types that the program mentions, before it.
+std::string with_types(std::string program) {
+  const std::vector<detail::StructText>& structs = detail::registry().structs;
+  for (std::size_t index = structs.size(); index-- > 0;) {
+    const detail::StructText& each = structs[index];
+    if (program.find(each.name) == std::string::npos) continue;
+    program.insert(0, std::string("typedef struct ") + each.fields + " " + each.name + ";\n");
+  }
+  const bool has_halves = std::ranges::any_of(
+      std::array{"paceline::", "typedef f16", "typedef bf16", "typedef e4m3", "typedef e5m2",
+                 "f16*", "e4m3*", "e5m2*"},
+      [&](const char* mention) { return program.find(mention) != std::string::npos; });
+  replace_in(program, "paceline::", "");
+  replace_in(program, "std::complex<float>", "float2");
+  replace_in(program, "std::complex<double>", "double2");
+  return has_halves ? half_types_source + program : program;
 }
 
 std::string in_global_memory(const std::string& declaration) {
@@ -108,7 +158,12 @@ std::string functions_text(const detail::KernelText& kernel) {
   for (std::size_t index = helpers.size(); index-- > 0;) {
     const detail::KernelText& helper = helpers[index];
     if (text.find(helper.name) == std::string::npos) continue;
+    // In C++, a helper's `real` is the type of its arguments, which for numbers is the accumulator.
+    const bool takes_arrays =
+        std::string_view(helper.parameters).find("real*") != std::string::npos;
+    text.insert(0, "#undef real\n");
     text.insert(0, function_text(helper, helper.name));
+    if (!takes_arrays) text.insert(0, "#define real Accum\n");
   }
   return text.find("atomic_add") == std::string::npos ? text : atomics + text;
 }
@@ -126,11 +181,10 @@ opencl::Kernel compile(const detail::KernelText& text, const detail::ElementType
     names += ", " + name;
   }
   std::ostringstream source;
-  source << prelude << "typedef " << type_text(real) << " real;\n"
-         << functions_text(text) << "#define PARAMETERS " << parameters << "\n"
+  source << real_text(real) << functions_text(text) << "#define PARAMETERS " << parameters << "\n"
          << "#define ARGUMENTS " << names << "\n"
          << entry;
-  return {source.str(), "entry"};
+  return {prelude + with_types(source.str()), "entry"};
 }
 
 }  // namespace

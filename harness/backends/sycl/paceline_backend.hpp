@@ -58,18 +58,18 @@ void launch(detail::Grid grid, Args... args) {
 }
 
 // Each group leaves the sum of one stretch of the terms; its items take neighbouring ones.
-template <typename Kernel, typename Real, typename... Args>
-void sum_by_groups(long groups, long count, Real* sums, Args... args) {
+template <typename Kernel, typename Sum, typename... Args>
+void sum_by_groups(long groups, long count, Sum* sums, Args... args) {
   const long items = group_within_device({1, 1, detail::sum_group}).inner;
   const long stretch = detail::groups_over(count, groups * items) * items;
   enqueue(sycl::nd_range<1>(groups * items, items), [=](sycl::nd_item<1> item) {
     const auto group = static_cast<long>(item.get_group(0));
     const auto own = static_cast<long>(item.get_local_id(0));
     const long end = std::min((group + 1) * stretch, count);
-    Real part = 0;
+    Accumulator<Sum> part = 0;
     for (long i = group * stretch + own; i < end; i += items) part += Kernel::body(i, args...);
-    part = sycl::reduce_over_group(item.get_group(), part, sycl::plus<Real>());
-    if (own == 0) sums[group] = part;
+    part = sycl::reduce_over_group(item.get_group(), part, sycl::plus<Accumulator<Sum>>());
+    if (own == 0) sums[group] = static_cast<Sum>(part);
   });
 }
 
@@ -83,9 +83,13 @@ struct PartialSum {
 template <typename Kernel, typename Real, typename... Args>
 void sum(long count, Real* result, Args... args) {
   const long groups = detail::sum_groups(count);
-  Real* sums = groups == 1 ? result : static_cast<Real*>(partial_sums());
+  if (groups == 1) {
+    sum_by_groups<Kernel>(1, count, result, args...);
+    return;
+  }
+  auto* sums = static_cast<Accumulator<Real>*>(partial_sums());
   sum_by_groups<Kernel>(groups, count, sums, args...);
-  if (groups > 1) sum_by_groups<PartialSum>(1, groups, result, sums);
+  sum_by_groups<PartialSum>(1, groups, result, sums);
 }
 
 }  // namespace paceline::backend

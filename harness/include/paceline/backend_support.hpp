@@ -22,9 +22,15 @@ struct KernelText {
   const char* body;        // with its braces
 };
 
+struct StructText {
+  const char* name;
+  const char* fields;  // with their braces
+};
+
 // What the macros of kernel.hpp tell the registry.
 bool note_kernel();
 bool add_helper(const KernelText& helper);
+bool add_struct(const StructText& text);
 
 // The extents of a launch, padded at the front with ones. The last index varies fastest.
 struct Grid {

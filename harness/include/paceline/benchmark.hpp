@@ -113,7 +113,7 @@ Benchmark define(const char* name, Call /*call*/) {
   if constexpr (sizeof...(Types) == 0) {
     return Benchmark(name, {{"", call_instance<Call, int>}});
   } else {
-    return Benchmark(name, {{ElementTraits<Types>::name, call_instance<Call, Types>}...});
+    return Benchmark(name, {{element_type<Types>().name, call_instance<Call, Types>}...});
   }
 }
 

@@ -6,6 +6,9 @@
 #include "paceline/element.hpp"
 
 namespace paceline {
+
+class Case;
+
 namespace detail {
 
 // What inline code needs of an array. Memory comes on first use, so that the arrays of a case are
@@ -50,10 +53,11 @@ class Buffer {
 
   long size() const { return array_->count; }
 
-  // For the reference: the initial value, as a double unless it is an integer.
+  // For the reference: the initial value. A floating-point one comes as a double, and a complex one
+  // as a pair of those.
   Wide operator[](long index) const {
     if (static_cast<unsigned long>(index) >= array_->initial_count) array_->open_initial(index);
-    return static_cast<Wide>(static_cast<const T*>(array_->initial)[index]);
+    return detail::to_wide(static_cast<const T*>(array_->initial)[index]);
   }
 
   // For the reference: what the element must hold after one call. It starts as the initial value
@@ -126,6 +130,8 @@ class Buffer {
   }
 
  private:
+  friend class Case;
+
   // The threads of a parallel reference may open the array at the same time.
   unsigned long expected_count() const {
     return __atomic_load_n(&array_->expected_count, __ATOMIC_RELAXED);

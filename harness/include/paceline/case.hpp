@@ -6,6 +6,8 @@
 #include "paceline/benchmark.hpp"
 #include "paceline/buffer.hpp"
 #include "paceline/function_ref.hpp"
+#include "paceline/own_test.hpp"
+#include "paceline/precision.hpp"
 #include "paceline/random.hpp"
 #include "paceline/variant.hpp"
 
@@ -102,6 +104,13 @@ class Case {
     set_flops(static_cast<double>(count));
   }
 
+  // The kernel may round its operands to `inputs`, and keep its sums in `accumulator`, which is f32
+  // unless the inputs are f64. The default tolerance and the device's peak follow.
+  void precision(Precision inputs, Precision accumulator);
+  void precision(Precision inputs) {
+    precision(inputs, inputs == Precision::f64 ? Precision::f64 : Precision::f32);
+  }
+
   // The function given to `run` makes this many calls by itself; times are per call.
   void calls(long count);
 
@@ -119,6 +128,26 @@ class Case {
   template <typename Reference>
   void reference(Reference reference) {
     compute_reference([&] { reference(); });
+  }
+
+  // check(arrays..., test), for results that have no one right value. After a call, `test` gets a
+  // std::span of each array, and returns whether they are right, or a string that says why not.
+  // Like a reference, it reads the call's inputs as x[i]. The reference leaves these arrays alone.
+  template <typename Test>
+  void check(Test test) {
+    add_test({}, new detail::TestOf<Test>(std::move(test)));
+  }
+  template <typename A, typename Test>
+  void check(const Buffer<A>& a, Test test) {
+    add_test({a.array_}, new detail::TestOf<Test, A>(std::move(test)));
+  }
+  template <typename A, typename B, typename Test>
+  void check(const Buffer<A>& a, const Buffer<B>& b, Test test) {
+    add_test({a.array_, b.array_}, new detail::TestOf<Test, A, B>(std::move(test)));
+  }
+  template <typename A, typename B, typename C, typename Test>
+  void check(const Buffer<A>& a, const Buffer<B>& b, const Buffer<C>& c, Test test) {
+    add_test({a.array_, b.array_, c.array_}, new detail::TestOf<Test, A, B, C>(std::move(test)));
   }
 
   // For a slow reference: `work(i)` for each i below `count`, on all cores.
@@ -198,6 +227,7 @@ class Case {
   void set_bytes(double count);
   void set_flops(double count);
   void compute_reference(detail::FunctionRef<> reference);
+  void add_test(std::initializer_list<detail::ArrayAccess*> arrays, detail::OwnTest* owned);
   void use_host_timer(long batch, detail::FunctionRef<> then);
   void include_transfers();
   void flush_before_calls();

@@ -1,75 +1,57 @@
-// The types that arrays and kernel arguments can have. A specialisation of ElementTraits is all
-// that the harness knows of one.
+// An element's type as a value, for the part of the harness that is compiled once for all types.
+// An element is a number, a std::complex, or a plain struct of those.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <type_traits>
+#include <typeinfo>
 
-namespace paceline::detail {
+#include "paceline/element_traits.hpp"
+#include "paceline/struct_fields.hpp"
 
-// Of a binary floating-point type whose highest bit is the sign. All zero for an integer type.
-struct FloatFormat {
-  int digits = 0;  // of the significand, the implicit one included
-  double largest = 0;
-  double smallest_normal = 0;
-  double large_poison = 0;       // far above any result, but finite
-  std::uint64_t nan_poison = 0;  // the bits of a NaN: a signalling one, where the type has those
-};
+namespace paceline {
+namespace detail {
 
-// A floating-point type needs conversions from and to double, and float must hold all its values
-// unless it is double itself. Long sums of it are kept in its `Accumulator`.
+// `Wide` is what references compute in, and `Accumulator` what kernels do.
 template <typename T>
-struct ElementTraits {
-  static_assert(std::is_void_v<T>, "use float, double or an integer type");
+struct Widened {
+  using Wide = T;
+  using Accumulator = T;
 };
 
-template <>
-struct ElementTraits<float> {
-  using Accumulator = float;
-  static constexpr const char* name = "f32";
-  static constexpr const char* opencl_name = "float";
-  static constexpr FloatFormat format{24, 0x1.fffffep127, 0x1p-126, 1e30, 0x7fa00000};
+template <Scalar T>
+struct Widened<T> {
+  using Wide = std::conditional_t<std::is_integral_v<T>, T, double>;
+  using Accumulator = typename ElementTraits<T>::Accumulator;
 };
 
-template <>
-struct ElementTraits<double> {
-  using Accumulator = double;
-  static constexpr const char* name = "f64";
-  static constexpr const char* opencl_name = "double";
-  static constexpr FloatFormat format{53, 0x1.fffffffffffffp1023, 0x1p-1022, 1e300,
-                                      0x7ff4000000000000};
+template <template <typename> typename Number, typename Part>
+  requires Complex<Number<Part>>
+struct Widened<Number<Part>> {
+  using Wide = Number<double>;
+  using Accumulator = Number<Part>;
 };
 
-// Of the names for 1, 2, 4 and 8 bytes.
 template <typename T>
-constexpr const char* name_by_size(const char* one, const char* two, const char* four,
-                                   const char* eight) {
-  if (sizeof(T) <= 2) return sizeof(T) == 1 ? one : two;
-  return sizeof(T) == 4 ? four : eight;
+using Accumulator = typename Widened<std::remove_cv_t<T>>::Accumulator;
+
+template <typename T>
+using Wide = typename Widened<std::remove_cv_t<T>>::Wide;
+
+template <typename T>
+Wide<T> to_wide(const T& value) {
+  if constexpr (Scalar<T> && std::is_class_v<T>) {
+    typename ElementTraits<T>::Stored stored;
+    __builtin_memcpy(static_cast<void*>(&stored), &value, sizeof stored);
+    return static_cast<double>(stored);
+  } else {
+    return static_cast<Wide<T>>(value);
+  }
 }
 
-template <typename T>
-  requires(std::is_integral_v<T> && sizeof(T) <= 8)
-struct ElementTraits<T> {
-  using Accumulator = T;
-  static constexpr const char* name = std::is_signed_v<T>
-                                          ? name_by_size<T>("i8", "i16", "i32", "i64")
-                                          : name_by_size<T>("u8", "u16", "u32", "u64");
-  static constexpr const char* opencl_name =
-      std::is_signed_v<T> ? name_by_size<T>("char", "short", "int", "long")
-                          : name_by_size<T>("uchar", "ushort", "uint", "ulong");
-  static constexpr FloatFormat format{};
-};
+struct Record;  // the fields of a complex number or a struct
 
-template <typename T>
-using Accumulator = typename ElementTraits<std::remove_cv_t<T>>::Accumulator;
-
-// What references compute in: double, or the integer type itself.
-template <typename T>
-using Wide = std::conditional_t<std::is_integral_v<T>, T, double>;
-
-// The traits as a value, for the part of the harness that is compiled once for all types.
+// With a `record`, the sign and the formats are those of its coarsest floating-point field, and
+// there is no `load` or `store`.
 struct ElementType {
   const char* name;
   const char* opencl_name;
@@ -79,30 +61,53 @@ struct ElementType {
   FloatFormat accumulator;
   double (*load)(const void* place);
   void (*store)(void* place, double value);  // it rounds as a cast does
+  const Record* record = nullptr;
 };
 
-template <typename T>
+const ElementType& complex_type(const ElementType& part);
+const ElementType& struct_type(const std::type_info& type, std::size_t bytes,
+                               void (*mark)(void* place, FieldFinder& finder));
+
+// A field of a packed struct may lie anywhere.
+template <typename Stored>
 double load_element(const void* place) {
-  // Not every byte is a valid bool, and poison is none.
-  using Stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
-  return static_cast<double>(*static_cast<const Stored*>(place));
+  Stored value;
+  __builtin_memcpy(static_cast<void*>(&value), place, sizeof value);
+  return static_cast<double>(value);
 }
 
-template <typename T>
+template <typename Stored>
 void store_element(void* place, double value) {
-  using Stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
-  *static_cast<Stored*>(place) = static_cast<Stored>(value);
+  const auto stored = static_cast<Stored>(value);
+  __builtin_memcpy(place, &stored, sizeof stored);
 }
 
 template <typename T>
 const ElementType& element_type() {
-  using Plain = std::remove_cv_t<T>;
-  using Traits = ElementTraits<Plain>;
-  static constexpr ElementType type{Traits::name,        Traits::opencl_name,
-                                    sizeof(T),           !std::is_unsigned_v<T>,
-                                    Traits::format,      ElementTraits<Accumulator<T>>::format,
-                                    load_element<Plain>, store_element<Plain>};
-  return type;
+  if constexpr (!std::is_same_v<T, std::remove_cv_t<T>>) {
+    return element_type<std::remove_cv_t<T>>();
+  } else if constexpr (Scalar<T>) {
+    using Traits = ElementTraits<T>;
+    using Stored = typename Traits::Stored;
+    static constexpr ElementType type{
+        Traits::name,           Traits::opencl_name,  sizeof(T),
+        !std::is_unsigned_v<T>, Traits::format,       ElementTraits<Accumulator<T>>::format,
+        load_element<Stored>,   store_element<Stored>};
+    return type;
+  } else if constexpr (Complex<T>) {
+    return complex_type(element_type<typename T::value_type>());
+  } else {
+    static_assert(PlainStruct<T>,
+                  "an element is a number, a std::complex, or a struct of up to 256 of those "
+                  "without constructors or pointers");
+    static const ElementType& type = struct_type(typeid(T), sizeof(T), mark_fields<T>);
+    return type;
+  }
 }
 
-}  // namespace paceline::detail
+}  // namespace detail
+
+// What a kernel computes in: float for the half types, and otherwise the type itself.
+using detail::Accumulator;
+
+}  // namespace paceline

@@ -14,8 +14,8 @@ template <typename Kernel, typename... Outer>
 struct LoopOverRow {
   template <typename... Args>
   [[gnu::always_inline]] static void run(Outer... outer, long begin, long end, Args... args) {
-    constexpr long block = 2048;                    // of sums, which stay in the first cache
-    alignas(64) typename Kernel::Real sums[block];  // NOLINT(modernize-avoid-c-arrays)
+    constexpr long block = 2048;                     // of sums, which stay in the first cache
+    alignas(64) typename Kernel::Accum sums[block];  // NOLINT(modernize-avoid-c-arrays)
     const Share steps = Kernel::steps(outer..., begin, args...);
     for (long start = begin; start < end; start += block) {
       const long count = end - start < block ? end - start : block;

@@ -30,12 +30,27 @@ using paceline::backend::atomic_add;
 // Marks a local pointer into an array: PACELINE_GLOBAL real* row = a + i * n;
 #define PACELINE_GLOBAL
 
+// What a kernel has besides `real`: `accum` is the type to compute in, which is float for the half
+// types. to_accum(x[i]) loads an element, and y[i] = to_real(value) stores one.
+// NOLINTBEGIN(readability-identifier-naming)
+#define PACELINE_KERNEL_TYPES                              \
+  using Real = real;                                       \
+  using Accum = ::paceline::Accumulator<real>;             \
+  using accum = Accum;                                     \
+  PACELINE_DEVICE_CODE static Accum to_accum(real value) { \
+    return static_cast<Accum>(value);                      \
+  }                                                        \
+  PACELINE_DEVICE_CODE static real to_real(Accum value) {  \
+    return static_cast<real>(value);                       \
+  }
+// NOLINTEND(readability-identifier-naming)
+
 // The text is taken in the outermost macros, before PACELINE_GLOBAL is expanded to nothing.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations
 #define PACELINE_KERNEL_TYPE(Result, Name, parameters, parameters_text, body_text, ...) \
   template <typename real>                                                              \
   struct Name {                                                                         \
-    using Real = real;                                                                  \
+    PACELINE_KERNEL_TYPES                                                               \
     static constexpr ::paceline::detail::KernelText text() {                            \
       return {#Result, #Name, parameters_text, body_text};                              \
     }                                                                                   \
@@ -52,7 +67,7 @@ using paceline::backend::atomic_add;
 #define PACELINE_SUM(Name, parameters, ...)                                         \
   [[maybe_unused]] static const bool PACELINE_JOIN(paceline_kernel_, __COUNTER__) = \
       ::paceline::detail::note_kernel();                                            \
-  PACELINE_KERNEL_TYPE(real, Name, parameters, #parameters, #__VA_ARGS__, __VA_ARGS__)
+  PACELINE_KERNEL_TYPE(accum, Name, parameters, #parameters, #__VA_ARGS__, __VA_ARGS__)
 
 // PACELINE_FUNCTION(real, square, (real x), { return x * x; }): a helper for kernels.
 #define PACELINE_FUNCTION(Result, name, parameters, ...)         \
@@ -61,4 +76,10 @@ using paceline::backend::atomic_add;
       [[maybe_unused]] static const bool                         \
       PACELINE_JOIN(paceline_helper_, __COUNTER__) =             \
           ::paceline::detail::add_helper({#Result, #name, #parameters, #__VA_ARGS__})
+
+// PACELINE_STRUCT(Body, { float x, y; int id; }): a struct that kernels know on OpenCL too.
+#define PACELINE_STRUCT(Name, ...)                                                  \
+  struct Name __VA_ARGS__;                                                          \
+  [[maybe_unused]] static const bool PACELINE_JOIN(paceline_struct_, __COUNTER__) = \
+      ::paceline::detail::add_struct({#Name, #__VA_ARGS__})
 // NOLINTEND(bugprone-macro-parentheses)

@@ -32,9 +32,14 @@ auto without_first(TypeList<First, Rest...> /*all*/) {
   }
 }
 
+// An array of complex numbers may be taken as one of their parts, real and imaginary in turn.
 template <typename Param, typename T>
 Param to_parameter(const Buffer<T>& buffer) {
-  return buffer.on_device();
+  if constexpr (Complex<T> && !std::is_convertible_v<T*, Param>) {
+    return reinterpret_cast<typename T::value_type*>(buffer.on_device());
+  } else {
+    return buffer.on_device();
+  }
 }
 
 template <typename Param, typename T>

@@ -2,7 +2,7 @@
 //
 //   PACELINE_LOOP(Name, (indices..., arguments...), (k, first, end), sum, { step }, { finish })
 //
-// is the kernel { real sum = 0; for (long k = first; k < end; ++k) { step } { finish } }. A CPU
+// is the kernel { accum sum = 0; for (long k = first; k < end; ++k) { step } { finish } }. A CPU
 // takes each step for a whole row of the launch, so the bounds must not depend on the last index.
 #pragma once
 
@@ -19,14 +19,14 @@
       ::paceline::detail::note_kernel();                                                    \
   template <typename real>                                                                  \
   struct Name {                                                                             \
-    using Real = real;                                                                      \
+    PACELINE_KERNEL_TYPES                                                                   \
     static constexpr bool is_loop = true;                                                   \
     static constexpr ::paceline::detail::KernelText text() {                                \
       return {"void", #Name, #parameters,                                                   \
-              "{ real " #sum " = 0; " PACELINE_LOOP_HEAD_TEXT range #step #__VA_ARGS__ "}"}; \
+              "{ Accum " #sum " = 0; " PACELINE_LOOP_HEAD_TEXT range #step #__VA_ARGS__ "}"};\
     }                                                                                       \
     PACELINE_DEVICE_CODE static void body parameters {                                      \
-      real sum = 0;                                                                         \
+      Accum sum = 0;                                                                        \
       PACELINE_LOOP_HEAD range step                                                         \
       __VA_ARGS__                                                                           \
     }                                                                                       \
@@ -44,9 +44,9 @@
   PACELINE_DEVICE_CODE static ::paceline::Share steps parameters {                          \
     return PACELINE_LOOP_BOUNDS range;                                                      \
   }                                                                                         \
-  PACELINE_DEVICE_CODE static void take_step(PACELINE_LOOP_INDEX range, real& sum,          \
+  PACELINE_DEVICE_CODE static void take_step(PACELINE_LOOP_INDEX range, Accum& sum,         \
                                              PACELINE_UNPACK parameters) step               \
-  PACELINE_DEVICE_CODE static void finish(real sum, PACELINE_UNPACK parameters) __VA_ARGS__ \
+  PACELINE_DEVICE_CODE static void finish(Accum sum, PACELINE_UNPACK parameters) __VA_ARGS__\
   _Pragma("GCC diagnostic pop")
 #else
 #define PACELINE_LOOP_PARTS(...)

@@ -1,0 +1,137 @@
+#include "check/own_tests.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "arrays/words.hpp"
+#include "core/case_errors.hpp"
+
+namespace paceline::detail {
+namespace {
+
+using Values = std::vector<const void*>;
+
+Values results_in(const std::vector<Array*>& arrays) {
+  Values values;
+  for (Array* array : arrays) values.push_back(array->downloaded().data);
+  return values;
+}
+
+// A test that takes the largest error would drop it. Poison is left to the test: a result may
+// rightly fill only a part of its array, and other calls have other poison.
+std::optional<std::string> written_nan(Array& array, Poison poison) {
+  const std::uint64_t word = poison_word(poison, array.type());
+  void* const whole = array.downloaded().data;
+  for (std::size_t number = 0; number < fields_of(array.type()).size(); ++number) {
+    const Column column(array, 0, number);
+    if (!is_floating(column.type())) continue;
+    const Elements values = column.values_in(whole);
+    for (long i = 0; i < values.count; ++i) {
+      if (!std::isnan(values.at(i))) continue;
+      const bool is_poison = std::memcmp(values.place(i), &word, values.type.bytes) == 0;
+      if (!is_poison || array.role() != Role::output) return column.name_at(i) + " is nan";
+    }
+  }
+  return std::nullopt;
+}
+
+// What the array holds before a call, with zeros in place of poison.
+const void* unwritten(const Array& array, const HostMemory& zeros) {
+  return array.role() == Role::in_out ? array.initial : zeros.data();
+}
+
+// The result, but for the later half of the elements that the call has changed.
+HostMemory half_done(Array& array, const void* before) {
+  const auto* right = static_cast<const char*>(array.downloaded().data);
+  const auto* old = static_cast<const char*>(before);
+  const std::size_t size = array.type().bytes;
+  const std::size_t first = (std::mismatch(right, right + array.bytes(), old).first - right) / size;
+  const std::size_t kept = (first + array.count) / 2 * size;
+  HostMemory mixed(array.bytes());
+  std::memcpy(mixed.data(), old, array.bytes());
+  std::memcpy(mixed.data(), right, std::min(kept, array.bytes()));
+  return mixed;
+}
+
+}  // namespace
+
+std::string OwnTests::Entry::name() const {
+  return arrays.empty() ? "the benchmark's own test" : "the test of " + names_of(arrays);
+}
+
+std::string OwnTests::Entry::fault_on(const Values& values) const {
+  std::vector<long> counts;
+  for (const Array* array : arrays) counts.push_back(array->count);
+  try {
+    return test->fault(values.data(), counts.data());
+  } catch (const std::exception& error) {
+    return std::string("it threw: ") + error.what();
+  }
+}
+
+// In a copy of the process: a test need not survive results that no kernel would give.
+bool OwnTests::Entry::passes_safely(const Values& values) const {
+  constexpr double longest_seconds = 1;
+  const auto job = [&](SharedBuffer& shared) { shared.put(fault_on(values).empty()); };
+  Snapshot snapshot(job);
+  return snapshot.run(longest_seconds) && !snapshot.shared().is_empty() &&
+         snapshot.shared().take<bool>();
+}
+
+void OwnTests::add(std::vector<Array*> arrays, std::unique_ptr<OwnTest> test) {
+  tests_.push_back({std::move(arrays), std::move(test)});
+}
+
+bool OwnTests::sees_other_results() const {
+  return std::ranges::any_of(tests_, [](const Entry& entry) { return entry.arrays.empty(); });
+}
+
+std::optional<std::string> OwnTests::fault(Poison poison) const {
+  for (const Entry& entry : tests_) {
+    for (Array* array : entry.arrays) {
+      if (auto nan = written_nan(*array, poison)) return nan;
+    }
+    const std::string reason = entry.fault_on(results_in(entry.arrays));
+    if (!reason.empty()) return entry.name() + " fails: " + reason;
+  }
+  return std::nullopt;
+}
+
+void OwnTests::require_failure_before_calls() const {
+  for (const Entry& entry : tests_) {
+    if (!entry.arrays.empty() || !entry.passes_safely({})) continue;
+    throw WrongAnswer("the check cannot fail: " + entry.name() +
+                      " passes before the first call; let only c.run make its result");
+  }
+}
+
+long OwnTests::require_that_spoiled_results_fail(bool is_audit) const {
+  long refused = 0;
+  for (const Entry& entry : tests_) {
+    const Values right = results_in(entry.arrays);
+    for (std::size_t index = 0; index < right.size(); ++index) {
+      Array& array = *entry.arrays[index];
+      const auto require_failure = [&](const void* spoiled, const std::string& how) {
+        if (std::memcmp(spoiled, right[index], array.bytes()) == 0) return;
+        Values values = right;
+        values[index] = spoiled;
+        ++refused;
+        if (!entry.passes_safely(values)) return;
+        throw WrongAnswer("the check cannot fail: " + entry.name() + " passes where " +
+                          array.name() + " " + how + "; make it stricter");
+      };
+      const HostMemory zeros(array.bytes());
+      require_failure(zeros.data(), "holds only zeros");
+      if (array.role() == Role::in_out) require_failure(array.initial, "keeps its initial values");
+      if (!is_audit) continue;
+      const std::uint64_t poison = poison_word(Poison::high, array.type());
+      const HostMemory poisoned(array.bytes());
+      fill_bytes(poisoned.data(), array.bytes(), poison);
+      require_failure(half_done(array, unwritten(array, poisoned)).data(), "is only half written");
+    }
+  }
+  return refused;
+}
+
+}  // namespace paceline::detail

@@ -1,0 +1,122 @@
+// Results that a benchmark judges by a test of its own.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <span>
+
+#include "checked_case.hpp"
+
+namespace paceline::detail {
+namespace {
+
+// Equal keys may come in any order, so no reference has the one right answer.
+void order_keys(Case& c) {
+  const auto keys = c.input<int>("keys", 500);
+  const auto order = c.output<int>("order", 500);
+  const bool is_weak = c.has("weak");
+  c.check(order, [&](std::span<const int> indices) -> std::string {
+    const auto by_key = [&](int index) { return keys[index]; };
+    if (!std::ranges::is_sorted(indices, {}, by_key)) return "the keys do not rise";
+    std::vector<int> seen(indices.size());
+    for (const int index : indices) {
+      if (seen[index]++ > 0 && !is_weak) return "an index comes twice";
+    }
+    return "";
+  });
+  const std::string fault = c.text("fault");
+  std::vector<int> kept;
+  c.run([&] {
+    if (kept.empty() || fault != "cached") {
+      kept.resize(keys.size());
+      std::iota(kept.begin(), kept.end(), 0);
+      std::ranges::sort(kept, {}, [&](int index) { return keys.data()[index]; });
+    }
+    if (fault == "twice") kept[1] = kept[0];
+    std::copy(kept.begin(), kept.end() - (fault == "short" ? 1 : 0), order.data());
+    pass_time(2e-3);
+  });
+}
+PACELINE_BENCHMARK(order_keys);
+
+// The reference has the cubes, and a residual judges the roots.
+void cube_roots(Case& c) {
+  const auto x = c.input<double>("x", 100);
+  const auto roots = c.output<double>("roots", 100);
+  const auto cubes = c.output<double>("cubes", 100);
+  c.check(roots, [&](std::span<const double> found) {
+    double worst = 0;
+    for (long i = 0; i < x.size(); ++i) {
+      worst = std::max(worst, std::abs(std::pow(found[i], 3) - x[i]));
+    }
+    return worst < 1e-12;
+  });
+  if (!c.has("no_reference")) {
+    c.reference([&] {
+      for (long i = 0; i < x.size(); ++i) cubes.expected(i) = x[i] * x[i] * x[i];
+    });
+  }
+  const std::string fault = c.text("fault");
+  c.run([&] {
+    for (long i = 0; i < x.size(); ++i) {
+      const double value = x.data()[i];
+      cubes.data()[i] = value * value * (fault == "square" ? 1 : value);
+      if (fault == "unwritten" && i == 3) continue;
+      roots.data()[i] = std::cbrt(fault == "sign" ? std::abs(value) : value);
+      if (fault == "nan" && i == 3) roots.data()[i] = std::numeric_limits<double>::quiet_NaN();
+    }
+    pass_time(2e-3);
+  });
+}
+PACELINE_BENCHMARK(cube_roots);
+
+void greeting(Case& c) {
+  const std::string fault = c.text("fault");
+  std::string text = fault == "prepared" ? "hello" : "";
+  c.check([&] { return text.at(0) == 'h' && text == "hello"; });
+  long calls = 0;
+  c.run([&] {
+    text = fault == "later" && ++calls > 2 ? "help" : "hello";
+    pass_time(2e-3);
+  });
+}
+PACELINE_BENCHMARK(greeting);
+
+using OwnTestsTest = HarnessTest;
+
+TEST_F(OwnTestsTest, APermutationIsJudgedOnEverySetOfInputs) {
+  const auto right = audited("order_keys", {"fault=none"});
+  EXPECT_THAT(right, IsOk());
+  EXPECT_THAT(right["checked_inputs"], testing::Contains("new values of keys"));
+  EXPECT_THAT(checked("order_keys", {"fault=twice"}),
+              is_wrong_with("the test of order fails: an index comes twice"));
+  EXPECT_THAT(checked("order_keys", {"fault=short"}), is_wrong_with("it threw: keys has 500"));
+  EXPECT_THAT(checked("order_keys", {"fault=cached"}), is_wrong_with("cached"));
+}
+
+TEST_F(OwnTestsTest, ATestThatZerosWouldPassIsRefused) {
+  EXPECT_THAT(checked("order_keys", {"fault=none", "weak=1"}),
+              is_wrong_with("cannot fail: the test of order passes where order holds only zeros"));
+}
+
+TEST_F(OwnTestsTest, ATestAndAReferenceEachJudgeTheirArrays) {
+  EXPECT_THAT(audited("cube_roots", {"fault=none"}), IsOk());
+  EXPECT_THAT(checked("cube_roots", {"fault=square"}), is_wrong_with("cubes[0]"));
+  EXPECT_THAT(checked("cube_roots", {"fault=sign"}), is_wrong_with("roots fails"));
+  EXPECT_THAT(checked("cube_roots", {"fault=none", "no_reference=1"}),
+              EndsAs("failed", "nothing checks cubes"));
+}
+
+TEST_F(OwnTestsTest, ALargestErrorDoesNotHideNan) {
+  EXPECT_THAT(checked("cube_roots", {"fault=nan"}), is_wrong_with("roots[3] is nan"));
+  EXPECT_THAT(checked("cube_roots", {"fault=unwritten"}), is_wrong_with("roots fails"));
+}
+
+TEST_F(OwnTestsTest, AResultOutsideTheArraysIsTestedAfterEachCheckedCall) {
+  EXPECT_THAT(checked("greeting", {"fault=none"}), IsOk());
+  EXPECT_THAT(checked("greeting", {"fault=later"}), is_wrong_with("after calls that were right"));
+  EXPECT_THAT(checked("greeting", {"fault=prepared"}), is_wrong_with("before the first call"));
+}
+
+}  // namespace
+}  // namespace paceline::detail
