@@ -69,8 +69,7 @@ class ColumnAudit {
   // tolerance as large as the results fails the audit.
   double error_at(long index) const {
     const Elements expected = verifier_->declared().expected_of(*column_);
-    const double error =
-        10 * largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *column_, index);
+    const double error = 10 * allowed_at(index);
     double largest = verifier_->declared().magnitudes[column_->index()].largest;
     if (const auto partner = column_->partner()) {
       largest = std::max(largest, verifier_->declared().magnitudes[*partner].largest);
@@ -95,13 +94,21 @@ class ColumnAudit {
     return one.at(0) - before;
   }
 
-  // An element that the call rightly leaves alone, as on a stencil's border, cannot be stale.
+  // An element that the call rightly leaves alone, as on a stencil's border, cannot be stale. In a
+  // half type, some may by chance be changed by no more than a rounding.
   std::optional<long> last_changed(Bytes& fresh) {
+    const Elements expected = verifier_->declared().expected_of(*column_);
     for (long i = array_->count; i-- > 0;) {
-      if (std::memcmp(place_in(fresh, i), place_in(right_, i), column_->type().bytes) != 0)
-        return i;
+      const Elements before = column_->element_in(fresh.data(), i);
+      if (std::memcmp(before.data, place_in(right_, i), before.bytes()) == 0) continue;
+      if (!is_narrow_float(before.type)) return i;
+      if (!(std::abs(before.at(0) - expected.at(i)) <= allowed_at(i))) return i;
     }
     return std::nullopt;
+  }
+
+  double allowed_at(long index) const {
+    return largest_allowed_error(verifier_->arrays(), *verifier_->reference(), *column_, index);
   }
 
   void put_element(long index, const char* value) {

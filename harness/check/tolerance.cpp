@@ -47,8 +47,11 @@ ErrorShares error_shares(const Arrays& arrays, const Column& column) {
       rounds_operands(arrays) ? 2 * epsilon_of(arrays.named_precision->inputs) : 0;
   const double computing = sum_share(arrays, column) + of_operands;
   if (!is_narrow_float(type)) return {std::max(computing, 4 * epsilon_of(type)), 0};
-  // Three roundings, as where a value is stored and later scaled. An 8-bit type gets two.
-  return {computing, (type.bytes == 1 ? 1 : 1.5) * epsilon_of(type)};
+  // Three roundings, as where a value is stored and later scaled.
+  if (type.bytes == 2) return {computing, 1.5 * epsilon_of(type)};
+  // An 8-bit type is rounded to once, perhaps from bf16. So is the expected value in a struct.
+  const double roundings = column.array().type().record ? 2 : 1;
+  return {computing, roundings / 2 * epsilon_of(type) + 1.5 * epsilon_of(Precision::bf16)};
 }
 
 bool has_own_tolerance(const Column& column) {

@@ -48,10 +48,13 @@ void Case::precision(Precision inputs, Precision accumulator) {
   case_->name_precision({inputs, accumulator});
 }
 
-void Case::add_test(std::initializer_list<detail::ArrayAccess*> arrays, detail::OwnTest* owned) {
+void Case::add_test(detail::OwnTest* owned, detail::ArrayAccess* a, detail::ArrayAccess* b,
+                    detail::ArrayAccess* c) {
   std::unique_ptr<detail::OwnTest> test(owned);
   std::vector<detail::Array*> tested;
-  for (detail::ArrayAccess* array : arrays) tested.push_back(static_cast<detail::Array*>(array));
+  for (detail::ArrayAccess* array : {a, b, c}) {
+    if (array != nullptr) tested.push_back(static_cast<detail::Array*>(array));
+  }
   case_->add_test(tested, std::move(test));
 }
 

@@ -135,19 +135,19 @@ class Case {
   // Like a reference, it reads the call's inputs as x[i]. The reference leaves these arrays alone.
   template <typename Test>
   void check(Test test) {
-    add_test({}, new detail::TestOf<Test>(std::move(test)));
+    add_test(new detail::TestOf<Test>(std::move(test)));
   }
   template <typename A, typename Test>
   void check(const Buffer<A>& a, Test test) {
-    add_test({a.array_}, new detail::TestOf<Test, A>(std::move(test)));
+    add_test(new detail::TestOf<Test, A>(std::move(test)), a.array_);
   }
   template <typename A, typename B, typename Test>
   void check(const Buffer<A>& a, const Buffer<B>& b, Test test) {
-    add_test({a.array_, b.array_}, new detail::TestOf<Test, A, B>(std::move(test)));
+    add_test(new detail::TestOf<Test, A, B>(std::move(test)), a.array_, b.array_);
   }
   template <typename A, typename B, typename C, typename Test>
   void check(const Buffer<A>& a, const Buffer<B>& b, const Buffer<C>& c, Test test) {
-    add_test({a.array_, b.array_, c.array_}, new detail::TestOf<Test, A, B, C>(std::move(test)));
+    add_test(new detail::TestOf<Test, A, B, C>(std::move(test)), a.array_, b.array_, c.array_);
   }
 
   // For a slow reference: `work(i)` for each i below `count`, on all cores.
@@ -227,7 +227,8 @@ class Case {
   void set_bytes(double count);
   void set_flops(double count);
   void compute_reference(detail::FunctionRef<> reference);
-  void add_test(std::initializer_list<detail::ArrayAccess*> arrays, detail::OwnTest* owned);
+  void add_test(detail::OwnTest* owned, detail::ArrayAccess* a = nullptr,
+                detail::ArrayAccess* b = nullptr, detail::ArrayAccess* c = nullptr);
   void use_host_timer(long batch, detail::FunctionRef<> then);
   void include_transfers();
   void flush_before_calls();

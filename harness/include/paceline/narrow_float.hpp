@@ -69,12 +69,11 @@ struct NarrowEncoding {
     std::uint32_t code = (size - rebias + (1U << (shift - 1)) - 1 + (size >> shift & 1)) >> shift;
     if constexpr (ExponentBits < 8) {
       const float sum = same_bits<float>(size) + same_bits<float>(denormal_base);
-      const std::uint32_t small = mask(size < least_normal);
-      code = (small & (same_bits<std::uint32_t>(sum) - denormal_base)) | (~small & code);
-      code = code < overflow ? code : overflow;
-      code = size == float_infinity ? infinity : code;
+      code = pick(size < least_normal, same_bits<std::uint32_t>(sum) - denormal_base, code);
+      code = pick(code < overflow, code, overflow);
+      code = pick(size == float_infinity, infinity, code);
     }
-    return (size > float_infinity ? nan : code) | (bits >> (32 - width) & sign);
+    return pick(size > float_infinity, nan, code) | (bits >> (32 - width) & sign);
   }
 
   PACELINE_ANY_CODE static float decode(std::uint32_t code) {
@@ -91,17 +90,19 @@ struct NarrowEncoding {
       const std::uint32_t size = code & nan;
       const float denormal =
           same_bits<float>(denormal_base + size) - same_bits<float>(denormal_base);
-      const std::uint32_t small = mask(size < (1U << FractionBits));
-      const std::uint32_t normal = ((size << shift) + rebias) |  //
-                                   (mask(size >= not_finite) & float_infinity);
-      return same_bits<float>((small & same_bits<std::uint32_t>(denormal)) | (~small & normal) |
+      const std::uint32_t normal =
+          ((size << shift) + rebias) | pick(size >= not_finite, float_infinity, 0);
+      const bool is_denormal = size < (1U << FractionBits);
+      return same_bits<float>(pick(is_denormal, same_bits<std::uint32_t>(denormal), normal) |
                               (code & sign) << (32 - width));
     }
   }
 
-  // With a condition in place of this, g++ keeps floating-point additions in a branch.
-  PACELINE_ANY_CODE static std::uint32_t mask(bool condition) {
-    return 0U - static_cast<std::uint32_t>(condition);
+  // With `?:` in place of this, g++ makes branches.
+  PACELINE_ANY_CODE static std::uint32_t pick(bool is_first, std::uint32_t first,
+                                              std::uint32_t second) {
+    const std::uint32_t mask = 0U - static_cast<std::uint32_t>(is_first);
+    return (mask & first) | (~mask & second);
   }
 };
 
