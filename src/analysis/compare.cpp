@@ -15,6 +15,7 @@
 #include "model/text.hpp"
 #include "model/thread_scaling.hpp"
 #include "model/units.hpp"
+#include "stats/accuracy.hpp"
 #include "stats/mean_test.hpp"
 
 namespace paceline {
@@ -222,16 +223,39 @@ void judge_values(CaseVerdict& judged, const MatchedCase& matched, const Metric&
   if (involves_time(next.unit) &&
       has_doubt(judged.ratio < 1 ? matched.base : matched.next, Doubt::Code::shared_gpu))
     judged.verdict = Verdict::unresolved;
+  if (next.name == "time" && (has_doubt(matched.base, Doubt::Code::launch_floor) ||
+                              has_doubt(matched.next, Doubt::Code::launch_floor)))
+    judged.withhold_same();
   judged.calls =
       std::min(calls_behind(matched.base, base.name), calls_behind(matched.next, next.name));
+}
+
+// Where a side has several results, the new side must be less accurate in every pairing.
+void judge_accuracy(CaseVerdict& judged, const MatchedCase& matched) {
+  std::optional<AccuracyLoss> loss;
+  for (const Result* base : matched.base) {
+    for (const Result* next : matched.next) {
+      if (base->details.errors.empty() || next->details.errors.empty()) continue;
+      loss = find_accuracy_loss(base->details.errors, next->details.errors);
+      if (!loss) return;
+    }
+  }
+  judged.less_accurate = loss;
+  if (loss) add_note(judged, accuracy_note(*loss));
 }
 
 CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, UnpairedTest& test) {
   const Result& named = *(matched.next.empty() ? matched.base : matched.next).front();
   CaseVerdict judged{.id = named.id, .machine = named.machine};
   judged.metric = choice.name.empty() ? main_metric_name(matched) : choice.name;
-  if (!matched.base.empty()) judged.base_command = matched.base.front()->command;
-  if (!matched.next.empty()) judged.next_command = matched.next.front()->command;
+  if (!matched.base.empty()) {
+    judged.base_command = matched.base.front()->command;
+    judged.base_details = matched.base.front()->details;
+  }
+  if (!matched.next.empty()) {
+    judged.next_command = matched.next.front()->command;
+    judged.next_details = matched.next.front()->details;
+  }
   if (matched.mask == MaskMatch::refused) {
     add_note(judged,
              "its mask may hide another value in the base run; select the same cases in both runs");
@@ -257,6 +281,7 @@ CaseVerdict judge_case(const MatchedCase& matched, const MetricChoice& choice, U
     judged.verdict = *verdict;
     return judged;
   }
+  judge_accuracy(judged, matched);
   const ThreadScaling scaling =
       thread_scaling(*matched.base.front(), *matched.next.front(), judged.metric);
   if (!scaling.note.empty()) add_note(judged, scaling.note);

@@ -99,6 +99,10 @@ Record record_from_json(const Json& json) {
 
 template void from_json(const Json&, CaseId&);
 template void from_json(const Json&, Metric&);
+template void from_json(const Json&, OutputError&);
+template void from_json(const Json&, Precision&);
+template void from_json(const Json&, KernelUse&);
+template void from_json(const Json&, GpuReadings&);
 template void from_json(const Json&, Result&);
 template void from_json(const Json&, Machine&);
 template void from_json(const Json&, PlayedRound&);

@@ -7,6 +7,12 @@
 
 namespace paceline {
 
+void CaseVerdict::withhold_same() {
+  if (verdict != Verdict::same) return;
+  verdict = Verdict::unresolved;
+  is_at_launch_floor = true;
+}
+
 double Comparison::geomean() const {
   double log_sum = 0;
   int counted = 0;
@@ -20,6 +26,11 @@ double Comparison::geomean() const {
 
 std::size_t Comparison::count(Verdict verdict) const {
   return std::ranges::count(cases, verdict, &CaseVerdict::verdict);
+}
+
+std::size_t Comparison::count_less_accurate() const {
+  return std::ranges::count_if(
+      cases, [](const CaseVerdict& each) { return each.less_accurate.has_value(); });
 }
 
 std::vector<const Run*> runs_among(const std::vector<Record>& records) {

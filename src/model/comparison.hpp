@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -24,6 +25,19 @@ enum class Statistic { median, mean, best_process };
 constexpr auto names_of(Statistic /*any*/) {
   return std::array{"median", "mean", "best process"};
 }
+
+// An output whose rms error is clearly larger on the new side.
+struct AccuracyLoss {
+  std::string array;
+  double base = 0;
+  double next = 0;
+
+  static void list_fields(auto& field) {
+    field.required("array", &AccuracyLoss::array);
+    field.required("base", &AccuracyLoss::base);
+    field.required("new", &AccuracyLoss::next);
+  }
+};
 
 struct CaseVerdict {
   CaseId id;  // the new side's, or the base side's if only that has the case
@@ -50,6 +64,14 @@ struct CaseVerdict {
   // The rounds of an unresolved case, for --resume. An interim verdict has only the new ones.
   std::vector<PlayedRound> played;
   std::vector<std::string> logs;  // the files that `note` names, to fetch from another machine
+  Details base_details;
+  Details next_details;
+  std::optional<AccuracyLoss> less_accurate;  // it has no part in the verdict
+  bool is_at_launch_floor = false;            // so it is unresolved, and would otherwise be `same`
+
+  // For a case whose time is mostly that of launching, where `same` would say nothing of the
+  // kernel.
+  void withhold_same();
 
   static void list_fields(auto& field) {
     field.flattened(&CaseVerdict::id);
@@ -73,6 +95,10 @@ struct CaseVerdict {
     field.sparse("statistic", &CaseVerdict::statistic);
     field.sparse("allowance", &CaseVerdict::allowance);
     field.sparse("played", &CaseVerdict::played);
+    field.sparse("base_details", &CaseVerdict::base_details);
+    field.sparse("new_details", &CaseVerdict::next_details);
+    field.sparse("less_accurate", &CaseVerdict::less_accurate);
+    field.sparse("at_launch_floor", &CaseVerdict::is_at_launch_floor);
     field.transient("logs", &CaseVerdict::logs);
   }
 };
@@ -99,6 +125,7 @@ struct Comparison {
   // Over the cases that have a ratio; no_value if none has.
   double geomean() const;
   std::size_t count(Verdict verdict) const;
+  std::size_t count_less_accurate() const;
 
   // All but the cases, which are stored and written one at a time.
   static void list_fields(auto& field) {

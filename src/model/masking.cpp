@@ -38,6 +38,10 @@ void mask_params(Params& params) {
   }
 }
 
+void mask_details(Details& details) {
+  for (KernelUse& kernel : details.kernels) mask_text(kernel.name);
+}
+
 // An earlier release named a log after its case, secrets and all.
 void mask_case(CaseId& id, std::string& text_with_log) {
   const CaseId real = id;
@@ -79,6 +83,7 @@ void mask_secrets(Result& result) {
     if (auto* text = std::get_if<std::string>(&fact)) *text = masked_value(name, *text);
   }
   for (Doubt& doubt : result.doubts) mask_text(doubt.text);
+  mask_details(result.details);
 }
 
 void mask_secrets(CaseVerdict& verdict) {
@@ -87,6 +92,8 @@ void mask_secrets(CaseVerdict& verdict) {
   mask_shell_line(verdict.next_command);
   mask_text(verdict.note);
   for (std::string& log : verdict.logs) mask_text(log);
+  mask_details(verdict.base_details);
+  mask_details(verdict.next_details);
 }
 
 void mask_secrets(Run& run) {

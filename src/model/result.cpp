@@ -16,6 +16,9 @@ constexpr auto coded_texts = std::to_array<CodedText>({
     {Doubt::Code::crowded, "it often waited for a core: the machine was busy"},
     {Doubt::Code::shared_gpu, "another process used the GPU, and its work may be in the time"},
     {Doubt::Code::empty_loop, "at the empty-loop floor: the optimiser may have removed the work"},
+    {Doubt::Code::launch_floor,
+     "most of the time is the cost of launching, which hides changes in the kernel: use a larger "
+     "size"},
     {Doubt::Code::old_harness,
      "it had the first-call check only: build it again with this version's harness"},
 });
@@ -70,6 +73,25 @@ bool Result::has_doubt(Doubt::Code code) const {
 
 bool Result::has_doubt_besides(Doubt::Code code) const {
   return std::ranges::count(doubts, code, &Doubt::code) < std::ssize(doubts);
+}
+
+bool Result::has_doubtful_time() const {
+  return std::ranges::any_of(doubts, [](const Doubt& doubt) {
+    return doubt.code != Doubt::Code::old_harness && doubt.code != Doubt::Code::launch_floor;
+  });
+}
+
+// Timed work that has no arrays, or that is the host's, has no kernel for the launch to hide.
+double Result::launch_bound_below() const {
+  return footprint > 0 ? 2 * details.launch_floor : 0;
+}
+
+void Result::review_launch_floor() {
+  const Doubt doubt = Doubt::of(Doubt::Code::launch_floor);
+  std::erase(doubts, doubt);
+  const Metric* main = main_metric();
+  if (main && main->unit == "s" && main->value > 0 && main->value < launch_bound_below())
+    doubts.push_back(doubt);
 }
 
 }  // namespace paceline

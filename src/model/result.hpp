@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/case_id.hpp"
+#include "model/details.hpp"
 #include "model/text.hpp"
 
 namespace paceline {
@@ -17,7 +18,7 @@ namespace paceline {
 // A reason to doubt a case's time or its check. Logic reads the code, and people read the text.
 struct Doubt {
   // A doubt needs a code of its own only if some logic treats it differently from the others.
-  enum class Code { other, throttled, crowded, shared_gpu, empty_loop, old_harness };
+  enum class Code { other, throttled, crowded, shared_gpu, empty_loop, launch_floor, old_harness };
 
   std::string text;  // a short sentence
   Code code = Code::other;
@@ -102,11 +103,14 @@ struct Tolerance {
 
 inline constexpr const char* memory_level = "memory";
 
+// The metric of a call's time after a flush, where a GPU's cache holds the data of the timed calls.
+inline constexpr const char* cold_metric = "cold";
+
 // What `paceline probe` had measured of the device that a case ran on. Zero where it has nothing.
 struct Ceiling {
   std::string level;  // the smallest that holds the case's arrays: L1, L2, L3 or memory
   double bytes_per_second = 0;
-  std::string type;  // f32 or f64
+  std::string type;  // of the arithmetic: f64, f32, tf32, f16, bf16 or fp8
   double flops_per_second = 0;
 
   static void list_fields(auto& field) {
@@ -138,6 +142,7 @@ struct Result {
   std::optional<double> footprint;  // bytes of its arrays; empty if the timed work touches others
   std::optional<Ceiling> ceiling;
   Params facts;  // what the benchmark recorded with c.fact
+  Details details;
 
   std::vector<Doubt> doubts;
   std::optional<bool> steady;        // false if the budget ended before the median settled
@@ -162,7 +167,14 @@ struct Result {
   std::optional<Bound> bound() const;
   bool has_doubt(Doubt::Code code) const;
   bool has_doubt_besides(Doubt::Code code) const;
-  bool has_doubtful_time() const { return has_doubt_besides(Doubt::Code::old_harness); }
+  bool has_doubtful_time() const;  // a time at the launch floor is still what the call takes
+
+  // A call that takes fewer seconds than this spends most of them on launching. 0 if that is not
+  // known, or if launching is what the case is about.
+  double launch_bound_below() const;
+
+  // Gives it the doubt `launch_floor`, or takes that away, by its main metric's present value.
+  void review_launch_floor();
   bool is_failure() const { return status != Status::ok && status != Status::skipped; }
 
   static void list_fields(auto& field) {
@@ -179,6 +191,7 @@ struct Result {
     field.sparse("footprint", &Result::footprint);
     field.sparse("ceiling", &Result::ceiling);
     field.sparse("facts", &Result::facts);
+    field.flattened(&Result::details);
     field.optional("flags", &Result::doubts);
     field.optional("steady", &Result::steady);
     field.sparse("open", &Result::is_open);

@@ -30,6 +30,7 @@ void take_facts(Result& result, const CaseFacts& facts) {
   result.flops = known.flops;
   result.footprint = known.footprint;
   result.facts = known.facts;
+  result.details = known.details;
   result.tolerances = known.tolerances;
   result.spoilings = known.spoilings;
   result.checked_calls = known.checked_calls;

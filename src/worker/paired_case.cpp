@@ -8,6 +8,7 @@
 
 #include "model/metric_choice.hpp"
 #include "model/thread_scaling.hpp"
+#include "stats/accuracy.hpp"
 #include "stats/summary.hpp"
 
 namespace paceline {
@@ -58,6 +59,10 @@ void PairedCase::end(Verdict verdict, const std::string& note) {
 
 void PairedCase::add_note(const std::string& note) {
   if (std::ranges::find(notes_, note) == notes_.end()) notes_.push_back(note);
+}
+
+void PairedCase::update_gpu(bool is_base, const std::optional<GpuReadings>& state) {
+  (is_base ? verdict_.base_details : verdict_.next_details).update_gpu(state);
 }
 
 // The command has a line of its own, so that it can be copied.
@@ -115,6 +120,8 @@ bool PairedCase::choose_metric(const Result& base, const Result& next) {
 void PairedCase::take_checks(const Measured& base, const Measured& next) {
   verdict_.base_command = base.result.command;
   verdict_.next_command = next.result.command;
+  verdict_.base_details = base.result.details;
+  verdict_.next_details = next.result.details;
   if (base.result.is_failure()) fail(true, base.result);
   if (next.result.is_failure()) fail(false, next.result);
   if (ended_) return;
@@ -128,7 +135,16 @@ void PairedCase::take_checks(const Measured& base, const Measured& next) {
   } else if (next_skipped) {
     end(Verdict::removed, "skipped on the new side: " + next.result.message);
   }
-  if (ended_ || !choose_metric(base.result, next.result)) return;
+  if (ended_) return;
+  verdict_.less_accurate =
+      find_accuracy_loss(base.result.details.errors, next.result.details.errors);
+  if (verdict_.less_accurate) add_note(accuracy_note(*verdict_.less_accurate));
+  if (!choose_metric(base.result, next.result)) return;
+
+  if (verdict_.metric == "time") {
+    base_launch_bound_ = base.result.launch_bound_below();
+    next_launch_bound_ = next.result.launch_bound_below();
+  }
 
   // The ratio would be that of the two timing loops.
   constexpr auto empty_loop = Doubt::Code::empty_loop;
@@ -214,6 +230,10 @@ void PairedCase::take_finding(CaseVerdict& verdict, Strings& notes) const {
     if (shift_test_->judgement() == Judgement::good) verdict.verdict = Verdict::same;
     verdict.ratio = test_.typical_ratio();
     return;
+  }
+  if (verdict.base < base_launch_bound_ || verdict.next < next_launch_bound_) {
+    notes.push_back(Doubt::of(Doubt::Code::launch_floor).text);
+    verdict.withhold_same();
   }
   if (finding.uneven) notes.insert(notes.begin(), "uneven");
   if (test_.is_by_mean() || test_.is_doubted_by_mean())

@@ -27,6 +27,7 @@ class PairedCase {
 
   void fail(bool is_base, const Result& result);
   void add_note(const std::string& note);
+  void update_gpu(bool is_base, const std::optional<GpuReadings>& state);
 
   bool is_open() const;
   const Pair& pair() const { return *pair_; }
@@ -66,6 +67,8 @@ class PairedCase {
   bool fits_one_core_ = false;
   Better better_ = Better::lower;
   double base_factor_ = 1;
+  double base_launch_bound_ = 0;  // a time below this is mostly that of launching
+  double next_launch_bound_ = 0;
   Method base_method_;
   Method next_method_;
   std::int64_t calls_wanted_ = 1;  // of each side's process in the next round

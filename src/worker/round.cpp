@@ -110,6 +110,7 @@ void PairedRound::sample(SideRun& side, PairedCase& paired) {
   side.is_cut_short = side.is_cut_short || slice.is_cut_short;
   if (slice.throttled) paired.add_note(Doubt::of(Doubt::Code::throttled).text);
   if (slice.shared_gpu) paired.add_note(Doubt::of(Doubt::Code::shared_gpu).text);
+  paired.update_gpu(side.is_base, side.session->facts().result.details.gpu);
   const auto metric = std::ranges::find(slice.metrics, paired.metric(), &Metric::name);
   if (metric == slice.metrics.end()) {
     throw CaseEnded(Status::failed, paired.metric() + " is not measured in rounds");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "drivers/driver.hpp"
 #include "stats/repetition.hpp"
@@ -131,6 +132,7 @@ void SampledCase::take_over(const Result& earlier) {
   trials_ = static_cast<int>(result_.metrics.front().processes.size());
   result_.reference_loop = earlier.reference_loop;
   add_checks_and_doubts(result_, earlier);
+  result_.details.update_gpu(std::exchange(result_.details.gpu, earlier.details.gpu));
 }
 
 void SampledCase::run_later_trial(CaseRunner& runner) {
@@ -148,6 +150,7 @@ void SampledCase::run_later_trial(CaseRunner& runner) {
   pool_samples(result_.metrics, later.metrics);
   count_samples(later.metrics);
   add_checks_and_doubts(result_, later);
+  result_.details.update_gpu(later.details.gpu);
 }
 
 void SampledCase::count_samples(const std::vector<Metric>& added) {
@@ -197,6 +200,7 @@ Result SampledCase::report(bool is_open) {
   result.is_open = is_open;
   if (result.status != Status::ok || plan_->once) return result;
   for (Metric& metric : result.metrics) metric.value = median(metric.samples);
+  result.review_launch_floor();
   result.steady = median_is_steady(result.metrics.front().samples);
   if (queued_ > most_queued_share * in_slices_ && !result.has_doubt(Doubt::Code::crowded))
     result.doubts.push_back(Doubt::of(Doubt::Code::crowded));

@@ -58,6 +58,7 @@ class NativeSession : public Session {
     add_metrics(reply, slice.metrics);
     optional_field(reply, "throttled", slice.throttled);
     optional_field(reply, "shared_gpu", slice.shared_gpu);
+    facts_.result.details.update_gpu(field_or<std::optional<GpuReadings>>(reply, "gpu"));
     return slice;
   }
 

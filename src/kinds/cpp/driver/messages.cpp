@@ -161,6 +161,8 @@ void read_method(const Json& reply, CaseFacts& facts) {
   facts.method.state = call_state_named(reply.value("state", "batch"));
   optional_field(reply, "empty_loop", facts.empty_loop_seconds);
   optional_field(reply, "clock_step", facts.clock_step_seconds);
+  optional_field(reply, "launch_floor", facts.result.details.launch_floor);
+  optional_field(reply, "level", facts.result.details.level);
 }
 
 void read_ready(const Json& reply, const OpenOptions& options, CaseFacts& facts) {
@@ -168,6 +170,7 @@ void read_ready(const Json& reply, const OpenOptions& options, CaseFacts& facts)
   read_check(reply, options, result);
   add_metrics(reply, result.metrics);
   read_method(reply, facts);
+  optional_field(reply, "kernels", result.details.kernels);
   optional_field(reply, "carry", facts.method.carry);
   facts.method.wants_one_process = reply.value("one_process", reply.contains("spoilings"));
   facts.method.holds_inputs = options.method.holds_inputs;
@@ -185,6 +188,9 @@ void read_ended(const Json& reply, CaseFacts& facts) {
   optional_field(reply, "checked_calls", result.checked_calls);
   optional_field(reply, "checked_inputs", result.checked_inputs);
   optional_field(reply, "fixed_inputs", result.fixed_inputs);
+  optional_field(reply, "errors", result.details.errors);
+  optional_field(reply, "precision", result.details.precision);
+  optional_field(reply, "arithmetic", result.details.arithmetic);
   std::vector<Doubt> notes;
   optional_field(reply, "notes", notes);
   result.doubts.insert(result.doubts.end(), notes.begin(), notes.end());
