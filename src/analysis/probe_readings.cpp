@@ -28,8 +28,11 @@ std::optional<Reading> reading_of(const Result& result) {
     return Reading{Quantity::latency, memory_level, seconds, &result};
   if (benchmark == "probe/peak")
     return Reading{Quantity::arithmetic, param_text(result.id.params, "type"), flops, &result};
-  if (benchmark == "probe/matrix")
-    return Reading{Quantity::arithmetic, "f64 matrix", flops, &result};
+  if (benchmark == "probe/matrix") {
+    // Earlier probes have no such parameter.
+    const std::string type = param_text(result.id.params, "precision");
+    return Reading{Quantity::arithmetic, (type.empty() ? "f64" : type) + " matrix", flops, &result};
+  }
   if (benchmark != "probe/transfer") return std::nullopt;
   const std::string way =
       param_text(result.id.params, "to") == "device" ? "upload, " : "download, ";
@@ -41,10 +44,33 @@ auto subject_of(const Reading& reading) {
   return std::tie(result.machine, result.device, result.id.backend, reading.quantity, reading.name);
 }
 
-// Without a type, the higher peak: a share is then never overstated.
-std::string arithmetic_type(const Params& params) {
-  const auto found = params.find(type_param);
-  return found == params.end() ? "f32" : to_string(found->second);
+// Slowest first. A result that does not list them goes by its `type`, and without one by f32.
+Strings arithmetic_types(const Result& result) {
+  if (!result.details.arithmetic.empty()) return result.details.arithmetic;
+  const Settings computed_in{
+      {"", "f32"}, {"c64", "f32"}, {"c128", "f64"}, {"e4m3", "fp8"}, {"e5m2", "fp8"}};
+  const std::string type = param_text(result.id.params, type_param);
+  return {computed_in.contains(type) ? computed_in.at(type) : type};
+}
+
+bool may_use_matrix_units(const std::string& type) {
+  return type == "tf32" || type == "f16" || type == "bf16" || type == "fp8";
+}
+
+// The first type whose peak the case does not exceed, or else the last.
+std::string bounding_type(const Result& result, const std::map<std::string, double>& peaks) {
+  const Strings types = arithmetic_types(result);
+  const double rate = result.flops.value_or(0) / result.value_of("time");
+  const auto found = std::ranges::find_if(types, [&](const std::string& type) {
+    return peaks.contains(type) && rate <= peaks.at(type);
+  });
+  return found == types.end() ? types.back() : *found;
+}
+
+bool is_bound_by_arithmetic(const Result& result, double bytes_per_second,
+                            double flops_per_second) {
+  return flops_per_second > 0 &&
+         result.flops.value_or(0) * bytes_per_second > result.bytes.value_or(0) * flops_per_second;
 }
 
 }  // namespace
@@ -134,18 +160,42 @@ std::optional<Ceiling> Ceilings::of(const Result& result) const {
   const auto found = hardware_.find(is_whole_cpu ? whole_cpu_ : device.hardware);
   if (found == hardware_.end()) return std::nullopt;
 
+  const Hardware& hardware = found->second;
   Ceiling ceiling;
-  const bool is_cold = param_text(result.id.params, cache_param) == "cold";
-  for (const auto& [name, level] : found->second.levels) {
-    if (name != memory_level && (is_cold || *result.footprint > level.capacity)) continue;
-    if (level.bytes_per_second == 0 && result.bytes) return std::nullopt;
-    ceiling.level = name;
-    ceiling.bytes_per_second = level.bytes_per_second;
-    break;
+  if (const auto level = hardware.levels.find(hardware.level_of(result));
+      level != hardware.levels.end()) {
+    if (level->second.bytes_per_second == 0 && result.bytes) return std::nullopt;
+    ceiling.level = level->first;
+    ceiling.bytes_per_second = level->second.bytes_per_second;
   }
-  const auto peak = found->second.peaks.find(arithmetic_type(result.id.params));
-  if (peak != found->second.peaks.end()) std::tie(ceiling.type, ceiling.flops_per_second) = *peak;
+  const std::string type = bounding_type(result, hardware.peaks);
+  if (const auto peak = hardware.peaks.find(type); peak != hardware.peaks.end())
+    std::tie(ceiling.type, ceiling.flops_per_second) = *peak;
+  if (hardware.may_lack_the_bound(result, ceiling, type)) return std::nullopt;
   return ceiling;
+}
+
+std::string Ceilings::Hardware::level_of(const Result& result) const {
+  if (!result.details.level.empty()) return result.details.level;
+  if (param_text(result.id.params, cache_param) == "cold") return memory_level;
+  for (const auto& [name, level] : levels) {
+    if (result.footprint <= level.capacity) return name;
+  }
+  return memory_level;
+}
+
+// A cache is no slower than memory, and a narrow type no slower than f32. So one that was not
+// probed cannot bound a case that those would not.
+bool Ceilings::Hardware::may_lack_the_bound(const Result& result, const Ceiling& ceiling,
+                                            const std::string& type) const {
+  if (ceiling.type.empty() && may_use_matrix_units(type) && result.flops > 0) {
+    return !peaks.contains("f32") ||
+           is_bound_by_arithmetic(result, ceiling.bytes_per_second, peaks.at("f32"));
+  }
+  if (!ceiling.level.empty() || result.details.level.empty() || !(result.bytes > 0)) return false;
+  return !levels.contains(memory_level) ||
+         !is_bound_by_arithmetic(result, levels.at(memory_level).bytes_per_second,
+                                 ceiling.flops_per_second);
 }
 
 }  // namespace paceline

@@ -16,7 +16,7 @@ enum class Quantity { bandwidth, latency, arithmetic, transfer, launch };
 
 struct Reading {
   Quantity quantity = Quantity::bandwidth;
-  std::string name;  // L2, f64, f64 matrix, upload pinned, batched
+  std::string name;  // L2, f64, f16 matrix, upload pinned, batched
   double value = 0;  // bytes or flops a second; seconds for a latency or a launch
   const Result* result = nullptr;
 
@@ -64,6 +64,11 @@ class Ceilings {
   struct Hardware {
     std::map<std::string, Level> levels;  // L1 sorts first, and memory last
     std::map<std::string, double> peaks;  // by type
+
+    std::string level_of(const Result& result) const;
+    // Whether a level or a type that was not probed could be what bounds the case.
+    bool may_lack_the_bound(const Result& result, const Ceiling& ceiling,
+                            const std::string& type) const;
   };
 
   void take(const Reading& reading);

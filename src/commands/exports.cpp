@@ -44,9 +44,10 @@ Figures figures_to_draw(const Findings& findings, const PlotOptions& plot) {
   return figures;
 }
 
-std::string export_text(const Findings& findings, Format format, Style style) {
+std::string export_text(const Findings& findings, Format format, Style style,
+                        const TableOptions& options) {
   if (findings.records.empty()) return render_history(*findings.history, format, style);
-  std::string text = render(findings.records, format, style);
+  std::string text = render(findings.records, format, style, options);
   if (!is_for_readers(format) || findings.for_readers.empty()) return text;
   const std::string verdicts = render(findings.for_readers, format, style);
   return format == Format::markdown ? verdicts + markdown_fold("This run", text)
@@ -73,7 +74,7 @@ bool is_for_readers(Format format) {
 std::string export_findings(const Findings& findings, Format format, const PlotOptions& plot,
                             Style style) {
   if (format == Format::html) return html_page(all_records(findings), findings.history, plot);
-  if (!is_figure_format(format)) return export_text(findings, format, style);
+  if (!is_figure_format(format)) return export_text(findings, format, style, plot.for_tables());
   const Figures figures = figures_to_draw(findings, plot);
   if (holds_one_figure(format) && figures.size() > 1) {
     throw UserError("stdout takes one figure, not {}; use -o, or --plot and --filter",

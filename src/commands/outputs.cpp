@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "kinds/named_inputs.hpp"
 #include "model/error.hpp"
 #include "model/secrets.hpp"
 #include "output/figures/choice.hpp"
 #include "output/figures/writers.hpp"
+#include "output/tables/run_grid.hpp"
 #include "request/overwriting.hpp"
 
 namespace paceline {
@@ -29,6 +31,13 @@ void print_bytes(const std::string& text) {
   }
 }
 
+bool draws_figures(const Outputs& outputs) {
+  const auto draws = [](Format format) {
+    return format == Format::html || is_figure_format(format);
+  };
+  return draws(outputs.format) || std::ranges::any_of(outputs.files, draws, format_of_file);
+}
+
 void add_figure_options(Flags& flags, PlotOptions& plot) {
   flags.group("Figures");
   flags.each(
@@ -37,7 +46,6 @@ void add_figure_options(Flags& flags, PlotOptions& plot) {
   flags.text("--x PARAM", plot.x, "the swept parameter (the one with the most values)");
   flags.text("--series KEY", plot.series,
              "a line for each backend, benchmark or value of a parameter");
-  flags.text("--relative-to COLUMN", plot.relative_to, "show speed-ups over it (serial, for bars)");
   flags.text("--title TEXT", plot.title, "of the figure or the page");
 }
 
@@ -57,6 +65,10 @@ void add_output_options(Flags& flags, Outputs& outputs) {
   flags.each(
       "--format NAME", [&outputs](const std::string& name) { outputs.format = parse_format(name); },
       "of stdout: table, csv-long, gbench, or an extension");
+  flags.text("--relative-to COLUMN", outputs.plot.relative_to,
+             "show speed-ups over it, as over cuda:vendor (serial)");
+  flags.toggle("--details", outputs.plot.details,
+               "add each case's errors, kernels, further times, and the GPU's clocks and power");
   add_figure_options(flags, outputs.plot);
   flags.after_parsing([](const std::vector<Flags::Typed>& typed) {
     const std::set<std::string> naming_no_file{"--output", "--title", "--save", "--filter",
@@ -77,6 +89,19 @@ void add_table_or_json_option(Flags& flags, Format& format) {
           throw UserError("--format {}: this command has table and json", name);
       },
       "table or json");
+}
+
+void require_reference_column(const std::vector<const Result*>& results, const Outputs& outputs) {
+  const std::string& wanted = outputs.plot.relative_to;
+  if (wanted.empty() || results.empty() || draws_figures(outputs)) return;
+  std::set<std::string> columns;
+  for (const Result* result : results) {
+    if (is_in_column(result->id, result->machine, wanted)) return;
+    columns.insert(result->id.column() +
+                   (result->machine == local_machine ? "" : "@" + result->machine));
+  }
+  throw UserError("--relative-to {}: no column has that name; there are {}", wanted,
+                  join({columns.begin(), columns.end()}));
 }
 
 void print_result(const std::string& text) {
@@ -100,11 +125,7 @@ void write_outputs(const Findings& findings, const Outputs& outputs, const std::
     fmt::print(stderr, "{}", render(findings.for_readers, Format::table, style_for(STDERR_FILENO)));
   }
   if (!errors.empty()) throw UserError("{}", join(errors, "\n"));
-  const auto draws = [](Format format) {
-    return format == Format::html || is_figure_format(format);
-  };
-  if (!outputs.plot.kind.empty() && !draws(outputs.format) &&
-      std::ranges::none_of(outputs.files, draws, format_of_file)) {
+  if (!outputs.plot.kind.empty() && !draws_figures(outputs)) {
     console.warn("--plot needs a file to draw in, such as -o figure.svg");
   }
 }
@@ -134,7 +155,13 @@ int verdict_status(const std::vector<Record>& comparisons, const VerdictOptions&
   bool refused = false;
   for (const Record& record : comparisons) {
     const auto& comparison = std::get<Comparison>(record);
-    if (const std::size_t open = comparison.count(Verdict::unresolved)) {
+    const std::size_t at_floor =
+        std::ranges::count_if(comparison.cases, &CaseVerdict::is_at_launch_floor);
+    if (at_floor > 0) {
+      console.warn(fmt::format("{} stayed unresolved at the launch floor; a larger size may decide",
+                               counted(at_floor, "case")));
+    }
+    if (const std::size_t open = comparison.count(Verdict::unresolved) - at_floor) {
       const char* advice = comparison.paired ? "a larger --budget or --margin" : "`paceline ab`";
       console.warn(
           fmt::format("{} stayed unresolved; {} may decide", counted(open, "case"), advice));

@@ -28,6 +28,10 @@ void add_output_options(Flags& flags, Outputs& outputs);
 // For a command that has only these two.
 void add_table_or_json_option(Flags& flags, Format& format);
 
+// Throws UserError unless --relative-to is empty or names a column of these results, of which only
+// the ids and machines are read. Where a figure is drawn it may name a line, so the figure judges.
+void require_reference_column(const std::vector<const Result*>& results, const Outputs& outputs);
+
 // To stdout and to the files. Comparisons that stdout's format leaves out go to stderr. A file that
 // cannot be made is reported after all the others have been written.
 void write_outputs(const Findings& findings, const Outputs& outputs);

@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/gate.hpp"
+#include "model/grouping.hpp"
 #include "pipeline/record/run_recorder.hpp"
 #include "pipeline/resolve/operands.hpp"
 
@@ -80,15 +81,17 @@ int run_command(const Invocation& invocation) {
   std::optional<Unfinished> unfinished;
   if (resume) job = unfinished.emplace(find_unfinished(*resume, job, context)).resumption.job;
   RunJudge judge(!job.request.once || !job.verdicts.fail_on.empty(), job.verdicts, context);
-  const auto [run, ending] =
-      record_run(unfinished ? Recording(std::move(*unfinished), save_name, context)
-                            : new_run(job, save_name, context),
-                 [&](Run& finished) { judge.judge(finished); });
+  const auto [run, ending] = record_run(
+      unfinished ? Recording(std::move(*unfinished), save_name, context)
+                 : new_run(job, save_name, context),
+      [&](Run& finished) { judge.judge(finished); },
+      [&](const Run& planned) { require_reference_column(pointers_to(planned.results), outputs); });
 
   if (ending != Ending::detached || !run.results.empty())
     write_outputs({{run}, judge.comparisons()}, outputs);
 
   if (!run.about.complete) return unfinished_status(ending);
+  require_reference_column(pointers_to(run.results), outputs);
   if (request.harness_options.contains("audit")) context.console().note(audit_summary(run));
   if (std::ranges::any_of(run.results, &Result::bad_input)) return exit_status::bad_input;
   const int status = judge.status();

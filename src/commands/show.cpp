@@ -43,13 +43,16 @@ int show_command(const Invocation& invocation) {
   for (const std::string& reference : references) {
     for (Record& record : load_records(reference, context)) records.push_back(std::move(record));
   }
+  std::vector<const Result*> shown;
   for (Record& record : records) {
     if (Run* run = std::get_if<Run>(&record)) {
       keep_passing(run->results, filters, excludes);
+      for (const Result& result : run->results) shown.push_back(&result);
     } else {
       keep_passing(std::get<Comparison>(record).cases, filters, excludes);
     }
   }
+  require_reference_column(shown, outputs);
   write_outputs({std::move(records)}, outputs);
   return exit_status::success;
 }

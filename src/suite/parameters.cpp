@@ -17,7 +17,9 @@ const NamedSize* find_size(const BenchmarkInfo& benchmark, const std::string& na
 
 Value as_type_name(const Value& value) {
   const std::map<std::string, std::string> synonyms{
-      {"float", "f32"}, {"double", "f64"}, {"int", "i32"}, {"int32", "i32"}, {"uint32", "u32"}};
+      {"float", "f32"},     {"double", "f64"},    {"int", "i32"},
+      {"int32", "i32"},     {"uint32", "u32"},    {"half", "f16"},
+      {"bfloat16", "bf16"}, {"complex64", "c64"}, {"complex128", "c128"}};
   const std::string name = lower_case(to_string(value));
   return synonyms.contains(name) ? synonyms.at(name) : name;
 }

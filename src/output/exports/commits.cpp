@@ -43,8 +43,8 @@ Strings for_bisecting(const Strings& arguments) {
       "-o",    "--output",  "--format", "--save",       "--compare", "--fail-on",
       "--rev", "--workdir", "--budget", "--filter",     "--exclude", "--plot",
       "--x",   "--series",  "--title",  "--relative-to"};
-  static const std::set<std::string> alone{"--once",       "--audit",  "--sanitize",
-                                           "--no-rebuild", "--resume", "--detach"};
+  static const std::set<std::string> alone{"--once",   "--audit",  "--sanitize", "--no-rebuild",
+                                           "--resume", "--detach", "--details"};
   Strings kept;
   const auto dashes = std::ranges::find(arguments, "--");
   for (auto word = arguments.begin(); word != dashes; ++word) {

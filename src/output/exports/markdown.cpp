@@ -9,6 +9,7 @@
 
 #include "model/text.hpp"
 #include "output/tables/comparison_text.hpp"
+#include "output/tables/detail_tables.hpp"
 #include "output/tables/run_cell.hpp"
 #include "output/tables/run_findings.hpp"
 
@@ -71,6 +72,13 @@ std::string markdown_grid(const RunGrid& grid, Footnotes& footnotes) {
     rows.push_back({std::move(cells)});
   }
   return markdown_table(columns, rows);
+}
+
+std::string markdown_findings(const std::vector<FindingsTable>& tables) {
+  std::string text;
+  for (const FindingsTable& table : tables)
+    text += markdown_paragraph(table.title) + "\n" + markdown_table(table.columns, table.rows);
+  return text;
 }
 
 // A message is an indented code block, which nothing in it can end.
@@ -172,21 +180,20 @@ std::string markdown_fold(const std::string& summary, const std::string& body) {
   return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", summary, body);
 }
 
-std::string markdown_report(const Run& run) {
-  const RunGrid grid = arrange_run(run);
+std::string markdown_report(const Run& run, const TableOptions& options) {
+  const RunGrid grid = arrange_run(run, options.relative_to);
   Footnotes footnotes;
   std::string text = "**" + run_counts(run) + "**\n";
   text += markdown_paragraph(incomplete_note(run.about));
   text += markdown_paragraph(provenance_line(run.about));
   if (!grid.rows.empty()) text += "\n" + markdown_grid(grid, footnotes);
-  for (const FindingsTable& table : run_findings(run)) {
-    text += markdown_paragraph(table.title) + "\n" + markdown_table(table.columns, table.rows);
-  }
+  text += markdown_findings(run_findings(run));
+  if (options.details) text += markdown_findings(detail_tables(grid));
   for (const std::string& line : run_legend(run, grid)) text += markdown_paragraph(line);
   return text + markdown_footnotes(footnotes);
 }
 
-std::string markdown_report(const Comparison& comparison) {
+std::string markdown_report(const Comparison& comparison, const TableOptions& options) {
   std::string text = fmt::format("**{}**: {}\n", comparison_headline(comparison),
                                  markdown_text(comparison_sides(comparison)));
   for (const std::string& each : comparison_warnings(comparison)) text += markdown_paragraph(each);
@@ -195,15 +202,17 @@ std::string markdown_report(const Comparison& comparison) {
   const auto take_table = [&](std::size_t count) {
     return markdown_table(verdict_columns(), std::exchange(rest, rest.subspan(count)).first(count));
   };
-  const std::size_t changed = comparison.count(Verdict::slower) +
-                              comparison.count(Verdict::faster) + comparison.count(Verdict::failed);
+  const std::size_t changed = std::ranges::count_if(comparison.cases, has_changed);
   if (changed > 0) text += "\n" + take_table(changed);
   for (const Verdict verdict :
        {Verdict::unresolved, Verdict::added, Verdict::removed, Verdict::same}) {
-    const std::size_t count = comparison.count(verdict);
+    const std::size_t count = std::ranges::count_if(comparison.cases, [&](const CaseVerdict& each) {
+      return each.verdict == verdict && !has_changed(each);
+    });
     const std::string kind = verdict == Verdict::same ? "unchanged" : to_string(verdict);
     if (count > 0) text += markdown_fold(counted(count, kind + " case"), take_table(count));
   }
+  if (options.details) text += markdown_findings(detail_tables(comparison));
   text += markdown_paragraph(comparison_totals(comparison) + ". " + comparison_method(comparison));
   return text;
 }

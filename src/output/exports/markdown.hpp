@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/comparison.hpp"
+#include "output/tables/table_options.hpp"
 #include "output/tables/text_table.hpp"
 
 namespace paceline {
@@ -20,8 +21,8 @@ std::string markdown_table(std::vector<TextColumn> columns, std::span<const Text
 // Hidden until it is clicked. `summary` must be safe as HTML.
 std::string markdown_fold(const std::string& summary, const std::string& body);
 
-std::string markdown_report(const Run& run);
-std::string markdown_report(const Comparison& comparison);
+std::string markdown_report(const Run& run, const TableOptions& options = {});
+std::string markdown_report(const Comparison& comparison, const TableOptions& options = {});
 
 // Tables lose rows from their ends, where the least changed cases are, and say how many. Folded
 // tables give way first. Text that is too long even without any row is cut off.

@@ -61,16 +61,18 @@ std::string one_after_another(const Records& records, Write write) {
   return join(parts, "\n");
 }
 
-std::string as_tables(const Records& records, Style style) {
-  return one_after_another(records, [&](const auto& held) { return terminal_table(held, style); });
+std::string as_tables(const Records& records, Style style, const TableOptions& options) {
+  return one_after_another(records,
+                           [&](const auto& held) { return terminal_table(held, style, options); });
 }
 
-std::string as_markdown(const Records& records) {
-  return one_after_another(records, [](const auto& held) { return markdown_report(held); });
+std::string as_markdown(const Records& records, Style /*style*/, const TableOptions& options) {
+  return one_after_another(records,
+                           [&](const auto& held) { return markdown_report(held, options); });
 }
 
 template <std::string (*Write)(const Records&)>
-std::string unstyled(const Records& records, Style /*style*/) {
+std::string unstyled(const Records& records, Style /*style*/, const TableOptions& /*options*/) {
   return Write(records);
 }
 
@@ -78,7 +80,8 @@ struct OutputFormat {
   Format format;
   std::string_view name;
   std::string_view extension;  // also a name; empty if no file is written in this format
-  std::string (*write)(const Records&, Style) = nullptr;  // null for a page or a figure
+  // Null for a page or a figure.
+  std::string (*write)(const Records&, Style, const TableOptions&) = nullptr;
 };
 
 constexpr std::array output_formats{
@@ -86,7 +89,7 @@ constexpr std::array output_formats{
     OutputFormat{Format::json, "json", "json", unstyled<json_report>},
     OutputFormat{Format::csv, "csv", "csv", unstyled<wide_csv>},
     OutputFormat{Format::csv_long, "csv-long", "", unstyled<long_csv>},
-    OutputFormat{Format::markdown, "markdown", "md", unstyled<as_markdown>},
+    OutputFormat{Format::markdown, "markdown", "md", as_markdown},
     OutputFormat{Format::gbench, "gbench", "", unstyled<gbench_report>},
     OutputFormat{Format::pts, "pts", "pts", unstyled<brook_report>},
     OutputFormat{Format::html, "html", "html"},
@@ -124,8 +127,10 @@ Format format_of_file(const std::filesystem::path& file) {
                   printable(file.string()), join(known));
 }
 
-std::string render(const std::vector<Record>& records, Format format, Style style) {
-  return std::ranges::find(output_formats, format, &OutputFormat::format)->write(records, style);
+std::string render(const std::vector<Record>& records, Format format, Style style,
+                   const TableOptions& options) {
+  return std::ranges::find(output_formats, format, &OutputFormat::format)
+      ->write(records, style, options);
 }
 
 }  // namespace paceline

@@ -7,6 +7,7 @@
 
 #include "model/comparison.hpp"
 #include "model/run_entry.hpp"
+#include "output/tables/table_options.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {
@@ -21,7 +22,8 @@ Format format_of_file(const std::filesystem::path& file);
 
 // For the formats up to `pts`. Ends in a line break. Throws UserError for runs and comparisons
 // together as CSV.
-std::string render(const std::vector<Record>& records, Format format, Style style);
+std::string render(const std::vector<Record>& records, Format format, Style style,
+                   const TableOptions& options = {});
 
 std::string render_runs(const std::vector<RunEntry>& entries, Format format, Style style);
 

@@ -7,6 +7,7 @@
 
 #include "model/result.hpp"
 #include "model/text.hpp"
+#include "output/tables/table_options.hpp"
 
 namespace paceline {
 
@@ -80,13 +81,16 @@ inline constexpr double figure_width_inches = 7;
 
 using Figures = std::vector<Figure>;
 
-// What the user asked for. Each may be empty.
+// What the user asked of figures and pages. Each may be empty.
 struct PlotOptions {
   std::string kind;
   std::string x;
   std::string series;
   std::string relative_to;
   std::string title;
+  bool details = false;
+
+  TableOptions for_tables() const { return {relative_to, details}; }
 };
 
 // Okabe and Ito's palette, which readers with any common colour blindness tell apart.

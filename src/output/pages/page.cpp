@@ -57,9 +57,9 @@ std::string html_page(const std::vector<Record>& records, const History* history
   PageContent content;
   for (const Record& record : records) {
     if (const Run* run = std::get_if<Run>(&record)) {
-      add_run(content, *run);
+      add_run(content, *run, options.for_tables());
     } else {
-      add_comparison(content, std::get<Comparison>(record));
+      add_comparison(content, std::get<Comparison>(record), options.for_tables());
     }
   }
   if (history == nullptr || options.kind != history_kind) {

@@ -27,8 +27,9 @@ struct PageContent {
   Json timeline = Json::array();  // a history's runs
 };
 
-void add_run(PageContent& content, const Run& run);
-void add_comparison(PageContent& content, const Comparison& comparison);
+void add_run(PageContent& content, const Run& run, const TableOptions& options);
+void add_comparison(PageContent& content, const Comparison& comparison,
+                    const TableOptions& options);
 void add_history(PageContent& content, const History& history);
 
 // Adds a record's machines, toolchain and command line.

@@ -4,6 +4,7 @@
 #include "output/exports/writers.hpp"
 #include "output/pages/page.hpp"
 #include "output/tables/comparison_text.hpp"
+#include "output/tables/detail_tables.hpp"
 #include "output/tables/run_cell.hpp"
 #include "output/tables/run_findings.hpp"
 #include "stats/summary.hpp"
@@ -19,7 +20,9 @@ Json case_row(const GridCell& cell, const CellText& text, const std::string& col
        text.below_resolution ? "below the clock's resolution" : text.value, text.spread, text.rate,
        text.share, text.speed_up},
       text.colour == Colour::green ? Colour::none : text.colour,
-      join_present({result.message, join(texts_of(result.doubts), "\n"), text.further, log}, "\n")};
+      join_present({result.message, join(texts_of(result.doubts), "\n"), text.cache,
+                    spill_note(result), text.further, log},
+                   "\n")};
 
   std::map<std::size_t, double> keys;
   if (!text.value.empty()) {
@@ -28,11 +31,19 @@ Json case_row(const GridCell& cell, const CellText& text, const std::string& col
     const double work = std::max(result.bytes.value_or(0), result.flops.value_or(0));
     if (!text.rate.empty()) keys[5] = work / main.value;
     if (!text.share.empty()) keys[6] = result.bound().value().share;
-    if (!text.speed_up.empty()) keys[7] = cell.serial->metrics.front().value / main.value;
+    if (!text.speed_up.empty()) keys[7] = cell.reference->metrics.front().value / main.value;
   }
   Json json = row_json(row, result.id.name(), keys);
   if (!result.command.empty()) json["command"] = result.command;
   return json;
+}
+
+void add_findings(Json& place, const std::vector<FindingsTable>& tables) {
+  for (const FindingsTable& table : tables) {
+    Json rows = Json::array();
+    for (const TextRow& row : table.rows) rows.push_back(row_json(row));
+    place.push_back(table_json(table.title, table.columns, std::move(rows)));
+  }
 }
 
 void add_download(PageContent& content, const char* name, const Record& record) {
@@ -44,17 +55,13 @@ void add_download(PageContent& content, const char* name, const Record& record) 
 
 }  // namespace
 
-void add_run(PageContent& content, const Run& run) {
-  const RunGrid grid = arrange_run(run);
+void add_run(PageContent& content, const Run& run, const TableOptions& options) {
+  const RunGrid grid = arrange_run(run, options.relative_to);
   PageSummary summary{run_counts(run), {incomplete_note(run.about), provenance_line(run.about)}};
   for (const std::string& line : run_legend(run, grid)) summary.lines.push_back(line);
   content.summaries.push_back(std::move(summary));
 
-  for (const FindingsTable& table : run_findings(run)) {
-    Json rows = Json::array();
-    for (const TextRow& row : table.rows) rows.push_back(row_json(row));
-    content.findings.push_back(table_json(table.title, table.columns, std::move(rows)));
-  }
+  add_findings(content.findings, run_findings(run));
   Footnotes footnotes;
   Json rows = Json::array();
   for (const GridRow& row : grid.rows) {
@@ -73,11 +80,13 @@ void add_run(PageContent& content, const Run& run) {
                                        {"ceiling", true},
                                        {"speed-up", true}},
                                       std::move(rows)));
+  if (options.details) add_findings(content.tables, detail_tables(grid));
   add_details(content, title, run.about);
   add_download(content, "results", run);
 }
 
-void add_comparison(PageContent& content, const Comparison& comparison) {
+void add_comparison(PageContent& content, const Comparison& comparison,
+                    const TableOptions& options) {
   const std::string sides = comparison_sides(comparison);
   PageSummary summary{comparison_headline(comparison) + ": " + sides,
                       {comparison_totals(comparison) + ". " + comparison_method(comparison)}};
@@ -104,6 +113,7 @@ void add_comparison(PageContent& content, const Comparison& comparison) {
     if (!commands.empty()) row["command"] = commands;
   }
   content.findings.push_back(table_json("Verdicts: " + sides, verdict_columns(), std::move(rows)));
+  if (options.details) add_findings(content.tables, detail_tables(comparison));
   add_details(content, sides, comparison.about);
   add_download(content, "comparison", comparison);
 }

@@ -10,6 +10,7 @@
 
 #include "analysis/unpaired_test.hpp"
 #include "model/grouping.hpp"
+#include "output/tables/detail_tables.hpp"
 #include "output/tables/numbers.hpp"
 #include "output/tables/run_grid.hpp"
 #include "output/tables/run_notes.hpp"
@@ -22,8 +23,9 @@ constexpr std::array verdict_order{Verdict::slower,     Verdict::faster, Verdict
                                    Verdict::same};
 
 // The address keeps equal cases in their order.
-std::tuple<std::ptrdiff_t, double, const CaseVerdict*> verdict_rank(const CaseVerdict* each) {
-  return {std::ranges::find(verdict_order, each->verdict) - verdict_order.begin(),
+std::tuple<bool, std::ptrdiff_t, double, const CaseVerdict*> verdict_rank(const CaseVerdict* each) {
+  return {!has_changed(*each),
+          std::ranges::find(verdict_order, each->verdict) - verdict_order.begin(),
           std::isnan(each->ratio) ? HUGE_VAL : -each->ratio, each};
 }
 
@@ -48,6 +50,7 @@ std::string verdict_note(const CaseVerdict& each) {
                           std::isfinite(each.seconds_needed);
   return join_present(
       {is_zero && each.note.empty() ? "below the clock's resolution" : each.note,
+       each.is_at_launch_floor ? "equal times cannot show that the kernels are the same" : "",
        needs_time ? "probably needs " + format_seconds(each.seconds_needed) + " more" : ""},
       "; ");
 }
@@ -56,12 +59,13 @@ TextRow verdict_row(const CaseVerdict& each, const CaseNamer& namer) {
   const auto quantity = [&](double value) {
     return std::isfinite(value) ? printable(format_quantity(value, each.unit)) : "";
   };
+  const Colour colour = verdict_colour(each.verdict);
   const bool failed = each.verdict == Verdict::failed;
   return {{printable(namer(each)), failed ? "FAILED" : to_string(each.verdict), quantity(each.base),
            quantity(each.next), std::isfinite(each.ratio) ? format_change(each.ratio) : "",
            interval_text(each), each.rounds > 0 ? std::to_string(each.rounds) : "",
            each.calls > 0 ? calls_text(each.calls) : ""},
-          verdict_colour(each.verdict),
+          each.less_accurate && colour != Colour::red ? Colour::yellow : colour,
           verdict_note(each)};
 }
 
@@ -72,7 +76,9 @@ std::string verdict_counts(const Comparison& comparison, bool with_same) {
     if (count == 0 || (verdict == Verdict::same && !with_same)) continue;
     parts.push_back(fmt::format("{} {}", count, to_string(verdict)));
   }
-  return join(parts);
+  const std::size_t less_accurate = comparison.count_less_accurate();
+  return join_present(
+      {join(parts), less_accurate > 0 ? fmt::format("{} less accurate", less_accurate) : ""}, "; ");
 }
 
 // Once for all the cases, since every case of a first comparison has it.
@@ -103,6 +109,11 @@ std::string CaseNamer::operator()(const CaseVerdict& verdict) const {
   if (with_machine_) name += "@" + verdict.machine;
   if (verdict.metric != "time") name += " (" + verdict.metric + ")";
   return name;
+}
+
+bool has_changed(const CaseVerdict& verdict) {
+  return verdict.verdict == Verdict::slower || verdict.verdict == Verdict::faster ||
+         verdict.verdict == Verdict::failed || verdict.less_accurate;
 }
 
 Colour verdict_colour(Verdict verdict) {
@@ -181,13 +192,17 @@ Strings comparison_warnings(const Comparison& comparison) {
   return warnings;
 }
 
-std::string terminal_table(const Comparison& comparison, Style style) {
+std::string terminal_table(const Comparison& comparison, Style style, const TableOptions& options) {
   std::string text = paragraph("", printable(comparison_sides(comparison)), style, Colour::bold);
   for (const std::string& warning : comparison_warnings(comparison)) {
     text += paragraph("", printable(warning), style, Colour::yellow);
   }
   if (!comparison.cases.empty()) {
     text += "\n" + render_text_rows(verdict_columns(), verdict_rows(comparison), style) + "\n";
+  }
+  if (options.details) {
+    for (const FindingsTable& table : detail_tables(comparison))
+      text += terminal_findings(table, style);
   }
   text += paragraph("", comparison_totals(comparison), style, Colour::bold);
   text += paragraph("", comparison_method(comparison), style, Colour::dim);

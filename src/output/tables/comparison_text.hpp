@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/comparison.hpp"
+#include "output/tables/table_options.hpp"
 #include "output/tables/terminal_text.hpp"
 #include "output/tables/text_table.hpp"
 
@@ -26,11 +27,14 @@ Colour verdict_colour(Verdict verdict);
 
 std::vector<TextColumn> verdict_columns();
 
+// Slower, faster, failed or less accurate.
+bool has_changed(const CaseVerdict& verdict);
+
 // Changed cases first and the worst on top. The cases that are the same come last.
 std::vector<const CaseVerdict*> verdicts_in_order(const Comparison& comparison);
 std::vector<TextRow> verdict_rows(const Comparison& comparison);
 
-// "2 slower, 1 faster", "No change".
+// "2 slower, 1 faster; 1 less accurate", "No change".
 std::string comparison_headline(const Comparison& comparison);
 // "HEAD against main".
 std::string comparison_sides(const Comparison& comparison);
@@ -40,7 +44,8 @@ std::string comparison_totals(const Comparison& comparison);
 std::string comparison_method(const Comparison& comparison);
 Strings comparison_warnings(const Comparison& comparison);
 
-std::string terminal_table(const Comparison& comparison, Style style);
+std::string terminal_table(const Comparison& comparison, Style style,
+                           const TableOptions& options = {});
 
 // Shows a comparison's intervals narrowing while it goes on.
 // A line per case, open ones first, each narrower than the terminal and without a line break.

@@ -53,6 +53,11 @@ std::string format_bytes(double bytes) {
   return in_multiples(bytes, multiples);
 }
 
+std::string format_joules(double joules) {
+  constexpr std::array multiples{Multiple{" µJ", 1e-6}, Multiple{" mJ", 1e-3}, Multiple{" J", 1}};
+  return in_multiples(joules, multiples);
+}
+
 std::string format_percent(double fraction) {
   if (!std::isfinite(fraction)) return "-";
   return fmt::format("{:.{}f}%", 100 * fraction, std::abs(fraction) < 0.0995 ? 1 : 0);

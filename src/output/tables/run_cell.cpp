@@ -38,10 +38,10 @@ std::string rate_text(const Result& result, double seconds) {
 }
 
 std::string speed_up_text(const GridCell& cell, double seconds) {
-  const double serial = seconds_of(cell.serial);
-  if (!is_measurable(serial)) return "";
-  const bool flagged = !cell.result->doubts.empty() || !cell.serial->doubts.empty();
-  return narrow_number(serial / seconds) + (flagged ? "×!" : "×");
+  const double reference = seconds_of(cell.reference);
+  if (!is_measurable(reference)) return "";
+  const bool flagged = !cell.result->doubts.empty() || !cell.reference->doubts.empty();
+  return narrow_number(reference / seconds) + (flagged ? "×!" : "×");
 }
 
 std::string share_text(const Result& result) {
@@ -49,6 +49,13 @@ std::string share_text(const Result& result) {
   if (!bound) return "";
   return fmt::format("{} of {}{}", format_percent(bound->share), printable(bound->name),
                      bound->is_arithmetic ? " peak" : "");
+}
+
+std::string cache_text(const Result& result) {
+  if (!ran_from_cache(result)) return "";
+  const double cold = result.value_of(cold_metric);
+  return "in " + printable(result.details.level) +
+         (is_measurable(cold) ? ", cold " + format_seconds(cold) : "");
 }
 
 std::string spread_text(const Result& result) {
@@ -86,6 +93,7 @@ CellText describe_cell(const GridCell& cell, Footnotes& footnotes) {
   if (is_measurable(seconds)) {
     text.rate = rate_text(result, seconds);
     text.share = share_text(result);
+    text.cache = cache_text(result);
     text.speed_up = speed_up_text(cell, seconds);
   }
   if (main.name != "time") text.value += " " + printable(main.name);
@@ -109,7 +117,7 @@ void widen(int& width, std::string_view text) {
 
 std::string CellText::plain() const {
   return join_present({below_resolution ? "below the clock's resolution" : value, spread, rate,
-                       share, speed_up, check},
+                       share, speed_up, cache, check},
                       " ");
 }
 
@@ -147,6 +155,7 @@ void CellShape::include(const CellText& cell) {
   widen(spread_, cell.spread);
   widen(share_, cell.share);
   widen(speed_up_, cell.speed_up);
+  widen(cache_, cell.cache);
 }
 
 std::vector<CellLine> CellShape::lay_out(const CellText& cell, bool two_lines) const {
@@ -158,15 +167,17 @@ std::vector<CellLine> CellShape::lay_out(const CellText& cell, bool two_lines) c
         {pad_right(align_number(cell.value, value_number_), value_number_ + value_unit_),
          pad_right(cell.spread, spread_),
          pad_right(align_number(cell.rate, rate_number_), rate_number_ + rate_unit_),
-         pad_left(cell.share, share_), pad_left(cell.speed_up, speed_up_), cell.check},
+         pad_left(cell.share, share_), pad_left(cell.speed_up, speed_up_),
+         pad_right(cell.cache, cache_), cell.check},
         "  ")}};
   }
   const int number = std::max(value_number_, rate_number_);
   const std::string value = align_number(cell.value, number);
-  if (cell.rate.empty() && cell.speed_up.empty()) return {{value, cell.spread}, {"", cell.check}};
   std::vector<CellLine> lines{{value, join_present({cell.spread, cell.check}, " ")},
                               {align_number(cell.rate, number), cell.speed_up}};
+  if (cell.rate.empty() && cell.speed_up.empty()) lines = {{value, cell.spread}, {"", cell.check}};
   if (!cell.share.empty()) lines.push_back({align_number(cell.share, number)});
+  if (!cell.cache.empty()) lines.push_back({cell.cache});
   return lines;
 }
 

@@ -18,6 +18,7 @@ struct CellText {
   std::string rate;      // 19.5 GB/s
   std::string share;     // 93% of memory
   std::string speed_up;  // 3.20×
+  std::string cache;     // in L2, cold 8.70 µs
   std::string check;     // ok, WRONG[2]
   std::string further;   // other metrics of another tool's program
   bool below_resolution = false;
@@ -52,6 +53,7 @@ class CellShape {
   int spread_ = 0;
   int share_ = 0;
   int speed_up_ = 0;
+  int cache_ = 0;
 };
 
 }  // namespace paceline

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
+#include <tuple>
 
 #include "analysis/break_even.hpp"
 #include "analysis/probe_readings.hpp"
@@ -99,13 +101,21 @@ TextRow probe_row(const Readings& same, const Strings& backends) {
   return row;
 }
 
+// Narrower types of matrix instructions come later. All other readings come before them, by name.
+std::ptrdiff_t rank_of(const Reading& reading) {
+  constexpr std::array order{"f64 matrix", "tf32 matrix", "f16 matrix", "bf16 matrix",
+                             "fp8 matrix"};
+  const auto* found = std::ranges::find(order, reading.name);
+  return found == order.end() ? -1 : found - order.begin();
+}
+
 FindingsTable hardware_table(const std::string& title, const Readings& readings) {
   Strings backends;
-  std::map<std::pair<Quantity, std::string>, Readings> by_subject;
+  std::map<std::tuple<Quantity, std::ptrdiff_t, std::string>, Readings> by_subject;
   for (const Reading& reading : readings) {
     const std::string& backend = reading.result->id.backend;
     if (std::ranges::count(backends, backend) == 0) backends.push_back(backend);
-    by_subject[{reading.quantity, reading.name}].push_back(reading);
+    by_subject[{reading.quantity, rank_of(reading), reading.name}].push_back(reading);
   }
   FindingsTable table{printable(title), {{""}}};
   for (const std::string& backend : backends) table.columns.push_back({printable(backend), true});

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -86,7 +87,28 @@ void link_serial_cases(std::span<PlacedResult> same_work) {
     const Result*& serial = latest_serial[result.machine];
     if (result.id.backend == reference_backend().name && result.id.variant == portable_variant)
       serial = &result;
-    each.cell.serial = serial;
+    each.cell.reference = serial;
+  }
+}
+
+// Among several cases of the column, one on the same machine is taken, and then one with the same
+// threads. Where that leaves a choice, any speed-up would be a guess.
+void link_to_column(std::span<PlacedResult> same_work, const std::string& column) {
+  for (PlacedResult& each : same_work) {
+    std::vector<const PlacedResult*> candidates;
+    for (const PlacedResult& other : same_work) {
+      if (is_in_column(other.cell.result->id, other.cell.result->machine, column))
+        candidates.push_back(&other);
+    }
+    const auto prefer = [&](auto is_alike) {
+      if (std::ranges::any_of(candidates, is_alike))
+        std::erase_if(candidates, std::not_fn(is_alike));
+    };
+    prefer([&](const PlacedResult* other) {
+      return other->cell.result->machine == each.cell.result->machine;
+    });
+    prefer([&](const PlacedResult* other) { return other->threads == each.threads; });
+    if (candidates.size() == 1) each.cell.reference = candidates.front()->cell.result;
   }
 }
 
@@ -105,14 +127,31 @@ void add_grid_rows(std::span<const PlacedResult> same_work, std::vector<GridRow>
 
 }  // namespace
 
-RunGrid arrange_run(const Run& run) {
+bool is_in_column(const CaseId& id, const std::string& machine, const std::string& column) {
+  const std::string wanted = lower_case(column);
+  return std::ranges::any_of(
+      Strings{id.column(), id.backend + ":" + id.variant}, [&](const std::string& name) {
+        return wanted == lower_case(name) || wanted == lower_case(name + "@" + machine);
+      });
+}
+
+RunGrid arrange_run(const Run& run, const std::string& relative_to) {
   RunGrid grid;
+  const std::string reference(relative_to.empty() ? reference_backend().name : relative_to);
+  const auto is_reference = [&](const Result& result) {
+    return result.main_metric() && is_in_column(result.id, result.machine, reference);
+  };
+  if (std::ranges::any_of(run.results, is_reference)) grid.reference = reference;
   std::vector<PlacedResult> placed = place_results(run, number_columns(run, grid.columns));
   for (auto first = placed.begin(); first != placed.end();) {
     const auto last = std::find_if(first, placed.end(), [&](const PlacedResult& each) {
       return each.work() != first->work();
     });
-    link_serial_cases({first, last});
+    if (relative_to.empty()) {
+      link_serial_cases({first, last});
+    } else {
+      link_to_column({first, last}, relative_to);
+    }
     add_grid_rows({first, last}, grid.rows);
     first = last;
   }

@@ -13,7 +13,7 @@ namespace paceline {
 struct GridCell {
   std::size_t column = 0;
   const Result* result = nullptr;
-  const Result* serial = nullptr;  // the portable serial case to measure a speed-up against
+  const Result* reference = nullptr;  // the case to measure a speed-up against
 };
 
 struct GridRow {
@@ -25,10 +25,16 @@ struct GridRow {
 struct RunGrid {
   Strings columns;            // omp:tuned, with @machine if there are several
   std::vector<GridRow> rows;  // benchmarks as first seen, then parameters in numeric order
+  std::string reference;      // the column that speed-ups are over; empty if there is none
 };
 
-// A case that the run holds twice gets a second row.
-RunGrid arrange_run(const Run& run);
+// A case that the run holds twice gets a second row. Speed-ups are over `relative_to`, or over the
+// portable serial column if that is empty.
+RunGrid arrange_run(const Run& run, const std::string& relative_to = "");
+
+// Whether the case is in a column such as cuda, cuda:vendor or cuda:vendor@host, in any letter
+// case.
+bool is_in_column(const CaseId& id, const std::string& machine, const std::string& column);
 
 // False for another tool's program, whose "back end" is its driver.
 bool is_native_backend(const std::string& backend);

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "backends/backend.hpp"
+#include "output/tables/detail_tables.hpp"
+#include "output/tables/numbers.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {
@@ -92,7 +93,7 @@ std::string tolerance_line(const Run& run) {
   return text.empty() ? "" : "Tolerance: " + text;
 }
 
-std::string marks_line(const Run& run) {
+std::string marks_line(const Run& run, const RunGrid& grid) {
   const auto if_any_timed = [&](const char* meaning, auto has_mark) {
     const bool in_use = std::ranges::any_of(
         run.results, [&](const Result& each) { return each.main_metric() && has_mark(each); });
@@ -104,9 +105,10 @@ std::string marks_line(const Run& run) {
        if_any_timed(
            "% share of the ceiling that bounds it: a level's bandwidth, or a type's arithmetic",
            [](const Result& each) { return each.bound().has_value(); }),
-       if_any_timed(
-           "× speed-up over serial",
-           [](const Result& each) { return each.id.column() == reference_backend().name; }),
+       grid.reference.empty() ? "" : "× speed-up over " + grid.reference,
+       if_any_timed("in L2: the calls found their data in that cache, and cold is a call's time "
+                    "after it is flushed",
+                    ran_from_cache),
        if_any_timed("? not steady", [](const Result& each) { return each.steady == false; }),
        if_any_timed("! rests on a flagged time",
                     [](const Result& each) { return !each.doubts.empty(); })},
@@ -114,6 +116,22 @@ std::string marks_line(const Run& run) {
 }
 
 }  // namespace
+
+bool ran_from_cache(const Result& result) {
+  return !result.details.level.empty() && result.details.level != memory_level;
+}
+
+std::string spill_note(const Result& result) {
+  const std::vector<KernelUse>& kernels = result.details.kernels;
+  const auto spilling =
+      std::ranges::count_if(kernels, [](const KernelUse& each) { return each.local_bytes > 0; });
+  if (spilling == 0) return "";
+  const KernelUse& worst = *std::ranges::max_element(kernels, {}, &KernelUse::local_bytes);
+  return fmt::format("spills registers, or keeps an array, in {} of local memory a thread: {}{}",
+                     format_bytes(static_cast<double>(worst.local_bytes.value_or(0))),
+                     kernel_label(worst),
+                     spilling > 1 ? " and " + counted(spilling - 1, "more kernel") : "");
+}
 
 std::string Footnote::subject() const {
   return cases == 1 ? first_case : first_case + " and " + counted(cases - 1, "more case");
@@ -134,6 +152,8 @@ std::string Footnotes::add(const Result& result) {
   for (const Doubt& doubt : result.doubts) {
     numbers.push_back(std::to_string(add_message(doubt.text, result)));
   }
+  if (const std::string spill = spill_note(result); !spill.empty() && result.main_metric())
+    numbers.push_back(std::to_string(add_message(spill, result)));
   return numbers.empty() ? "" : "[" + join(numbers, ",") + "]";
 }
 
@@ -160,7 +180,7 @@ Strings run_legend(const Run& run, const RunGrid& grid) {
   Strings lines = device_lines(grid);
   lines.push_back(places_line(run));
   lines.push_back(tolerance_line(run));
-  lines.push_back(marks_line(run));
+  lines.push_back(marks_line(run, grid));
   std::erase(lines, "");
   return lines;
 }

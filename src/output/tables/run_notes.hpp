@@ -21,7 +21,7 @@ struct Footnote {
   std::string command_and_logs() const;  // indented, printable lines
 };
 
-// Messages and flags, numbered from 1 as they are met. Identical ones share a number.
+// Messages, flags and spills, numbered from 1 as they are met. Identical ones share a number.
 class Footnotes {
  public:
   // Gives the mark for the result's cell: [1], [1,3], or nothing.
@@ -34,6 +34,12 @@ class Footnotes {
   std::vector<Footnote> notes_;
   std::map<std::string, std::size_t> numbers_;
 };
+
+// Whether a GPU's timed calls found their data in its cache.
+bool ran_from_cache(const Result& result);
+
+// Names the kernel that has the most local memory. Empty if none has any.
+std::string spill_note(const Result& result);
 
 // Name, date and revision, as far as they are known.
 std::string provenance_line(const Provenance& about);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "output/tables/detail_tables.hpp"
 #include "output/tables/run_findings.hpp"
 
 namespace paceline {
@@ -119,12 +120,15 @@ std::string optional_paragraph(const std::string& text, Style style, Colour colo
 
 }  // namespace
 
-std::string terminal_table(const Run& run, Style style) {
-  const RunGrid grid = arrange_run(run);
+std::string terminal_table(const Run& run, Style style, const TableOptions& options) {
+  const RunGrid grid = arrange_run(run, options.relative_to);
   Footnotes footnotes;
   std::string text = optional_paragraph(provenance_line(run.about), style, Colour::dim);
   text += draw_grid(grid, footnotes, style);
   for (const FindingsTable& table : run_findings(run)) text += terminal_findings(table, style);
+  if (options.details) {
+    for (const FindingsTable& table : detail_tables(grid)) text += terminal_findings(table, style);
+  }
   for (const std::string& line : run_legend(run, grid)) {
     text += optional_paragraph(line, style, Colour::dim);
   }

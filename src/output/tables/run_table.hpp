@@ -7,6 +7,7 @@
 
 #include "model/run.hpp"
 #include "output/tables/run_cell.hpp"
+#include "output/tables/table_options.hpp"
 #include "output/tables/terminal_text.hpp"
 
 namespace paceline {
@@ -40,6 +41,6 @@ std::vector<Band> plan_bands(std::span<const LabelledRow> rows, const Strings& h
 std::string draw_band(const Band& band, std::span<const LabelledRow> rows, Style style);
 
 // Only a log's path and the lines of a message that has several may be wider than the terminal.
-std::string terminal_table(const Run& run, Style style);
+std::string terminal_table(const Run& run, Style style, const TableOptions& options = {});
 
 }  // namespace paceline

@@ -48,6 +48,10 @@ Store& Recording::store() {
   return store_ ? *store_ : store_.emplace(context_->workdir().store_file());
 }
 
+bool Recording::is_queued() const {
+  return std::ranges::count(addresses_, Address::Kind::slurm, &Address::kind) > 0;
+}
+
 EventSink Recording::events_of(const std::string& label, EventSink recorder) {
   return [this, label, recorder = std::move(recorder)](Event event) {
     on_event(

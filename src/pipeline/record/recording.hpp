@@ -28,6 +28,7 @@ class Recording {
   Store& store();
   Console& console() const { return context_->console(); }
   bool has_one_machine() const { return addresses_.size() <= 1; }
+  bool is_queued() const;  // in Slurm, whose tasks start without waiting for this process
 
   void save_header();
   template <typename Case>

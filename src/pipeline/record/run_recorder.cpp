@@ -18,6 +18,13 @@ std::string selection_of(const Request& request) {
   return digest(masked(shell_line(parts)));
 }
 
+Run planned_run(Run run, const event::Prepared& prepared, const std::string& label) {
+  for (const CaseId& id : prepared.cases) run.results.push_back({.id = id, .machine = label});
+  for (const Result& failure : prepared.failures)
+    run.results.push_back({.id = failure.id, .machine = label});
+  return run;
+}
+
 }  // namespace
 
 RunRecorder::RunRecorder(std::string label, Recording& recording)
@@ -88,12 +95,21 @@ Recording new_run(const Job& job, const std::string& save_name, Context& context
   return {job, header, context};
 }
 
-Recorded<Run> record_run(Recording recording, const std::function<void(Run&)>& review) {
+Recorded<Run> record_run(Recording recording, const std::function<void(Run&)>& review,
+                         const std::function<void(const Run&)>& preview) {
+  auto& run = std::get<Run>(recording.record());
   std::list<RunRecorder> recorders;
   const Ending ending = recording.measure([&](const std::string& label) -> EventSink {
-    return std::ref(recorders.emplace_back(label, recording));
+    RunRecorder& recorder = recorders.emplace_back(label, recording);
+    if (!preview || !recording.has_one_machine() || recording.is_queued())
+      return std::ref(recorder);
+    return [&, label](const Event& event) {
+      on_event(event, [&](const event::Prepared& prepared) {
+        preview(planned_run(run, prepared, label));
+      });
+      recorder(event);
+    };
   });
-  auto& run = std::get<Run>(recording.record());
   if (review && run.about.complete) review(run);
   recording.finish();
   return {std::move(run), ending};

@@ -36,7 +36,9 @@ class RunRecorder {
 Recording new_run(const Job& job, const std::string& save_name, Context& context);
 
 // Measures what the run lacks. `review` sees one that is complete before it is stored as such, and
-// may change its header.
-Recorded<Run> record_run(Recording recording, const std::function<void(Run&)>& review = {});
+// may change its header. On one machine outside Slurm, `preview` sees the run before any measuring,
+// with an empty result for each case to come, and may refuse it with a UserError.
+Recorded<Run> record_run(Recording recording, const std::function<void(Run&)>& review = {},
+                         const std::function<void(const Run&)>& preview = {});
 
 }  // namespace paceline
