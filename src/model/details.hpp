@@ -16,13 +16,13 @@ struct OutputError {
   std::string array;
   double largest = 0;
   double rms = 0;
-  double rounding = 0;  // the rms error of the exact answer, rounded to the array's type
+  double rounding = 0;  // the usual rms error of rounding to the array's type
 
   static void list_fields(auto& field) {
     field.required("array", &OutputError::array);
     field.required("largest", &OutputError::largest);
     field.required("rms", &OutputError::rms);
-    field.optional("rounding", &OutputError::rounding);
+    field.required("rounding", &OutputError::rounding);
   }
 };
 

@@ -9,10 +9,9 @@ namespace paceline {
 namespace {
 
 // A fused multiply-add, or one more rounding of a value on its way, changes the error by less.
-constexpr double clear_factor = 3;
+constexpr double clear_factor = 2.5;
 
-// The rms error of rounding to f32 is about this. That of f16 is 8,192 times as large.
-constexpr double f32_rounding = 2.5e-8;
+// Between the rounding errors of f32 and f16.
 constexpr double least_narrow_rounding = 1e-5;
 
 // Sums in f32 and f64 are kept in that type, where their order decides the error: n terms added one
@@ -30,13 +29,11 @@ double fewest_elements(const OutputError& error) {
 }
 
 double most_explained_error(const OutputError& base, const OutputError& next) {
-  // The exact answer may need no rounding, as that of a copy does.
-  const double rounding = base.rounding > 0 ? base.rounding : f32_rounding;
   const double roundings =
-      rounding < least_narrow_rounding ? roundings_of_a_reordered_sum : clear_factor;
+      base.rounding < least_narrow_rounding ? roundings_of_a_reordered_sum : clear_factor;
   const double elements = std::max(fewest_elements(base), fewest_elements(next));
   return std::pow(scatter_of_one_element, 1 / elements) *
-         std::max(clear_factor * base.rms, roundings * rounding);
+         std::max(clear_factor * base.rms, roundings * base.rounding);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "analysis/probe_readings.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "support/sample_records.hpp"
@@ -67,6 +68,48 @@ TEST(Ceilings, TheBoundIsTheCeilingThatAllowsTheLeastSpeed) {
   EXPECT_EQ(bound.name, "f64");
   EXPECT_DOUBLE_EQ(bound.share, 0.75);
   EXPECT_FALSE(work_of(1e6, 10, 30, {whole_probe()}, {}).bound()->is_arithmetic);
+}
+
+Run probe_with_matrix_units() {
+  Run probe = whole_probe();
+  for (const auto& [precision, rate] : {std::pair{"tf32", 400.0}, {"f16", 800.0}, {"", 60.0}}) {
+    Result& result = probe.results.emplace_back(one_second("probe/matrix", {}));
+    if (*precision != 0) result.id.params["precision"] = precision;
+    result.flops = rate;
+  }
+  return probe;
+}
+
+// Such as "0.5 of f16". It moves 2 bytes, a tenth of what memory can.
+std::string share_of(const Details& details, double flops, const Run& probe, Params params = {}) {
+  Result result = work_of(1e6, 2, flops, {}, std::move(params));
+  result.details = details;
+  result.ceiling = Ceilings({probe}, local_machine, probed_machine()).of(result);
+  const std::optional<Bound> bound = result.bound();
+  return bound ? fmt::format("{} of {}", bound->share, bound->name) : "none";
+}
+
+TEST(Ceilings, ThePeakIsTheFirstOfTheCasesTypesThatItDoesNotExceed) {
+  const paceline::Run probe = probe_with_matrix_units();
+  EXPECT_EQ(share_of({.arithmetic = {"f16"}}, 600, probe, {{"type", "f32"}}), "0.75 of f16");
+  EXPECT_EQ(share_of({.arithmetic = {"f32", "tf32"}}, 40, probe), "0.5 of f32");
+  EXPECT_EQ(share_of({.arithmetic = {"f32", "tf32"}}, 200, probe), "0.5 of tf32");
+  EXPECT_EQ(share_of({.arithmetic = {"f32", "tf32"}}, 500, probe), "1.25 of tf32");
+  EXPECT_EQ(share_of({}, 30, probe, {{"type", "c128"}}), "0.5 of f64");
+}
+
+TEST(Ceilings, NoOtherCeilingStandsInForAPeakThatWasNotProbed) {
+  EXPECT_EQ(share_of({.arithmetic = {"f16"}}, 600, whole_probe()), "none");
+  EXPECT_EQ(share_of({.arithmetic = {"f32", "tf32"}}, 200, whole_probe()), "none");
+  EXPECT_EQ(share_of({}, 40, whole_probe(), {{"type", "bf16"}}), "none");
+  EXPECT_EQ(share_of({.arithmetic = {"bf16"}}, 4, whole_probe()), "0.1 of memory");
+}
+
+TEST(Ceilings, TheLevelThatTheHarnessNamesCounts) {
+  EXPECT_EQ(share_of({.level = "L2"}, 0, whole_probe()), "0.02 of L2");
+  const auto without_caches = probe_of({bandwidth_reading("memory", 20), peak_reading("f32", 80)});
+  EXPECT_EQ(share_of({.level = "L2"}, 4, without_caches), "none");
+  EXPECT_EQ(share_of({.level = "L2"}, 40, without_caches), "0.5 of f32");
 }
 
 TEST(Ceilings, TheHighestOfSeveralProbesCounts) {

@@ -36,6 +36,29 @@ TEST(Compare, RefusesUnitsThatCannotBeConvertedAndOppositeDirections) {
   EXPECT_EQ(compared(valued("a", 1), valued("a", 2, "s", Better::higher)).verdict, Verdict::failed);
 }
 
+TEST(Compare, NothingIsTheSameAtTheLaunchFloorButChangesStand) {
+  Result base = valued("a", 1);
+  base.doubts = {Doubt::of(Doubt::Code::launch_floor)};
+  const CaseVerdict equal = compared(base, valued("a", 1));
+  EXPECT_EQ(equal.verdict, Verdict::unresolved);
+  EXPECT_TRUE(equal.is_at_launch_floor);
+  EXPECT_THAT(equal.note, HasSubstr("the cost of launching"));
+  EXPECT_EQ(compared(base, valued("a", 2)).verdict, Verdict::slower);
+  EXPECT_EQ(compared(base, valued("a", 0.5)).verdict, Verdict::faster);
+}
+
+TEST(Compare, ALossOfAccuracyIsNotedAndLeavesTheVerdict) {
+  Result base = valued("a", 1);
+  Result next = base;
+  next.details.errors = {{"C", 5e-5, 1e-5, 2.5e-8}};
+  EXPECT_FALSE(compared(base, next).less_accurate);
+  base.details.errors = {{"C", 2e-6, 4e-7, 2.5e-8}};
+  const CaseVerdict found = compared(base, next);
+  EXPECT_EQ(found.verdict, Verdict::same);
+  EXPECT_EQ(found.less_accurate.value().base, 4e-7);
+  EXPECT_THAT(found.note, HasSubstr("from 4.0e-07 to 1.0e-05"));
+}
+
 TEST(Compare, ARateThatDropsIsSlower) {
   const CaseVerdict found =
       compared(valued("a", 10, "GB/s", Better::higher), valued("a", 8000, "MB/s", Better::higher));

@@ -44,6 +44,17 @@ TEST_F(Reading, ComparesAcrossUnitsAndLeavesOneSidedCasesOutOfTheMean) {
   EXPECT_EQ(comparison["paired"], false);
 }
 
+TEST_F(Reading, AnUnknownReferenceColumnIsRefusedBeforeMeasuring) {
+  EXPECT_THAT(refusal_of("paceline show old.json --relative-to cuda:vendor"),
+              HasSubstr("--relative-to cuda:vendor: no column has that name; there are gbench"));
+  EXPECT_THAT(output_of("paceline show old.json --relative-to gbench"),
+              HasSubstr("speed-up over gbench"));
+  EXPECT_THAT(refusal_of("paceline run 'touch called' --relative-to omp"),
+              HasSubstr("there are command"));
+  EXPECT_FALSE(fs::exists(folder.path() / "called"));
+  EXPECT_EQ(json_of("paceline runs").size(), 0);
+}
+
 TEST_F(Reading, ARateThatDropsIsSlowerAndOtherUnitsAreRefused) {
   write_figure("a.json", 2, "GB/s");
   write_figure("b.json", 1000, "MB/s");

@@ -89,6 +89,29 @@ on_close() { busy; say ended '"status":"ok","checked_calls":312,"checked_inputs"
   EXPECT_THAT(result().command, EndsWith("once=1"));
 }
 
+TEST_F(NativeDriver, TakesTheDetailsAndALaterGpuReadingReplacesAnEarlierOne) {
+  start(R"sh(
+opening() { ready '"launch_floor":2e-6,"level":"L2","kernels":[{"name":"k","local_bytes":0}]'; }
+gpu='"driver":"580","power":100'
+on_sample() { say samples '"samples":[1],"gpu":{'$gpu'}'; gpu='"power":300'; }
+on_close() { say ended '"errors":[{"array":"y","largest":3,"rms":2,"rounding":1}],'\
+'"precision":{"inputs":"bf16","accumulator":"f32"},"arithmetic":["bf16"]'; })sh");
+  session->open(task, {});
+  session->sample(0);
+  session->sample(0);
+  session->close();
+  const Details& details = result().details;
+  EXPECT_EQ(details.launch_floor, 2e-6);
+  EXPECT_EQ(details.level, "L2");
+  EXPECT_EQ(details.kernels.at(0).local_bytes, 0);
+  EXPECT_FALSE(details.kernels.at(0).registers);
+  EXPECT_EQ(details.gpu.value().driver, "580");
+  EXPECT_EQ(details.gpu.value().power, 300);
+  EXPECT_EQ(details.errors.at(0).rms, 2);
+  EXPECT_EQ(details.precision.value().inputs, "bf16");
+  EXPECT_THAT(details.arithmetic, ElementsAre("bf16"));
+}
+
 TEST_F(NativeDriver, OnlyARoundIsToldItsStateAndCarry) {
   const Method method{.batch = 1, .state = CallState::new_inputs, .carry = "x=1"};
   outcome_of("", {.check = false, .method = method});

@@ -108,7 +108,7 @@ TEST(Markdown, ARunIsOneTableWithItsMessages) {
   EXPECT_THAT(render({test::full_run()}, Format::markdown, {}),
               AllOf(StartsWith("**2 cases: 1 ok, 1 wrong**\n"),
                     HasSubstr("| benchmark | cuda@local | omp:tuned@node |\n| :-- | --: | --: |\n"),
-                    HasSubstr("| sum | WRONG\\[2\\] |  |\n"), HasSubstr("\n\n    y[3] is nan\n")));
+                    HasSubstr("| sum | WRONG\\[3\\] |  |\n"), HasSubstr("\n\n    y[3] is nan\n")));
 }
 
 TEST(Markdown, AComparisonOpensWithItsVerdictAndFoldsUnchangedCases) {

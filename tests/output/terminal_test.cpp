@@ -223,6 +223,8 @@ TEST(RunTable, SaysWhenARunIsEmptyOrIncomplete) {
 
 TEST(ComparisonTable, ListsChangedCasesFirstAndWorstOnTop) {
   Comparison comparison = test::full_comparison();
+  comparison.cases[0].less_accurate.reset();
+  comparison.cases[0].is_at_launch_floor = false;
   comparison.cases.push_back(judged_case("still", Verdict::same, 1));
   comparison.cases.push_back(judged_case("better", Verdict::faster, 0.5));
   comparison.cases.push_back(judged_case("bad", Verdict::slower, 1.031));

@@ -38,7 +38,17 @@ inline CaseVerdict judged_case(const std::string& benchmark, Verdict verdict, do
           .rounds = 37};
 }
 
-// In these three, no field has its default value.
+// In these four, no field has its default value.
+inline Details full_details() {
+  return {.errors = {{"y", 4e-7, 1e-7, 2.5e-8}},
+          .precision = Precision{"tf32", "f32"},
+          .arithmetic = {"f32", "tf32"},
+          .launch_floor = 1.9e-6,
+          .level = "L2",
+          .kernels = {{"scale<float>", 2, 256, 128, 96, 48 << 10, 0.25}},
+          .gpu = GpuReadings{"580.65", 1.98e9, 2.619e9, 412, 2.1e-3}};
+}
+
 inline Provenance full_provenance() {
   return {.name = "baseline",
           .started = "2026-12-25T10:00:00Z",
@@ -65,6 +75,7 @@ inline Run full_run() {
       .footprint = 16e6,
       .ceiling = Ceiling{"L3", 1e11, "f64", 5e10},
       .facts = {{"capacity", 32768}},
+      .details = full_details(),
       .doubts = {{"throttled"}},
       .steady = false,
       .tolerances = {{"y", 1e-7, 1e-9}},
@@ -105,7 +116,11 @@ inline Comparison full_comparison() {
                          .calls = 450,
                          .statistic = Statistic::mean,
                          .allowance = 0.5,
-                         .played = {{4, 2, 3, 1, 50, true, true, 0.25}}};
+                         .played = {{4, 2, 3, 1, 50, true, true, 0.25}},
+                         .base_details = full_details(),
+                         .next_details = full_details(),
+                         .less_accurate = AccuracyLoss{"y", 1e-7, 1e-3},
+                         .is_at_launch_floor = true};
   const CaseVerdict crashed{.id = {"crash", {}, "gbench"}, .verdict = Verdict::failed};
   return {.about = full_provenance(),
           .paired = true,

@@ -127,7 +127,7 @@ std::string spill_note(const Result& result) {
       std::ranges::count_if(kernels, [](const KernelUse& each) { return each.local_bytes > 0; });
   if (spilling == 0) return "";
   const KernelUse& worst = *std::ranges::max_element(kernels, {}, &KernelUse::local_bytes);
-  return fmt::format("spills registers, or keeps an array, in {} of local memory a thread: {}{}",
+  return fmt::format("spilled registers or a stack take {} of local memory a thread, in {}{}",
                      format_bytes(static_cast<double>(worst.local_bytes.value_or(0))),
                      kernel_label(worst),
                      spilling > 1 ? " and " + counted(spilling - 1, "more kernel") : "");
