@@ -100,7 +100,7 @@ Record record_from_json(const Json& json) {
 template void from_json(const Json&, CaseId&);
 template void from_json(const Json&, Metric&);
 template void from_json(const Json&, OutputError&);
-template void from_json(const Json&, Precision&);
+template void from_json(const Json&, AllowedPrecision&);
 template void from_json(const Json&, KernelUse&);
 template void from_json(const Json&, GpuReadings&);
 template void from_json(const Json&, Result&);

@@ -30,13 +30,13 @@ struct OutputError {
 std::string error_text(double error);
 
 // The types that the check allows the kernel to compute in.
-struct Precision {
+struct AllowedPrecision {
   std::string inputs;
   std::string accumulator;
 
   static void list_fields(auto& field) {
-    field.sparse("inputs", &Precision::inputs);
-    field.sparse("accumulator", &Precision::accumulator);
+    field.sparse("inputs", &AllowedPrecision::inputs);
+    field.sparse("accumulator", &AllowedPrecision::accumulator);
   }
 };
 
@@ -79,7 +79,7 @@ struct GpuReadings {
 
 struct Details {
   std::vector<OutputError> errors;
-  std::optional<Precision> precision;
+  std::optional<AllowedPrecision> precision;
   Strings arithmetic;       // the types whose peak may bound the case, slowest first
   double launch_floor = 0;  // seconds that a call of empty kernels would take; 0 if unknown
   std::string level;        // where a GPU's timed calls find their data: L2 or memory

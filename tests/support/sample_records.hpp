@@ -41,7 +41,7 @@ inline CaseVerdict judged_case(const std::string& benchmark, Verdict verdict, do
 // In these four, no field has its default value.
 inline Details full_details() {
   return {.errors = {{"y", 4e-7, 1e-7, 2.5e-8}},
-          .precision = Precision{"tf32", "f32"},
+          .precision = AllowedPrecision{"tf32", "f32"},
           .arithmetic = {"f32", "tf32"},
           .launch_floor = 1.9e-6,
           .level = "L2",

@@ -50,7 +50,7 @@ FindingsTable errors_table(const DetailedCases& cases) {
                                                                           {"inputs"},
                                                                           {"accumulator"}});
   for (const DetailedCase& each : cases) {
-    const Precision precision = each.details->precision.value_or(Precision{});
+    const AllowedPrecision precision = each.details->precision.value_or(AllowedPrecision{});
     for (const OutputError& error : each.details->errors) {
       add_case_row(table, each,
                    {printable(error.array), error_text(error.largest), error_text(error.rms),
