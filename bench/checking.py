@@ -164,6 +164,7 @@ def main() -> int:
     cases = sum(len(benchmark["cases"]) for benchmark in paceline("list", *chosen))
     chosen += ["--cxx", given.cxx] if given.cxx else []
     chosen += ["--sycl", given.sycl] if given.sycl else []
+    chosen += ["--link=-lcublasLt"] if any("precision_cuda" in word for word in chosen) else []
     output_of(PACELINE, "build", *chosen)
     chosen += ["--budget", str(cases * given.seconds)]
     chosen += ["--shared-gpu"] if given.jobs > 1 else []

@@ -96,6 +96,13 @@ TEST_F(Sycl, EveryPartOfTheKernelLanguageVerifies) {
   EXPECT_THAT(run["toolchain"].value("sycl", ""), HasSubstr((sycl / "bin").string()));
 }
 
+TEST_F(Sycl, EveryElementTypeVerifies) {
+  const std::string source = shell_line({source_file("tests/benchmarks/element_types.cpp")});
+  const Json run = json_of(with_sycl("paceline run -b sycl --once " + source));
+  EXPECT_EQ(run["results"].size(), 16U);
+  for (const Json& result : run["results"]) EXPECT_EQ(result["verified"], true) << result;
+}
+
 TEST_F(Sycl, CopiesAreVerifiedOnSyclAndOnUnifiedRuntime) {
   const Json run =
       json_of(with_sycl("paceline run overhead/copy -b sycl --adapter opencl --budget 0.2"));

@@ -127,8 +127,7 @@ std::string with_types(std::string program) {
     program.insert(0, std::string("typedef struct ") + each.fields + " " + each.name + ";\n");
   }
   const bool has_halves = std::ranges::any_of(
-      std::array{"paceline::", "typedef f16", "typedef bf16", "typedef e4m3", "typedef e5m2",
-                 "f16*", "e4m3*", "e5m2*"},
+      std::array{"f16", "e4m3", "e5m2"},
       [&](const char* mention) { return program.find(mention) != std::string::npos; });
   replace_in(program, "paceline::", "");
   replace_in(program, "std::complex<float>", "float2");
@@ -160,7 +159,7 @@ std::string functions_text(const detail::KernelText& kernel) {
     if (text.find(helper.name) == std::string::npos) continue;
     // In C++, a helper's `real` is the type of its arguments, which for numbers is the accumulator.
     const bool takes_arrays =
-        std::string_view(helper.parameters).find("real*") != std::string::npos;
+        std::string_view(helper.parameters).find('*') != std::string::npos;
     text.insert(0, "#undef real\n");
     text.insert(0, function_text(helper, helper.name));
     if (!takes_arrays) text.insert(0, "#define real Accum\n");
