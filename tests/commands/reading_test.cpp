@@ -49,7 +49,7 @@ TEST_F(Reading, AnUnknownReferenceColumnIsRefusedBeforeMeasuring) {
               HasSubstr("--relative-to cuda:vendor: no column has that name; there are gbench"));
   EXPECT_THAT(output_of("paceline show old.json --relative-to gbench"),
               HasSubstr("speed-up over gbench"));
-  EXPECT_THAT(refusal_of("paceline run 'touch called' --relative-to omp"),
+  EXPECT_THAT(refusal_of("paceline run 'touch called' --driver command --relative-to omp"),
               HasSubstr("there are command"));
   EXPECT_FALSE(fs::exists(folder.path() / "called"));
   EXPECT_EQ(json_of("paceline runs").size(), 0);

@@ -51,11 +51,12 @@ TEST(Spills, GetAFootnoteAndNoFlag) {
 
 TEST(DetailTables, ComeOnlyWhenAskedFor) {
   EXPECT_THAT(shown({cached_kernel()}), Not(HasSubstr("occupancy")));
-  EXPECT_THAT(shown({cached_kernel()}, {.details = true}),
-              AllOf(ContainsRegex("y +4.0e-07 +1.0e-07 +2.5e-08 +tf32 +f32"),
-                    ContainsRegex("scale<float> +2 +256 +128 +96 B +48.0 KiB +25%"),
-                    ContainsRegex("L2 +1.90 µs +8.70 µs"),
-                    ContainsRegex("580.65 +1980 MHz +2619 MHz +412 W +2.10 mJ")));
+  EXPECT_THAT(
+      shown({cached_kernel()}, {.details = true}),
+      AllOf(ContainsRegex("y +4.0e-07 +1.0e-07 +2.5e-08 +tf32 +f32"),
+            ContainsRegex("scale@cuda +2 +256 +128 +96 B +48.0 KiB +25%\n +kernel scale<float>"),
+            ContainsRegex("L2 +1.90 µs +8.70 µs"),
+            ContainsRegex("580.65 +1980 MHz +2619 MHz +412 W +2.10 mJ")));
   EXPECT_THAT(shown({timed_result({"a", {}, "omp"}, 1)}, {.details = true}),
               Not(HasSubstr("Kernels")));
 }

@@ -26,10 +26,11 @@ FindingsTable table_by_case(const std::string& title, std::vector<TextColumn> co
   return {title, std::move(columns)};
 }
 
-void add_case_row(FindingsTable& table, const DetailedCase& each, Strings cells) {
-  if (join(cells, "").empty()) return;
+void add_case_row(FindingsTable& table, const DetailedCase& each, Strings cells,
+                  const std::string& note = "") {
+  if (join(cells, "").empty() && note.empty()) return;
   cells.insert(cells.begin(), {printable(each.name), each.side});
-  table.rows.push_back({std::move(cells)});
+  table.rows.push_back({.cells = std::move(cells), .note = note});
 }
 
 void drop_empty_columns(FindingsTable& table) {
@@ -70,8 +71,7 @@ FindingsTable kernels_table(const DetailedCases& cases) {
   };
   FindingsTable table = table_by_case(
       "Kernels: registers and local memory of a thread; threads and shared memory of a block",
-      {{.heading = "kernel", .keep_whole = true},
-       {"launches", true},
+      {{"launches", true},
        {"threads", true},
        {"registers", true},
        {"local", true},
@@ -80,9 +80,10 @@ FindingsTable kernels_table(const DetailedCases& cases) {
   for (const DetailedCase& each : cases) {
     for (const KernelUse& kernel : each.details->kernels) {
       add_case_row(table, each,
-                   {kernel_label(kernel), count(kernel.launches), count(kernel.threads),
-                    count(kernel.registers), bytes(kernel.local_bytes), bytes(kernel.shared_bytes),
-                    kernel.occupancy ? format_percent(*kernel.occupancy) : ""});
+                   {count(kernel.launches), count(kernel.threads), count(kernel.registers),
+                    bytes(kernel.local_bytes), bytes(kernel.shared_bytes),
+                    kernel.occupancy ? format_percent(*kernel.occupancy) : ""},
+                   "kernel " + kernel_label(kernel));
     }
   }
   return table;
