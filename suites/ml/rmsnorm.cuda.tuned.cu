@@ -61,7 +61,7 @@ struct RmsNorm {
 template <typename Real>
 void rmsnorm(long rows, long columns, float epsilon, const Real* x, const Real* weights, Real* y) {
   const float share = 1 / static_cast<float>(columns);
-  launch_rows(RmsNorm<Real>{weights, share, epsilon}, rows, columns, x, y);
+  RowLaunch<RmsNorm<Real>>{{weights, share, epsilon}, rows, columns, x, y}.run();
 }
 
 PACELINE_REPLACE(RmsNorm, rmsnorm<float>, rmsnorm<f16>, rmsnorm<bf16>);

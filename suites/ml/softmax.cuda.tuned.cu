@@ -80,7 +80,7 @@ struct Softmax {
 
 template <typename Real>
 void softmax(long rows, long columns, const Real* x, Real* y) {
-  launch_rows(Softmax<Real>{}, rows, columns, x, y);
+  RowLaunch<Softmax<Real>>{{}, rows, columns, x, y}.run();
 }
 
 PACELINE_REPLACE(Softmax, softmax<float>, softmax<f16>, softmax<bf16>);

@@ -82,36 +82,57 @@ class Team {
   }
 };
 
+// Each block has the L2 cache fetch the elements of a later one, so that memory stays busy while
+// blocks reduce and store. It needs sm_90.
+struct Lookahead {
+  template <typename Real>
+  __device__ void fetch([[maybe_unused]] const Real* x, [[maybe_unused]] long count) const {
+#if __CUDA_ARCH__ >= 900
+    constexpr int whole_packs = -Packed<Real>::size;
+    const long first = (blockIdx.x + blocks) * elements & whole_packs;
+    const int length = elements & whole_packs;
+    if (threadIdx.x > 0 || threadIdx.y > 0 || length == 0 || first + length > count) return;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(x + first),
+                 "r"(length * int{sizeof(Real)}));
+#endif
+  }
+
+  long blocks = 0;   // how much later
+  int elements = 0;  // of each block
+};
+
+// These two limit a thread to 40 registers for four packs of a row that fits, and otherwise to 64.
 constexpr int most_threads(int packs, Rows shape) {
   return packs == 4 && shape != Rows::any ? 512 : 1024;
 }
 
-// This limits the registers, on the GPUs whose multiprocessors hold 2048 threads.
-constexpr int resident_blocks([[maybe_unused]] int packs, [[maybe_unused]] Rows shape) {
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-  if (shape != Rows::any && packs <= 4) return packs == 2 ? 2 : 3;
-#endif
+constexpr int resident_blocks([[maybe_unused]] int threads) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
   return 1;
+#else
+  return threads == 512 ? 3 : 1;
+#endif
 }
 
 // The arrays start at multiples of 16 bytes. Unless the rows are aligned, a team has at least 16
 // threads, of which each takes one of the single elements.
 template <typename Operation, int Packs, Rows Shape, typename Real = typename Operation::Real>
-__global__ void __launch_bounds__(most_threads(Packs, Shape), resident_blocks(Packs, Shape))
-    map_rows(Operation operation, long rows, long columns, const Real* __restrict__ x,
-             Real* __restrict__ y) {
+__global__ void __launch_bounds__(most_threads(Packs, Shape),
+                                  resident_blocks(most_threads(Packs, Shape)))
+    map_rows(Operation operation, Lookahead lookahead, long rows, long columns,
+             const Real* __restrict__ input, Real* __restrict__ output) {
   using Column = std::conditional_t<Shape == Rows::any, long, int>;
   constexpr int size = Packed<Real>::size;
   constexpr bool is_aligned = Shape == Rows::aligned;
   const Team team;
   const long start = team.row * columns;
-  x += start;
-  y += start;
+  const Real* x = input + start;
+  Real* y = output + start;
   const Column length = team.row < rows ? columns : 0;
   const int head = is_aligned ? 0 : min(length, static_cast<Column>(-start & (size - 1)));
   const Column end = is_aligned ? length : length - (length - head) % size;
 
-  // The thread's packs are `step` columns apart, and so are those of its neighbours.
+  // Neighbouring threads take neighbouring packs. The team holds `span` columns at a time.
   const int step = blockDim.x * size;
   const int span = team.blocks * Packs * step;
   Column first = head + team.block * Packs * step + threadIdx.x * size;
@@ -131,8 +152,9 @@ __global__ void __launch_bounds__(most_threads(Packs, Shape), resident_blocks(Pa
   load();
   const float single_value = has_single ? static_cast<float>(x[single]) : Operation::padding;
   auto summary = Operation::summarise(held);
-  if constexpr (!is_aligned)
+  if constexpr (!is_aligned) {
     summary = Operation::merge(summary, Operation::summarise(single_value));
+  }
   if constexpr (Shape == Rows::any) {
     while (first + span < end) {
       first += span;
@@ -142,6 +164,7 @@ __global__ void __launch_bounds__(most_threads(Packs, Shape), resident_blocks(Pa
   }
 
   const auto finished = operation.finish(team.merge<Operation>(summary));
+  if constexpr (Shape != Rows::any) lookahead.fetch(input, rows * columns);
   const auto store = [&] {
 #pragma unroll
     for (int i = 0; i < Packs; ++i) {
