@@ -1,4 +1,6 @@
 // RMSNorm of each row: y = x / sqrt(mean of x² + epsilon) · weights.
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "rows.hpp"
@@ -26,13 +28,24 @@ PACELINE_KERNEL(Rescale,
                   y[at] = to_real(to_accum(x[at]) * scales[row] * to_accum(weights[column]));
                 });
 
+// The outlier is about a quarter of its row's squares. Those of every third row overflow f16, and
+// in the next their mean is as small as epsilon.
+inline auto activations(long columns) {
+  const double outlier = std::min(std::sqrt(static_cast<double>(columns)) / 3, 200.0);
+  return paceline::suites::rows_with_outliers(
+      columns, [=](long row, bool is_outlier, paceline::Random& random) {
+        constexpr std::array scales{1.0, 300.0, 0.005};
+        return scales.at(row % 3) * (is_outlier ? outlier : random.uniform(-1, 1));
+      });
+}
+
 template <typename Real>
 void rmsnorm(paceline::Case& c) {
   const long rows = c.param("rows", 1);
   const long columns = c.param("columns", 1);
   const long lanes = paceline::suites::lanes_for(columns);
   const float epsilon = 1e-5F;
-  auto x = c.input<Real>("x", rows * columns);
+  auto x = c.input<Real>("x", rows * columns, activations(columns));
   auto weights = c.input<Real>("weights", columns);
   auto y = c.output<Real>("y", rows * columns).terms(columns);
   auto parts = c.scratch<float>("parts", rows * lanes);

@@ -55,6 +55,19 @@ inline long lanes_for(long columns) {
   return std::min(columns, 64L);
 }
 
+// A generator of `value(row, is_outlier, random)`. Among equal terms, one that a kernel leaves out
+// of a row's sum is lost in the rounding to 16 bits. So each row has an outlier, as real
+// activations do: in the last column, then in the first, then in the last but one, and so on.
+template <typename Value>
+auto rows_with_outliers(long columns, Value value) {
+  return [=](long i, Random& random) {
+    const long row = i / columns;
+    const long column = i % columns;
+    const long inward = row < 2 * columns ? row / 2 : row / 2 % columns;
+    return value(row, column == (row % 2 == 0 ? columns - 1 - inward : inward), random);
+  };
+}
+
 // What softmax divides by: each row's maximum, and its sum of exp(x - maximum).
 struct SoftmaxTotals {
   SoftmaxTotals(Case& c, long rows, long columns)

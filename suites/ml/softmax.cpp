@@ -1,4 +1,7 @@
 // Softmax of each row: y = exp(x - max x) / sum of exp(x - max x).
+#include <array>
+#include <cmath>
+
 #include "references.hpp"
 #include "rows.hpp"
 
@@ -10,15 +13,26 @@ PACELINE_KERNEL(Probabilities,
                   y[at] = to_real(exp(to_accum(x[at]) - maxima[row]) / totals[row]);
                 });
 
+// The outlier is about a quarter of its row's sum. Without the maximum, the exponentials of every
+// third row overflow, and those of the next all underflow.
+inline auto logits(long columns) {
+  const double outlier = std::log(static_cast<double>(columns)) - 0.5;
+  return paceline::suites::rows_with_outliers(
+      columns, [=](long row, bool is_outlier, paceline::Random& random) {
+        constexpr std::array offsets{0.0, 100.0, -120.0};
+        return offsets.at(row % 3) + (is_outlier ? outlier : random.uniform(-2, 2));
+      });
+}
+
 template <typename Real>
 void softmax(paceline::Case& c) {
   const long rows = c.param("rows", 1);
   const long columns = c.param("columns", 1);
-  auto x = c.input<Real>("x", rows * columns);
+  auto x = c.input<Real>("x", rows * columns, logits(columns));
   auto y = c.output<Real>("y", rows * columns).terms(columns);
   const paceline::suites::SoftmaxTotals row(c, rows, columns);
   c.bytes(2 * rows * columns * sizeof(Real));
-  c.flops(5 * rows * columns);  // maximum, difference, exponential, sum and quotient
+  c.flops(3 * rows * columns);  // difference, sum and quotient
 
   c.reference([&] {
     c.parallel(rows, [&](long i) {

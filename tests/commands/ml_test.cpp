@@ -49,7 +49,7 @@ struct MlMistake {
   const char* name;
   const char* benchmark;
   const char* edit;  // for sed, on all the suite's files
-  const char* types = "f32,f16,bf16";
+  const char* arguments = "";
 };
 
 class MlMistakes : public CommandTest, public testing::WithParamInterface<MlMistake> {};
@@ -59,8 +59,8 @@ TEST_P(MlMistakes, AreWrong) {
   output_of("cp -r " + shell_line({source_file("suites")}) + " copied");
   const Json run =
       json_of(fmt::format("sed -i '{}' copied/ml/*.?pp && paceline run copied/ml/{}.cpp "
-                          "-b serial --size small -p type={} --budget 0.1",
-                          mistake.edit, mistake.benchmark, mistake.types),
+                          "-b serial --size small --budget 0.1 {}",
+                          mistake.edit, mistake.benchmark, mistake.arguments),
               1);
   ASSERT_FALSE(run["results"].empty());
   for (const Json& result : run["results"]) EXPECT_EQ(result["status"], "wrong") << result;
@@ -73,12 +73,14 @@ INSTANTIATE_TEST_SUITE_P(
     Each, MlMistakes,
     testing::Values(
         MlMistake{"SoftmaxWithoutItsMaximum", "softmax", no_maximum},
-        MlMistake{"SoftmaxWithoutItsLastColumn", "softmax", no_last_column},
-        MlMistake{"RmsNormWithoutItsLastColumn", "rmsnorm", no_last_column},
+        MlMistake{"SoftmaxWithoutItsLastColumn", "softmax", no_last_column, "-p columns=8192"},
+        MlMistake{"RmsNormWithoutItsLastColumn", "rmsnorm", no_last_column, "-p columns=8192"},
+        MlMistake{"SoftmaxWithAMaximumFromZero", "softmax", "s/k == 0 ? value : //"},
+        MlMistake{"RmsNormWithoutEpsilon", "rmsnorm", "s/columns + epsilon/columns/"},
         MlMistake{"ProductWithoutItsLastTerm", "matmul", "s/(k, 0, depth)/(k, 0, depth - 1)/"},
         MlMistake{"ProductSummedInItsOwnType", "matmul",
                   "s/sum += \\(to_accum(a[^;]*\\);/sum = to_accum(to_real(sum + \\1));/",
-                  "f16,bf16"},
+                  "-p type=f16,bf16"},
         MlMistake{"AttentionWithoutItsMaximum", "attention", no_maximum},
         MlMistake{"AttentionThatSeesTheNextToken", "attention",
                   "s/is_causal ? 1 :/is_causal ? 2 :/"}),
