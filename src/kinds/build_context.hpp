@@ -1,6 +1,8 @@
 // What kinds list and prepare the programs of one request with.
 #pragma once
 
+#include <set>
+
 #include "kinds/listing.hpp"
 #include "request/context.hpp"
 #include "toolchains/builder.hpp"
@@ -30,6 +32,7 @@ class BuildContext {
 
   Toolchain& toolchain();
   std::vector<BuiltProgram> build(const std::vector<Recipe>& recipes);
+  bool is_first_mention(const std::string& thing) { return mentioned_.insert(thing).second; }
   Descriptor lock_machine() const { return lock_for_building(request_, console()); }
 
   // These ask the program on the machine where it will run, and throw CaseEnded.
@@ -49,6 +52,7 @@ class BuildContext {
   std::optional<Toolchain> toolchain_;
   std::optional<Builder> builder_;
   Settings tools_;
+  std::set<std::string> mentioned_;
 };
 
 }  // namespace paceline

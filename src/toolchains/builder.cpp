@@ -1,5 +1,7 @@
 #include "toolchains/builder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -36,6 +38,10 @@ class TreeObjects {
 
   // After the build.
   void record_inputs();
+  void record_output(const TreeOutput& output) const;
+
+  // What its compiler printed, in this build or in the one that made its object.
+  std::string output_of(const std::string& target) const;
 
   // All that went into a program, or only into its benchmark's own object.
   Inputs inputs_of(const ProgramTargets& program);
@@ -45,6 +51,9 @@ class TreeObjects {
 
  private:
   fs::path record_file(const std::string& target) const;
+  fs::path output_file(const std::string& target) const {
+    return record_file(target).replace_filename("output.txt");
+  }
 
   fs::path out_;
   std::set<std::string> targets_;
@@ -85,6 +94,16 @@ void TreeObjects::record_inputs() {
   }
 }
 
+void TreeObjects::record_output(const TreeOutput& output) const {
+  for (const auto& [target, text] : output.printed) {
+    if (targets_.contains(target)) write_log(output_file(target), text);
+  }
+}
+
+std::string TreeObjects::output_of(const std::string& target) const {
+  return fs::exists(output_file(target)) ? read_file(output_file(target)) : "";
+}
+
 Inputs TreeObjects::inputs_of(const ProgramTargets& program) {
   Strings files = linked_files(out_ / (program.executable + ".d"));
   for (const fs::path& file : files_ending_in(installed_folder("harness"), ".cmake"))
@@ -109,6 +128,31 @@ std::string errors_of(const ProgramTargets& targets, const TreeOutput& output) {
     if (is_needed && !text.empty()) return text;
   }
   return output.log;
+}
+
+std::set<std::string> own_targets_of(const std::vector<ProgramTargets>& programs) {
+  std::set<std::string> targets;
+  for (const ProgramTargets& program : programs) {
+    targets.insert(program.executable);
+    targets.insert(program.objects.begin(), program.objects.begin() + std::ssize(program.sources));
+  }
+  return targets;
+}
+
+// Into the program's folder, so that it can be shown for as long as the program is up to date.
+std::vector<StepOutput> keep_outputs(const ProgramTargets& targets, const TreeObjects& objects,
+                                     const TreeOutput& output, const fs::path& folder) {
+  std::vector<StepOutput> kept;
+  const auto keep = [&](const fs::path& source, const std::string& text) {
+    if (trim(text).empty()) return;
+    fs::create_directories(folder);
+    kept.push_back({source, folder / fmt::format("output-{}.log", kept.size() + 1)});
+    write_log(kept.back().file, text);
+  };
+  for (std::size_t i = 0; i < targets.sources.size(); ++i)
+    keep(targets.sources[i], objects.output_of(targets.objects[i]));
+  if (output.printed.contains(targets.executable)) keep({}, output.printed.at(targets.executable));
+  return kept;
 }
 
 // A compiler that was rebuilt in place makes every object worthless.
@@ -153,6 +197,10 @@ std::optional<BuiltProgram> Builder::find_built(const Recipe& recipe) {
                      .source_digest = record.at("source_digest"),
                      .is_stale = !is_current};
   if (!fs::exists(built.executable) || (built.is_stale && !no_rebuild_)) return std::nullopt;
+  for (const Json& output : record.value("outputs", Json::array())) {
+    built.outputs.push_back(
+        {output.at("source").get<std::string>(), folder / output.at("file").get<std::string>()});
+  }
   return built;
 }
 
@@ -188,15 +236,19 @@ void Builder::build_in(const Tree& tree, const std::vector<Recipe>& recipes) {
   TreeObjects objects(folder / "out", targets);
   // ccache would judge a compiler by its driver alone.
   const TreeOutput output =
-      build_tree(folder, {{"CCACHE_COMPILERCHECK", "string:" + tree.signature}}, hooks_.on_step);
+      build_tree(folder, {{"CCACHE_COMPILERCHECK", "string:" + tree.signature}}, hooks_.on_step,
+                 own_targets_of(targets));
+  objects.record_output(output);
   objects.record_inputs();
 
   for (std::size_t i = 0; i < recipes.size(); ++i) {
     BuiltProgram& built = known_[program_folder(recipes[i])];
     const fs::path executable = folder / "out" / targets[i].executable;
     if (fs::exists(executable)) {
-      built = publish(recipes[i], executable, objects.inputs_of(targets[i]),
-                      source_digest(recipes[i].source, objects.own_inputs_of(targets[i])));
+      built = {.executable = executable,
+               .source_digest = source_digest(recipes[i].source, objects.own_inputs_of(targets[i])),
+               .outputs = keep_outputs(targets[i], objects, output, program_folder(recipes[i]))};
+      publish(recipes[i], objects.inputs_of(targets[i]), built);
       continue;
     }
     const std::string errors = errors_of(targets[i], output);
@@ -224,8 +276,8 @@ std::string Builder::source_digest(const fs::path& source, const Inputs& inputs)
   return digest(facts);
 }
 
-BuiltProgram Builder::publish(const Recipe& recipe, const fs::path& executable,
-                              const Inputs& inputs, const std::string& source_digest) {
+void Builder::publish(const Recipe& recipe, const Inputs& inputs, BuiltProgram& built) {
+  const fs::path executable = built.executable;
   const fs::path folder = program_folder(recipe);
   const std::string name = digest(read_file(executable));
   fs::create_directories(folder);
@@ -234,11 +286,15 @@ BuiltProgram Builder::publish(const Recipe& recipe, const fs::path& executable,
   } else {
     fs::rename(executable, folder / name);
   }
+  built.executable = folder / name;
+  Json outputs = Json::array();
+  for (const auto& [source, file] : built.outputs)
+    outputs.push_back({{"source", source.string()}, {"file", file.filename().string()}});
   write_file(folder / record_name, dump_json({{"executable", name},
-                                              {"source_digest", source_digest},
+                                              {"source_digest", built.source_digest},
+                                              {"outputs", outputs},
                                               {"compilers", tree_for(recipe).signature},
                                               {"inputs", inputs}}));
-  return {.executable = folder / name, .source_digest = source_digest};
 }
 
 std::uintmax_t remove_builds_of(const fs::path& source, const Workdir& workdir) {

@@ -32,8 +32,8 @@ class Builder {
   fs::path program_folder(const Recipe& recipe);
   std::optional<BuiltProgram> find_built(const Recipe& recipe);
   void build_in(const Tree& tree, const std::vector<Recipe>& recipes);
-  BuiltProgram publish(const Recipe& recipe, const fs::path& executable, const Inputs& inputs,
-                       const std::string& source_digest);
+  // Moves the executable out of the build tree.
+  void publish(const Recipe& recipe, const Inputs& inputs, BuiltProgram& built);
   std::string source_digest(const fs::path& source, const Inputs& inputs) const;
 
   const Workdir* workdir_;

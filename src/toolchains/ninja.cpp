@@ -1,11 +1,7 @@
 #include "toolchains/ninja.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "core/host.hpp"
 #include "model/error.hpp"
-#include "model/secrets.hpp"
 #include "process/child.hpp"
 
 namespace paceline {
@@ -13,53 +9,58 @@ namespace {
 
 constexpr std::string_view step_mark = "[step ";
 
-// Follows Ninja's output: a status line for each step, and after a failed one "FAILED: output", the
-// command, and what it printed.
+// "Building CXX object CMakeFiles/TARGET.dir/FILE.o", or "Linking CXX executable TARGET".
+std::string target_of_step(const std::string& line) {
+  const Strings parts = split(line.substr(line.rfind(' ') + 1), '/');
+  return parts.size() > 2 ? fs::path(parts[1]).stem().string() : parts.back();
+}
+
+// Follows Ninja's output: a status line for each step that has ended, and then what it printed. For
+// a failed one, "FAILED: output" and the command come first.
 class NinjaReader {
  public:
+  explicit NinjaReader(std::set<std::string> heard) : heard_(std::move(heard)) {}
+
   void read(const std::string& line) {
     log_.append(line + "\n");
     if (line.starts_with(step_mark)) {
       failure_ = nullptr;
+      const std::string target = target_of_step(line);
+      step_ = heard_.contains(target) ? &printed_[target] : nullptr;
       const Strings counts = split(line.substr(step_mark.size()), '/');
       done = std::strtoul(counts.front().c_str(), nullptr, 10);
       total = std::strtoul(counts.at(1).c_str(), nullptr, 10);
     } else if (line.starts_with("FAILED: ")) {
       failure_ = &failures_[line];
       at_command_ = true;
+      step_ = nullptr;
+    } else if (step_ != nullptr) {
+      if (!line.starts_with("ninja: ")) *step_ += line + "\n";
     } else if (failure_ != nullptr && !std::exchange(at_command_, false) &&
                failure_->size() < OutputLog::kept_bytes) {
       *failure_ += line + "\n";
     }
   }
 
-  TreeOutput output() const { return {log_.text(), failures_}; }
+  TreeOutput output() const { return {log_.text(), failures_, printed_}; }
 
   std::size_t done = 0;
   std::size_t total = 0;
 
  private:
+  std::set<std::string> heard_;
   OutputLog log_;
+  std::map<std::string, std::string> printed_;
+  std::string* step_ = nullptr;
   std::map<std::string, std::string> failures_;
   std::string* failure_ = nullptr;
   bool at_command_ = false;
 };
 
-constexpr int most_errors = 3;
-constexpr std::size_t most_error_lines = 12;
-constexpr std::size_t longest_error_line = 300;
-
-bool reports_error(const std::string& line) {
-  constexpr std::array marks{"error:",      "error #",   "undefined reference", "cannot find",
-                             "CMake Error", "fatal   :", "multiple definition"};
-  return std::ranges::any_of(
-      marks, [&](const char* mark) { return line.find(mark) != std::string::npos; });
-}
-
 }  // namespace
 
-TreeOutput build_tree(const fs::path& tree, const Settings& environment,
-                      const OnBuildStep& on_step) {
+TreeOutput build_tree(const fs::path& tree, const Settings& environment, const OnBuildStep& on_step,
+                      const std::set<std::string>& heard) {
   for (const char* tool : {"cmake", "ninja"}) {
     if (find_program(tool)) continue;
     throw UserError("there is no {}, which builds benchmarks; install cmake and ninja-build", tool);
@@ -76,7 +77,7 @@ TreeOutput build_tree(const fs::path& tree, const Settings& environment,
   Command ninja{{"ninja", "-k0", fmt::format("-j{}", host::usable_threads())}, environment, out};
   ninja.environment["NINJA_STATUS"] = fmt::format("{}%f/%t] ", step_mark);
   Child child(ninja, Link::all_output, SIGTERM);  // its compilers have process groups of their own
-  NinjaReader reader;
+  NinjaReader reader(heard);
   for (;;) {
     if (const auto line = child.read_line(after_seconds(0.5))) {
       reader.read(*line);
@@ -114,24 +115,6 @@ Strings linked_files(const fs::path& dependency_file) {
     files.push_back(file);
   }
   return files;
-}
-
-std::string first_errors(std::string_view compiler_output) {
-  const Strings lines = split(trim(compiler_output), '\n');
-  Strings kept;
-  int errors = 0;
-  bool after_error = false;
-  for (const std::string& line : lines) {
-    const bool is_error = reports_error(line);
-    if ((is_error && ++errors > most_errors) || kept.size() == most_error_lines) break;
-    after_error = is_error || (after_error && line.starts_with(' '));  // source lines are indented
-    if (after_error) kept.push_back(line);
-  }
-  if (kept.empty()) {
-    kept.assign(lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 5), lines.end());
-  }
-  for (std::string& line : kept) line = masked(line).substr(0, longest_error_line);
-  return join(kept, "\n");
 }
 
 }  // namespace paceline

@@ -33,20 +33,25 @@ class ProjectWriter {
     const std::string& backend = recipe.column.backend;
     const bool has_language = backend_is(backend, &Backend::has_language);
     ProgramTargets targets{program_target_name(recipe)};
+    const auto add_source = [&](const fs::path& source, bool in_own_language,
+                                const std::string& definition) {
+      targets.objects.push_back(add_unit(source, backend, in_own_language, definition));
+      targets.sources.push_back(source);
+    };
     if (!recipe.source.empty()) {
       const Backend* owner = backend_of_source(recipe.source);
       const std::string kind =
           fmt::format("PACELINE_{}_SOURCE", owner != nullptr ? owner->language : "HOST");
-      targets.objects.push_back(add_unit(recipe.source, backend, has_language, kind));
+      add_source(recipe.source, has_language, kind);
       for (const fs::path& source : toolchain_->linked_sources()) {
         const Backend* only = backend_of_source(source);
         if (only == nullptr || only->name == backend)
-          targets.objects.push_back(add_unit(source, backend, only != nullptr, "PACELINE_LINKED"));
+          add_source(source, only != nullptr, "PACELINE_LINKED");
       }
     }
     if (!recipe.variant_file.empty()) {
       const std::string name = fmt::format("PACELINE_VARIANT \"{}\"", recipe.column.variant);
-      targets.objects.push_back(add_unit(recipe.variant_file, backend, has_language, name));
+      add_source(recipe.variant_file, has_language, name);
       for (const std::string& flag : library_flags(recipe, &OptionalLibrary::compile_flags)) {
         text_ += fmt::format("target_compile_options({} PRIVATE {})\n", targets.objects.back(),
                              cmake_text(flag));

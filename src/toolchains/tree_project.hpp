@@ -14,12 +14,19 @@ struct Recipe {
   fs::path variant_file;  // empty for the portable variant
 };
 
+// What a compiler or the linker printed, in a step that succeeded.
+struct StepOutput {
+  fs::path source;  // empty for the linker
+  fs::path file;
+};
+
 struct BuiltProgram {
   fs::path executable;        // empty if it did not build
   std::string source_digest;  // of the user's files and flags: the same for every back end
   std::string error;          // the compiler's first errors
   fs::path log;
-  bool is_stale = false;  // under --no-rebuild, an input has changed since
+  bool is_stale = false;            // under --no-rebuild, an input has changed since
+  std::vector<StepOutput> outputs;  // without the harness's own steps
 };
 
 // Recipes that get equal settings share a build tree, and with it the harness's objects.
@@ -36,7 +43,8 @@ TreeSettings tree_settings(Toolchain& toolchain, const std::string& backend);
 
 struct ProgramTargets {
   std::string executable;
-  Strings objects;  // the targets that it is linked from, the benchmark's own first
+  Strings objects;                // the targets that it is linked from, the benchmark's own first
+  std::vector<fs::path> sources;  // of the first of those, which are not the harness's
 };
 
 // Starts with `file_name_for(source)`.

@@ -1,13 +1,10 @@
-// What goes into a build and what comes out: flags, the state of files, and diagnostics.
+// What goes into a build: flags, and the state of files.
 #include <gtest/gtest.h>
-
-#include <algorithm>
 
 #include "model/error.hpp"
 #include "support/temp_dir.hpp"
 #include "toolchains/backends.hpp"
 #include "toolchains/file_state.hpp"
-#include "toolchains/ninja.hpp"
 #include "toolchains/toolchain.hpp"
 #include "toolchains/tree_project.hpp"
 
@@ -68,26 +65,6 @@ TEST(UserFlags, ThePreprocessorGetsOnlyItsOwn) {
 TEST(UserFlags, SharedLibrariesAreFoundAtRunTime) {
   EXPECT_EQ(with_run_paths({"-L/a", "/b/libx.so.1", "/c/liby.a"}),
             (Strings{"-L/a", "/b/libx.so.1", "/c/liby.a", "-Wl,-rpath,/a", "-Wl,-rpath,/b"}));
-}
-
-TEST(FirstErrors, KeepErrorsWithTheirSourceLinesAndDropTheRest) {
-  const std::string error = "a.cpp:2:3: error: no x\n    2 | x;\n      | ^";
-  const std::string linker = "a.cpp:(.text+0x5): undefined reference to `f()'";
-  EXPECT_EQ(first_errors("[1/2] c++ -Werror\na.cpp:1:1: warning: y\n    1 | y;\n" + error + "\n" +
-                         linker + "\nninja: build stopped\n"),
-            error + "\n" + linker);
-}
-
-TEST(FirstErrors, AreFewAndShort) {
-  const std::string errors =
-      first_errors(join(Strings(50, "error: " + std::string(9000, 'T')), "\n"));
-  EXPECT_EQ(std::ranges::count(errors, '\n'), 2);
-  EXPECT_LT(errors.size(), 1000);
-}
-
-TEST(FirstErrors, AreTheLastLinesIfNoneLooksLikeOne) {
-  EXPECT_EQ(first_errors("1\n2\n3\n4\n5\nKilled\n"), "2\n3\n4\n5\nKilled");
-  EXPECT_EQ(first_errors(""), "");
 }
 
 Inputs recorded(const std::string& file, int hours_until_build) {

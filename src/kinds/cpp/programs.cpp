@@ -3,6 +3,7 @@
 #include "kinds/cpp/devices.hpp"
 #include "kinds/included_files.hpp"
 #include "kinds/program_listing.hpp"
+#include "toolchains/compiler_output.hpp"
 
 namespace paceline {
 namespace {
@@ -81,6 +82,31 @@ Program built_program(const CaseGroup& group, const BuiltProgram& built, BuildCo
 
 }  // namespace
 
+void show_compiler_output(const Recipe& recipe, const BuiltProgram& built, BuildContext& context) {
+  const Request& request = context.request();
+  const BuildSettings& build = request.build;
+  const Strings flags =
+      shell_words(join({build.cxxflags, build.cflags, build.cudaflags, build.link}, " "));
+  if (!may_ask_for_output(flags)) return;
+  // The two sides of a comparison differ in these.
+  const std::string how = fmt::format(
+      "for {}{}{} with {}", recipe.column.backend, request.rev.empty() ? "" : " at " + request.rev,
+      build.cxx.empty() ? "" : " by " + build.cxx, shell_line(flags));
+  for (const auto& [source, file] : built.outputs) {
+    auto [text, lines_left_out] = remarks_on_own_code(read_file(file));
+    // A benchmark's own file is a part of each of its variants' programs.
+    if (!context.is_first_mention(source.string() + how + text)) continue;
+    if (lines_left_out > 0) {
+      text += fmt::format("\n({} about the harness's and the system's headers: see {})",
+                          counted(lines_left_out, "line"), file.string());
+    }
+    if (text.empty()) continue;
+    const fs::path& named = source.empty() ? recipe.source : source;
+    context.console().note(fmt::format("{} {} {}:\n{}", source.empty() ? "linking" : "compiling",
+                                       named.filename().string(), how, trim(text)));
+  }
+}
+
 void build_source_programs(std::vector<CaseGroup*> groups, BuildContext& context) {
   drop_what_cannot_run(groups, context);
   std::vector<Recipe> recipes;
@@ -91,6 +117,7 @@ void build_source_programs(std::vector<CaseGroup*> groups, BuildContext& context
     if (built[i].executable.empty()) {
       groups[i]->failure = build_failure({}, built[i].error, built[i].log);
     } else {
+      show_compiler_output(recipes[i], built[i], context);
       groups[i]->program = std::make_shared<Program>(built_program(*groups[i], built[i], context));
     }
   }

@@ -9,4 +9,7 @@ namespace paceline {
 // note, unless it was asked for by name: then its cases fail.
 void build_source_programs(std::vector<CaseGroup*> groups, BuildContext& context);
 
+// Where the user's flags may have asked for it, such as -Xptxas -v or -fopt-info.
+void show_compiler_output(const Recipe& recipe, const BuiltProgram& built, BuildContext& context);
+
 }  // namespace paceline

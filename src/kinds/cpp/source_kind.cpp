@@ -44,6 +44,8 @@ void list_harness_source(const Operand& operand, const Recipe& recipe, const fs:
 void list_built_source(const Operand& operand, const Recipe& recipe, const BuiltProgram& built,
                        BuildContext& context, Listing& listing) {
   const CaseId id{operand.path.stem(), {}, recipe.column.backend};
+  // A portable file is built for the reference back end even if that is not to run.
+  if (id.backend != reference_backend().name) show_compiler_output(recipe, built, context);
   try {
     if (built.executable.empty()) {
       listing.failures.push_back(build_failure(id, built.error, built.log));
