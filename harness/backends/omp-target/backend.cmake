@@ -18,6 +18,7 @@ target_compile_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FL
 target_link_options(paceline_omp-target PUBLIC -fopenmp ${PACELINE_OFFLOAD_FLAGS})
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_sources(paceline_omp-target PRIVATE "${CMAKE_CURRENT_LIST_DIR}/libgomp_regions.cpp")
   target_link_options(paceline_omp-target PUBLIC -no-pie)
   # Without it, g++ 12's nvptx compiler crashes on a kernel that has a local array.
   target_compile_options(paceline_omp-target PUBLIC -fstack-reuse=none)

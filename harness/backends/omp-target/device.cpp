@@ -4,6 +4,8 @@
 #include <omp.h>
 
 #include <array>
+#include <atomic>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "core/cache_flush.hpp"
@@ -44,6 +46,17 @@ std::string nvidia_name(int index) {
   return name.data();
 }
 
+// The values of the driver's CUdevice_attribute.
+enum class NvidiaFact { multiprocessors = 16, l2_bytes = 38, blocks_of_multiprocessor = 106 };
+
+// Zero if it is not known.
+long nvidia_fact(int index, NvidiaFact fact) {
+  const Library driver{"libcuda.so.1"};
+  auto* get = driver.function<int(int*, NvidiaFact, int)>("cuDeviceGetAttribute");
+  int value = 0;
+  return get != nullptr && get(&value, fact, index) == 0 ? value : 0;
+}
+
 std::vector<std::string> device_names() {
   std::vector<std::string> names;
   for (int index = 0; index < omp_get_num_devices(); ++index) {
@@ -71,13 +84,24 @@ class TargetDevice : public DeviceWithWordKernels {
     }
     facts_.name = names[index_];
     facts_.is_cpu = facts_.uses_host_memory = regions_run_on_this_cpu();
+    const bool is_nvidia = !facts_.is_cpu && !nvidia_name(index_).empty();
+    const auto fact = [&](NvidiaFact which) { return is_nvidia ? nvidia_fact(index_, which) : 0; };
     facts_.cache_bytes =
-        facts_.uses_host_memory ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
-    facts_.empty_launch_seconds = 2e-3;  // libgomp allocates the GPU's stacks for each
-    if (!nvidia_name(index_).empty()) facts_.ping_seconds = nvidia_ping_seconds;
+        facts_.is_cpu ? host::cache_bytes(host::usable_threads()) : fact(NvidiaFact::l2_bytes);
+    if (facts_.cache_bytes == 0 && !facts_.is_cpu) facts_.cache_bytes = largest_gpu_cache;
+    if (is_nvidia) {
+      facts_.ping_seconds = nvidia_ping_seconds;
+    } else {
+      facts_.empty_launch_seconds = facts_.ping_seconds;
+    }
+#ifdef PACELINE_USES_LIBGOMP
+    backend::count_workers(fact(NvidiaFact::multiprocessors),
+                           fact(NvidiaFact::blocks_of_multiprocessor));
+#endif
   }
 
   void* allocate(std::size_t bytes) override {
+    has_allocated_ = true;
     void* memory = omp_target_alloc(bytes, index_);
     if (memory != nullptr) return memory;
     throw std::runtime_error("the device cannot allocate " + std::to_string(bytes) + " bytes");
@@ -98,8 +122,19 @@ class TargetDevice : public DeviceWithWordKernels {
     read_with_backend(floats, count, result);
   }
 
-  // Regions are synchronous, but a copy may still be under way when its call returns.
-  void settle() override { regions_leave_the_host(); }
+  // Regions are synchronous. An allocation has made libgomp free its stacks.
+  void finish() override {
+    if (!has_allocated_.exchange(false)) return;
+#ifdef PACELINE_USES_LIBGOMP
+    backend::allocate_stacks();
+#endif
+  }
+
+  // A copy may still be under way when its call returns.
+  void settle() override {
+    finish();
+    ping(nullptr);
+  }
 
   // One team and no data, so that nothing is allocated.
   void ping(void* /*word*/) override {
@@ -117,6 +152,7 @@ class TargetDevice : public DeviceWithWordKernels {
   }
 
   int index_ = 0;
+  std::atomic<bool> has_allocated_ = false;
 };
 
 }  // namespace
@@ -124,6 +160,9 @@ class TargetDevice : public DeviceWithWordKernels {
 const char* const backend_name = "omp-target";
 
 std::unique_ptr<Device> open_device(const DeviceChoice& choice) {
+  // From g++ 14, libgomp sets 8 KiB of shared memory aside in every team, for omp_alloc. With a
+  // team for each warp, that would take most of the L1 cache.
+  setenv("GOMP_NVPTX_LOWLAT_POOL", "512", 0);
   return std::make_unique<TargetDevice>(choice.device);
 }
 
