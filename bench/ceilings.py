@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
-"""The ceilings of `paceline probe` beside the best kernels of likwid-bench and of clpeak."""
+"""The ceilings of `paceline probe` beside the best kernels of likwid-bench, clpeak and cuBLASLt."""
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from common import Report, output_of, paceline, rates, run_races
+from common import WORK, Report, output_of, paceline, rates, run_races
 
 TURNS = 5
 TEAMS = {"serial": 1, "omp": len(os.sched_getaffinity(0))}
@@ -102,5 +104,26 @@ def race_clpeak(report: Report) -> None:
             report.ratio(f"{value} through {backend} against clpeak", own, peer, unit, 1)
 
 
+def race_cublas(report: Report) -> None:
+    """The peer's rate is the better of those on random values and on ones."""
+    results = paceline("run", "probe/matrix", "-b", "cuda")["results"]
+    libraries = Path(shutil.which("nvcc") or "nvcc").resolve().parent.parent / "lib64"
+    flags = ("-arch=native", "-lcublasLt", f"-Xlinker=-rpath={libraries}")
+    with tempfile.TemporaryDirectory() as folder:
+        peer = Path(folder) / "cublas_best"
+        output_of("nvcc", WORK / "cublas_best.cu", "-o", peer, *flags)
+        lines = output_of(peer).splitlines()
+    for precision, *figures in map(str.split, lines):
+        on_random, on_ones = map(float, figures)
+        own = cases_of(results, "probe/matrix", "cuda", precision=precision)
+        work = f"{precision} matrix against cuBLASLt"
+        if not own or not on_random:
+            print(f"{work}: left out, since the device has no such instructions")
+            continue
+        work += f", which has {on_random / 1e9:.0f} GFLOP/s on random values"
+        report.ratio(work, rate_of(own[0]), max(on_random, on_ones), "GFLOP/s", 1)
+
+
 if __name__ == "__main__":
-    sys.exit(run_races(__doc__, {"likwid": race_likwid, "clpeak": race_clpeak}))
+    races = {"likwid": race_likwid, "clpeak": race_clpeak, "cublas": race_cublas}
+    sys.exit(run_races(__doc__, races))

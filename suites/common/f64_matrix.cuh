@@ -6,33 +6,32 @@
 
 namespace paceline::suites {
 
-// One thread's part of the 16 × 8 sums.
+// A warp stands in 8 groups of 4 members.
+__device__ inline int lane_group() {
+  return threadIdx.x % 32 / 4;
+}
+__device__ inline int lane_member() {
+  return threadIdx.x % 4;
+}
+
+// Rows `group` and `group + 8` at depth `member`, and then both at depth `member + 4`.
+template <typename Word>
+struct LeftPart {
+  Word at[4];
+};
+
+// Column `group`, at the same two depths.
+template <typename Word>
+struct RightPart {
+  Word at[2];
+};
+
+// One thread's part of the sums: columns `2·member` and the next, in row `group` and then in row
+// `group + 8`.
 struct F64Tile {
-  static constexpr int held = 4;
-
-  struct Left {
-    double at[4];
-  };
-  struct Right {
-    double at[2];
-  };
-
-  // A warp stands in 8 groups of 4 threads.
-  __device__ static int group() { return threadIdx.x % 32 / 4; }
-  __device__ static int member() { return threadIdx.x % 4; }
-
-  __device__ static int row(int i) { return group() + i / 2 * 8; }
-  __device__ static int column(int i) { return 2 * member() + i % 2; }
-
-  // From row-major matrices whose rows are `pitch` apart.
-  __device__ static Left read_left(const double* corner, int pitch) {
-    const double* own = corner + group() * pitch + member();
-    return {own[0], own[8 * pitch], own[4], own[8 * pitch + 4]};
-  }
-  __device__ static Right read_right(const double* corner, int pitch) {
-    const double* own = corner + member() * pitch + group();
-    return {own[0], own[4 * pitch]};
-  }
+  using Word = double;
+  using Left = LeftPart<Word>;
+  using Right = RightPart<Word>;
 
   __device__ void add(const Left& left, const Right& right) {
 #if __CUDA_ARCH__ >= 900
@@ -53,7 +52,7 @@ struct F64Tile {
 #endif
   }
 
-  double at[held] = {};
+  double at[4] = {};
 };
 
 // Whether `kernel` was compiled with the instruction, for a device that gains by it.

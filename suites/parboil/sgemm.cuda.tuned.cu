@@ -6,7 +6,7 @@ namespace {
 
 void sgemm(long /*rows*/, long /*columns*/, long m, long n, long depth, const float* a,
            const float* b, float* c) {
-  multiply_and_add<Layout::by_columns, float>({n, m, m, depth, 1, b, a, 0, c});
+  multiply_f32<Layout::by_columns>({n, m, m, depth, 1, b, a, 0, c});
 }
 
 PACELINE_REPLACE(Sgemm, sgemm);

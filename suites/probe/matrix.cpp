@@ -1,71 +1,81 @@
-// Peak f64 arithmetic of NVIDIA's matrix instructions: each warp adds one product again and again.
+// Peak arithmetic of NVIDIA's matrix instructions: each warp adds one product again and again.
 #include <paceline/paceline.hpp>
+#include <type_traits>
 
-constexpr long tile_rows = 16;
-constexpr long tile_side = 8;  // columns, and depth
-constexpr long warps = 16 << 10;
-constexpr int repeats = 1024;
+#include "units/repeated_product.hpp"
+
+using paceline::suites::RepeatedProduct;
+using paceline::suites::Units;
 
 #ifdef __CUDACC__
-#include "../common/f64_matrix.cuh"
-
-using paceline::suites::F64Tile;
-
-// The sums are independent, so that their instructions overlap. They start apart, so that no
-// compiler can take one for another.
-__global__ void add_products(const double* a, const double* b, double* c) {
-  constexpr int chains = 8;
-  const long warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
-  const F64Tile::Left left = F64Tile::read_left(a + warp * tile_rows * tile_side, tile_side);
-  const F64Tile::Right right = F64Tile::read_right(b, tile_side);
-  F64Tile sums[chains];
-#pragma unroll
-  for (int chain = 0; chain < chains; ++chain) sums[chain].at[0] = chain * left.at[0];
-#pragma unroll 2
-  for (int done = 0; done < repeats; done += chains) {
-#pragma unroll
-    for (F64Tile& sum : sums) sum.add(left, right);
-  }
-#pragma unroll
-  for (int i = 0; i < F64Tile::held; ++i) {
-    double total = i == 0 ? -chains * (chains - 1) / 2 * left.at[0] : 0;
-#pragma unroll
-    for (const F64Tile& sum : sums) total += sum.at[i];
-    c[(warp * tile_rows + F64Tile::row(i)) * tile_side + F64Tile::column(i)] = total;
-  }
-}
-
-inline bool has_instructions() {
-  return paceline::suites::has_f64_matrix_units(add_products);
-}
-
-inline void multiply(const double* a, const double* b, double* c) {
-  add_products<<<warps / 4, 4 * 32, 0, paceline::stream()>>>(a, b, c);
-}
+#include "units/launch.cuh"
 #else
 // This build only describes the benchmark.
-inline bool has_instructions() {
-  return false;
+template <Units Kind>
+paceline::suites::Instruction paceline::suites::best_instruction() {
+  return {};
 }
-inline void multiply(const double* /*a*/, const double* /*b*/, double* /*c*/) {}
 #endif
 
-void matrix(paceline::Case& c) {
-  if (!has_instructions()) paceline::Case::skip("the device has no fast f64 matrix instructions");
-  auto a = c.input<double>("A", warps * tile_rows * tile_side);
-  auto b = c.input<double>("B", tile_side * tile_side);
-  // Repeated terms round alike, so the error grows with their number, not with its root.
-  auto sums = c.output<double>("C", a.size()).terms(repeats * repeats);
-  c.flops(2 * a.size() * tile_side * repeats);
+// A ceiling must hold for any data, and a GPU slows down when they draw much power. So these change
+// few bits: a row of A has a single 1, and B is all 1 but for a 2 in each row. The instructions are
+// dense, and take as long for a zero.
+//
+// Every sum is a whole number that the units hold exactly, so the check sees one missing product.
+template <Units Kind, typename Input>
+void measure(paceline::Case& c, paceline::Precision precision) {
+  const paceline::suites::Instruction instruction = paceline::suites::best_instruction<Kind>();
+  if (instruction.launch == nullptr)
+    paceline::Case::skip("the device has no fast " + c.text("precision") + " matrix instructions");
+  c.fact("instruction", instruction.name);
+  c.precision(precision);
+
+  // Calls take about 2 ms on an H100. Its fp8 sums have only 14 bits, so those are made in rounds.
+  using Sum = std::conditional_t<Kind == Units::f64, double, float>;
+  constexpr int rounds = Kind == Units::fp8 ? 4 : 1;
+  constexpr int repeats = (Kind == Units::f64 ? 2048 : 16384) / rounds;
+  const int blocks = instruction.multiprocessors * rounds;
+  const long rows = long{blocks} * RepeatedProduct::block_rows;
+  constexpr long columns = RepeatedProduct::columns;
+  constexpr long depth = RepeatedProduct::words * sizeof(Sum) / sizeof(Input);
+  const auto diagonal = [](long at) { return at % depth == at / depth % depth ? 1.0F : 0.0F; };
+  auto a = c.input<Input>("A", rows * depth, diagonal);
+  auto b = c.input<Input>("B", columns * depth, [&](long at) { return 1 + diagonal(at); });
+  auto sums = c.output<Sum>("C", rows * columns).tolerance(0.25 / repeats);
+  c.flops(2 * sums.size() * depth * repeats);
+
   c.reference([&] {
-    for (long at = 0; at < sums.size(); ++at) {
-      const long row = at / tile_side;
-      for (long k = 0; k < tile_side; ++k)
-        sums.expected(at) += repeats * a[row * tile_side + k] * b[k * tile_side + at % tile_side];
-    }
+    paceline::Case::parallel(rows, [&](long row) {
+      for (long k = 0; k < depth; ++k) {
+        const double factor = repeats * a[row * depth + k];
+        for (long column = 0; factor != 0 && column < columns; ++column)
+          sums.expected(row * columns + column) += factor * b[column * depth + k];
+      }
+    });
   });
-  const auto launch = paceline::replaceable("AddProducts", multiply);
-  c.run([&] { launch(a.on_device(), b.on_device(), sums.on_device()); });
+  const auto launch = paceline::replaceable("AddProducts", instruction.launch);
+  c.run([&] { launch({blocks, repeats, a.on_device(), b.on_device(), sums.on_device()}); });
 }
 
-PACELINE_BENCHMARK(matrix).about("f64 matrix instructions on registers").backends({"cuda"});
+void matrix(paceline::Case& c) {
+  using paceline::Precision;
+  const std::string name = c.text("precision");
+  if (name == "f64") {
+    measure<Units::f64, double>(c, Precision::f64);
+  } else if (name == "tf32") {
+    measure<Units::tf32, float>(c, Precision::tf32);
+  } else if (name == "f16") {
+    measure<Units::f16, paceline::f16>(c, Precision::f16);
+  } else if (name == "bf16") {
+    measure<Units::bf16, paceline::bf16>(c, Precision::bf16);
+  } else if (name == "fp8") {
+    measure<Units::fp8, paceline::e4m3>(c, Precision::e4m3);
+  } else {
+    paceline::Case::refuse("there is no precision=" + name + "; use f64, tf32, f16, bf16 or fp8");
+  }
+}
+
+PACELINE_BENCHMARK(matrix)
+    .about("matrix instructions on data that stay in the multiprocessor")
+    .param("precision", {"f64", "tf32", "f16", "bf16", "fp8"})
+    .backends({"cuda"});
