@@ -24,6 +24,7 @@ dependencies:
   - yaml
   # variants, Google Benchmark sources and figures
   - benchmark
+  - eigen
   - gnuplot
   - libhwy
   - openblas

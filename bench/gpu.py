@@ -11,30 +11,37 @@ from past_the_cache import race_streams
 STREAM_LENGTH = "256Mi"
 
 
-def race_libraries(report: Report) -> None:
-    def race(work: str, own: str, peer: str, amount: str, least: float) -> None:
-        turns = [
-            rates(amount, f"{own}@cuda:tuned", f"{peer}@cuda:vendor", "--budget", 1)
-            for _ in range(2)
-        ]
-        tuned, vendor = (median(each) for each in zip(*turns, strict=True))
-        report.ratio(work, tuned, vendor, "GB/s" if amount == "bytes" else "GFLOP/s", least)
+def race(report: Report, work: str, own: str, peer: str, amount: str, least: float) -> None:
+    turns = [
+        rates(amount, f"{own}@cuda:tuned", f"{peer}@cuda:vendor", "--budget", 1) for _ in range(2)
+    ]
+    tuned, vendor = (median(each) for each in zip(*turns, strict=True))
+    report.ratio(work, tuned, vendor, "GB/s" if amount == "bytes" else "GFLOP/s", least)
 
+
+def race_libraries(report: Report) -> None:
     def stream(name: str, kind: str) -> str:
         return f"stream/{name}/n={STREAM_LENGTH}/type={kind}"
 
-    race("f64 triad against cudaMemcpy", stream("triad", "f64"), stream("copy", "f64"), "bytes", 1)
-    for kind, least in (("f32", 0.9), ("f64", 0.75)):
+    triad, copy = stream("triad", "f64"), stream("copy", "f64")
+    race(report, "f64 triad against cudaMemcpy", triad, copy, "bytes", 1)
+    for kind in ("f32", "f64"):
         for name, library in (("sum", "CUB"), ("dot", "cuBLAS")):
-            race(
-                f"{kind} {name} against {library}",
-                stream(name, kind),
-                stream(name, kind),
-                "bytes",
-                1,
-            )
-        gemm = f"polybench/gemm/n=4096/type={kind}"
-        race(f"{kind} gemm against cuBLAS, 4096", gemm, gemm, "flops", least)
+            case = stream(name, kind)
+            race(report, f"{kind} {name} against {library}", case, case, "bytes", 1)
+
+
+def race_gemm(report: Report) -> None:
+    for kind, size, least in (("f32", 4096, 1), ("f64", 1024, 0.95), ("f64", 4096, 0.95)):
+        gemm = f"polybench/gemm/n={size}/type={kind}"
+        race(report, f"{kind} gemm against cuBLAS, {size}", gemm, gemm, "flops", least)
+
+
+def race_spmv(report: Report) -> None:
+    for matrix, rows in (("the built-in matrix", "n"), ("a power-law graph", "graph")):
+        for kind in ("f32", "f64"):
+            spmv = f"parboil/spmv/{rows}=1000000/type={kind}"
+            race(report, f"{kind} spmv against cuSPARSE, {matrix}", spmv, spmv, "bytes", 1)
 
 
 def race_memory(report: Report) -> None:
@@ -72,6 +79,8 @@ def flush_a_persisting_window(report: Report) -> None:
 if __name__ == "__main__":
     races = {
         "libraries": race_libraries,
+        "gemm": race_gemm,
+        "spmv": race_spmv,
         "memory": race_memory,
         "verdicts": find_more_work,
         "cold": flush_a_persisting_window,

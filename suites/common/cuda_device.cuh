@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace paceline::suites {
 
@@ -66,6 +67,25 @@ class Workspace {
  private:
   void* memory_ = nullptr;
   std::size_t bytes_ = 0;
+};
+
+// A table that the host has made. It has arrived when the constructor returns.
+template <typename T>
+class DeviceCopy {
+ public:
+  explicit DeviceCopy(const std::vector<T>& values)
+      : size_(values.size()), data_(static_cast<T*>(memory_.at_least(size_ * sizeof(T)))) {
+    check(cudaMemcpy(data_, values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice));
+    check(cudaDeviceSynchronize());
+  }
+
+  long size() const { return size_; }
+  T* data() const { return data_; }
+
+ private:
+  Workspace memory_;
+  long size_;
+  T* data_;
 };
 
 // Neighbouring elements that one instruction moves: 16 bytes, unless `Count` says less.

@@ -1,6 +1,7 @@
 // A sparse matrix, or a graph, on the host.
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -33,7 +34,15 @@ struct CompressedRows {
     for (const Entry& entry : matrix.entries) entries[places[entry.row]++] = entry;
   }
 
+  long rows() const { return std::ssize(starts) - 1; }
   int length(long row) const { return starts[row + 1] - starts[row]; }
+
+  void sort_by_column() {
+    for (long row = 0; row < rows(); ++row) {
+      std::ranges::sort(entries.begin() + starts[row], entries.begin() + starts[row + 1], {},
+                        &Entry::column);
+    }
+  }
 
   std::vector<int> starts;
   std::vector<Entry> entries;

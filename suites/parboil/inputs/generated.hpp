@@ -43,4 +43,22 @@ inline SparseMatrix uneven_matrix(long n, Random random) {
   return matrix;
 }
 
+// The links of a web-like graph, 16 for each node on average. Both ends of a link are drawn by
+// Zipf's law, with the exponent 0.8, from nodes in random order. So most rows are short, the
+// longest has 1% of all entries at a million nodes, and columns have no relation to their row.
+inline SparseMatrix power_law_matrix(long n, Random random) {
+  std::vector<int> nodes(n);
+  std::iota(nodes.begin(), nodes.end(), 0);
+  for (long i = n - 1; i > 0; --i) std::swap(nodes[i], nodes[random.integer(0, i)]);
+  const double top = std::pow(static_cast<double>(n + 1), 0.2);
+  const auto draw = [&] {
+    const double root = random.uniform(1, top);
+    return nodes[min(n, static_cast<long>(root * root * root * root * root)) - 1];
+  };
+  SparseMatrix matrix{n, n, {}};
+  for (long count = 0; count < 16 * n; ++count)
+    matrix.entries.push_back({draw(), draw(), random.uniform(-1, 1)});
+  return matrix;
+}
+
 }  // namespace paceline::suites

@@ -1,4 +1,4 @@
-// The operands of spmv, as tuned code passes them around. spmv.cpp describes their layout.
+// The operands of spmv, as tuned CPU code passes them around. spmv.cpp describes their layout.
 #pragma once
 
 namespace paceline::suites {
@@ -9,7 +9,6 @@ inline constexpr long window_rows = 32 * 1024L;
 template <typename Real>
 struct SlicedProduct {
   long slices;
-  long x_size;
   const long* starts;
   const int* rows;
   const int* columns;
