@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 #include <random>
 #include <span>
 
@@ -141,8 +142,8 @@ TEST(Accuracy, ACoarseExpIsALossAndOneOfAFewRoundingsIsNot) {
     return [=](Floats a, Floats b) { return exp(std::log(exact_dot(a, b))); };
   };
   const Dot precise = through_exp([](double x) { return std::exp(x); });
-  const Dot quick =
-      through_exp([](double x) { return std::exp2(static_cast<float>(x) * 1.442695F); });
+  const Dot quick = through_exp(
+      [](double x) { return std::exp2(static_cast<float>(x) * std::numbers::log2e_v<float>); });
   const Dot coarse = through_exp([](double x) { return std::pow(1 + x / 256, 256); });
   const DotProducts values{.outputs = 1000, .terms = 1};
   EXPECT_FALSE(values.finds_loss(precise, quick));
