@@ -95,7 +95,7 @@ void show_compiler_output(const Recipe& recipe, const BuiltProgram& built, Build
   for (const auto& [source, file] : built.outputs) {
     auto [text, lines_left_out] = remarks_on_own_code(read_file(file));
     // A benchmark's own file is a part of each of its variants' programs.
-    if (!context.is_first_mention(source.string() + how + text)) continue;
+    if (!context.is_first_mention(join({source.string(), how, text}))) continue;
     if (lines_left_out > 0) {
       text += fmt::format("\n({} about the harness's and the system's headers: see {})",
                           counted(lines_left_out, "line"), file.string());
