@@ -8,9 +8,8 @@ from functools import partial
 from statistics import median
 
 import torch
-from torch.profiler import ProfilerActivity, profile
-
 from common import Report, rates
+from torch.profiler import ProfilerActivity, profile
 
 ELEMENTS = 128 << 20  # 512 MiB read and written, ten times an H100's cache
 COLUMNS = (1024, 4096, 8192, 32768)

@@ -78,8 +78,10 @@ void attention(paceline::Case& c) {
   const long rows = heads * tokens;
   const long reach = is_causal ? 1 : tokens;
   const double scale = 1 / std::sqrt(static_cast<double>(width));
-  // Q has no range, so that the checks' large values give scores whose exponentials overflow.
-  auto q = c.input<Real>("Q", rows * width);
+  // The first token is huge, as in many models. Without the maximum, its exponentials overflow.
+  auto q = c.input<Real>("Q", rows * width, [=](long i, paceline::Random& random) {
+    return random.uniform(-2, 2) * (i / width % tokens == 0 ? 1000 : 1);
+  });
   auto k = c.input<Real>("K", rows * width).range(-2, 2);
   auto v = c.input<Real>("V", rows * width).range(-2, 2);
   auto out = c.output<Real>("out", rows * width).terms(tokens + width);
