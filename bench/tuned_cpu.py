@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tuned CPU kernels beside OpenBLAS, the memory's bandwidth, and the compilers' own code."""
+"""Tuned CPU kernels beside OpenBLAS, Eigen, the memory's bandwidth, and the compilers' own code."""
 
 import sys
 from pathlib import Path
@@ -32,6 +32,32 @@ def race_openblas(report: Report) -> None:
             report.ratio(work, peer / case["ratio"], peer, "GFLOP/s", 0.95)
 
 
+def race_eigen(report: Report) -> None:
+    sides = ("--base", "variant=vendor", "--new", "variant=tuned")
+    sizes = ("-p", "n=150000,4000000", "--margin", 1, "--budget", 60)
+    for backend in BACKENDS:
+        for case in paceline("ab", "parboil/spmv", "-b", backend, *sides, *sizes)["cases"]:
+            size, kind = case["params"]["n"], case["params"]["type"]
+            measured = f"{case['new'] * 1e3:.2f} against {case['base'] * 1e3:.2f} ms"
+            report.line(
+                f"{backend}:tuned {kind} spmv of {size} rows against Eigen",
+                f"{measured}, {1 / case['ratio']:.2f}x",
+                "1.0x",
+                case["ratio"] <= 1,
+            )
+
+
+def race_opencl(report: Report) -> None:
+    """The same portable kernel on the same cores, so `opencl` must find a CPU device."""
+    sides = ("--base", "backend=omp", "--new", "backend=opencl", "--device", "cpu")
+    sizes = ("-p", "n=512,1024", "--margin", 5, "--budget", 30)
+    for case in paceline("ab", "polybench/gemm", *sides, *sizes)["cases"]:
+        size, kind = case["params"]["ni"], case["params"]["type"]
+        peer = 2 * size**3 / case["base"]
+        work = f"portable {kind} gemm at {size} through OpenCL against omp"
+        report.ratio(work, peer / case["ratio"], peer, "GFLOP/s", 0.5)
+
+
 def race_memory(report: Report) -> None:
     for backend in BACKENDS:
         race_streams(report, backend, "64Mi")
@@ -57,5 +83,11 @@ def race_compilers(report: Report) -> None:
 
 
 if __name__ == "__main__":
-    races = {"gemm": race_openblas, "memory": race_memory, "reduction": race_compilers}
+    races = {
+        "gemm": race_openblas,
+        "spmv": race_eigen,
+        "opencl": race_opencl,
+        "memory": race_memory,
+        "reduction": race_compilers,
+    }
     sys.exit(run_races(__doc__, races))

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "paceline/backend_support.hpp"
+#include "paceline/variant.hpp"
 
 #define PACELINE_BACKEND_OPENCL
 #define PACELINE_DATA_IS_OPAQUE
@@ -66,6 +67,13 @@ using ArgumentTypes = std::initializer_list<ArgumentType>;
 
 opencl::Kernel compile_launch(const detail::KernelText& text, const detail::ElementType& real,
                               int dimensions, ArgumentTypes arguments);
+// For a CPU: each work-item takes every step for a stretch of one row, as host_loops.hpp does. The
+// stretch's length follows the extents.
+opencl::Kernel compile_loop_over_rows(const detail::KernelText& text, const detail::LoopText& loop,
+                                      const detail::ElementType& real, int dimensions,
+                                      ArgumentTypes arguments);
+long stretch_for(const detail::Grid& grid);
+
 // Its arguments are the count, the partial sums, the result, and the kernel's own.
 opencl::Kernel compile_sum(const detail::KernelText& text, const detail::ElementType& real,
                            ArgumentTypes arguments);
@@ -74,7 +82,23 @@ opencl::Kernel compile_sum(const detail::KernelText& text, const detail::Element
 void* partial_sums();
 
 template <typename Kernel, int Dimensions, typename... Args>
+void launch_over_rows(detail::Grid grid, Args... args) {
+  static const opencl::Kernel kernel = compile_loop_over_rows(
+      Kernel::text(), Kernel::loop_text(), detail::element_type<typename Kernel::Real>(),
+      Dimensions, {argument_type<Args>()...});
+  const long stretch = stretch_for(grid);
+  kernel.enqueue({grid.outer, grid.middle, detail::groups_over(grid.inner, stretch)}, {1, 1, 1},
+                 grid.inner, stretch, args...);
+}
+
+template <typename Kernel, int Dimensions, typename... Args>
 void launch(detail::Grid grid, Args... args) {
+  if constexpr (requires { Kernel::is_loop; }) {
+    if (is_on_cpu()) {
+      launch_over_rows<Kernel, Dimensions>(grid, args...);
+      return;
+    }
+  }
   static const opencl::Kernel kernel =
       compile_launch(Kernel::text(), detail::element_type<typename Kernel::Real>(), Dimensions,
                      {argument_type<Args>()...});

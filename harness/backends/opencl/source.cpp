@@ -3,6 +3,7 @@
 #include <array>
 #include <sstream>
 #include <string_view>
+#include <thread>
 
 #include "arrays/record.hpp"
 #include "backends/opencl/half_types.hpp"
@@ -61,6 +62,34 @@ kernel void entry(long outer, long middle, long inner PARAMETERS) {
   if (i < outer && j < middle && k < inner) paceline_body(INDICES ARGUMENTS);
 }
 )";
+
+constexpr long longest_stretch = 2048;  // of sums, which stay in the first cache
+
+// Four steps at a time save three loads and stores of each sum. The calls are independent, which
+// the pragma tells the compiler.
+constexpr const char* rows_entry = R"cl(
+#define PACELINE_ROW _Pragma("clang loop vectorize(assume_safety)") \
+  for (long k = start; k < start + count; ++k)
+#define PACELINE_STEP(step, sum) paceline_step(step, sum, INDICES ARGUMENTS)
+kernel void entry(long inner, long stretch PARAMETERS) {
+  const long i = get_global_id(2), j = get_global_id(1), start = get_global_id(0) * stretch;
+  const long count = min(stretch, inner - start), k = start;
+  const long end = paceline_end(INDICES ARGUMENTS);
+  long step = paceline_first(INDICES ARGUMENTS);
+  Accum sums[LONGEST];
+  PACELINE_ROW sums[k - start] = 0;
+  for (; step + 4 <= end; step += 4) {
+    PACELINE_ROW {
+      const Accum sum = PACELINE_STEP(step + 1, PACELINE_STEP(step, sums[k - start]));
+      sums[k - start] = PACELINE_STEP(step + 3, PACELINE_STEP(step + 2, sum));
+    }
+  }
+  for (; step < end; ++step) {
+    PACELINE_ROW sums[k - start] = PACELINE_STEP(step, sums[k - start]);
+  }
+  PACELINE_ROW paceline_finish(sums[k - start], INDICES ARGUMENTS);
+}
+)cl";
 
 // On a GPU, neighbouring items take neighbouring terms. On a CPU the items of a group run one after
 // the other, so each takes a stretch of its own.
@@ -150,16 +179,14 @@ std::string function_text(const detail::KernelText& text, const std::string& nam
   return in_global_memory(text.result) + " " + name + parameters + "\n" + text.body + "\n";
 }
 
-// The kernel after the helpers that it mentions: others may not compile for its type.
-std::string functions_text(const detail::KernelText& kernel) {
-  std::string text = function_text(kernel, "paceline_body");
+// A kernel's functions after the helpers that they mention: others may not compile for its type.
+std::string with_helpers(std::string text) {
   const std::vector<detail::KernelText>& helpers = detail::registry().helpers;
   for (std::size_t index = helpers.size(); index-- > 0;) {
     const detail::KernelText& helper = helpers[index];
     if (text.find(helper.name) == std::string::npos) continue;
     // In C++, a helper's `real` is the type of its arguments, which for numbers is the accumulator.
-    const bool takes_arrays =
-        std::string_view(helper.parameters).find('*') != std::string::npos;
+    const bool takes_arrays = std::string_view(helper.parameters).find('*') != std::string::npos;
     text.insert(0, "#undef real\n");
     text.insert(0, function_text(helper, helper.name));
     if (!takes_arrays) text.insert(0, "#define real Accum\n");
@@ -167,7 +194,27 @@ std::string functions_text(const detail::KernelText& kernel) {
   return text.find("atomic_add") == std::string::npos ? text : atomics + text;
 }
 
-opencl::Kernel compile(const detail::KernelText& text, const detail::ElementType& real,
+std::string loop_parts_text(const detail::KernelText& kernel, const detail::LoopText& loop) {
+  const auto part = [&](const char* result, const char* name, const std::string& leading,
+                        const std::string& body) {
+    const std::string parameters = "(" + leading + (kernel.parameters + 1);
+    return "__attribute__((always_inline)) " +
+           function_text({result, name, parameters.c_str(), body.c_str()}, name);
+  };
+  const std::string sum = loop.sum;
+  return part("long", "paceline_first", "", std::string("{ return ") + loop.first + "; }") +
+         part("long", "paceline_end", "", std::string("{ return ") + loop.end + "; }") +
+         part("Accum", "paceline_step", std::string("long ") + loop.index + ", Accum " + sum + ", ",
+              std::string("{ ") + loop.step + " return " + sum + "; }") +
+         part("void", "paceline_finish", "Accum " + sum + ", ", loop.finish);
+}
+
+std::string indices_macro(int dimensions) {
+  constexpr std::array indices{"k", "j, k", "i, j, k"};
+  return std::string("#define INDICES ") + indices.at(dimensions - 1) + "\n";
+}
+
+opencl::Kernel compile(const std::string& functions, const detail::ElementType& real,
                        ArgumentTypes arguments, const std::string& entry) {
   std::string parameters;
   std::string names;
@@ -180,7 +227,8 @@ opencl::Kernel compile(const detail::KernelText& text, const detail::ElementType
     names += ", " + name;
   }
   std::ostringstream source;
-  source << real_text(real) << functions_text(text) << "#define PARAMETERS " << parameters << "\n"
+  source << real_text(real) << with_helpers(functions) << "#define PARAMETERS " << parameters
+         << "\n"
          << "#define ARGUMENTS " << names << "\n"
          << entry;
   return {prelude + with_types(source.str()), "entry"};
@@ -190,15 +238,30 @@ opencl::Kernel compile(const detail::KernelText& text, const detail::ElementType
 
 opencl::Kernel compile_launch(const detail::KernelText& text, const detail::ElementType& real,
                               int dimensions, ArgumentTypes arguments) {
-  constexpr std::array indices{"k", "j, k", "i, j, k"};
-  const std::string macro = std::string("#define INDICES ") + indices.at(dimensions - 1);
-  return compile(text, real, arguments, macro + launch_entry);
+  return compile(function_text(text, "paceline_body"), real, arguments,
+                 indices_macro(dimensions) + launch_entry);
+}
+
+opencl::Kernel compile_loop_over_rows(const detail::KernelText& text, const detail::LoopText& loop,
+                                      const detail::ElementType& real, int dimensions,
+                                      ArgumentTypes arguments) {
+  const std::string longest = "#define LONGEST " + std::to_string(longest_stretch);
+  return compile(loop_parts_text(text, loop), real, arguments,
+                 indices_macro(dimensions) + longest + rows_entry);
+}
+
+// Rows are cut until each core has a few pieces, but into none shorter than a cache line.
+long stretch_for(const detail::Grid& grid) {
+  static const long wanted = 4L * std::max(std::thread::hardware_concurrency(), 1U);
+  const long pieces = std::max(detail::groups_over(wanted, grid.outer * grid.middle),
+                               detail::groups_over(grid.inner, longest_stretch));
+  return 16 * detail::groups_over(grid.inner, 16 * pieces);
 }
 
 opencl::Kernel compile_sum(const detail::KernelText& text, const detail::ElementType& real,
                            ArgumentTypes arguments) {
   const std::string macro = opencl::runtime().is_cpu ? "#define IS_CPU 1" : "#define IS_CPU 0";
-  return compile(text, real, arguments, macro + sum_entry);
+  return compile(function_text(text, "paceline_body"), real, arguments, macro + sum_entry);
 }
 
 }  // namespace paceline::backend

@@ -22,6 +22,16 @@ struct KernelText {
   const char* body;        // with its braces
 };
 
+// The parts of a PACELINE_LOOP.
+struct LoopText {
+  const char* index;
+  const char* first;
+  const char* end;
+  const char* sum;
+  const char* step;    // with its braces
+  const char* finish;  // likewise
+};
+
 struct StructText {
   const char* name;
   const char* fields;  // with their braces

@@ -13,6 +13,7 @@
 #define PACELINE_LOOP_HEAD(k, first, end) for (long k = (first); k < (end); ++k)
 #define PACELINE_LOOP_HEAD_TEXT(k, first, end) \
   "for (long " #k " = (" #first "); " #k " < (" #end "); ++" #k ")"
+#define PACELINE_LOOP_RANGE_TEXTS(k, first, end) #k, #first, #end
 
 #define PACELINE_LOOP(Name, parameters, range, sum, step, ...)                              \
   [[maybe_unused]] static const bool PACELINE_JOIN(paceline_kernel_, __COUNTER__) =         \
@@ -24,6 +25,9 @@
     static constexpr ::paceline::detail::KernelText text() {                                \
       return {"void", #Name, #parameters,                                                   \
               "{ Accum " #sum " = 0; " PACELINE_LOOP_HEAD_TEXT range #step #__VA_ARGS__ "}"};\
+    }                                                                                       \
+    static constexpr ::paceline::detail::LoopText loop_text() {                             \
+      return {PACELINE_LOOP_RANGE_TEXTS range, #sum, #step, #__VA_ARGS__};                  \
     }                                                                                       \
     PACELINE_DEVICE_CODE static void body parameters {                                      \
       Accum sum = 0;                                                                        \
