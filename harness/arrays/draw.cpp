@@ -174,6 +174,12 @@ void edit_values(T* data, const Elements& values, Random own, const Draw& draw,
   if (draw.edit == Edit::jitter) {
     jitter(data, values.count, random_for(own, -draw.step), within, values.type);
   }
+  if (draw.edit == Edit::spiked && std::is_floating_point_v<T>) {
+    const auto spike = static_cast<T>(std::clamp(std::sqrt(draw.step), 8.0, 128.0));
+    for (long end = draw.step; end <= values.count; end += draw.step) {
+      data[end - draw.step] = data[end - 1] = spike;
+    }
+  }
   const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
   if (draw.edit != Edit::nudge && !has_outlier) return;
 

@@ -24,10 +24,11 @@ enum class Style {
 
 enum class Edit {
   none,
-  nudge,        // `step` elements are drawn again
-  raise,        // those, and another that is far above the rest
-  lower,        // or far below
-  jitter,       // as good as the same values, but others for each `step`
+  nudge,   // `step` elements are drawn again
+  raise,   // those, and another that is far above the rest
+  lower,   // or far below
+  jitter,  // as good as the same values, but others for each `step`
+  spiked,  // the first and the last of each `step` floats outweigh the others in a sum of squares
   no_low_bits,  // these three are for Style::sparse
   no_first,
   no_last,

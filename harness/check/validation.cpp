@@ -224,6 +224,25 @@ void Validation::check_harder_inputs() {
   }
 }
 
+// Among many equal terms, a half type's rounding hides a few that are dropped. Where a sum only
+// scales the result, as in a softmax, the checks of long sums do not see them either.
+void Validation::check_ends_of_rows() {
+  const ColumnList sums = long_sums_of(*arrays_);
+  const auto half =
+      std::ranges::find_if(sums, [](const Column* sum) { return is_narrow_float(sum->type()); });
+  if (half == sums.end()) return;
+  const auto terms = static_cast<long>(std::min((*half)->array().terms, 1e15));
+  ArrayList rows = unconstrained_;
+  std::erase_if(rows, [&](const Array* array) {
+    return !is_floating(array->type()) || array->count % terms != 0;
+  });
+  accepted_part(rows, [&](const ArrayList& part) {
+    return check({.inputs = inputs_with(*arrays_, part, {.edit = Edit::spiked, .step = terms}),
+                  .name = "large values at both ends of each row of " + names_of(part),
+                  .advice = "is a term missing? Or " + range_advice(part)});
+  });
+}
+
 void Validation::run() {
   for (const Poison poison : poisons) verifier_->check_call(verifier_->declared(), poison);
   passed_.insert(passed_.begin(), verifier_->declared().name);
@@ -237,6 +256,7 @@ void Validation::run() {
     for (const std::string& name : check_long_sums(*verifier_, unconstrained_))
       passed_.push_back(name);
     check_harder_inputs();
+    check_ends_of_rows();
   } catch (const WrongAnswer&) {
     verifier_->repair();
     // What is wrong on easy values too is not a matter of range.

@@ -40,6 +40,7 @@ class Validation {
   ArrayList find_arrays_for_harder_values();
   ArrayList check_harder(const ArrayList& group, Style style);
   void check_harder_inputs();
+  void check_ends_of_rows();
   bool repeats_fit(double seconds, const Sampler& sampler);
 
   Verifier* verifier_;

@@ -21,7 +21,7 @@ echo "features=$(grep -E '^(flags|Features)' /proc/cpuinfo | head -n 1)"
 
 constexpr const char* equipment_script = R"sh(
 echo "android=$(getprop ro.build.version.sdk 2>/dev/null)"
-echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null </dev/null | head -n 1)"
+echo "gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null </dev/null | sed -n 's/^\([0-9]*\)\.\([0-9]\)$/sm_\1\2/p' | sort -u | paste -sd , -)"
 cxx=${compiler:-${CXX:-c++}}
 if command -v "$cxx" >/dev/null && command -v ninja >/dev/null; then
   echo "cmake=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
@@ -67,10 +67,10 @@ RemoteMachine survey_by_script(std::unique_ptr<Shell> shell, const std::string& 
     throw UserError("{} runs {}; paceline measures on Linux and Android", shell->label(),
                     facts["system"]);
   }
-  const auto [major, minor] = version_in(facts["gpu"]);
+  const std::string gpus = facts["gpu"];
   Strings uncompiled;
   for (const std::string& backend : backend_names()) {
-    if (major != 0 && facts.contains("cannot compile " + backend)) uncompiled.push_back(backend);
+    if (!gpus.empty() && facts.contains("cannot compile " + backend)) uncompiled.push_back(backend);
   }
   const Strings libraries = split(facts["libraries"], '/');
   return {.shell = std::move(shell),
@@ -79,7 +79,7 @@ RemoteMachine survey_by_script(std::unique_ptr<Shell> shell, const std::string& 
           .boot = facts["boot"],
           .cpu = facts["cpu"],
           .cpu_features = split(facts["features"], ' '),
-          .cuda_architecture = major == 0 ? "" : fmt::format("sm_{}{}", major, minor),
+          .cuda_architecture = gpus,
           .android_level = leading_integer(facts["android"]),
           .has_toolchain = version_in(facts["cmake"]) >= std::pair(3, 25),
           .uncompiled_backends = uncompiled,

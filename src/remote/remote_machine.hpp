@@ -20,7 +20,7 @@ struct RemoteMachine {
   std::string boot;          // the same for two addresses of one machine
   std::string cpu;
   Strings cpu_features;
-  std::string cuda_architecture;  // sm_90; empty without an NVIDIA GPU
+  std::string cuda_architecture;  // sm_90 or "sm_80,sm_90"; empty without an NVIDIA GPU
   int android_level = 0;
   bool has_toolchain = false;
   Strings uncompiled_backends;      // back ends for its GPU that it has no compiler for

@@ -90,7 +90,7 @@ std::vector<Option> list_options() {
     row("cflags", in_build<&Build::cflags>, toolchain, "--cflags FLAGS",
         "for C files, in place of --cxxflags").for_sides().adding_up().only_for(c_code),
     row("cudaflags", in_build<&Build::cudaflags>, toolchain, "--cudaflags FLAGS",
-        "added to -O3 -arch=native").for_sides().adding_up()
+        "added to -O3 and the GPU's architecture").for_sides().adding_up()
         .only_for("the cuda back end, and a project's CUDA files"),
     row("link", in_build<&Build::link>, toolchain, "--link FLAGS",
         "libraries, objects and sources to link").for_sides().adding_up()

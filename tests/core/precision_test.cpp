@@ -117,6 +117,7 @@ void softmax(Case& c) {
     for (long i = 0; i < length; ++i) {
       const float weight = std::exp(float(x.data()[i]) - most);
       y.data()[i] = T(weight);
+      if (fault == "short_sum" && i + 1 == length) continue;
       sum = fault == "half_sum" ? float(T(sum + weight)) : sum + weight;
     }
     if (fault == "scale") sum *= 1.03F;
@@ -240,6 +241,7 @@ TEST_F(PrecisionTest, AHalfSoftmaxIsHeldToAFewRoundings) {
       EXPECT_THAT(checked("softmax", {type, values, "fault=scale"}), is_wrong_with("y[")) << type;
     }
     EXPECT_THAT(checked("softmax", {type, "fault=half_sum"}), is_wrong_with("y[")) << type;
+    EXPECT_THAT(checked("softmax", {type, "fault=short_sum"}), is_wrong_with("y[")) << type;
     EXPECT_THAT(checked("softmax", {type, "fault=no_maximum"}), is_wrong_with("y[")) << type;
   }
 }

@@ -2,11 +2,9 @@
 // construct, for two reasons, which these regions avoid:
 //
 // - It allocates device memory for a region's variables, and any allocation frees the warps'
-// stacks,
-//   of hundreds of megabytes. So the regions have no variables, and read `job_bytes` instead.
+//   stacks, of hundreds of megabytes. So the regions have no variables, and read `job_bytes`.
 // - Each team calls the GPU's malloc for `parallel`, and for a `thread_limit` on `teams`, and those
-//   calls wait for one another. So a team is one thread, which is a warp, with `simd` for its
-//   lanes.
+//   calls wait for one another. So a team is one thread: a warp, with `simd` for its lanes.
 #pragma once
 
 #include <omp.h>
