@@ -26,6 +26,23 @@ double Device::peak_flops_of(std::string_view type) const {
   return std::max(facts_.peak_flops, of_half * facts_.peak_half_flops);
 }
 
+std::function<void()> Device::empty_call(void* word, long launches, bool /*is_graph*/) {
+  return [this, word, launches] {
+    for (long made = 0; made < launches; ++made) fill_words(word, 1, 0);
+  };
+}
+
+const NvidiaGpu* Device::nvidia_gpu() {
+  if (facts_.nvidia_address.empty()) return nullptr;
+  if (!nvidia_gpu_) nvidia_gpu_.emplace(facts_.nvidia_address);
+  return &*nvidia_gpu_;
+}
+
+bool Device::is_throttled() {
+  const NvidiaGpu* gpu = nvidia_gpu();
+  return gpu != nullptr && gpu->is_throttled();
+}
+
 std::size_t choose_device(const std::vector<std::string>& names, const std::string& wanted) {
   if (wanted.empty()) return 0;
   // A small number is an index; a larger one is a model, such as 4090.

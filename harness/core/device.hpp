@@ -3,11 +3,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/call_profile.hpp"
+#include "meters/nvidia_gpu.hpp"
 #include "paceline/function_ref.hpp"
 
 namespace paceline::detail {
@@ -18,6 +22,10 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 inline constexpr long largest_gpu_cache = 256L << 20;
 
 inline constexpr double nvidia_ping_seconds = 200e-6;
+
+// As the PCI bus numbers them.
+inline constexpr unsigned nvidia_vendor = 0x10de;
+inline constexpr unsigned intel_vendor = 0x8086;
 
 struct DeviceFacts {
   std::string name;
@@ -35,6 +43,10 @@ struct DeviceFacts {
   double peak_half_flops = unlimited;  // in dense products of f16 or bf16, on matrix units
   double peak_cache_bytes = unlimited;
   double peak_memory_bytes = unlimited;
+
+  std::string nvidia_address{};  // on the PCI bus; empty unless it is known to be NVIDIA's
+
+  bool knows_gpu_cache() const { return !is_cpu && cache_bytes != largest_gpu_cache; }
 };
 
 struct DeviceTime {
@@ -46,6 +58,7 @@ struct DeviceTime {
 
   Trust trust = Trust::never;
   double seconds = 0;
+  double queueing_seconds = 0;  // the host's, where the device has waited for all of the work
 };
 
 // The host's interval encloses the device's, and adds about `latency` for starting and noticing.
@@ -111,7 +124,25 @@ class Device {
   // Runs `work`, finished, between two readings of the device's own clock.
   virtual DeviceTime time(FunctionRef<> /*work*/) { return {}; }
 
-  virtual bool is_throttled() { return false; }
+  // What `time` shows beyond the kernels' own time, just now. Nothing if that is not known.
+  virtual std::optional<LaunchGaps> launch_gaps() { return std::nullopt; }
+
+  // Makes the calls, as `time` would, and finds how long the device is idle between two of them.
+  virtual double seconds_between_calls(FunctionRef<long> /*work*/, long /*calls*/) { return 0; }
+
+  // Runs `call`, which waits for the device.
+  virtual CallProfile profile(FunctionRef<> call) {
+    call();
+    return {};
+  }
+
+  // A call of this many launches, which at most write the word. It does not wait for them.
+  virtual std::function<void()> empty_call(void* word, long launches, bool is_graph);
+
+  // Null for any other device.
+  const NvidiaGpu* nvidia_gpu();
+
+  virtual bool is_throttled();
 
   // Between these two calls, the back end's threads end after each job, and do not spin.
   virtual void dismiss_threads() {}
@@ -123,6 +154,9 @@ class Device {
 
  protected:
   DeviceFacts facts_;
+
+ private:
+  std::optional<NvidiaGpu> nvidia_gpu_;
 };
 
 struct DeviceChoice {

@@ -27,6 +27,7 @@ struct Method {
   long batch = 1;
   bool device_clock = false;
   State state = State::batch;
+  bool without_gaps = true;  // the device's launch gaps are taken from its times, if it knows them
 };
 
 }  // namespace paceline::detail

@@ -12,12 +12,23 @@ namespace {
 constexpr long largest_batch = 1L << 24;
 constexpr double longest_doubt_seconds = 2;
 
-// Thrice the cache, since real caches do not simply drop the oldest line.
-std::size_t flush_bytes() {
-  return std::max(3 * device().facts().cache_bytes, 64L << 20);
+// Queueing a launch costs the host microseconds. Far more means that the host does work of its own,
+// for which the device would wait. Both of the host's times must show that, since either may hold
+// an interruption.
+bool host_holds_up_device(double on_device, double on_host, double queueing, long launches) {
+  constexpr double call_seconds = 30e-6;
+  constexpr double launch_seconds = 10e-6;
+  if (on_host >= 4 * on_device + call_seconds) return true;
+  const double allowed = on_device + call_seconds + launch_seconds * static_cast<double>(launches);
+  return launches > 0 && std::min(on_host, queueing) > allowed;
 }
 
 }  // namespace
+
+// Thrice the cache, since real caches do not simply drop the oldest line.
+std::size_t Sampler::flush_bytes() {
+  return std::max(3 * device().facts().cache_bytes, 64L << 20) / 8 * 8;
+}
 
 double Sampler::time_on_host(long batch) {
   channel_->keep_alive();
@@ -65,7 +76,7 @@ long Sampler::without_drift(long batch) {
   return batch;
 }
 
-bool Sampler::device_clock_sees_all(long batch) {
+bool Sampler::device_clock_sees_all(long batch, long launches) {
   for (int doubts = 0; doubts < 3;) {
     arrays_->restore();
     const DeviceTime time = time_on_device(batch);
@@ -74,17 +85,18 @@ bool Sampler::device_clock_sees_all(long batch) {
       if (!gpu_->must_retake(time.seconds)) ++doubts;
       continue;
     }
-    // Queueing a launch costs the host microseconds. Far more means that the host does the work.
     const double on_device = time.seconds / static_cast<double>(batch);
-    return on_device > 100e-9 && host_seconds_per_call_ < 4 * on_device + 30e-6;
+    const double queueing = time.queueing_seconds / static_cast<double>(batch);
+    return on_device > 100e-9 &&
+           !host_holds_up_device(on_device, host_seconds_per_call_, queueing, launches);
   }
   return false;
 }
 
-Method Sampler::calibrate(double batch_seconds) {
+Method Sampler::calibrate(double batch_seconds, long launches) {
   Method method{.batch = without_drift(grow_batch(batch_seconds))};
   shortest_call_seconds_ = std::min(shortest_call_seconds_, host_seconds_per_call_);
-  method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch);
+  method.device_clock = !device().facts().is_host && device_clock_sees_all(method.batch, launches);
   return method;
 }
 
@@ -92,10 +104,16 @@ void Sampler::flush_caches() {
   const std::size_t bytes = flush_bytes();
   const Elements floats{element_type<float>(), nullptr, static_cast<long>(bytes / sizeof(float))};
   if (!flush_values_) {
-    const HostMemory values(bytes);
-    draw_values({floats.type, values.data(), floats.count}, Random(0), {}, std::nullopt);
-    device().upload(flush_values_.emplace(bytes).data(), 0, values.data(), bytes);
+    flush_values_.emplace(bytes);
     flush_result_.emplace(sizeof(float));
+    if (device().facts().is_cpu) {  // a virtual machine's host may merge pages that are alike
+      const HostMemory values(bytes);
+      draw_values({floats.type, values.data(), floats.count}, Random(0), {}, std::nullopt);
+      device().upload(flush_values_->data(), 0, values.data(), bytes);
+    } else {
+      constexpr std::uint64_t two_floats = 0x3f9e3779'bf4a7c15;
+      device().fill_words(flush_values_->data(), floats.count / 2, two_floats);
+    }
   }
   device().read_through(flush_values_->data(), floats.count, flush_result_->data());
   device().finish();

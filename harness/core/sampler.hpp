@@ -15,7 +15,8 @@ class Sampler {
   Sampler(Arrays& arrays, Channel& channel, GpuMonitor& gpu, FunctionRef<long> work)
       : arrays_(&arrays), channel_(&channel), gpu_(&gpu), work_(work) {}
 
-  Method calibrate(double batch_seconds);
+  // `launches` are those of a call, or 0 if they are not known.
+  Method calibrate(double batch_seconds, long launches = 0);
 
   // Seconds per call. `prepare` comes before each attempt and `after` follows it, outside the
   // clock.
@@ -25,6 +26,7 @@ class Sampler {
   }
 
   void flush_caches();
+  static std::size_t flush_bytes();
 
   GpuMonitor& gpu() const { return *gpu_; }
 
@@ -37,7 +39,7 @@ class Sampler {
   DeviceTime time_until_trusted(const Method& method, FunctionRef<> prepare, FunctionRef<> after);
   long grow_batch(double batch_seconds);
   long without_drift(long batch);
-  bool device_clock_sees_all(long batch);
+  bool device_clock_sees_all(long batch, long launches);
 
   Arrays* arrays_;
   Channel* channel_;

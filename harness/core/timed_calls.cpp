@@ -1,6 +1,11 @@
 #include "core/timed_calls.hpp"
 
+#include <algorithm>
+
 #include "core/clock.hpp"
+#include "meters/activity.hpp"
+#include "meters/gpu_state.hpp"
+#include "meters/launch_floor.hpp"
 
 namespace paceline::detail {
 
@@ -20,6 +25,7 @@ TimedCalls::TimedCalls(Channel& channel, const Options& options, Verifier& verif
       take_([this](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); }) {}
 
 void TimedCalls::time_transfers(MetricList& metrics) {
+  ready_metrics_ = &metrics;
   gpu_.wait_until_idle();
   if (device().facts().is_host || timing_->host_timer || timing_->includes_transfers) return;
   time_transfers_apart(*arrays_, gpu_, metrics);
@@ -38,12 +44,80 @@ void TimedCalls::choose_method(double batch_seconds) {
     method_ = {method_.state == State::batch ? batch : 1, false, method_.state};
     if (!device().facts().is_host) return;  // the calls' work is not in the time
   } else if (is_first_process_) {
-    method_ = timing_->includes_transfers ? Method() : sampler_.calibrate(batch_seconds);
+    if (!device().facts().is_host) profile_call();
+    method_ = uses_sampler() ? sampler_.calibrate(batch_seconds, profile_.launches) : Method();
   }
-  if (!is_first_process_) return;
-  StateChoice& choice = start_choice();
-  choice.choose();
-  adopt_chosen_state(choice);
+  if (is_first_process_) {
+    StateChoice& choice = start_choice();
+    choice.choose();
+    adopt_chosen_state(choice);
+  }
+  find_gaps();
+  if (!is_first_process_ || !uses_sampler() || device().facts().is_host) return;
+  launch_floor_ = launch_floor(*arrays_, *channel_, gpu_, profile_, method_, current_gaps());
+  time_cold_calls();
+}
+
+void TimedCalls::profile_call() {
+  verifier_->announce(verifier_->declared());
+  verifier_->prepare(verifier_->declared().inputs, Poison::invalid);
+  profile_ = device().profile([&] { verifier_->call(); });
+  verifier_->verify_outputs(verifier_->declared());
+  for (KernelFacts& kernel : profile_.kernels) {
+    kernel.launches = (kernel.launches + timing_->calls - 1) / timing_->calls;
+  }
+}
+
+// The choice of state has compared times with their gaps. Only what is reported is without them.
+void TimedCalls::find_gaps() {
+  method_.without_gaps = method_.without_gaps && method_.device_clock && device().launch_gaps();
+  if (!method_.without_gaps || method_.batch == 1) return;
+  arrays_->restore();
+  seconds_between_calls_ = device().seconds_between_calls(work_, std::min(method_.batch, 6L));
+}
+
+LaunchGaps TimedCalls::current_gaps() {
+  if (!method_.without_gaps) return {};
+  LaunchGaps gaps = device().launch_gaps().value_or(LaunchGaps());
+  gaps.between_calls = std::min(gaps.between_calls, seconds_between_calls_);
+  return gaps;
+}
+
+bool TimedCalls::fits_gpu_cache() const {
+  const DeviceFacts& facts = device().facts();
+  return facts.knows_gpu_cache() && arrays_->size() > 0 &&
+         arrays_->bytes() <= static_cast<double>(facts.cache_bytes);
+}
+
+// A kernel that memoizes is left out: these calls would use up the inputs that it has not seen.
+void TimedCalls::time_cold_calls() {
+  if (timing_->is_cold || !fits_gpu_cache() || method_.state == State::new_inputs) return;
+  if (device().free_bytes() < 2 * static_cast<double>(Sampler::flush_bytes())) return;
+  Timing cold = *timing_;
+  cold.is_cold = true;
+  const Method single{1, method_.device_clock, method_.state};
+  const auto take = [&](FunctionRef<> prepare, double& seconds) {
+    seconds = sampler_.sample(single, [&] {
+      prepare();
+      sampler_.flush_caches();
+    });
+  };
+  sampler_.flush_caches();  // the first allocates
+  CheckedSampler checked(*verifier_, unseen_, single, cold, take);
+  std::vector<double> samples;
+  const Stopwatch stopwatch;
+  const auto wants_more = [&] {
+    return samples.size() < 15 && stopwatch.seconds() < (samples.size() < 3 ? 0.1 : 0.015);
+  };
+  while (samples.empty() || wants_more()) {
+    const double seconds = checked.sample();
+    if (!gpu_.must_retake(seconds)) samples.push_back(seconds);
+  }
+  checked.finish();
+  const LaunchGaps gaps = current_gaps();
+  for (const double seconds : samples) {
+    ready_metrics_->add({"cold", "s", Better::lower, cold.per_call(gaps.taken_from(seconds, 1))});
+  }
 }
 
 void TimedCalls::adopt_chosen_state(const StateChoice& choice) {
@@ -55,21 +129,26 @@ void TimedCalls::report_method(JsonObject& reply, FunctionRef<long> empty_loop) 
   reply.number("batch", static_cast<double>(method_.batch));
   reply.text("state", state_names.at(static_cast<int>(method_.state)));
   reply.text("clock", method_.device_clock ? "device" : "host");
+  reply.flag("without_gaps", method_.without_gaps);
   if (!is_first_process_) return;
+  if (launch_floor_) reply.number("launch_floor", timing_->per_call(*launch_floor_));
+  if (!profile_.kernels.empty()) reply.encoded("kernels", kernels_json(profile_.kernels));
+  if (uses_sampler() && device().facts().knows_gpu_cache() && arrays_->size() > 0) {
+    reply.text("level", fits_gpu_cache() && !timing_->is_cold ? "L2" : "memory");
+  }
   reply.number("empty_loop", timing_->per_call(empty_loop_seconds(empty_loop, method_.batch)));
   const double step = method_.device_clock ? 32e-9 : clock_step_seconds();
   reply.number("clock_step", timing_->per_call(step / static_cast<double>(method_.batch)));
 }
 
 void TimedCalls::take_sample(FunctionRef<> prepare, double& seconds) {
-  const bool uses_sampler = !timing_->host_timer && !timing_->includes_transfers;
   const auto before = [&] {
     prepare();
-    if (uses_sampler && timing_->is_cold) sampler_.flush_caches();
-    if (uses_sampler) channel_->keep_alive();  // or the sampler would, while the meters run
+    if (uses_sampler() && timing_->is_cold) sampler_.flush_caches();
+    if (uses_sampler()) channel_->keep_alive();  // or the sampler would, while the meters run
     meters_.start();
   };
-  if (uses_sampler) {
+  if (uses_sampler()) {
     seconds = sampler_.sample(method_, before, [&] { meters_.stop(); });
     return;
   }
@@ -96,6 +175,24 @@ std::vector<double> TimedCalls::undisturbed_samples(double seconds, MetricList& 
   return samples;
 }
 
+// It needs calls back to back, and by default may add only a tenth to what the case has taken.
+void TimedCalls::measure_energy_once(double call_seconds) {
+  if (has_tried_energy_ || !method_.device_clock || gpu_.was_shared()) return;
+  if (method_.state != State::batch || timing_->is_cold) return;
+  const double batch_seconds = call_seconds * static_cast<double>(method_.batch);
+  if (!wants_energy_ && age_.seconds() < 10 * energy_seconds(batch_seconds)) return;
+  has_tried_energy_ = true;
+  const auto batch = [&] {
+    channel_->keep_alive();
+    if (arrays_->has(Role::in_out)) arrays_->restore();
+    work_(method_.batch);
+    device().finish();
+  };
+  energy_ =
+      measure_energy(*device().nvidia_gpu(), batch, batch_seconds, timing_->calls * method_.batch);
+  if (gpu_.must_retake(batch_seconds) || gpu_.was_shared()) energy_.reset();
+}
+
 void TimedCalls::send_samples(double seconds) {
   MetricList metrics;
   std::vector<double> samples = undisturbed_samples(seconds, metrics);
@@ -103,12 +200,18 @@ void TimedCalls::send_samples(double seconds) {
     checked_->finish();
     choice_->choose_again();
   }
-  for (double& sample : samples) sample = timing_->per_call(sample);
   JsonObject reply;
+  reply.flag("throttled", device().is_throttled());
+  const LaunchGaps gaps = current_gaps();
+  if (const NvidiaGpu* gpu = is_first_process_ ? device().nvidia_gpu() : nullptr) {
+    measure_energy_once(std::ranges::min(samples));
+    reply.encoded("gpu", gpu_state(*gpu, energy_).json());
+  }
+  for (double& sample : samples) sample = timing_->per_call(gaps.taken_from(sample, method_.batch));
   reply.encoded("samples", json_numbers(samples)).encoded("metrics", metrics.json());
   reply.flag("has_cache", choice_ && choice_->chosen().state != method_.state);
   reply.flag("shared_gpu", gpu_.was_shared());
-  channel_->send("samples", reply.flag("throttled", device().is_throttled()));
+  channel_->send("samples", reply);
 }
 
 void TimedCalls::start_sampling() {

@@ -10,6 +10,7 @@
 #include "check/state_choice.hpp"
 #include "core/options.hpp"
 #include "core/timing.hpp"
+#include "meters/energy.hpp"
 #include "meters/meters.hpp"
 #include "meters/metric_list.hpp"
 #include "meters/transfers.hpp"
@@ -24,6 +25,7 @@ class TimedCalls {
   TimedCalls& operator=(const TimedCalls&) = delete;
 
   // Call these in order. A later process is told its method, and times no transfers.
+  // `choose_method` adds the metric `cold` to the list that `time_transfers` was given.
   void time_transfers(MetricList& metrics);
   void choose_method(double batch_seconds);
   void start_sampling();
@@ -51,6 +53,13 @@ class TimedCalls {
   StateChoice& start_choice();
   void adopt_chosen_state(const StateChoice& choice);
   void take_sample(FunctionRef<> prepare, double& seconds);
+  bool uses_sampler() const { return !timing_->host_timer && !timing_->includes_transfers; }
+  bool fits_gpu_cache() const;
+  void profile_call();
+  void find_gaps();
+  LaunchGaps current_gaps();
+  void time_cold_calls();
+  void measure_energy_once(double call_seconds);
 
   Channel* channel_;
   Verifier* verifier_;
@@ -69,6 +78,15 @@ class TimedCalls {
   std::optional<Sampler> sampler_with_wait_;
   std::optional<StateChoice> choice_;  // none in a round
   std::unique_ptr<CheckedSampler> checked_;
+
+  MetricList* ready_metrics_ = nullptr;
+  CallProfile profile_;
+  double seconds_between_calls_ = 0;  // as traced; less than the device's gap if the calls overlap
+  std::optional<double> launch_floor_;
+  Stopwatch age_;
+  bool wants_energy_ = false;  // however long the case then takes
+  bool has_tried_energy_ = false;
+  std::optional<Energy> energy_;
 };
 
 }  // namespace paceline::detail

@@ -34,8 +34,8 @@ class SimulatedGpu : public HostDevice {
   }
 
   DeviceTime time(FunctionRef<> work) override {
-    --quiet_readings;
     work();
+    if (queued_kernels > 0) --quiet_readings;
     const double own = kernel_seconds * static_cast<double>(queued_kernels);
     const double waited = has_neighbour() ? turn_seconds : 0;
     finish();

@@ -1,11 +1,14 @@
 // A CUDA device.
+#include <memory>
 #include <optional>
 
+#include "backends/cuda/cupti.hpp"
+#include "backends/cuda/gap_meter.cuh"
 #include "backends/cuda/held_timer.cuh"
+#include "backends/cuda/kernel_facts.cuh"
 #include "backends/cuda/peaks.hpp"
 #include "core/cache_flush.hpp"
 #include "core/device_choice.hpp"
-#include "core/nvidia_throttle.hpp"
 #include "core/word_kernels.hpp"
 
 namespace paceline {
@@ -64,6 +67,9 @@ class CudaDevice : public DeviceWithWordKernels {
               .peak_half_flops = flops.half * cycles,
               .peak_cache_bytes = 128 * cycles,
               .peak_memory_bytes = transfers * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8};
+    char address[32] = {};
+    check(cudaDeviceGetPCIBusId(address, sizeof address, index_));
+    facts_.nvidia_address = address;
   }
 
   double free_bytes() override {
@@ -140,16 +146,56 @@ class CudaDevice : public DeviceWithWordKernels {
 
   DeviceTime time(FunctionRef<> work) override { return timer_->time(work); }
 
-  bool is_throttled() override {
-    if (!throttle_) {
-      char address[32] = {};
-      check(cudaDeviceGetPCIBusId(address, sizeof address, index_));
-      throttle_.emplace(address);
-    }
-    return throttle_->is_throttled();
+  CallProfile profile(FunctionRef<> call) override {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index_));
+    KernelDescriber describer(properties);
+    const auto activities = cupti().trace(
+        call, [&](const char* name, void* handle) { describer.note_launch(name, handle); });
+    if (!activities) return {};
+    CallProfile profile = profile_of(*activities);
+    for (KernelFacts& kernel : profile.kernels) describer.complete(kernel);
+    return profile;
+  }
+
+  std::optional<LaunchGaps> launch_gaps() override {
+    if (!gap_meter_) gap_meter_.emplace(case_stream, *timer_, cupti());
+    return gap_meter_->measure();
+  }
+
+  double seconds_between_calls(FunctionRef<long> work, long calls) override {
+    auto activities = cupti().trace([&] { time([&] { work(calls); }); },
+                                    [](const char* /*name*/, void* /*handle*/) {});
+    if (!activities) return 0;
+    std::erase_if(*activities, is_hold);
+    return idle_between_calls(*activities, calls);
+  }
+
+  std::function<void()> empty_call(void* /*word*/, long launches, bool is_graph) override {
+    const auto launch_all = [launches] {
+      for (long made = 0; made < launches; ++made) write_word<<<1, 1, 0, case_stream>>>();
+    };
+    if (!is_graph) return launch_all;
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamBeginCapture(case_stream, cudaStreamCaptureModeRelaxed));
+    launch_all();
+    check(cudaStreamEndCapture(case_stream, &graph));
+    const std::shared_ptr<CUgraph_st> captured(graph, cudaGraphDestroy);
+    cudaGraphExec_t executable = nullptr;
+    check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    return [kept = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy)] {
+      check(cudaGraphLaunch(kept.get(), case_stream));
+    };
   }
 
  private:
+  // It is loaded on first use, so that a case which is called once, or by the host's clock, is
+  // spared.
+  const Cupti& cupti() {
+    if (!cupti_) cupti_.emplace(CUDART_VERSION / 1000);
+    return *cupti_;
+  }
+
   int attribute(cudaDeviceAttr which) const {
     int value = 0;
     check(cudaDeviceGetAttribute(&value, which, index_));
@@ -159,7 +205,8 @@ class CudaDevice : public DeviceWithWordKernels {
   int index_ = 0;
   cudaStream_t peek_stream_ = nullptr;
   std::optional<HeldTimer> timer_;
-  std::optional<NvidiaThrottle> throttle_;
+  std::optional<Cupti> cupti_;
+  std::optional<GapMeter> gap_meter_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "backends/cuda/check.cuh"
 #include "core/clock.hpp"
 #include "core/device.hpp"
+#include "meters/activity.hpp"
 
 namespace paceline::detail {
 
@@ -49,6 +50,10 @@ __global__ void __launch_bounds__(hold_threads)
   __syncthreads();
 }
 
+inline bool is_hold(const Activity& activity) {
+  return activity.kernel && activity.kernel->name.starts_with("_ZN8paceline6detail4holdE");
+}
+
 class HeldTimer {
  public:
   HeldTimer(cudaStream_t stream, int multiprocessors) : stream_(stream) {
@@ -66,7 +71,7 @@ class HeldTimer {
     check(cudaEventRecord(start_, stream_));
     while (signals->started != ticket_ && cudaStreamQuery(stream_) == cudaErrorNotReady) {
     }
-    work();
+    const double queueing = host_seconds(work);
     check(cudaEventRecord(stop_, stream_));
     const double on_host = host_seconds([&] {
       signals->released = ticket_;
@@ -79,7 +84,9 @@ class HeldTimer {
     if (signals->expired == ticket_) return {DeviceTime::Trust::never};
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start_, stop_));
-    return checked_against_host(milliseconds * 1e-3, on_host, 40e-6);
+    DeviceTime time = checked_against_host(milliseconds * 1e-3, on_host, 40e-6);
+    time.queueing_seconds = queueing;
+    return time;
   }
 
  private:

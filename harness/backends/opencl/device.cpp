@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -75,6 +76,33 @@ std::vector<FoundDevice> find_devices() {
   return found;
 }
 
+// By the extension cl_nv_device_attribute_query.
+std::string nvidia_address_of(cl_device_id device) {
+  constexpr cl_device_info bus = 0x4008;
+  constexpr cl_device_info slot = 0x4009;
+  constexpr cl_device_info domain = 0x400a;
+  const auto in_slot = device_info<cl_uint>(device, slot);
+  std::array<char, 32> address{};
+  std::snprintf(address.data(), address.size(), "%04x:%02x:%02x.%x",
+                device_info<cl_uint>(device, domain), device_info<cl_uint>(device, bus),
+                in_slot >> 3U, in_slot & 7U);
+  return address.data();
+}
+
+long nvidia_cache_bytes(const std::string& address) {
+  constexpr int second_level_size = 38;
+  const Library driver{"libcuda.so.1"};
+  auto* start = driver.function<int(unsigned)>("cuInit");
+  auto* find = driver.function<int(int*, const char*)>("cuDeviceGetByPCIBusId");
+  auto* attribute = driver.function<int(int*, int, int)>("cuDeviceGetAttribute");
+  if (start == nullptr || find == nullptr || attribute == nullptr) return 0;
+  int index = 0;
+  int bytes = 0;
+  if (start(0) == 0 && find(&index, address.c_str()) == 0)
+    attribute(&bytes, second_level_size, index);
+  return bytes;
+}
+
 class Event {
  public:
   Event() = default;
@@ -111,12 +139,19 @@ class OpenClDevice : public DeviceWithWordKernels {
     facts_.name = chosen.name;
     facts_.is_cpu = is_cpu;
     facts_.uses_host_memory = device_info<cl_bool>(chosen.id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-    // What GPUs report as their cache is often the first level.
-    facts_.cache_bytes = is_cpu ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
-    constexpr cl_uint nvidia = 0x10de;
-    if (device_info<cl_uint>(chosen.id, CL_DEVICE_VENDOR_ID) == nvidia) {
+    // Only Intel's GPUs report their last cache; others report the first level.
+    const auto vendor = device_info<cl_uint>(chosen.id, CL_DEVICE_VENDOR_ID);
+    if (is_cpu) {
+      facts_.cache_bytes = host::cache_bytes(host::usable_threads());
+    } else if (vendor == nvidia_vendor) {
       facts_.ping_seconds = nvidia_ping_seconds;
+      facts_.nvidia_address = nvidia_address_of(chosen.id);
+      facts_.cache_bytes = nvidia_cache_bytes(facts_.nvidia_address);
+    } else if (vendor == intel_vendor) {
+      facts_.cache_bytes =
+          static_cast<long>(device_info<cl_ulong>(chosen.id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
     }
+    if (facts_.cache_bytes == 0 && !is_cpu) facts_.cache_bytes = largest_gpu_cache;
     // In a cycle, no compute unit does more than 512 operations, or 8192 on its matrix units, or
     // moves more than 256 bytes.
     const double cycles =
@@ -165,6 +200,12 @@ class OpenClDevice : public DeviceWithWordKernels {
 
   void read_through(void* floats, long count, void* result) override {
     read_with_backend(floats, count, result);
+  }
+
+  CallProfile profile(FunctionRef<> call) override {
+    const long before = runtime().launches;
+    call();
+    return CallProfile::in_series(runtime().launches - before);
   }
 
   // From the start of the first kernel to a marker behind the last.

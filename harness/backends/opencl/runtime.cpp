@@ -68,6 +68,7 @@ void Kernel::enqueue_set(const detail::Grid& groups, const detail::Grid& group) 
   const auto local = sizes(group.inner, group.middle, group.outer);
   const auto global =
       sizes(groups.inner * group.inner, groups.middle * group.middle, groups.outer * group.outer);
+  ++runtime().launches;
   cl_event* event = std::exchange(runtime().next_launch_event, nullptr);
   check(api().clEnqueueNDRangeKernel(runtime().queue, kernel_, 3, nullptr, global.data(),
                                      local.data(), 0, nullptr, event),

@@ -80,6 +80,7 @@ struct Runtime {
   cl_mem partial_sums = nullptr;
   bool is_cpu = false;
   bool has_doubles = false;
+  long launches = 0;
   cl_event* next_launch_event = nullptr;  // if set, the next launch leaves its event there
 };
 

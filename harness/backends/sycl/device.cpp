@@ -60,6 +60,17 @@ sycl::property_list queue_properties(const sycl::device& device) {
   return {sycl::property::queue::in_order{}, sycl::property::queue::enable_profiling{}};
 }
 
+// Intel's GPUs report their last cache, and so does the CUDA adapter. Others report the first
+// level.
+long gpu_cache_bytes(const FoundDevice& found) {
+  const auto vendor = found.device.get_info<info::device::vendor_id>();
+  const bool is_through_cuda = found.name.find("CUDA BACKEND") != std::string::npos;
+  if (vendor != intel_vendor && !is_through_cuda) return largest_gpu_cache;
+  const auto bytes =
+      static_cast<long>(found.device.get_info<info::device::global_mem_cache_size>());
+  return bytes > 0 ? bytes : largest_gpu_cache;
+}
+
 class SyclDevice : public DeviceWithWordKernels {
  public:
   explicit SyclDevice(const FoundDevice& found)
@@ -70,8 +81,8 @@ class SyclDevice : public DeviceWithWordKernels {
     const bool is_cpu = found.device.is_cpu();
     facts_.name = found.name;
     facts_.is_cpu = facts_.uses_host_memory = is_cpu;
-    // What GPUs report as their cache is often the first level.
-    facts_.cache_bytes = is_cpu ? host::cache_bytes(host::usable_threads()) : largest_gpu_cache;
+    facts_.cache_bytes =
+        is_cpu ? host::cache_bytes(host::usable_threads()) : gpu_cache_bytes(found);
     // In a cycle, no compute unit does more than 512 operations, or 8192 on its matrix units, or
     // moves more than 256 bytes.
     const double cycles =
@@ -109,6 +120,12 @@ class SyclDevice : public DeviceWithWordKernels {
     read_with_backend(floats, count, result);
   }
 
+  CallProfile profile(FunctionRef<> call) override {
+    const long before = launches;
+    call();
+    return CallProfile::in_series(launches - before);
+  }
+
   // From the start of the first kernel to the end of the last.
   DeviceTime time(FunctionRef<> work) override {
     if (!has_own_clock(queue.get_device())) return {};
@@ -127,6 +144,7 @@ class SyclDevice : public DeviceWithWordKernels {
   sycl::queue queue;
   long most_items;
   void* partial_sums;
+  long launches = 0;
   std::optional<sycl::event> first_launch;
   std::optional<sycl::event> last_launch;
 };
@@ -165,6 +183,7 @@ void backend::note_launch(const sycl::event& event) {
   detail::SyclDevice& device = detail::sycl_device();
   if (!device.first_launch) device.first_launch = event;
   device.last_launch = event;
+  ++device.launches;
 }
 
 void backend::refuse_launch(const sycl::exception& error) {
