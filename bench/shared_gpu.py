@@ -19,7 +19,9 @@ from common import PACELINE, WORK, Report, output_of
 MOST_ERROR = 0.05
 
 # Microseconds of work, and then of rest.
+IDLE = "an idle process that holds memory"
 NEIGHBOURS = {
+    IDLE: (0, 10_000),
     "constant work": (50_000, 0),
     "10 ms in every 50": (10_000, 40_000),
     "short kernels": (20, 500),
@@ -74,7 +76,11 @@ def judge(report: Report, neighbour: str, alone: Any, beside: Any) -> None:
     else:
         reached = "keeps using the GPU" in beside["message"]
         measured = "no time" if reached else beside["message"]
-    report.line(work, measured, f"within {MOST_ERROR:.0%}, or no time", reached)
+    if neighbour == IDLE:
+        is_plain = beside["status"] == "ok" and not beside["flags"]
+        report.line(work, measured, f"within {MOST_ERROR:.0%}, unflagged", reached and is_plain)
+    else:
+        report.line(work, measured, f"within {MOST_ERROR:.0%}, or no time", reached)
 
 
 def main() -> int:

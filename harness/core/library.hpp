@@ -10,6 +10,7 @@ namespace paceline::detail {
 // It stays loaded: drivers keep threads running in it.
 class Library {
  public:
+  Library() = default;
   Library(std::initializer_list<const char*> names) {
     for (const char* name : names) {
       if (handle_ == nullptr) handle_ = dlopen(name, RTLD_NOW);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <memory>
 
+#include "core/clock.hpp"
+
 namespace paceline::detail {
 namespace {
 
@@ -24,14 +26,38 @@ void pass_time(double seconds) {
 }
 
 DeviceTime FakeDevice::time(FunctionRef<> work) {
-  work();
+  const double seconds = host_seconds(work);
+  if (gaps) return {DeviceTime::Trust::good, seconds + gaps->around_batch - gaps->between_calls};
   if (readings.empty()) return {};
   const DeviceTime reading = readings.front();
   if (readings.size() > 1) readings.pop_front();
   return reading;
 }
 
+double FakeDevice::seconds_between_calls(FunctionRef<long> work, long calls) {
+  work(calls);
+  return traced_gap;
+}
+
+CallProfile FakeDevice::profile(FunctionRef<> call) {
+  call();
+  return traced;
+}
+
+std::function<void()> FakeDevice::empty_call(void* /*word*/, long launches, bool /*is_graph*/) {
+  return [this, launches] { pass_time(empty_launch_seconds * static_cast<double>(launches)); };
+}
+
+void FakeDevice::read_through(void* /*floats*/, long /*count*/, void* /*result*/) {
+  is_flushed = true;
+}
+
 HarnessTest::HarnessTest() {
+  fake.pose_with_cache(largest_gpu_cache);
+  fake.gaps.reset();
+  fake.traced_gap = fake.empty_launch_seconds = 0;
+  fake.traced = {};
+  fake.is_flushed = false;
   fake.pose_as_gpu(false);
   fake.capacity = unlimited;
   fake.readings.clear();

@@ -21,6 +21,20 @@ class FakeDevice : public HostDevice {
   double free_bytes() override { return capacity; }
   DeviceTime time(FunctionRef<> work) override;
 
+  void pose_with_cache(long bytes) { facts_.cache_bytes = bytes; }
+  std::optional<LaunchGaps> launch_gaps() override { return gaps; }
+  double seconds_between_calls(FunctionRef<long> work, long calls) override;
+  CallProfile profile(FunctionRef<> call) override;
+  std::function<void()> empty_call(void* word, long launches, bool is_graph) override;
+  void read_through(void* floats, long count, void* result) override;
+
+  // As a stream's events do, its clock then shows the time that work passes, and these gaps.
+  std::optional<LaunchGaps> gaps;
+  double traced_gap = 0;
+  double empty_launch_seconds = 0;
+  CallProfile traced;
+  bool is_flushed = false;  // a kernel may clear it
+
   double capacity = unlimited;
   std::deque<DeviceTime> readings;  // of its own clock; the last one repeats
 };

@@ -69,6 +69,16 @@ TEST_F(SamplerTest, TheHostsClockIsUsedWhereTheHostDoesTheWork) {
   EXPECT_FALSE(sampler.calibrate(1e-3).device_clock);
 }
 
+TEST_F(SamplerTest, TheHostsClockIsUsedWhereTheDeviceWouldWaitForTheHostBetweenLaunches) {
+  fake.pose_as_gpu(true);
+  call = [] { pass_time(2e-3); };
+  fake.readings = {{Trust::good, 1e-3, 1.9e-3}};
+  EXPECT_FALSE(sampler.calibrate(1e-3, 2).device_clock);
+  EXPECT_TRUE(sampler.calibrate(1e-3, 200).device_clock);  // that many launches explain it
+  fake.readings = {{Trust::good, 1e-3, 20e-6}};
+  EXPECT_TRUE(sampler.calibrate(1e-3, 2).device_clock);
+}
+
 TEST_F(SamplerTest, ADoubtfulReadingIsTakenAgainFromPreparedState) {
   fake.readings = {{Trust::doubtful, 9}, {Trust::good, 4}};
   int preparations = 0;

@@ -2,7 +2,6 @@
 #include <memory>
 #include <optional>
 
-#include "backends/cuda/cupti.hpp"
 #include "backends/cuda/gap_meter.cuh"
 #include "backends/cuda/held_timer.cuh"
 #include "backends/cuda/kernel_facts.cuh"
@@ -10,6 +9,7 @@
 #include "core/cache_flush.hpp"
 #include "core/device_choice.hpp"
 #include "core/word_kernels.hpp"
+#include "meters/cupti.hpp"
 
 namespace paceline {
 namespace detail {
@@ -164,8 +164,7 @@ class CudaDevice : public DeviceWithWordKernels {
   }
 
   double seconds_between_calls(FunctionRef<long> work, long calls) override {
-    auto activities = cupti().trace([&] { time([&] { work(calls); }); },
-                                    [](const char* /*name*/, void* /*handle*/) {});
+    auto activities = cupti().trace([&] { time([&] { work(calls); }); });
     if (!activities) return 0;
     std::erase_if(*activities, is_hold);
     return idle_between_calls(*activities, calls);

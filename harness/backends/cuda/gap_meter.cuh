@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "backends/cuda/cupti.hpp"
 #include "backends/cuda/held_timer.cuh"
+#include "meters/cupti.hpp"
 
 namespace paceline::detail {
 
@@ -70,10 +70,9 @@ class GapMeter {
   }
 
   std::optional<double> traced_seconds(const Cupti& cupti) {
-    const auto ignore = [](const char* /*name*/, void* /*handle*/) {};
-    if (!cupti.trace([] {}, ignore)) return std::nullopt;
+    if (!cupti.trace([] {})) return std::nullopt;
     constexpr int batches = 12;
-    const auto activities = cupti.trace([&] { time_launches(batch_launches, batches); }, ignore);
+    const auto activities = cupti.trace([&] { time_launches(batch_launches, batches); });
     if (!activities) return std::nullopt;
     // Where the clock's steps are as long as the kernel, only the mean of all tells its time.
     constexpr double interrupted_nanoseconds = 20e3;

@@ -11,9 +11,9 @@
 #include <optional>
 #include <string>
 
-#include "backends/cuda/own_symbol.hpp"
 #include "core/call_profile.hpp"
 #include "core/library.hpp"
+#include "meters/own_symbol.hpp"
 
 namespace paceline::detail {
 
