@@ -136,6 +136,10 @@ class Device {
     return {};
   }
 
+  // Whether the three above have attached a tracer. It cannot be detached, and from then on a
+  // graph's launch costs the host over twice as much.
+  virtual bool has_tracer() const { return false; }
+
   // A call of this many launches, which at most write the word. It does not wait for them.
   virtual std::function<void()> empty_call(void* word, long launches, bool is_graph);
 

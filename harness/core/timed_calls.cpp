@@ -130,6 +130,7 @@ void TimedCalls::report_method(JsonObject& reply, FunctionRef<long> empty_loop) 
   reply.text("state", state_names.at(static_cast<int>(method_.state)));
   reply.text("clock", method_.device_clock ? "device" : "host");
   reply.flag("without_gaps", method_.without_gaps);
+  if (timing_->host_timer && device().has_tracer()) reply.flag("wants_new_process", true);
   if (!is_first_process_) return;
   if (launch_floor_) reply.number("launch_floor", timing_->per_call(*launch_floor_));
   if (!profile_.kernels.empty()) reply.encoded("kernels", kernels_json(profile_.kernels));

@@ -41,6 +41,7 @@ double FakeDevice::seconds_between_calls(FunctionRef<long> work, long calls) {
 
 CallProfile FakeDevice::profile(FunctionRef<> call) {
   call();
+  was_traced = true;
   return traced;
 }
 
@@ -57,7 +58,7 @@ HarnessTest::HarnessTest() {
   fake.gaps.reset();
   fake.traced_gap = fake.empty_launch_seconds = 0;
   fake.traced = {};
-  fake.is_flushed = false;
+  fake.is_flushed = fake.was_traced = false;
   fake.pose_as_gpu(false);
   fake.capacity = unlimited;
   fake.readings.clear();

@@ -25,6 +25,7 @@ class FakeDevice : public HostDevice {
   std::optional<LaunchGaps> launch_gaps() override { return gaps; }
   double seconds_between_calls(FunctionRef<long> work, long calls) override;
   CallProfile profile(FunctionRef<> call) override;
+  bool has_tracer() const override { return was_traced; }
   std::function<void()> empty_call(void* word, long launches, bool is_graph) override;
   void read_through(void* floats, long count, void* result) override;
 
@@ -33,6 +34,7 @@ class FakeDevice : public HostDevice {
   double traced_gap = 0;
   double empty_launch_seconds = 0;
   CallProfile traced;
+  bool was_traced = false;
   bool is_flushed = false;  // a kernel may clear it
 
   double capacity = unlimited;

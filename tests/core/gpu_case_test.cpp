@@ -141,6 +141,19 @@ TEST_F(GpuCaseTest, KernelsAreListedWithWhatIsKnownOfThem) {
                                      "local_bytes": 272, "shared_bytes": 0}])"_json);
 }
 
+TEST_F(GpuCaseTest, TheHostsCostIsNotTimedInAProcessThatWasTraced) {
+  const auto on_device = gpu_case_body;
+  const auto on_host = [](Case& c) { c.run_on_host(1, [] { pass_time(1e-3); }, [] {}); };
+  const auto wants_new_process = [&](const std::function<void(Case&)>& body) {
+    gpu_case_body = body;
+    open();
+    return ready().contains("wants_new_process");
+  };
+  EXPECT_FALSE(wants_new_process(on_host));
+  EXPECT_FALSE(wants_new_process(on_device));
+  EXPECT_TRUE(wants_new_process(on_host));
+}
+
 TEST_F(GpuCaseTest, TheHostHasNoFloorOrLevel) {
   fake.pose_as_gpu(false);
   fake.pose_with_cache(512);

@@ -170,6 +170,8 @@ class CudaDevice : public DeviceWithWordKernels {
     return idle_between_calls(*activities, calls);
   }
 
+  bool has_tracer() const override { return cupti_.has_value(); }
+
   std::function<void()> empty_call(void* /*word*/, long launches, bool is_graph) override {
     const auto launch_all = [launches] {
       for (long made = 0; made < launches; ++made) write_word<<<1, 1, 0, case_stream>>>();
@@ -188,8 +190,7 @@ class CudaDevice : public DeviceWithWordKernels {
   }
 
  private:
-  // It is loaded on first use, so that a case which is called once, or by the host's clock, is
-  // spared.
+  // It is loaded on first use, so that --once and c.run_on_host are spared.
   const Cupti& cupti() {
     if (!cupti_) cupti_.emplace(CUDART_VERSION / 1000);
     return *cupti_;
