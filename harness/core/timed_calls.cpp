@@ -76,7 +76,7 @@ void TimedCalls::find_gaps() {
   seconds_between_calls_ = device().seconds_between_calls(work_, std::min(method_.batch, 6L));
 }
 
-LaunchGaps TimedCalls::current_gaps() {
+LaunchGaps TimedCalls::current_gaps() const {
   if (!method_.without_gaps) return {};
   LaunchGaps gaps = device().launch_gaps().value_or(LaunchGaps());
   gaps.between_calls = std::min(gaps.between_calls, seconds_between_calls_);
