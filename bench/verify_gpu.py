@@ -10,7 +10,7 @@ from typing import Any
 
 from common import PACELINE, WORK, paceline
 
-SUITES = ("polybench", "parboil", "rodinia", "mgbench", "ompspec", "apps")
+SUITES = ("polybench", "parboil", "rodinia", "mgbench", "ompspec", "apps", "ml")
 BACKENDS = ("cuda", "opencl", "omp-target")
 
 

@@ -174,12 +174,6 @@ void edit_values(T* data, const Elements& values, Random own, const Draw& draw,
   if (draw.edit == Edit::jitter) {
     jitter(data, values.count, random_for(own, -draw.step), within, values.type);
   }
-  if (draw.edit == Edit::spiked && std::is_floating_point_v<T>) {
-    const auto spike = static_cast<T>(std::clamp(std::sqrt(draw.step), 8.0, 128.0));
-    for (long end = draw.step; end <= values.count; end += draw.step) {
-      data[end - draw.step] = data[end - 1] = spike;
-    }
-  }
   const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
   if (draw.edit != Edit::nudge && !has_outlier) return;
 
@@ -260,6 +254,13 @@ void change_all(T* data, long count, const Draw& draw) {
     const T factor = std::ldexp(T{1}, static_cast<int>(-draw.step));
     set_each(data, count, Random(0), [=](long i, std::uint64_t) { return factor * data[i]; });
   }
+}
+
+// In a sum of squares too.
+template <typename T>
+void spike_ends_of_rows(T* data, long count, long length) {
+  const auto spike = static_cast<T>(std::clamp(std::sqrt(length), 8.0, 128.0));
+  for (long end = length; end <= count; end += length) data[end - length] = data[end - 1] = spike;
 }
 
 template <typename T>
@@ -351,7 +352,8 @@ void edit_within_bounds(const Elements& values, Random own, const Draw& draw) {
       } else if (draw.edit == Edit::halved || draw.edit == Edit::shifted) {
         change_all(data, field.count, draw);
       } else if constexpr (std::is_floating_point_v<T>) {
-        edit_floats_within_bounds(data, field.count, draw);
+        if (draw.edit == Edit::spiked) spike_ends_of_rows(data, field.count, draw.step);
+        if (draw.edit != Edit::spiked) edit_floats_within_bounds(data, field.count, draw);
       }
     });
   });

@@ -24,11 +24,10 @@ enum class Style {
 
 enum class Edit {
   none,
-  nudge,   // `step` elements are drawn again
-  raise,   // those, and another that is far above the rest
-  lower,   // or far below
-  jitter,  // as good as the same values, but others for each `step`
-  spiked,  // the first and the last of each `step` floats outweigh the others in a sum of squares
+  nudge,        // `step` elements are drawn again
+  raise,        // those, and another that is far above the rest
+  lower,        // or far below
+  jitter,       // as good as the same values, but others for each `step`
   no_low_bits,  // these three are for Style::sparse
   no_first,
   no_last,
@@ -41,6 +40,8 @@ enum class Edit {
   coarse_and_bits,  // and then get 0.45 of f16's last place, which any rounding to fewer bits loses
   halved,           // floats, `step` times
   shifted,          // that, and all values move forward by an eighth of the array
+
+  spiked,  // not for a generator: the first and last of each `step` floats outweigh the others
 };
 
 // A shorter array cannot be made unique by its last bits alone: they have too few combinations.

@@ -80,9 +80,12 @@ std::optional<Mismatch> find_mismatch_widened(Arrays& arrays, Reference& referen
     const bool is_hopeless =
         mismatch && (!std::isfinite(values.at(mismatch->first)) ||
                      (test.perturbations >= 2 && mismatch->count > 64 + column.count() / 1000));
-    // In a large array, the first perturbation already gives the size of the terms.
-    const bool is_costly =
-        test.perturbations >= (column.count() > 1'000'000 ? 1 : 2) && stopwatch.seconds() > 2;
+    // In a large array, the first perturbation already gives the size of the terms. But a few
+    // elements, as near a tie in a softmax, may be far more sensitive than their changes have
+    // shown.
+    const double patience = mismatch && mismatch->count <= 64 + column.count() / 10'000 ? 30 : 2;
+    const bool is_costly = test.perturbations >= (column.count() > 1'000'000 ? 1 : 2) &&
+                           stopwatch.seconds() > patience;
     if (!mismatch || is_hopeless || is_costly) break;
   } while (perturb_once_more(arrays, reference, test));
   return mismatch;

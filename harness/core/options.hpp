@@ -49,10 +49,11 @@ class Options {
   // How it is timed.
   bool is_cold = text("cache") == "cold";
   bool shares_gpu = flag("shared_gpu");
+  bool wants_energy = flag("energy");
   bool times_first_sight = flag("first_sight");
   double batch_seconds = number("batch_seconds").value_or(1e-3);
   Method method{static_cast<long>(number("batch").value_or(0)), text("clock") == "device",
-                state_named(text("state"))};
+                state_named(text("state")), text("without_gaps") != "0"};
 
   bool wants_other_inputs() const {
     return is_first_process ? !once || audit : method.state == State::new_inputs;

@@ -22,7 +22,8 @@ TimedCalls::TimedCalls(Channel& channel, const Options& options, Verifier& verif
       meters_(options, timing.includes_transfers ? &round_trip_ : nullptr),
       unseen_(verifier, options.holds_formulas),
       method_(options.method),
-      take_([this](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); }) {}
+      take_([this](FunctionRef<> prepare, double& seconds) { take_sample(prepare, seconds); }),
+      wants_energy_(options.wants_energy) {}
 
 void TimedCalls::time_transfers(MetricList& metrics) {
   ready_metrics_ = &metrics;

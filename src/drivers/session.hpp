@@ -35,6 +35,7 @@ enum class CallState {
 struct Method {
   std::int64_t batch = 0;  // 0: find one
   std::string clock;
+  bool without_gaps = false;     // a GPU's launch gaps are taken from its times
   double call_seconds = 0;       // about, for a program that takes a duration in place of a batch
   double sample_seconds = 0;     // about what one sample costs, its set-up included
   bool takes_batch_size = true;  // false for such a program

@@ -124,6 +124,8 @@ std::vector<Option> list_options() {
         default_seed)),
     row("shared_gpu", at<&Request::shared_gpu>, measuring, "--shared-gpu",
         "accept a flagged time while another process uses the GPU"),
+    row("energy", for_harness, measuring, "--energy",
+        "measure a call's energy on an NVIDIA GPU, in half a second a case"),
 
     row("once", at<&Request::once>, checking, "--once",
         "one call of each case, for a profiler or a test"),

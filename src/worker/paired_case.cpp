@@ -18,6 +18,7 @@ namespace {
 // their speeds are far apart does each keep the batch that suits it.
 void agree_on_method(Method& base, Method& next, bool same_device) {
   if (same_device && base.clock != next.clock) base.clock = next.clock = "host";
+  if (same_device) base.without_gaps = next.without_gaps = base.without_gaps && next.without_gaps;
   base.can_step = next.can_step = base.can_step && next.can_step;
   const std::int64_t smaller = std::min(base.batch, next.batch);
   if (std::max(base.batch, next.batch) > 4 * smaller) return;

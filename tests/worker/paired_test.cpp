@@ -265,6 +265,20 @@ TEST_F(Paired, BothSidesUseOneBatchAndOneClock) {
   }
 }
 
+TEST_F(Paired, LaunchGapsAreTakenFromBothSidesOrFromNeither) {
+  add_pair("one");
+  add_pair("both");
+  base("one").facts.method.without_gaps = true;
+  base("both").facts.method.without_gaps = next("both").facts.method.without_gaps = true;
+  measure();
+  for (const std::string name : {"one", "both"}) {
+    ASSERT_THAT(round_trials(name), testing::Not(IsEmpty()));
+    for (const Trial& trial : round_trials(name)) {
+      EXPECT_EQ(trial.options.method.without_gaps, name == "both");
+    }
+  }
+}
+
 TEST_F(Paired, SidesFarApartKeepTheirOwnBatchAndDevicesTheirClock) {
   add_pair("a", 0.001);
   base("a").facts.method.batch = 1;

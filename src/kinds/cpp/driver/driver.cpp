@@ -3,6 +3,7 @@
 
 #include "drivers/driver.hpp"
 #include "formats/json_fields.hpp"
+#include "formats/result_json.hpp"
 #include "kinds/cpp/driver/compute_sanitizer.hpp"
 #include "kinds/cpp/driver/messages.hpp"
 #include "kinds/cpp/driver/server.hpp"
@@ -90,6 +91,10 @@ class NativeSession : public Session {
     for (; reply["event"] != "ready"; reply = receive()) {
       optional_field(reply, "device", facts_.result.device);
       checks_later_calls_ = checks_later_calls(reply);
+    }
+    if (reply.value("wants_new_process", false)) {
+      restart();
+      return open_case(task, options);
     }
     checks_later_calls_ = checks_later_calls(reply);
     read_ready(reply, options, facts_);

@@ -121,6 +121,7 @@ Strings method_request(const Program& program, const Task& task, const OpenOptio
   words.push_back(
       fmt::format("state={}", call_state_names.at(static_cast<std::size_t>(method.state))));
   words.push_back("carry=" + method.carry);
+  if (method.clock == "device" && !method.without_gaps) words.emplace_back("without_gaps=0");
   return words;
 }
 
@@ -158,6 +159,7 @@ bool checks_later_calls(const Json& reply) {
 void read_method(const Json& reply, CaseFacts& facts) {
   optional_field(reply, "batch", facts.method.batch);
   optional_field(reply, "clock", facts.method.clock);
+  facts.method.without_gaps = reply.value("without_gaps", false);
   facts.method.state = call_state_named(reply.value("state", "batch"));
   optional_field(reply, "empty_loop", facts.empty_loop_seconds);
   optional_field(reply, "clock_step", facts.clock_step_seconds);
