@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "paceline/function_ref.hpp"
+
 namespace paceline::detail {
 
 // One kernel with one shape of block.
@@ -27,6 +29,12 @@ struct CallProfile {
   bool is_graph = false;        // one request starts several of them
 
   static CallProfile in_series(long count) { return {{}, count, count}; }
+};
+
+// How a case's calls start, which changes the gaps around them.
+struct LaunchConditions {
+  bool is_graph = false;
+  const FunctionRef<>* flush = nullptr;  // it comes before each call, if they are cold
 };
 
 // The seconds in which a device does nothing, though its clock runs and its queue is full.

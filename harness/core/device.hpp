@@ -125,7 +125,9 @@ class Device {
   virtual DeviceTime time(FunctionRef<> /*work*/) { return {}; }
 
   // What `time` shows beyond the kernels' own time, just now. Nothing if that is not known.
-  virtual std::optional<LaunchGaps> launch_gaps() { return std::nullopt; }
+  virtual std::optional<LaunchGaps> launch_gaps(const LaunchConditions& /*conditions*/) {
+    return std::nullopt;
+  }
 
   // Makes the calls, as `time` would, and finds how long the device is idle between two of them.
   virtual double seconds_between_calls(FunctionRef<long> /*work*/, long /*calls*/) { return 0; }

@@ -55,7 +55,7 @@ void TimedCalls::choose_method(double batch_seconds) {
   }
   find_gaps();
   if (!is_first_process_ || !uses_sampler() || device().facts().is_host) return;
-  launch_floor_ = launch_floor(*arrays_, *channel_, gpu_, profile_, method_, current_gaps());
+  launch_floor_ = launch_floor(*arrays_, *channel_, gpu_, profile_, method_, current_gaps(false));
   time_cold_calls();
 }
 
@@ -71,15 +71,20 @@ void TimedCalls::profile_call() {
 
 // The choice of state has compared times with their gaps. Only what is reported is without them.
 void TimedCalls::find_gaps() {
-  method_.without_gaps = method_.without_gaps && method_.device_clock && device().launch_gaps();
-  if (!method_.without_gaps || method_.batch == 1) return;
+  method_.without_gaps = method_.without_gaps && method_.device_clock && device().launch_gaps({});
+  if (!method_.without_gaps) return;
+  if (!is_first_process_) profile_call();
+  if (method_.batch == 1) return;
   arrays_->restore();
   seconds_between_calls_ = device().seconds_between_calls(work_, std::min(method_.batch, 6L));
 }
 
-LaunchGaps TimedCalls::current_gaps() const {
+LaunchGaps TimedCalls::current_gaps(bool is_cold) {
   if (!method_.without_gaps) return {};
-  LaunchGaps gaps = device().launch_gaps().value_or(LaunchGaps());
+  const auto flush_caches = [this] { sampler_.flush_caches(); };
+  const FunctionRef<> flush = flush_caches;
+  LaunchGaps gaps =
+      device().launch_gaps({profile_.is_graph, is_cold ? &flush : nullptr}).value_or(LaunchGaps());
   gaps.between_calls = std::min(gaps.between_calls, seconds_between_calls_);
   return gaps;
 }
@@ -115,7 +120,7 @@ void TimedCalls::time_cold_calls() {
     if (!gpu_.must_retake(seconds)) samples.push_back(seconds);
   }
   checked.finish();
-  const LaunchGaps gaps = current_gaps();
+  const LaunchGaps gaps = current_gaps(true);
   for (const double seconds : samples) {
     ready_metrics_->add({"cold", "s", Better::lower, cold.per_call(gaps.taken_from(seconds, 1))});
   }
@@ -204,7 +209,7 @@ void TimedCalls::send_samples(double seconds) {
   }
   JsonObject reply;
   reply.flag("throttled", device().is_throttled());
-  const LaunchGaps gaps = current_gaps();
+  const LaunchGaps gaps = current_gaps(timing_->is_cold);
   if (const NvidiaGpu* gpu = is_first_process_ ? device().nvidia_gpu() : nullptr) {
     measure_energy_once(std::ranges::min(samples));
     reply.encoded("gpu", gpu_state(*gpu, energy_).json());

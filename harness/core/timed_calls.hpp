@@ -57,7 +57,7 @@ class TimedCalls {
   bool fits_gpu_cache() const;
   void profile_call();
   void find_gaps();
-  LaunchGaps current_gaps() const;
+  LaunchGaps current_gaps(bool is_cold);
   void time_cold_calls();
   void measure_energy_once(double call_seconds);
 

@@ -24,13 +24,23 @@ void launched(paceline::Case& c) {
   if (how == "other_stream") cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
   if (how == "impossible_rate") c.bytes(1e15);
   const int threads = how == "rejected" ? 4096 : n;
+  const auto launch = [&] { wait_then_copy<<<1, threads, 0, stream>>>(wait, x.data(), y.data()); };
+  cudaGraphExec_t graph = nullptr;
+  if (how == "graph") {  // the arrays get their memory during the capture
+    cudaGraph_t captured = nullptr;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    launch();
+    cudaStreamEndCapture(stream, &captured);
+    cudaGraphInstantiateWithFlags(&graph, captured, 0);
+  }
   c.run([&] {
-    wait_then_copy<<<1, threads, 0, stream>>>(wait, x.data(), y.data());
+    if (graph != nullptr) cudaGraphLaunch(graph, stream);
+    if (graph == nullptr) launch();
     if (how == "synchronising") cudaDeviceSynchronize();
   });
 }
 
 PACELINE_BENCHMARK(launched)
     .param("wait", 200'000)
-    .param("how", {"own_stream", "default_stream", "other_stream", "synchronising",
+    .param("how", {"own_stream", "default_stream", "other_stream", "synchronising", "graph",
                    "impossible_rate", "rejected"});

@@ -22,7 +22,9 @@ class FakeDevice : public HostDevice {
   DeviceTime time(FunctionRef<> work) override;
 
   void pose_with_cache(long bytes) { facts_.cache_bytes = bytes; }
-  std::optional<LaunchGaps> launch_gaps() override { return gaps; }
+  std::optional<LaunchGaps> launch_gaps(const LaunchConditions& /*conditions*/) override {
+    return gaps;
+  }
   double seconds_between_calls(FunctionRef<long> work, long calls) override;
   CallProfile profile(FunctionRef<> call) override;
   bool has_tracer() const override { return was_traced; }

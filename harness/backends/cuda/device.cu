@@ -1,7 +1,7 @@
 // A CUDA device.
-#include <memory>
 #include <optional>
 
+#include "backends/cuda/capture.cuh"
 #include "backends/cuda/gap_meter.cuh"
 #include "backends/cuda/held_timer.cuh"
 #include "backends/cuda/kernel_facts.cuh"
@@ -73,6 +73,7 @@ class CudaDevice : public DeviceWithWordKernels {
   }
 
   double free_bytes() override {
+    const OutsideCapture outside;
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
@@ -88,6 +89,7 @@ class CudaDevice : public DeviceWithWordKernels {
   }
 
   void* allocate(std::size_t bytes) override {
+    const OutsideCapture outside;
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes));
     return memory;
@@ -95,7 +97,14 @@ class CudaDevice : public DeviceWithWordKernels {
   void release(void* memory, std::size_t /*bytes*/) override { cudaFree(memory); }
 
   void upload(void* target, std::size_t offset, const void* source, std::size_t bytes) override {
-    check(cudaMemcpy(static_cast<char*>(target) + offset, source, bytes, cudaMemcpyHostToDevice));
+    const OutsideCapture outside;
+    char* const place = static_cast<char*>(target) + offset;
+    if (!is_capturing()) {
+      check(cudaMemcpy(place, source, bytes, cudaMemcpyHostToDevice));
+      return;
+    }
+    check(cudaMemcpyAsync(place, source, bytes, cudaMemcpyHostToDevice, peek_stream_));
+    check(cudaStreamSynchronize(peek_stream_));
   }
   void download(void* target, void* source, std::size_t offset, std::size_t bytes) override {
     check(cudaMemcpy(target, static_cast<char*>(source) + offset, bytes, cudaMemcpyDeviceToHost));
@@ -158,9 +167,9 @@ class CudaDevice : public DeviceWithWordKernels {
     return profile;
   }
 
-  std::optional<LaunchGaps> launch_gaps() override {
+  std::optional<LaunchGaps> launch_gaps(const LaunchConditions& conditions) override {
     if (!gap_meter_) gap_meter_.emplace(case_stream, *timer_, cupti());
-    return gap_meter_->measure();
+    return gap_meter_->measure(conditions);
   }
 
   double seconds_between_calls(FunctionRef<long> work, long calls) override {
@@ -173,20 +182,7 @@ class CudaDevice : public DeviceWithWordKernels {
   bool has_tracer() const override { return cupti_.has_value(); }
 
   std::function<void()> empty_call(void* /*word*/, long launches, bool is_graph) override {
-    const auto launch_all = [launches] {
-      for (long made = 0; made < launches; ++made) write_word<<<1, 1, 0, case_stream>>>();
-    };
-    if (!is_graph) return launch_all;
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamBeginCapture(case_stream, cudaStreamCaptureModeRelaxed));
-    launch_all();
-    check(cudaStreamEndCapture(case_stream, &graph));
-    const std::shared_ptr<CUgraph_st> captured(graph, cudaGraphDestroy);
-    cudaGraphExec_t executable = nullptr;
-    check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
-    return [kept = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy)] {
-      check(cudaGraphLaunch(kept.get(), case_stream));
-    };
+    return word_launches(case_stream, launches, is_graph);
   }
 
  private:

@@ -6,6 +6,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -20,32 +22,59 @@ __global__ void write_word() {
   written_word = 0;
 }
 
+// A call that launches that kernel so many times, one by one or as a graph.
+inline std::function<void()> word_launches(cudaStream_t stream, long launches, bool is_graph) {
+  const auto launch_all = [=] {
+    for (long made = 0; made < launches; ++made) write_word<<<1, 1, 0, stream>>>();
+  };
+  if (!is_graph) return launch_all;
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  launch_all();
+  check(cudaStreamEndCapture(stream, &graph));
+  const std::shared_ptr<CUgraph_st> captured(graph, cudaGraphDestroy);
+  cudaGraphExec_t executable = nullptr;
+  check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+  return [stream, kept = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy)] {
+    check(cudaGraphLaunch(kept.get(), stream));
+  };
+}
+
 class GapMeter {
  public:
   GapMeter(cudaStream_t stream, HeldTimer& timer, const Cupti& cupti)
-      : stream_(stream), timer_(&timer) {
-    launch(1);  // loading the kernel waits for the device, and so would outlast a hold
-    check(cudaDeviceSynchronize());
-    own_seconds_ = traced_seconds(cupti);
+      : stream_(stream), timer_(&timer), cupti_(&cupti), kernel_(loaded_call(1, false)) {
+    warm_seconds_ = traced_seconds(batch_calls, 12, nullptr);
   }
 
   // The gaps move by about 0.2 µs in the life of a process, so they are measured each time.
-  std::optional<LaunchGaps> measure() {
-    if (!own_seconds_) return std::nullopt;
-    const std::optional<double> one = time_launches(1, 15);
-    const std::optional<double> batch = time_launches(batch_launches, 3);
+  std::optional<LaunchGaps> measure(const LaunchConditions& conditions) {
+    const FunctionRef<>* flush = conditions.flush;
+    if (warm_seconds_ && flush && !cold_seconds_) cold_seconds_ = traced_seconds(1, 24, flush);
+    const std::optional<double> own = flush ? cold_seconds_ : warm_seconds_;
+    if (!own) return std::nullopt;
+    const std::optional<double> one = time_least_call(conditions, 1, 15);
+    const std::optional<double> batch = flush ? one : time_least_call(conditions, batch_calls, 3);
+    std::optional<LaunchGaps>& last = flush ? last_cold_ : last_warm_;
     if (one && batch) {
-      const double period = (*batch - *one) / (batch_launches - 1);
-      last_ = {std::max(*one - *own_seconds_, 0.0), std::max(period - *own_seconds_, 0.0)};
+      const double period = (*batch - *one) / (batch_calls - 1);
+      last = {std::max(*one - *own, 0.0), std::max(period - *own, 0.0)};
     }
-    return last_;
+    return last;
   }
 
  private:
-  static constexpr int batch_launches = 48;
+  using Call = std::function<void()>;
 
-  void launch(int count) const {
-    for (int made = 0; made < count; ++made) write_word<<<1, 1, 0, stream_>>>();
+  static constexpr int batch_calls = 48;
+  static constexpr int long_graph_launches = 10;
+
+  // Loading a kernel waits for the device, and so would outlast a hold.
+  Call loaded_call(long launches, bool is_graph) const {
+    Call call = word_launches(stream_, launches, is_graph);
+    call();
+    check(cudaDeviceSynchronize());
+    return call;
   }
 
   // The clock ticks in steps of 32 ns or more, which a mean smooths. Another process's turn only
@@ -60,38 +89,63 @@ class GapMeter {
   }
 
   // The host's clock is not asked: these launches cannot escape the events.
-  std::optional<double> time_launches(int count, int repeats) {
+  std::optional<double> time_calls(const Call& call, int count, int repeats,
+                                   const FunctionRef<>* flush) {
     std::vector<double> times;
     for (int repeat = 0; repeat < repeats; ++repeat) {
-      const DeviceTime time = timer_->time([&] { launch(count); });
+      if (flush) (*flush)();
+      const DeviceTime time = timer_->time([&] {
+        for (int made = 0; made < count; ++made) call();
+      });
       if (time.trust != DeviceTime::Trust::never) times.push_back(time.seconds);
     }
     return mean_of_quickest(times);
   }
 
-  std::optional<double> traced_seconds(const Cupti& cupti) {
-    if (!cupti.trace([] {})) return std::nullopt;
-    constexpr int batches = 12;
-    const auto activities = cupti.trace([&] { time_launches(batch_launches, batches); });
+  // Of `count` calls of one kernel each. The driver launches a graph of one kernel as a plain
+  // kernel, so that time is extrapolated from two longer graphs.
+  std::optional<double> time_least_call(const LaunchConditions& conditions, int count,
+                                        int repeats) {
+    if (!conditions.is_graph) return time_calls(kernel_, count, repeats, conditions.flush);
+    if (!short_graph_) {
+      short_graph_ = loaded_call(2, true);
+      long_graph_ = loaded_call(long_graph_launches, true);
+    }
+    const auto shorter = time_calls(short_graph_, count, repeats, conditions.flush);
+    const auto longer = time_calls(long_graph_, count, repeats, conditions.flush);
+    if (!shorter || !longer) return std::nullopt;
+    return *shorter - (*longer - *shorter) / (long_graph_launches - 2);
+  }
+
+  std::optional<double> traced_seconds(int count, int repeats, const FunctionRef<>* flush) {
+    if (!cupti_->trace([] {})) return std::nullopt;
+    const auto activities = cupti_->trace([&] { time_calls(kernel_, count, repeats, flush); });
     if (!activities) return std::nullopt;
     // Where the clock's steps are as long as the kernel, only the mean of all tells its time.
     constexpr double interrupted_nanoseconds = 20e3;
     double total = 0;
-    int count = 0;
+    int found = 0;
     for (const Activity& each : *activities) {
       const auto nanoseconds = static_cast<double>(each.end - each.start);
-      if (is_hold(each) || each.start == 0 || nanoseconds > interrupted_nanoseconds) continue;
+      const bool is_word = each.kernel && each.kernel->name.find("write_word") != std::string::npos;
+      if (!is_word || each.start == 0 || nanoseconds > interrupted_nanoseconds) continue;
       total += 1e-9 * nanoseconds;
-      ++count;
+      ++found;
     }
-    if (2 * count < batches * batch_launches) return std::nullopt;
-    return total / count;
+    if (2 * found < repeats * count) return std::nullopt;
+    return total / found;
   }
 
   cudaStream_t stream_;
   HeldTimer* timer_;
-  std::optional<double> own_seconds_;
-  std::optional<LaunchGaps> last_;
+  const Cupti* cupti_;
+  Call kernel_;
+  Call short_graph_;
+  Call long_graph_;
+  std::optional<double> warm_seconds_;  // the kernel's own
+  std::optional<double> cold_seconds_;
+  std::optional<LaunchGaps> last_warm_;
+  std::optional<LaunchGaps> last_cold_;
 };
 
 }  // namespace paceline::detail

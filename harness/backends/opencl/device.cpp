@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -76,31 +75,27 @@ std::vector<FoundDevice> find_devices() {
   return found;
 }
 
-// By the extension cl_nv_device_attribute_query.
-std::string nvidia_address_of(cl_device_id device) {
-  constexpr cl_device_info bus = 0x4008;
-  constexpr cl_device_info slot = 0x4009;
-  constexpr cl_device_info domain = 0x400a;
-  const auto in_slot = device_info<cl_uint>(device, slot);
-  std::array<char, 32> address{};
-  std::snprintf(address.data(), address.size(), "%04x:%02x:%02x.%x",
-                device_info<cl_uint>(device, domain), device_info<cl_uint>(device, bus),
-                in_slot >> 3U, in_slot & 7U);
-  return address.data();
-}
-
-long nvidia_cache_bytes(const std::string& address) {
+// What OpenCL does not say of an NVIDIA GPU, from CUDA's driver. The two know it by one UUID.
+void add_nvidia_facts(cl_device_id device, DeviceFacts& facts) {
+  using Uuid = std::array<char, 16>;
+  constexpr cl_device_info uuid_info = 0x106a;  // of the extension cl_khr_device_uuid
   constexpr int second_level_size = 38;
   const Library driver{"libcuda.so.1"};
   auto* start = driver.function<int(unsigned)>("cuInit");
-  auto* find = driver.function<int(int*, const char*)>("cuDeviceGetByPCIBusId");
+  auto* uuid_of = driver.function<int(Uuid*, int)>("cuDeviceGetUuid");
+  auto* address_of = driver.function<int(char*, int, int)>("cuDeviceGetPCIBusId");
   auto* attribute = driver.function<int(int*, int, int)>("cuDeviceGetAttribute");
-  if (start == nullptr || find == nullptr || attribute == nullptr) return 0;
-  int index = 0;
-  int bytes = 0;
-  if (start(0) == 0 && find(&index, address.c_str()) == 0)
+  if (!start || !uuid_of || !address_of || !attribute || start(0) != 0) return;
+  Uuid uuid{};
+  for (int index = 0; uuid_of(&uuid, index) == 0; ++index) {
+    if (uuid != device_info<Uuid>(device, uuid_info)) continue;
+    std::array<char, 32> address{};
+    int bytes = 0;
+    address_of(address.data(), address.size(), index);
     attribute(&bytes, second_level_size, index);
-  return bytes;
+    facts.nvidia_address = address.data();
+    facts.cache_bytes = bytes;
+  }
 }
 
 class Event {
@@ -145,8 +140,7 @@ class OpenClDevice : public DeviceWithWordKernels {
       facts_.cache_bytes = host::cache_bytes(host::usable_threads());
     } else if (vendor == nvidia_vendor) {
       facts_.ping_seconds = nvidia_ping_seconds;
-      facts_.nvidia_address = nvidia_address_of(chosen.id);
-      facts_.cache_bytes = nvidia_cache_bytes(facts_.nvidia_address);
+      add_nvidia_facts(chosen.id, facts_);
     } else if (vendor == intel_vendor) {
       facts_.cache_bytes =
           static_cast<long>(device_info<cl_ulong>(chosen.id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
