@@ -106,9 +106,10 @@ std::string marks_line(const Run& run, const RunGrid& grid) {
            "% share of the ceiling that bounds it: a level's bandwidth, or a type's arithmetic",
            [](const Result& each) { return each.bound().has_value(); }),
        grid.reference.empty() ? "" : "× speed-up over " + grid.reference,
-       if_any_timed("in L2: the arrays fit that cache, and stay there between calls; cold is a call's time "
-                    "after it is flushed",
-                    ran_from_cache),
+       if_any_timed(
+           "in L2: the arrays fit that cache, and stay there between calls; cold is a call's time "
+           "after it is flushed",
+           ran_from_cache),
        if_any_timed("? not steady", [](const Result& each) { return each.steady == false; }),
        if_any_timed("! rests on a flagged time",
                     [](const Result& each) { return !each.doubts.empty(); })},
