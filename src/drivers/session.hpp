@@ -35,7 +35,6 @@ enum class CallState {
 struct Method {
   std::int64_t batch = 0;  // 0: find one
   std::string clock;
-  bool without_gaps = false;     // a GPU's launch gaps are taken from its times
   double call_seconds = 0;       // about, for a program that takes a duration in place of a batch
   double sample_seconds = 0;     // about what one sample costs, its set-up included
   bool takes_batch_size = true;  // false for such a program
@@ -46,6 +45,7 @@ struct Method {
   std::string carry;               // what the harness's check has to tell the same side's rounds
   bool holds_inputs = false;       // the program broke on inputs that were only a guess
   bool holds_formulas = false;     // or on those for arrays with a generator of `i` alone
+  bool without_gaps = false;       // a GPU's launch gaps are taken from its times
 };
 
 struct OpenOptions {
