@@ -50,7 +50,9 @@ class Column {
   Elements downloaded() const { return values_in(array_->downloaded().data); }
 
  private:
-  bool is_complex() const { return array_->type().record && array_->type().record->is_complex; }
+  bool is_complex() const {
+    return array_->type().record != nullptr && array_->type().record->is_complex;
+  }
 
   std::string suffix() const {
     if (array_->type().record == nullptr) return "";

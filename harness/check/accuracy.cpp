@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "check/precisions.hpp"
 
@@ -16,7 +17,7 @@ std::string errors_json(Arrays& arrays, const TestVector& test) {
     if (!is_floating(column.type())) continue;
     double scale = test.magnitudes[column.index()].rms;
     if (const auto partner = column.partner()) {
-      scale = std::hypot(scale, test.magnitudes[*partner].rms) / std::sqrt(2);
+      scale = std::hypot(scale, test.magnitudes[*partner].rms) / std::numbers::sqrt2;
     }
     const Magnitudes errors =
         errors_of(column.downloaded(), test.expected_of(column), scale > 0 ? scale : 1);

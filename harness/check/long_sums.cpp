@@ -167,6 +167,7 @@ class LongSums {
     TestVector edited = sparse(edit);
     if (!verifier_->reference()->accepts(edited)) return;
     call_on(edited);
+    const std::string cause = ", on " + whole.name + ", when " + change + ": " + meaning;
     for (const Column* sum : sums_) {
       void* const with = outputs.of(sum->array()).data;
       const Elements without = sum->downloaded();
@@ -189,7 +190,7 @@ class LongSums {
                 Value::shortest_text(due);
       }
       if (2 * missed <= visible || !is_attributable(*sum, whole)) continue;
-      throw WrongAnswer(first + ", on " + whole.name + ", when " + change + ": " + meaning);
+      throw WrongAnswer(first + cause);
     }
   }
 

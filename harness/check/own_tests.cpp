@@ -62,6 +62,7 @@ std::string OwnTests::Entry::name() const {
 
 std::string OwnTests::Entry::fault_on(const Values& values) const {
   std::vector<long> counts;
+  counts.reserve(arrays.size());
   for (const Array* array : arrays) counts.push_back(array->count);
   try {
     return test->fault(values.data(), counts.data());

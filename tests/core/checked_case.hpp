@@ -25,16 +25,16 @@ inline nlohmann::json audited(const std::string& benchmark, const Strings& param
   return checked(benchmark, params, "audit=1");
 }
 
-MATCHER(IsOk, "") {
+MATCHER(is_ok, "") {
   return arg["status"] == "ok";
 }
 
-MATCHER_P2(EndsAs, status, text, "") {
+MATCHER_P2(ends_as, status, text, "") {
   return arg["status"] == status && arg.value("message", "").find(text) != std::string::npos;
 }
 
 inline auto is_wrong_with(const char* text) {
-  return EndsAs("wrong", text);
+  return ends_as("wrong", text);
 }
 
 }  // namespace paceline::detail

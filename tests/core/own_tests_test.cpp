@@ -86,7 +86,7 @@ using OwnTestsTest = HarnessTest;
 
 TEST_F(OwnTestsTest, APermutationIsJudgedOnEverySetOfInputs) {
   const auto right = audited("order_keys", {"fault=none"});
-  EXPECT_THAT(right, IsOk());
+  EXPECT_THAT(right, is_ok());
   EXPECT_THAT(right["checked_inputs"], testing::Contains("new values of keys"));
   EXPECT_THAT(checked("order_keys", {"fault=twice"}),
               is_wrong_with("the test of order fails: an index comes twice"));
@@ -100,11 +100,11 @@ TEST_F(OwnTestsTest, ATestThatZerosWouldPassIsRefused) {
 }
 
 TEST_F(OwnTestsTest, ATestAndAReferenceEachJudgeTheirArrays) {
-  EXPECT_THAT(audited("cube_roots", {"fault=none"}), IsOk());
+  EXPECT_THAT(audited("cube_roots", {"fault=none"}), is_ok());
   EXPECT_THAT(checked("cube_roots", {"fault=square"}), is_wrong_with("cubes[0]"));
   EXPECT_THAT(checked("cube_roots", {"fault=sign"}), is_wrong_with("roots fails"));
   EXPECT_THAT(checked("cube_roots", {"fault=none", "no_reference=1"}),
-              EndsAs("failed", "nothing checks cubes"));
+              ends_as("failed", "nothing checks cubes"));
 }
 
 TEST_F(OwnTestsTest, ALargestErrorDoesNotHideNan) {
@@ -113,7 +113,7 @@ TEST_F(OwnTestsTest, ALargestErrorDoesNotHideNan) {
 }
 
 TEST_F(OwnTestsTest, AResultOutsideTheArraysIsTestedAfterEachCheckedCall) {
-  EXPECT_THAT(checked("greeting", {"fault=none"}), IsOk());
+  EXPECT_THAT(checked("greeting", {"fault=none"}), is_ok());
   EXPECT_THAT(checked("greeting", {"fault=later"}), is_wrong_with("after calls that were right"));
   EXPECT_THAT(checked("greeting", {"fault=prepared"}), is_wrong_with("before the first call"));
 }

@@ -164,16 +164,16 @@ TEST_F(PrecisionTest, TheDefaultToleranceGrowsWithTheRootOfTheTerms) {
 TEST_F(PrecisionTest, AHalfProductThatSumsInF32PassesAtAnyLength) {
   for (const char* type : {"type=f16", "type=bf16"}) {
     for (const char* length : {"k=1", "k=7", "k=64", "k=1000"}) {
-      EXPECT_THAT(audited("product", {type, length, "rows=16"}), IsOk()) << type << length;
-      EXPECT_THAT(checked("product", {type, length, "signed=1"}), IsOk()) << type << length;
+      EXPECT_THAT(audited("product", {type, length, "rows=16"}), is_ok()) << type << length;
+      EXPECT_THAT(checked("product", {type, length, "signed=1"}), is_ok()) << type << length;
     }
   }
-  EXPECT_THAT(checked("product", {"type=bf16", "k=300000", "rows=1"}), IsOk());
+  EXPECT_THAT(checked("product", {"type=bf16", "k=300000", "rows=1"}), is_ok());
 }
 
 TEST_F(PrecisionTest, SoDoesOneOnMatrixUnitsWhichCutTheirSumsOff) {
   for (const char* type : {"type=f16", "type=bf16", "type=e4m3"}) {
-    EXPECT_THAT(checked("wide_product", {type, "k=131072", "rows=2", "matrix_unit=1"}), IsOk());
+    EXPECT_THAT(checked("wide_product", {type, "k=131072", "rows=2", "matrix_unit=1"}), is_ok());
   }
 }
 
@@ -197,7 +197,7 @@ TEST_F(PrecisionTest, ItIsRightWhereTheBenchmarkNamesThatAccumulator) {
     return checked("product", params);
   };
   const auto right = with_sums("sums=11");
-  EXPECT_THAT(right, IsOk());
+  EXPECT_THAT(right, is_ok());
   EXPECT_EQ(right["precision"]["accumulator"], "f16");
   EXPECT_THAT(with_sums("sums=8"), is_wrong_with("y["));
 }
@@ -216,12 +216,12 @@ TEST_F(PrecisionTest, Tf32IsWrongUnlessItIsNamedAndBf16EvenThen) {
     };
     EXPECT_THAT(run("operands=11", "plain=1"), is_wrong_with("c.precision"));
     const auto named = run("operands=11", "inputs=tf32");
-    EXPECT_THAT(named, IsOk());
+    EXPECT_THAT(named, is_ok());
     EXPECT_EQ(named["arithmetic"], nlohmann::json::array({"tf32"}));
     EXPECT_THAT(checked("product", {"type=f32", length, "rows=16", "operands=8", "inputs=tf32"}),
                 is_wrong_with("y["));
   }
-  EXPECT_THAT(audited("product", {"type=f32", "k=500", "operands=11", "inputs=tf32"}), IsOk());
+  EXPECT_THAT(audited("product", {"type=f32", "k=500", "operands=11", "inputs=tf32"}), is_ok());
 }
 
 TEST_F(PrecisionTest, F16OperandsThatAreRoundedToBf16AreWrong) {
@@ -237,7 +237,7 @@ TEST_F(PrecisionTest, AResultThatItsTypeCannotHoldIsExplained) {
 TEST_F(PrecisionTest, AHalfSoftmaxIsHeldToAFewRoundings) {
   for (const char* type : {"type=f16", "type=bf16"}) {
     for (const char* values : {"plain=1", "spread=1"}) {
-      EXPECT_THAT(audited("softmax", {type, values, "fault=none"}), IsOk()) << type << values;
+      EXPECT_THAT(audited("softmax", {type, values, "fault=none"}), is_ok()) << type << values;
       EXPECT_THAT(checked("softmax", {type, values, "fault=scale"}), is_wrong_with("y[")) << type;
     }
     EXPECT_THAT(checked("softmax", {type, "fault=half_sum"}), is_wrong_with("y[")) << type;
@@ -249,12 +249,12 @@ TEST_F(PrecisionTest, AHalfSoftmaxIsHeldToAFewRoundings) {
 TEST_F(PrecisionTest, AnElementwiseKernelMayRoundItsParts) {
   for (const char* type : {"type=f16", "type=bf16"}) {
     for (const char* sign : {"plain=1", "signed=1"}) {
-      EXPECT_THAT(audited("axpy", {type, sign, "factor=0.625", "native=1"}), IsOk()) << type;
+      EXPECT_THAT(audited("axpy", {type, sign, "factor=0.625", "native=1"}), is_ok()) << type;
       EXPECT_THAT(checked("axpy", {type, sign, "factor=0.66"}), is_wrong_with("y[")) << type;
     }
   }
   for (const char* type : {"type=e4m3", "type=e5m2"}) {
-    EXPECT_THAT(audited("axpy", {type, "factor=0.625"}), IsOk()) << type;
+    EXPECT_THAT(audited("axpy", {type, "factor=0.625"}), is_ok()) << type;
     EXPECT_THAT(checked("axpy", {type, "factor=1"}), is_wrong_with("y[")) << type;
   }
 }

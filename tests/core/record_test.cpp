@@ -138,7 +138,7 @@ TEST_F(RecordTest, EachFieldIsDrawnAsItsOwnType) {
 
 TEST_F(RecordTest, EachFieldIsCheckedByItsOwnTypeAndSize) {
   const auto right = audited("drift", {"fault=none"});
-  EXPECT_THAT(right, IsOk());
+  EXPECT_THAT(right, is_ok());
   EXPECT_EQ(right["errors"].size(), 2);
   EXPECT_THAT(checked("drift", {"fault=single"}), is_wrong_with("to[0].field1 is"));
   EXPECT_THAT(checked("drift", {"fault=speed"}), is_wrong_with("to[0].field2 is"));
@@ -149,13 +149,13 @@ TEST_F(RecordTest, EachFieldIsCheckedByItsOwnTypeAndSize) {
 
 TEST_F(RecordTest, ComplexNumbersAreCheckedInBothParts) {
   for (const char* type : {"type=c64", "type=c128"}) {
-    EXPECT_THAT(audited("fourier", {type}), IsOk()) << type;
+    EXPECT_THAT(audited("fourier", {type}), is_ok()) << type;
     EXPECT_THAT(checked("fourier", {type, "inverse=1"}), is_wrong_with("z[1].re is"));
   }
 }
 
 TEST_F(RecordTest, ARelativeToleranceIsAShareOfTheModulus) {
-  EXPECT_THAT(checked("square_moduli", {}), IsOk());
+  EXPECT_THAT(checked("square_moduli", {}), is_ok());
 }
 
 }  // namespace
