@@ -75,7 +75,12 @@ void Array::allocate(bool has_bands) {
     initial_ = HostMemory(bytes());
     initial = initial_.data();
   }
-  if (!is_generated_) values_.write(elements(initial), {});
+  if (is_generated_) return;
+  if (std::ranges::count(fields_of(type_), FieldKind::enumeration, &Field::kind) > 0) {
+    throw std::runtime_error(name_ + " needs a generator, since " + type_.name +
+                             " has an enum, whose values paceline cannot know");
+  }
+  values_.write(elements(initial), {});
 }
 
 void Array::generate(FunctionRef<void*, Random> fill, bool may_vary, bool is_random) {

@@ -376,14 +376,15 @@ void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range) {
   edit_fields(values, [&](const Elements& field, long number) {
     const Random source = random_for(random_for(random, draw.number), number);
-    if (is_floating(field.type) == is_floating(values.type)) {
-      draw_scalars(field, random, source, draw, range);
-    } else {
-      const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
-      draw_scalars(field, random, source,
-                   {.edit = has_outlier ? Edit::nudge : draw.edit, .step = draw.step},
-                   std::nullopt);
-    }
+    // Beside floats, an integer may be an index, unless it is a byte, as of a quantised block.
+    const bool is_ruling = is_floating(field.type) == is_floating(values.type);
+    const bool takes_style = values.type.record == nullptr ||
+                             (field.type.is_signed && (is_ruling || field.type.bytes == 1));
+    Draw own = draw;
+    if (!takes_style) own.style = Style::declared;
+    const bool has_outlier = draw.edit == Edit::raise || draw.edit == Edit::lower;
+    if (has_outlier && !(takes_style && is_ruling)) own.edit = Edit::nudge;
+    draw_scalars(field, random, source, own, is_ruling ? range : std::nullopt);
   });
   edit_within_bounds(values, random, draw);
 }

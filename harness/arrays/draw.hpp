@@ -78,7 +78,7 @@ inline Range default_range(const ElementType& type) {
 double overflow_scale(const ElementType& type);
 
 // `random` is the array's own. With a `range`, only Style::declared and Style::negative apply.
-// The integers of a struct that has floating-point fields keep their declared style and range.
+// The integers of a struct that has floating-point fields have no range, and few have a style.
 void draw_values(const Elements& values, Random random, const Draw& draw,
                  const std::optional<Range>& range);
 

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <cstring>
 #include <deque>
@@ -21,9 +22,11 @@ const ElementType& add_record_type(Record fields, const char* opencl_name, std::
   const auto coarseness = [](const Field& field) { return epsilon_of(*field.type); };
   const ElementType& scalar = *std::ranges::max(record.fields, {}, coarseness).type;
   record.scalar = &scalar;
-  return types.emplace_back(ElementType{
-      record.name.c_str(), opencl_name ? opencl_name : record.name.c_str(), bytes,
-      is_floating(scalar), scalar.format, scalar.accumulator, nullptr, nullptr, &record});
+  const bool is_signed =
+      std::ranges::any_of(record.fields, [](const Field& field) { return field.type->is_signed; });
+  return types.emplace_back(
+      ElementType{record.name.c_str(), opencl_name ? opencl_name : record.name.c_str(), bytes,
+                  is_signed, scalar.format, scalar.accumulator, nullptr, nullptr, &record});
 }
 
 const ElementType& add_complex_type(const ElementType& part, const char* name, const char* opencl) {
@@ -32,21 +35,34 @@ const ElementType& add_complex_type(const ElementType& part, const char* name, c
       2 * part.bytes);
 }
 
-// Without its namespaces.
+// One word without namespaces, since it is a value of the parameter `type`: Vec_float_3.
 std::string plain_name(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
-  std::string name = text ? text.get() : type.name();
-  const std::size_t colon = name.rfind(':');
-  return colon == std::string::npos ? name : name.substr(colon + 1);
+  std::string name;
+  std::string word;
+  std::string whole = std::string(text ? text.get() : type.name()) + " ";
+  const std::string_view anonymous = "(anonymous namespace)";
+  for (auto at = whole.find(anonymous); at != std::string::npos; at = whole.find(anonymous)) {
+    whole.erase(at, anonymous.size());
+  }
+  for (const char letter : whole) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_') {
+      word += letter;
+    } else if (!word.empty()) {
+      if (letter != ':') name += (name.empty() ? "" : "_") + word;
+      word.clear();
+    }
+  }
+  return name;
 }
 
 // Each field is filled with a byte of its own, which its neighbours do not have.
 class FieldMarks : public FieldFinder {
  public:
-  void mark(const ElementType& type, bool is_bool, void* value) override {
+  void mark(const ElementType& type, FieldKind kind, void* value) override {
     for (const Field& part : fields_of(type)) {
-      fields_.push_back({part.type, 0, is_bool});
+      fields_.push_back({part.type, 0, kind});
       std::memset(static_cast<char*>(value) + part.offset, byte_of(fields_.size() - 1),
                   part.type->bytes);
     }
@@ -67,7 +83,7 @@ class FieldMarks : public FieldFinder {
 
  private:
   char byte_of(std::size_t index) const {
-    return static_cast<char>(fields_[index].is_bool ? 1 : 2 + index % 100);
+    return static_cast<char>(fields_[index].kind == FieldKind::flag ? 1 : 2 + index % 100);
   }
 
   std::vector<Field> fields_;
@@ -122,7 +138,7 @@ void edit_fields(const Elements& records, FunctionRef<const Elements&, long> edi
   for (const Field& field : records.type.record->fields) {
     gather(records, field, values);
     edit({*field.type, values, records.count}, number++);
-    for (long i = 0; field.is_bool && i < records.count; ++i) values[i] &= 1;
+    for (long i = 0; field.kind == FieldKind::flag && i < records.count; ++i) values[i] &= 1;
     copier_for(field)(records.count, static_cast<char*>(records.data) + field.offset,
                       records.type.bytes, values, field.type->bytes);
   }

@@ -13,7 +13,7 @@ namespace paceline::detail {
 struct Field {
   const ElementType* type;  // a scalar one
   std::size_t offset = 0;
-  bool is_bool = false;
+  FieldKind kind = FieldKind::number;
 };
 
 struct Record {

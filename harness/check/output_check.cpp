@@ -106,6 +106,14 @@ std::string tolerance_text(const Arrays& arrays, const Column& column) {
          Value::shortest_text(tolerance.absolute) + ")";
 }
 
+// The bounds in a test of the benchmark's own may be meant for values of the declared size.
+bool has_declared_sizes(const TestVector& test) {
+  return std::ranges::all_of(test.inputs, [](const Draw& draw) {
+    return (draw.style == Style::declared || draw.style == Style::both_signs) &&
+           draw.edit != Edit::raise && draw.edit != Edit::lower && draw.edit != Edit::spiked;
+  });
+}
+
 // For a wrong element that the types may explain.
 std::string precision_advice(const Arrays& arrays, const Column& column, double got,
                              double expected) {
@@ -116,6 +124,7 @@ std::string precision_advice(const Arrays& arrays, const Column& column, double 
            Value::shortest_text(type.format.largest) + ": give the inputs a smaller range)";
   }
   const std::optional<Precision> inputs = input_precision(arrays);
+  if (arrays.named_precision) return "";
   if (!inputs || has_own_tolerance(column) || column.array().terms <= 1) return "";
   const bool has_halves = epsilon_of(*inputs) >= epsilon_of(Precision::f16);
   const double share = std::abs(got - expected) / std::abs(expected);
@@ -143,6 +152,12 @@ std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, TestVector
                  mismatch_text(column.name_at(first), values, expected, *mismatch, word) +
                      precision_advice(arrays, column, values.at(first), expected.at(first))};
   }
+  return find_own_fault(reference, test, poison);
+}
+
+std::optional<Fault> find_own_fault(const Reference& reference, const TestVector& test,
+                                    Poison poison) {
+  if (!has_declared_sizes(test)) return std::nullopt;
   if (auto text = reference.own_tests().fault(poison)) return Fault{nullptr, *text};
   return std::nullopt;
 }

@@ -15,6 +15,10 @@ struct Fault {
 std::optional<Fault> find_fault(Arrays& arrays, Reference& reference, TestVector& test,
                                 Poison poison);
 
+// The part of that which the benchmark's own tests do.
+std::optional<Fault> find_own_fault(const Reference& reference, const TestVector& test,
+                                    Poison poison);
+
 // The tolerance of one element on the declared inputs, as far as it has been widened.
 double largest_allowed_error(Arrays& arrays, Reference& reference, const Column& column,
                              long index);

@@ -18,9 +18,10 @@ Values results_in(const std::vector<Array*>& arrays) {
   return values;
 }
 
-// A test that takes the largest error would drop it. Poison is left to the test: a result may
+// NaN or an infinity. A test that takes the largest error would drop the one, and the NaN that the
+// other gives. Poison is left to the test: a result may
 // rightly fill only a part of its array, and other calls have other poison.
-std::optional<std::string> written_nan(Array& array, Poison poison) {
+std::optional<std::string> written_non_finite(Array& array, Poison poison) {
   const std::uint64_t word = poison_word(poison, array.type());
   void* const whole = array.downloaded().data;
   for (std::size_t number = 0; number < fields_of(array.type()).size(); ++number) {
@@ -28,30 +29,30 @@ std::optional<std::string> written_nan(Array& array, Poison poison) {
     if (!is_floating(column.type())) continue;
     const Elements values = column.values_in(whole);
     for (long i = 0; i < values.count; ++i) {
-      if (!std::isnan(values.at(i))) continue;
+      if (std::isfinite(values.at(i))) continue;
       const bool is_poison = std::memcmp(values.place(i), &word, values.type.bytes) == 0;
-      if (!is_poison || array.role() != Role::output) return column.name_at(i) + " is nan";
+      if (!is_poison || array.role() != Role::output)
+        return column.name_at(i) + " is " + values.text_at(i);
     }
   }
   return std::nullopt;
 }
 
-// What the array holds before a call, with zeros in place of poison.
-const void* unwritten(const Array& array, const HostMemory& zeros) {
-  return array.role() == Role::in_out ? array.initial : zeros.data();
-}
-
-// The result, but for the later half of the elements that the call has changed.
-HostMemory half_done(Array& array, const void* before) {
+// The result, with what a call finds in place of the first element that differs from that.
+HostMemory without_first_change(Array& array) {
+  HostMemory before(array.bytes());
+  fill_bytes(before.data(), array.bytes(), poison_word(Poison::high, array.type()));
+  const auto* old =
+      static_cast<const char*>(array.role() == Role::in_out ? array.initial : before.data());
   const auto* right = static_cast<const char*>(array.downloaded().data);
-  const auto* old = static_cast<const char*>(before);
   const std::size_t size = array.type().bytes;
-  const std::size_t first = (std::mismatch(right, right + array.bytes(), old).first - right) / size;
-  const std::size_t kept = (first + array.count) / 2 * size;
-  HostMemory mixed(array.bytes());
-  std::memcpy(mixed.data(), old, array.bytes());
-  std::memcpy(mixed.data(), right, std::min(kept, array.bytes()));
-  return mixed;
+  const std::size_t first =
+      (std::mismatch(right, right + array.bytes(), old).first - right) / size * size;
+  HostMemory spoiled(array.bytes());
+  std::memcpy(spoiled.data(), right, array.bytes());
+  if (first < array.bytes())
+    std::memcpy(static_cast<char*>(spoiled.data()) + first, old + first, size);
+  return spoiled;
 }
 
 }  // namespace
@@ -91,7 +92,7 @@ bool OwnTests::sees_other_results() const {
 std::optional<std::string> OwnTests::fault(Poison poison) const {
   for (const Entry& entry : tests_) {
     for (Array* array : entry.arrays) {
-      if (auto nan = written_nan(*array, poison)) return nan;
+      if (auto text = written_non_finite(*array, poison)) return text;
     }
     const std::string reason = entry.fault_on(results_in(entry.arrays));
     if (!reason.empty()) return entry.name() + " fails: " + reason;
@@ -125,11 +126,7 @@ long OwnTests::require_that_spoiled_results_fail(bool is_audit) const {
       const HostMemory zeros(array.bytes());
       require_failure(zeros.data(), "holds only zeros");
       if (array.role() == Role::in_out) require_failure(array.initial, "keeps its initial values");
-      if (!is_audit) continue;
-      const std::uint64_t poison = poison_word(Poison::high, array.type());
-      const HostMemory poisoned(array.bytes());
-      fill_bytes(poisoned.data(), array.bytes(), poison);
-      require_failure(half_done(array, unwritten(array, poisoned)).data(), "is only half written");
+      if (is_audit) require_failure(without_first_change(array).data(), "has a stale element");
     }
   }
   return refused;

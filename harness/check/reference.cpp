@@ -24,8 +24,11 @@ void require_expectations(Arrays& arrays) {
 }
 
 // The largest result that a kernel can be expected to reach, with room for larger partial sums.
-double largest_output(const ElementType& type) {
-  return std::min(type.format.largest / 2, type.accumulator.largest / 0x1p16);
+double largest_output(const Arrays& arrays, const ElementType& type) {
+  const bool sums_in_f16 =
+      arrays.named_precision && arrays.named_precision->accumulator == Precision::f16;
+  return std::min(type.format.largest, sums_in_f16 ? ElementTraits<f16>::format.largest / 4
+                                                   : type.accumulator.largest / 0x1p16);
 }
 
 // The reference sets whole records, and the checks take them field by field.
@@ -175,7 +178,7 @@ bool Reference::is_usable(const TestVector& test, const ReferenceRun& run) {
     const Magnitudes& now = test.magnitudes[column.index()];
     const Magnitudes& usual = declared_.magnitudes[column.index()];
     return now.has_nan || (now.has_infinity && !usual.has_infinity) ||
-           now.largest > std::max(largest_output(column.type()), usual.largest);
+           now.largest > std::max(largest_output(*arrays_, column.type()), usual.largest);
   });
 }
 

@@ -152,7 +152,7 @@ void Validation::nudge(Array& array, InputSet& inputs, std::uint64_t& digest) {
   }
 
   // The change may have been too small for a maximum, or for the tolerance of a long sum.
-  if (!verifier_->reference()->own_tests().empty()) return;
+  if (arrays_->columns().empty()) return;
   if (!was_ignored || !(array.values().range || contains(unconstrained_, &array))) return;
   for (const Edit edit : {Edit::raise, Edit::lower}) {
     InputSet with_outlier = inputs;
@@ -180,13 +180,11 @@ void Validation::change_one_array_at_a_time() {
   }
 }
 
-// An array whose huge values crash the reference is an index, or bounds a loop. A test of the
-// benchmark's own cannot tell, so with one, any integers may be.
+// An array whose huge values crash the reference is an index, or bounds a loop.
 ArrayList Validation::find_arrays_for_harder_values() {
-  const bool has_tests = !verifier_->reference()->own_tests().empty();
-  const ArrayList candidates = arrays_->where([&](Array& array) {
+  const ArrayList candidates = arrays_->where([](Array& array) {
     return array.varies() && !array.values().is_generated() && !array.values().range &&
-           array.type().is_signed && (!has_tests || is_floating(array.type()));
+           array.type().is_signed;
   });
   return accepted_part(candidates, [&](const ArrayList& group) {
     return verifier_->reference()->survives(inputs_with(*arrays_, group, {.style = Style::huge}));
@@ -203,11 +201,9 @@ ArrayList Validation::check_harder(const ArrayList& group, Style style) {
 }
 
 void Validation::check_harder_inputs() {
-  // The bounds in a test of the benchmark's own may be meant for values of the declared size.
-  if (!verifier_->reference()->own_tests().empty()) {
-    check_harder(unconstrained_, Style::both_signs);
-    return;
-  }
+  // A test of the benchmark's own judges these, and a reference the larger ones below.
+  if (!verifier_->reference()->own_tests().empty()) check_harder(unconstrained_, Style::both_signs);
+  if (arrays_->columns().empty()) return;
   ArrayList rest = unconstrained_;
   for (const Style style : {Style::wide, Style::both_signs, Style::large}) {
     rest = check_harder(rest, style);

@@ -74,7 +74,8 @@ bool Verifier::verify_outputs(TestVector& test) {
   if (right.empty() && std::ranges::count(test.cached_digests, digest) > 0) right = {digest};
   const bool is_known = std::ranges::find(right, digest) != right.end();
   if (is_known && reference_->own_tests().sees_other_results()) {
-    if (const auto fault = reference_->own_tests().fault(poison_)) fail(*fault, test, digest);
+    if (const auto fault = find_own_fault(*reference_, test, poison_))
+      fail(fault->text, test, digest);
   }
   if (!is_known) {
     if (!reference_->accepts(test)) {

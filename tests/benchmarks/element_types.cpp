@@ -87,7 +87,7 @@ PACELINE_KERNEL(Reverse, (long i, long n, const real* x, real* y), { y[i] = x[n 
 PACELINE_STRUCT(Tracer, {
   float x, y;
   paceline::bf16 weight;
-  int steps;
+  long long steps;
 });
 
 template <typename Element>

@@ -30,7 +30,10 @@ void order_keys(Case& c) {
     if (kept.empty() || fault != "cached") {
       kept.resize(keys.size());
       std::iota(kept.begin(), kept.end(), 0);
-      std::ranges::sort(kept, {}, [&](int index) { return keys.data()[index]; });
+      std::ranges::sort(kept, {}, [&](int index) {
+        const int key = keys.data()[index];
+        return fault == "unsigned" ? long{static_cast<unsigned>(key)} : key;
+      });
     }
     if (fault == "twice") kept[1] = kept[0];
     std::copy(kept.begin(), kept.end() - (fault == "short" ? 1 : 0), order.data());
@@ -61,8 +64,10 @@ void cube_roots(Case& c) {
     for (long i = 0; i < x.size(); ++i) {
       const double value = x.data()[i];
       cubes.data()[i] = value * value * (fault == "square" ? 1 : value);
+      if (fault == "clamped") cubes.data()[i] = std::min(cubes.data()[i], 1000.0);
       if (fault == "unwritten" && i == 3) continue;
       roots.data()[i] = std::cbrt(fault == "sign" ? std::abs(value) : value);
+      if (fault == "inf" && i == 3) roots.data()[i] = std::numeric_limits<double>::infinity();
       if (fault == "nan" && i == 3) roots.data()[i] = std::numeric_limits<double>::quiet_NaN();
     }
     pass_time(2e-3);
@@ -82,16 +87,39 @@ void greeting(Case& c) {
 }
 PACELINE_BENCHMARK(greeting);
 
+void compact(Case& c) {
+  const auto x = c.input<float>("x", 200);
+  const auto kept = c.output<float>("kept", 200);
+  const auto count = c.output<int>("count", 1);
+  const auto is_large = [](float value) { return value > 1.25; };
+  c.check(kept, count, [&](std::span<const float> values, std::span<const int> found) {
+    std::vector<float> wanted;
+    std::ranges::copy_if(x.initial(), std::back_inserter(wanted), is_large);
+    return found[0] == std::ssize(wanted) && std::ranges::equal(wanted, values.first(found[0]));
+  });
+  c.run([&] {
+    const float* end = std::copy_if(x.data(), x.data() + x.size(), kept.data(), is_large);
+    count.data()[0] = static_cast<int>(end - kept.data());
+    pass_time(2e-3);
+  });
+}
+PACELINE_BENCHMARK(compact);
+
 using OwnTestsTest = HarnessTest;
 
 TEST_F(OwnTestsTest, APermutationIsJudgedOnEverySetOfInputs) {
   const auto right = audited("order_keys", {"fault=none"});
   EXPECT_THAT(right, is_ok());
-  EXPECT_THAT(right["checked_inputs"], testing::Contains("new values of keys"));
+  EXPECT_THAT(right["checked_inputs"], testing::Contains("values from -100 to 100 in keys"));
   EXPECT_THAT(checked("order_keys", {"fault=twice"}),
               is_wrong_with("the test of order fails: an index comes twice"));
   EXPECT_THAT(checked("order_keys", {"fault=short"}), is_wrong_with("it threw: keys has 500"));
+  EXPECT_THAT(checked("order_keys", {"fault=unsigned"}), is_wrong_with("the keys do not rise"));
   EXPECT_THAT(checked("order_keys", {"fault=cached"}), is_wrong_with("cached"));
+}
+
+TEST_F(OwnTestsTest, AResultMayFillOnlyAPartOfItsArray) {
+  EXPECT_THAT(audited("compact", {}), is_ok());
 }
 
 TEST_F(OwnTestsTest, ATestThatZerosWouldPassIsRefused) {
@@ -102,6 +130,7 @@ TEST_F(OwnTestsTest, ATestThatZerosWouldPassIsRefused) {
 TEST_F(OwnTestsTest, ATestAndAReferenceEachJudgeTheirArrays) {
   EXPECT_THAT(audited("cube_roots", {"fault=none"}), is_ok());
   EXPECT_THAT(checked("cube_roots", {"fault=square"}), is_wrong_with("cubes[0]"));
+  EXPECT_THAT(checked("cube_roots", {"fault=clamped"}), is_wrong_with("cubes["));
   EXPECT_THAT(checked("cube_roots", {"fault=sign"}), is_wrong_with("roots fails"));
   EXPECT_THAT(checked("cube_roots", {"fault=none", "no_reference=1"}),
               ends_as("failed", "nothing checks cubes"));
@@ -109,6 +138,7 @@ TEST_F(OwnTestsTest, ATestAndAReferenceEachJudgeTheirArrays) {
 
 TEST_F(OwnTestsTest, ALargestErrorDoesNotHideNan) {
   EXPECT_THAT(checked("cube_roots", {"fault=nan"}), is_wrong_with("roots[3] is nan"));
+  EXPECT_THAT(checked("cube_roots", {"fault=inf"}), is_wrong_with("roots[3] is inf"));
   EXPECT_THAT(checked("cube_roots", {"fault=unwritten"}), is_wrong_with("roots fails"));
 }
 

@@ -66,6 +66,7 @@ void product_into(Case& c) {
   });
   const long operands = param_or(c, "operands", 24);
   const long sums = param_or(c, "sums", 24);
+  const bool has_f16_sums = c.has("f16_sums");
   const bool is_matrix_unit = c.has("matrix_unit");
   std::vector<float> products(terms - param_or(c, "dropped", 0));
   c.run([&] {
@@ -74,7 +75,7 @@ void product_into(Case& c) {
       for (long k = 0; k < std::ssize(products); ++k) {
         products[k] = with_digits(float(a.data()[row * terms + k]), operands, is_matrix_unit) *
                       with_digits(float(x.data()[k]), operands, is_matrix_unit);
-        sum = with_digits(sum + products[k], sums);
+        sum = has_f16_sums ? float(f16(sum + products[k])) : with_digits(sum + products[k], sums);
       }
       y.data()[row] = Out(is_matrix_unit ? matrix_unit_sum(products) : sum);
     }
@@ -148,6 +149,21 @@ void axpy(Case& c) {
 }
 PACELINE_BENCHMARK(axpy, f16, bf16, e4m3, e5m2);
 
+void quantise(Case& c) {
+  const auto x = c.input<float>("x", 1024);
+  const auto y = c.output<e4m3>("y", 1024);
+  c.reference([&] {
+    for (long i = 0; i < x.size(); ++i) y.expected(i) = std::clamp(2 * x[i], -448.0, 448.0);
+  });
+  const auto limit = static_cast<float>(c.number("limit"));
+  c.run([&] {
+    for (long i = 0; i < x.size(); ++i)
+      y.data()[i] = e4m3(std::clamp(2 * x.data()[i], -limit, limit));
+    pass_time(2e-3);
+  });
+}
+PACELINE_BENCHMARK(quantise);
+
 using PrecisionTest = HarnessTest;
 
 TEST_F(PrecisionTest, TheDefaultToleranceGrowsWithTheRootOfTheTerms) {
@@ -200,6 +216,17 @@ TEST_F(PrecisionTest, ItIsRightWhereTheBenchmarkNamesThatAccumulator) {
   EXPECT_THAT(right, is_ok());
   EXPECT_EQ(right["precision"]["accumulator"], "f16");
   EXPECT_THAT(with_sums("sums=8"), is_wrong_with("y["));
+}
+
+TEST_F(PrecisionTest, NoInputsOverflowANamedAccumulator) {
+  EXPECT_THAT(
+      checked("product", {"type=f32", "k=256", "inputs=f16", "accumulator=f16", "f16_sums=1"}),
+      is_ok());
+}
+
+TEST_F(PrecisionTest, ResultsReachTheLargestValueOfTheirType) {
+  EXPECT_THAT(checked("quantise", {"limit=448"}), is_ok());
+  EXPECT_THAT(checked("quantise", {"limit=240"}), is_wrong_with("y["));
 }
 
 TEST_F(PrecisionTest, OneDroppedTermOfALongHalfSumShows) {

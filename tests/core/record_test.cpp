@@ -33,6 +33,20 @@ struct WithPointer {
   const char* name;
 };
 
+struct WithUnion {
+  int tag;
+  union {
+    float single;
+    double twice;
+  };
+};
+
+template <typename T, int Length>
+struct Vec {
+  std::array<T, Length> at;
+};
+
+static_assert(!PlainStruct<WithUnion>);
 static_assert(PlainStruct<Body> && !PlainStruct<WithPointer> && !PlainStruct<std::string>);
 
 struct Particle {
@@ -122,6 +136,7 @@ TEST_F(RecordTest, FieldsAreFoundThroughPaddingArraysAndInnerStructs) {
                   Pair("u16", offsetof(Body, species)), Pair("f32", offsetof(Body, charge)),
                   Pair("f32", offsetof(Body, charge) + 4), Pair("i64", offsetof(Body, key))));
   EXPECT_STREQ(element_type<Body>().name, "Body");
+  EXPECT_STREQ((element_type<Vec<Place, 3>>().name), "Vec_Place_3");
 }
 
 TEST_F(RecordTest, EachFieldIsDrawnAsItsOwnType) {
@@ -134,6 +149,27 @@ TEST_F(RecordTest, EachFieldIsDrawnAsItsOwnType) {
     EXPECT_THAT(body.key, testing::AllOf(testing::Ge(1), testing::Le(100)));
     EXPECT_LE(std::bit_cast<std::uint8_t>(body.is_alive), 1);
   }
+}
+
+TEST_F(RecordTest, IntegersGetSignsUnlessTheyMayBeIndicesBesideFloats) {
+  struct Block {
+    f16 scale;
+    std::int8_t weight;
+  };
+  Vec<int, 2> point{};
+  Block block{};
+  draw_values({element_type<Vec<int, 2>>(), &point, 1}, Random(1), {.style = Style::negative}, {});
+  draw_values({element_type<Block>(), &block, 1}, Random(1), {.style = Style::negative}, {});
+  EXPECT_TRUE((element_type<Vec<int, 2>>().is_signed));
+  EXPECT_THAT(point.at, testing::Each(testing::Lt(0)));
+  EXPECT_LT(block.weight, 0);
+}
+
+TEST_F(RecordTest, AnEnumNeedsAGenerator) {
+  Arrays arrays(false);
+  arrays.add("bodies", 9, element_type<Body>(), Role::input, Random(1));
+  EXPECT_THAT([&] { arrays.allocate(); }, testing::ThrowsMessage<std::runtime_error>(
+                                              testing::HasSubstr("bodies needs a generator")));
 }
 
 TEST_F(RecordTest, EachFieldIsCheckedByItsOwnTypeAndSize) {

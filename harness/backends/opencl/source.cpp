@@ -21,6 +21,7 @@ constexpr const char* prelude = R"(
 #endif
 #define PACELINE_GLOBAL global
 #define __restrict__ restrict
+#define alignas(bytes) __attribute__((aligned(bytes)))
 #define int8_t char
 #define uint8_t uchar
 #define int16_t short
@@ -153,12 +154,17 @@ std::string with_types(std::string program) {
   for (std::size_t index = structs.size(); index-- > 0;) {
     const detail::StructText& each = structs[index];
     if (program.find(each.name) == std::string::npos) continue;
-    program.insert(0, std::string("typedef struct ") + each.fields + " " + each.name + ";\n");
+    std::ostringstream text;
+    text << "typedef struct " << each.fields << " " << each.name << ";\ntypedef char " << each.name
+         << "_has_another_size_than_in_cpp[sizeof(" << each.name << ") == " << each.bytes
+         << " ? 1 : -1];\n";
+    program.insert(0, text.str());
   }
   const bool has_halves = std::ranges::any_of(
       std::array{"f16", "e4m3", "e5m2"},
       [&](const char* mention) { return program.find(mention) != std::string::npos; });
   replace_in(program, "paceline::", "");
+  replace_in(program, "long long", "long");  // which has 128 bits in OpenCL C
   replace_in(program, "std::complex<float>", "float2");
   replace_in(program, "std::complex<double>", "double2");
   return has_halves ? half_types_source + program : program;

@@ -35,6 +35,7 @@ struct LoopText {
 struct StructText {
   const char* name;
   const char* fields;  // with their braces
+  unsigned long bytes;
 };
 
 // What the macros of kernel.hpp tell the registry.

@@ -50,8 +50,8 @@ Wide<T> to_wide(const T& value) {
 
 struct Record;  // the fields of a complex number or a struct
 
-// With a `record`, the sign and the formats are those of its coarsest floating-point field, and
-// there is no `load` or `store`.
+// With a `record`, the formats are those of its coarsest floating-point field, it is signed if any
+// field is, and there is no `load` or `store`.
 struct ElementType {
   const char* name;
   const char* opencl_name;
@@ -97,9 +97,10 @@ const ElementType& element_type() {
   } else if constexpr (Complex<T>) {
     return complex_type(element_type<typename T::value_type>());
   } else {
-    static_assert(PlainStruct<T>,
-                  "an element is a number, a std::complex, or a struct of up to 256 of those "
-                  "without constructors or pointers");
+    static_assert(
+        PlainStruct<T>,
+        "an element is a number, a std::complex, or a struct of up to 256 of those "
+        "without constructors, pointers or unions; for __half2, use twice as many __half");
     static const ElementType& type = struct_type(typeid(T), sizeof(T), mark_fields<T>);
     return type;
   }

@@ -81,5 +81,5 @@ using paceline::backend::atomic_add;
 #define PACELINE_STRUCT(Name, ...)                                                  \
   struct Name __VA_ARGS__;                                                          \
   [[maybe_unused]] static const bool PACELINE_JOIN(paceline_struct_, __COUNTER__) = \
-      ::paceline::detail::add_struct({#Name, #__VA_ARGS__})
+      ::paceline::detail::add_struct({#Name, #__VA_ARGS__, sizeof(Name)})
 // NOLINTEND(bugprone-macro-parentheses)

@@ -26,11 +26,13 @@ concept Complex = requires(const T& value) {
 
 inline constexpr std::size_t most_fields = 256;
 
+enum class FieldKind { number, flag, enumeration };
+
 // Notes a field's type, and fills `value` with bytes by which the field is found again.
 class FieldFinder {
  public:
   virtual ~FieldFinder() = default;
-  virtual void mark(const ElementType& type, bool is_bool, void* value) = 0;
+  virtual void mark(const ElementType& type, FieldKind kind, void* value) = 0;
 };
 
 struct AnyNumber {
@@ -39,9 +41,10 @@ struct AnyNumber {
   operator Field() const {
     Field value{};
     if constexpr (std::is_enum_v<Field>) {
-      finder->mark(element_type<std::underlying_type_t<Field>>(), false, &value);
+      finder->mark(element_type<std::underlying_type_t<Field>>(), FieldKind::enumeration, &value);
     } else {
-      finder->mark(element_type<Field>(), std::is_same_v<Field, bool>, &value);
+      constexpr FieldKind kind = std::is_same_v<Field, bool> ? FieldKind::flag : FieldKind::number;
+      finder->mark(element_type<Field>(), kind, &value);
     }
     return value;
   }
@@ -51,6 +54,12 @@ struct AnyNumber {
 
 struct AnyField {
   template <typename Field>
+  operator Field() const;
+};
+
+struct AnyUnion {
+  template <typename Field>
+    requires std::is_union_v<Field>
   operator Field() const;
 };
 
@@ -66,10 +75,12 @@ constexpr bool takes_one_more(std::index_sequence<Before...> /*numbers*/) {
   return requires { T{NumberAt<Before>{}..., Last{}}; };
 }
 
+// The count stops at a union, of which only the first member would be found.
 template <typename T, std::size_t Known = 0>
 constexpr std::size_t count_fields() {
   if constexpr (Known < most_fields &&
-                takes_one_more<T, AnyNumber>(std::make_index_sequence<Known>())) {
+                takes_one_more<T, AnyNumber>(std::make_index_sequence<Known>()) &&
+                !takes_one_more<T, AnyUnion>(std::make_index_sequence<Known>())) {
     return count_fields<T, Known + 1>();
   } else {
     return Known;
