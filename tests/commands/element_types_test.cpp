@@ -35,7 +35,7 @@ TEST_F(ElementTypes, AStructWithoutItsTextIsSkippedOnOpenCl) {
       c.run([&] { paceline::launch<Copy<float>>(9, from, to); });
     }
     PACELINE_BENCHMARK(copy);)");
-  const Json results = json_of("paceline run plain.cpp -b serial,opencl --once")["results"];
+  const Json results = json_of("paceline run plain.cpp -b serial,opencl --once", 1)["results"];
   EXPECT_EQ(results.at(0)["verified"], true);
   EXPECT_EQ(results.at(1)["status"], "skipped");
   EXPECT_THAT(results.at(1)["message"].get<std::string>(), HasSubstr("PACELINE_STRUCT"));
