@@ -6,7 +6,7 @@ include_guard(GLOBAL)
 function(paceline_add_core)
   set(harness "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   file(GLOB sources CONFIGURE_DEPENDS "${harness}/core/*.cpp" "${harness}/arrays/*.cpp"
-       "${harness}/check/*.cpp" "${harness}/meters/*.cpp")
+       "${harness}/check/*.cpp" "${harness}/tolerance/*.cpp" "${harness}/meters/*.cpp")
   add_library(paceline_core STATIC ${sources})
   target_compile_options(paceline_core PRIVATE -O1 -fno-fast-math -fno-finite-math-only -fno-lto)
   target_include_directories(paceline_core PUBLIC "${harness}/include" PRIVATE "${harness}")
@@ -14,7 +14,7 @@ function(paceline_add_core)
   set_target_properties(paceline_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # These loop over whole arrays. The rest is quicker to compile than to run.
   set_source_files_properties("${harness}/arrays/words.cpp" "${harness}/arrays/draw.cpp"
-                              "${harness}/check/compare.cpp" PROPERTIES COMPILE_OPTIONS -O3)
+                              "${harness}/tolerance/compare.cpp" PROPERTIES COMPILE_OPTIONS -O3)
 endfunction()
 
 # The library paceline_<backend>: link it, and a benchmark's source is a program.

@@ -7,8 +7,8 @@
 #include "arrays/device_memory.hpp"
 #include "arrays/initial_values.hpp"
 #include "arrays/poison.hpp"
-#include "check/compare.hpp"
 #include "paceline/case.hpp"
+#include "tolerance/compare.hpp"
 
 namespace paceline::detail {
 

@@ -7,10 +7,10 @@
 #include "arrays/host_copies.hpp"
 #include "check/audit.hpp"
 #include "check/long_sums.hpp"
-#include "check/precisions.hpp"
-#include "check/tolerance.hpp"
 #include "check/validation.hpp"
 #include "core/case_errors.hpp"
+#include "tolerance/precisions.hpp"
+#include "tolerance/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "arrays/host_copies.hpp"
 #include "check/output_check.hpp"
-#include "check/precisions.hpp"
-#include "check/tolerance.hpp"
 #include "core/case_errors.hpp"
 #include "paceline/benchmark.hpp"
+#include "tolerance/precisions.hpp"
+#include "tolerance/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {

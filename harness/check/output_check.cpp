@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "check/precisions.hpp"
-#include "check/tolerance.hpp"
-#include "check/widening.hpp"
 #include "core/case_errors.hpp"
 #include "paceline/benchmark.hpp"
+#include "tolerance/precisions.hpp"
+#include "tolerance/tolerance.hpp"
+#include "tolerance/widening.hpp"
 
 namespace paceline::detail {
 namespace {

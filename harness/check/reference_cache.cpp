@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "arrays/words.hpp"
-#include "check/tolerance.hpp"
+#include "tolerance/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -6,15 +6,15 @@
 #include <stdexcept>
 #include <utility>
 
-#include "check/accuracy.hpp"
 #include "check/audit.hpp"
 #include "check/output_check.hpp"
-#include "check/tolerance.hpp"
 #include "core/case_errors.hpp"
 #include "core/host.hpp"
 #include "core/registry.hpp"
 #include "core/used_threads.hpp"
 #include "paceline/decimal.hpp"
+#include "tolerance/accuracy.hpp"
+#include "tolerance/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "check/accuracy.hpp"
-#include "check/precisions.hpp"
 #include "core/case_errors.hpp"
 #include "core/registry.hpp"
+#include "tolerance/accuracy.hpp"
+#include "tolerance/precisions.hpp"
 
 namespace paceline::detail {
 namespace {

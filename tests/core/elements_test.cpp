@@ -12,7 +12,7 @@
 #include "arrays/draw.hpp"
 #include "arrays/poison.hpp"
 #include "arrays/words.hpp"
-#include "check/compare.hpp"
+#include "tolerance/compare.hpp"
 
 namespace paceline::detail {
 namespace {

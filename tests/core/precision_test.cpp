@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
-#include "check/tolerance.hpp"
 #include "checked_case.hpp"
+#include "tolerance/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {

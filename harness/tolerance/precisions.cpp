@@ -1,4 +1,4 @@
-#include "check/precisions.hpp"
+#include "tolerance/precisions.hpp"
 
 #include <algorithm>
 #include <array>

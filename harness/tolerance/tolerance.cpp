@@ -1,10 +1,10 @@
-#include "check/tolerance.hpp"
+#include "tolerance/tolerance.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "check/precisions.hpp"
+#include "tolerance/precisions.hpp"
 
 namespace paceline::detail {
 namespace {

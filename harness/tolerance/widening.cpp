@@ -1,9 +1,9 @@
-#include "check/widening.hpp"
+#include "tolerance/widening.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "check/tolerance.hpp"
+#include "tolerance/tolerance.hpp"
 
 namespace paceline::detail {
 namespace {

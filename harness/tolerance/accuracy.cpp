@@ -1,10 +1,10 @@
-#include "check/accuracy.hpp"
+#include "tolerance/accuracy.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "check/precisions.hpp"
+#include "tolerance/precisions.hpp"
 
 namespace paceline::detail {
 

@@ -1,4 +1,4 @@
-#include "check/compare.hpp"
+#include "tolerance/compare.hpp"
 
 #include <algorithm>
 #include <atomic>
