@@ -49,6 +49,7 @@ bool is_users_source(const std::filesystem::path& file) {
                              "/harness/arrays/",
                              "/harness/check/",
                              "/harness/meters/",
+                             "/harness/tolerance/",
                              "/harness/backends/",
                              "/include/c++/",
                              "/lib/clang/",
