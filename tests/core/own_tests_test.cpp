@@ -42,6 +42,17 @@ void order_keys(Case& c) {
 }
 PACELINE_BENCHMARK(order_keys);
 
+double cube_with(const std::string& fault, double value) {
+  const double cube = value * value * (fault == "square" ? 1 : value);
+  return fault == "clamped" ? std::min(cube, 1000.0) : cube;
+}
+
+double root_with(const std::string& fault, long index, double value) {
+  if (fault == "inf" && index == 3) return std::numeric_limits<double>::infinity();
+  if (fault == "nan" && index == 3) return std::numeric_limits<double>::quiet_NaN();
+  return std::cbrt(fault == "sign" ? std::abs(value) : value);
+}
+
 // The reference has the cubes, and a residual judges the roots.
 void cube_roots(Case& c) {
   const auto x = c.input<double>("x", 100);
@@ -62,13 +73,8 @@ void cube_roots(Case& c) {
   const std::string fault = c.text("fault");
   c.run([&] {
     for (long i = 0; i < x.size(); ++i) {
-      const double value = x.data()[i];
-      cubes.data()[i] = value * value * (fault == "square" ? 1 : value);
-      if (fault == "clamped") cubes.data()[i] = std::min(cubes.data()[i], 1000.0);
-      if (fault == "unwritten" && i == 3) continue;
-      roots.data()[i] = std::cbrt(fault == "sign" ? std::abs(value) : value);
-      if (fault == "inf" && i == 3) roots.data()[i] = std::numeric_limits<double>::infinity();
-      if (fault == "nan" && i == 3) roots.data()[i] = std::numeric_limits<double>::quiet_NaN();
+      cubes.data()[i] = cube_with(fault, x.data()[i]);
+      if (fault != "unwritten" || i != 3) roots.data()[i] = root_with(fault, i, x.data()[i]);
     }
     pass_time(2e-3);
   });
