@@ -77,10 +77,9 @@ void Arrays::start_reference() {
   has_reference_ = true;
   for (Array& array : arrays_) array.open_to_reference();
   for (Array* array : checked_) {
-    const std::size_t fields = array->has_own_test() ? 0 : fields_of(array->type()).size();
-    for (std::size_t field = 0; field < fields; ++field) {
-      columns_.emplace_back(*array, columns_.size(), field);
-    }
+    if (array->has_own_test()) continue;
+    for (Column& column : columns_of(*array, columns_.size()))
+      columns_.push_back(std::move(column));
   }
 }
 
@@ -206,9 +205,8 @@ long Arrays::abnormal_values() {
   for (Array* array : checked_) {
     if (array->role() != Role::in_out || !is_floating(array->type())) continue;
     void* const whole = array->downloaded().data;
-    for (std::size_t field = 0; field < fields_of(array->type()).size(); ++field) {
-      total += count_abnormal(Column(*array, 0, field).values_in(whole));
-    }
+    for (const Column& column : columns_of(*array))
+      total += count_abnormal(column.values_in(whole));
   }
   return total;
 }

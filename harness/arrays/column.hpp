@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "arrays/array.hpp"
 #include "arrays/record.hpp"
@@ -66,5 +67,13 @@ class Column {
   Field field_;
   mutable HostMemory gathered_;
 };
+
+// An array's columns, numbered from `first_index`.
+inline std::vector<Column> columns_of(Array& array, std::size_t first_index = 0) {
+  std::vector<Column> columns;
+  for (std::size_t field = 0; field < fields_of(array.type()).size(); ++field)
+    columns.emplace_back(array, first_index + field, field);
+  return columns;
+}
 
 }  // namespace paceline::detail

@@ -1,16 +1,13 @@
 #include "arrays/record.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <cstring>
 #include <deque>
-#include <memory>
 #include <stdexcept>
 
 #include "arrays/host_memory.hpp"
+#include "core/demangle.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -37,11 +34,9 @@ const ElementType& add_complex_type(const ElementType& part, const char* name, c
 
 // One word without namespaces, since it is a value of the parameter `type`: Vec_float_3.
 std::string plain_name(const std::type_info& type) {
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   std::string name;
   std::string word;
-  std::string whole = std::string(text ? text.get() : type.name()) + " ";
+  std::string whole = demangled(type.name()) + " ";
   const std::string_view anonymous = "(anonymous namespace)";
   for (auto at = whole.find(anonymous); at != std::string::npos; at = whole.find(anonymous)) {
     whole.erase(at, anonymous.size());

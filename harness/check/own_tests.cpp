@@ -18,14 +18,11 @@ Values results_in(const std::vector<Array*>& arrays) {
   return values;
 }
 
-// NaN or an infinity. A test that takes the largest error would drop the one, and the NaN that the
-// other gives. Poison is left to the test: a result may
-// rightly fill only a part of its array, and other calls have other poison.
-std::optional<std::string> written_non_finite(Array& array, Poison poison) {
+// NaN or an infinity, which a test that takes the largest error could drop. Poison is left to the
+// test: a result may rightly fill only a part of its array, and other calls have other poison.
+std::optional<std::string> written_non_finite(Array& array, void* whole, Poison poison) {
   const std::uint64_t word = poison_word(poison, array.type());
-  void* const whole = array.downloaded().data;
-  for (std::size_t number = 0; number < fields_of(array.type()).size(); ++number) {
-    const Column column(array, 0, number);
+  for (const Column& column : columns_of(array)) {
     if (!is_floating(column.type())) continue;
     const Elements values = column.values_in(whole);
     for (long i = 0; i < values.count; ++i) {
@@ -91,10 +88,13 @@ bool OwnTests::sees_other_results() const {
 
 std::optional<std::string> OwnTests::fault(Poison poison) const {
   for (const Entry& entry : tests_) {
+    Values results;
     for (Array* array : entry.arrays) {
-      if (auto text = written_non_finite(*array, poison)) return text;
+      void* const whole = array->downloaded().data;
+      if (auto text = written_non_finite(*array, whole, poison)) return text;
+      results.push_back(whole);
     }
-    const std::string reason = entry.fault_on(results_in(entry.arrays));
+    const std::string reason = entry.fault_on(results);
     if (!reason.empty()) return entry.name() + " fails: " + reason;
   }
   return std::nullopt;

@@ -226,7 +226,7 @@ void Measurement::run(FunctionRef<long> empty_loop) {
 
   verifier_.makes_every_call = false;
   if (options_->is_first_process) timed_.time_transfers(ready_metrics_);
-  timed_.choose_method(options_->batch_seconds);
+  timed_.choose_method(options_->batch_seconds, ready_metrics_);
   if (options_->is_first_process) ready_.text("carry", carry());
   timed_.report_method(ready_, empty_loop);
   ready_.number("unexplained_gain", timed_.unexplained_gain());

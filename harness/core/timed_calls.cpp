@@ -26,7 +26,6 @@ TimedCalls::TimedCalls(Channel& channel, const Options& options, Verifier& verif
       wants_energy_(options.wants_energy) {}
 
 void TimedCalls::time_transfers(MetricList& metrics) {
-  ready_metrics_ = &metrics;
   gpu_.wait_until_idle();
   if (device().facts().is_host || timing_->host_timer || timing_->includes_transfers) return;
   time_transfers_apart(*arrays_, gpu_, metrics);
@@ -39,7 +38,7 @@ StateChoice& TimedCalls::start_choice() {
   return choice_.emplace(*verifier_, unseen_, sampler, method_);
 }
 
-void TimedCalls::choose_method(double batch_seconds) {
+void TimedCalls::choose_method(double batch_seconds, MetricList& metrics) {
   if (timing_->host_timer) {
     const long batch = timing_->host_timer->warm_up(work_);
     method_ = {method_.state == State::batch ? batch : 1, false, method_.state};
@@ -56,7 +55,7 @@ void TimedCalls::choose_method(double batch_seconds) {
   find_gaps();
   if (!is_first_process_ || !uses_sampler() || device().facts().is_host) return;
   launch_floor_ = launch_floor(*arrays_, *channel_, gpu_, profile_, method_, current_gaps(false));
-  time_cold_calls();
+  time_cold_calls(metrics);
 }
 
 void TimedCalls::profile_call() {
@@ -96,7 +95,7 @@ bool TimedCalls::fits_gpu_cache() const {
 }
 
 // A kernel that memoizes is left out: these calls would use up the inputs that it has not seen.
-void TimedCalls::time_cold_calls() {
+void TimedCalls::time_cold_calls(MetricList& metrics) {
   if (timing_->is_cold || !fits_gpu_cache() || method_.state == State::new_inputs) return;
   if (device().free_bytes() < 2 * static_cast<double>(Sampler::flush_bytes())) return;
   Timing cold = *timing_;
@@ -122,7 +121,7 @@ void TimedCalls::time_cold_calls() {
   checked.finish();
   const LaunchGaps gaps = current_gaps(true);
   for (const double seconds : samples) {
-    ready_metrics_->add({"cold", "s", Better::lower, cold.per_call(gaps.taken_from(seconds, 1))});
+    metrics.add({"cold", "s", Better::lower, cold.per_call(gaps.taken_from(seconds, 1))});
   }
 }
 

@@ -25,9 +25,8 @@ class TimedCalls {
   TimedCalls& operator=(const TimedCalls&) = delete;
 
   // Call these in order. A later process is told its method, and times no transfers.
-  // `choose_method` adds the metric `cold` to the list that `time_transfers` was given.
   void time_transfers(MetricList& metrics);
-  void choose_method(double batch_seconds);
+  void choose_method(double batch_seconds, MetricList& metrics);  // adds the metric `cold`
   void start_sampling();
 
   // These take samples for about this long, and at least one.
@@ -58,7 +57,7 @@ class TimedCalls {
   void profile_call();
   void find_gaps();
   LaunchGaps current_gaps(bool is_cold);
-  void time_cold_calls();
+  void time_cold_calls(MetricList& metrics);
   void measure_energy_once(double call_seconds);
 
   Channel* channel_;
@@ -79,7 +78,6 @@ class TimedCalls {
   std::optional<StateChoice> choice_;  // none in a round
   std::unique_ptr<CheckedSampler> checked_;
 
-  MetricList* ready_metrics_ = nullptr;
   CallProfile profile_;
   double seconds_between_calls_ = 0;  // as traced; less than the device's gap if the calls overlap
   std::optional<double> launch_floor_;

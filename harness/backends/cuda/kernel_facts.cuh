@@ -3,15 +3,13 @@
 
 #include <cuda_occupancy.h>
 #include <cuda_runtime.h>
-#include <cxxabi.h>
 
-#include <cstdlib>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "core/call_profile.hpp"
+#include "core/demangle.hpp"
 #include "core/library.hpp"
 #include "meters/own_symbol.hpp"
 
@@ -45,12 +43,7 @@ class KernelDescriber {
       kernel.local_bytes = usage->local_bytes;
     }
     kernel.occupancy = occupancy_of(kernel);
-    const std::unique_ptr<char, void (*)(void*)> plain(
-        kernel.name.starts_with("_Z")
-            ? abi::__cxa_demangle(kernel.name.c_str(), nullptr, nullptr, nullptr)
-            : nullptr,
-        std::free);
-    if (plain) kernel.name = plain.get();
+    if (kernel.name.starts_with("_Z")) kernel.name = demangled(kernel.name.c_str());
   }
 
  private:

@@ -3,7 +3,6 @@
 
 #include <omp.h>
 
-#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <stdexcept>
@@ -11,8 +10,8 @@
 #include "core/cache_flush.hpp"
 #include "core/device_choice.hpp"
 #include "core/host.hpp"
-#include "core/library.hpp"
 #include "core/word_kernels.hpp"
+#include "meters/nvidia_driver.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -38,25 +37,6 @@ bool regions_run_on_this_cpu() {
 }
 
 // The runtimes number NVIDIA's GPUs as the driver does.
-std::string nvidia_name(int index) {
-  const Library driver{"libcuda.so.1"};
-  auto* get_name = driver.function<int(char*, int, int)>("cuDeviceGetName");
-  std::array<char, 256> name{};
-  if (get_name == nullptr || get_name(name.data(), name.size(), index) != 0) return "";
-  return name.data();
-}
-
-// The values of the driver's CUdevice_attribute.
-enum class NvidiaFact { multiprocessors = 16, l2_bytes = 38, blocks_of_multiprocessor = 106 };
-
-// Zero if it is not known.
-long nvidia_fact(int index, NvidiaFact fact) {
-  const Library driver{"libcuda.so.1"};
-  auto* get = driver.function<int(int*, NvidiaFact, int)>("cuDeviceGetAttribute");
-  int value = 0;
-  return get != nullptr && get(&value, fact, index) == 0 ? value : 0;
-}
-
 std::vector<std::string> device_names() {
   std::vector<std::string> names;
   for (int index = 0; index < omp_get_num_devices(); ++index) {
@@ -66,7 +46,7 @@ std::vector<std::string> device_names() {
     } else if (regions_run_on_this_cpu()) {
       names.push_back(host::cpu_name() + " (the host CPU as an offload target)");
     } else {
-      const std::string name = nvidia_name(index);
+      const std::string name = NvidiaDriver().name(index);
       names.push_back(name.empty() ? "OpenMP device " + std::to_string(index) : name);
     }
   }
@@ -84,8 +64,10 @@ class TargetDevice : public DeviceWithWordKernels {
     }
     facts_.name = names[index_];
     facts_.is_cpu = facts_.uses_host_memory = regions_run_on_this_cpu();
-    const bool is_nvidia = !facts_.is_cpu && !nvidia_name(index_).empty();
-    const auto fact = [&](NvidiaFact which) { return is_nvidia ? nvidia_fact(index_, which) : 0; };
+    using NvidiaFact = NvidiaDriver::Fact;
+    const NvidiaDriver driver;
+    const bool is_nvidia = !facts_.is_cpu && !driver.name(index_).empty();
+    const auto fact = [&](NvidiaFact which) { return is_nvidia ? driver.fact(index_, which) : 0; };
     facts_.cache_bytes =
         facts_.is_cpu ? host::cache_bytes(host::usable_threads()) : fact(NvidiaFact::l2_bytes);
     if (facts_.cache_bytes == 0 && !facts_.is_cpu) facts_.cache_bytes = largest_gpu_cache;

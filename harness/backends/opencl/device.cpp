@@ -14,6 +14,7 @@
 #include "core/device_choice.hpp"
 #include "core/host.hpp"
 #include "core/word_kernels.hpp"
+#include "meters/nvidia_driver.hpp"
 
 namespace paceline::detail {
 namespace {
@@ -77,25 +78,12 @@ std::vector<FoundDevice> find_devices() {
 
 // What OpenCL does not say of an NVIDIA GPU, from CUDA's driver. The two know it by one UUID.
 void add_nvidia_facts(cl_device_id device, DeviceFacts& facts) {
-  using Uuid = std::array<char, 16>;
   constexpr cl_device_info uuid_info = 0x106a;  // of the extension cl_khr_device_uuid
-  constexpr int second_level_size = 38;
-  const Library driver{"libcuda.so.1"};
-  auto* start = driver.function<int(unsigned)>("cuInit");
-  auto* uuid_of = driver.function<int(Uuid*, int)>("cuDeviceGetUuid");
-  auto* address_of = driver.function<int(char*, int, int)>("cuDeviceGetPCIBusId");
-  auto* attribute = driver.function<int(int*, int, int)>("cuDeviceGetAttribute");
-  if (!start || !uuid_of || !address_of || !attribute || start(0) != 0) return;
-  Uuid uuid{};
-  for (int index = 0; uuid_of(&uuid, index) == 0; ++index) {
-    if (uuid != device_info<Uuid>(device, uuid_info)) continue;
-    std::array<char, 32> address{};
-    int bytes = 0;
-    address_of(address.data(), address.size(), index);
-    attribute(&bytes, second_level_size, index);
-    facts.nvidia_address = address.data();
-    facts.cache_bytes = bytes;
-  }
+  const NvidiaDriver driver;
+  const std::optional<int> gpu = driver.find(device_info<NvidiaDriver::Uuid>(device, uuid_info));
+  if (!gpu) return;
+  facts.nvidia_address = driver.pci_address(*gpu);
+  facts.cache_bytes = driver.fact(*gpu, NvidiaDriver::Fact::l2_bytes);
 }
 
 class Event {
