@@ -45,20 +45,22 @@ def pytorch_rate(name: str, rows: int, columns: int) -> float:
     return float((2 * x.nbytes + weights.nbytes) / kernel_seconds(call))
 
 
+def own_rate(case: str) -> float:
+    [rate] = rates("bytes", f"{case}@cuda:tuned", "--budget", 0.25)
+    return rate
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--columns", nargs="+", type=int, default=COLUMNS, help="row lengths")
     lengths = parser.parse_args().columns
     shapes = [(name, ELEMENTS // n, n) for name in ("softmax", "rmsnorm") for n in lengths]
-    cases = [f"stream/{name}/n={ELEMENTS}/type=f32" for name in STREAMS]
-    cases += [f"ml/{name}/rows={rows}/columns={n}/type=bf16" for name, rows, n in shapes]
-    measured = rates("bytes", *(f"{case}@cuda:tuned" for case in cases), "--budget", len(cases) / 4)
-
-    streams = dict(zip(STREAMS, measured, strict=False))
+    streams = {name: own_rate(f"stream/{name}/n={ELEMENTS}/type=f32") for name in STREAMS}
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     print(", ".join(f"{name} {rate / 1e9:.1f} GB/s" for name, rate in streams.items()))
     report = Report()
-    for (name, rows, n), rate in zip(shapes, measured[len(STREAMS) :], strict=True):
+    for name, rows, n in shapes:
+        rate = own_rate(f"ml/{name}/rows={rows}/columns={n}/type=bf16")
         work = f"bf16 {name} of {rows} x {n}"
         report.ratio(f"{work} against the best stream", rate, max(streams.values()), "GB/s", 0.9)
         report.ratio(f"{work} against PyTorch", rate, pytorch_rate(name, rows, n), "GB/s", 1)

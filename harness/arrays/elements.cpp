@@ -54,12 +54,10 @@ double value_below(const ElementType& type, double bound) {
   return round_down(type, std::nextafter(bound, std::numeric_limits<double>::lowest()));
 }
 
-std::vector<float> to_floats(const Elements& values) {
-  std::vector<float> floats(values.count);
+void copy_to_floats(const Elements& values, float* floats) {
   parallel_ranges(values.count, light_grain, [&](long begin, long end) {
     for (long i = begin; i < end; ++i) floats[i] = static_cast<float>(values.at(i));
   });
-  return floats;
 }
 
 void set_from_floats(const Elements& values, const float* floats) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -58,7 +59,7 @@ inline double value_above(const ElementType& type, double bound) {
   return -value_below(type, -bound);
 }
 
-std::vector<float> to_floats(const Elements& values);
+void copy_to_floats(const Elements& values, float* floats);
 void set_from_floats(const Elements& values, const float* floats);
 
 // Not for records. Calls `visit` with the data as floats, doubles, or unsigned integers of the
@@ -67,8 +68,11 @@ void set_from_floats(const Elements& values, const float* floats);
 template <typename Visit>
 auto read_typed(const Elements& values, Visit visit) {
   if (is_f32(values.type) || is_narrow_float(values.type)) {
-    std::vector<float> copy = is_f32(values.type) ? std::vector<float>() : to_floats(values);
-    return visit(copy.empty() ? static_cast<float*>(values.data) : copy.data());
+    // Not zeroed, so that all cores share the page faults.
+    const long copied = is_f32(values.type) ? 0 : values.count;
+    const auto copy = std::make_unique_for_overwrite<float[]>(copied);
+    if (copied > 0) copy_to_floats(values, copy.get());
+    return visit(copied > 0 ? copy.get() : static_cast<float*>(values.data));
   }
   if (is_floating(values.type)) return visit(static_cast<double*>(values.data));
   switch (values.type.bytes) {

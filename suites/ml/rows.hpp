@@ -60,11 +60,14 @@ inline long lanes_for(long columns) {
 // activations do: in the last column, then in the first, then in the last but one, and so on.
 template <typename Value>
 auto rows_with_outliers(long columns, Value value) {
-  return [=](long i, Random& random) {
-    const long row = i / columns;
-    const long column = i % columns;
-    const long inward = row < 2 * columns ? row / 2 : row / 2 % columns;
-    return value(row, column == (row % 2 == 0 ? columns - 1 - inward : inward), random);
+  return [=, row = 0L, start = 0L, outlier = 0L](long i, Random& random) mutable {
+    if (i == 0 || i == start + columns) {
+      start = i;
+      row = i / columns;
+      const long inward = row / 2 % columns;
+      outlier = start + (row % 2 == 0 ? columns - 1 - inward : inward);
+    }
+    return value(row, i == outlier, random);
   };
 }
 

@@ -18,6 +18,12 @@ namespace {
 
 constexpr float float_infinity = std::numeric_limits<float>::infinity();
 
+std::vector<float> floats_of(const Elements& values) {
+  std::vector<float> floats(values.count);
+  copy_to_floats(values, floats.data());
+  return floats;
+}
+
 template <typename T>
 class HalfTypeTest : public HarnessTest {
  protected:
@@ -68,6 +74,9 @@ TYPED_TEST(HalfTypeTest, NanStaysNanAndTooLargeAValueOverflowsOrSaturates) {
   for (const std::uint32_t nan : {0x7f800001U, 0x7fc00000U, 0xffffffffU}) {
     EXPECT_TRUE(std::isnan(to_float(TypeParam(std::bit_cast<float>(nan))))) << nan;
   }
+  for (const std::uint64_t nan : {0x7ff0000000000001UL, 0x7ff8000000000001UL, ~0UL}) {
+    EXPECT_TRUE(std::isnan(to_float(TypeParam(std::bit_cast<double>(nan))))) << nan;
+  }
   const double beyond = sizeof(TypeParam) == 1 ? this->format.largest : float_infinity;
   EXPECT_EQ(to_float(TypeParam(std::numeric_limits<float>::max())), beyond);
   EXPECT_EQ(to_float(TypeParam(-1e300)), -beyond);
@@ -76,17 +85,17 @@ TYPED_TEST(HalfTypeTest, NanStaysNanAndTooLargeAValueOverflowsOrSaturates) {
 
 TYPED_TEST(HalfTypeTest, RoundingTakesNoValueOutOfItsRange) {
   draw_values(this->values, Random(1), {}, Range{1.001, 1.75});
-  EXPECT_THAT(to_floats(this->values),
+  EXPECT_THAT(floats_of(this->values),
               testing::Each(testing::AllOf(testing::Ge(1.001), testing::Lt(1.75))));
 }
 
 TYPED_TEST(HalfTypeTest, JitterChangesItsOwnLastPlace) {
   draw_values(this->values, Random(1), {}, std::nullopt);
-  const std::vector<float> before = to_floats(this->values);
+  const std::vector<float> before = floats_of(this->values);
   draw_values(this->values, Random(1), {.edit = Edit::jitter, .step = 1}, std::nullopt);
-  EXPECT_NE(to_floats(this->values), before);
+  EXPECT_NE(floats_of(this->values), before);
   const auto place = static_cast<float>(epsilon_of(this->format));
-  EXPECT_THAT(to_floats(this->values), testing::Pointwise(testing::FloatNear(place), before));
+  EXPECT_THAT(floats_of(this->values), testing::Pointwise(testing::FloatNear(place), before));
 }
 
 TYPED_TEST(HalfTypeTest, ItsPoisonIsNanOrLargeWithAnySalt) {
@@ -104,7 +113,7 @@ TYPED_TEST(HalfTypeTest, ItsPoisonIsNanOrLargeWithAnySalt) {
 TYPED_TEST(HalfTypeTest, ZerosAreDrawnInTheWholeArray) {
   draw_values(this->values, Random(1), {}, std::nullopt);
   draw_values(this->values, Random(1), {.style = Style::zero}, std::nullopt);
-  EXPECT_THAT(to_floats(this->values), testing::Each(0));
+  EXPECT_THAT(floats_of(this->values), testing::Each(0));
 }
 
 }  // namespace

@@ -28,11 +28,11 @@ PACELINE_ANY_CODE To same_bits(From from) {
 // what rounding `value` would.
 PACELINE_ANY_CODE float rounded_to_odd(double value) {
   const auto nearest = static_cast<float>(value);
-  const double back = nearest;
-  const bool is_beyond = value < 0 ? back < value : back > value;
-  const bool is_within = value < 0 ? back > value : back < value;
-  const std::uint32_t toward_zero = same_bits<std::uint32_t>(nearest) - (is_beyond ? 1 : 0);
-  return same_bits<float>(toward_zero | (is_beyond || is_within ? 1 : 0));
+  // Sizes are compared as bits, which needs no branch.
+  const std::uint64_t exact = same_bits<std::uint64_t>(value) << 1;
+  const std::uint64_t back = same_bits<std::uint64_t>(static_cast<double>(nearest)) << 1;
+  const std::uint32_t toward_zero = same_bits<std::uint32_t>(nearest) - (back > exact ? 1 : 0);
+  return same_bits<float>(toward_zero | (back != exact ? 1 : 0));
 }
 
 // The conversions have no branches, so that loops over them are vectorised.
