@@ -14,6 +14,7 @@ from torch.profiler import ProfilerActivity, profile
 ELEMENTS = 128 << 20  # 512 MiB read and written, ten times an H100's cache
 COLUMNS = (1024, 4096, 8192, 32768)
 CALLS = 50
+KERNELS = ("softmax", "rmsnorm")
 STREAMS = ("copy", "triad", "dot", "sum")
 
 
@@ -53,8 +54,9 @@ def own_rate(case: str) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--columns", nargs="+", type=int, default=COLUMNS, help="row lengths")
-    lengths = parser.parse_args().columns
-    shapes = [(name, ELEMENTS // n, n) for name in ("softmax", "rmsnorm") for n in lengths]
+    parser.add_argument("--only", nargs="+", choices=KERNELS, default=KERNELS)
+    given = parser.parse_args()
+    shapes = [(name, ELEMENTS // n, n) for name in given.only for n in given.columns]
     streams = {name: own_rate(f"stream/{name}/n={ELEMENTS}/type=f32") for name in STREAMS}
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     print(", ".join(f"{name} {rate / 1e9:.1f} GB/s" for name, rate in streams.items()))

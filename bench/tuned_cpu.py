@@ -49,7 +49,8 @@ def race_eigen(report: Report) -> None:
 
 def race_opencl(report: Report) -> None:
     """The same portable kernel on the same cores, so `opencl` must find a CPU device."""
-    sides = ("--base", "backend=omp", "--new", "backend=opencl", "--device", "cpu")
+    base = ("--base", "backend=omp", "--base", "variant=portable")
+    sides = (*base, "--new", "backend=opencl", "--device", "cpu")
     sizes = ("-p", "n=512,1024", "--margin", 5, "--budget", 30)
     for case in paceline("ab", "polybench/gemm", *sides, *sizes)["cases"]:
         size, kind = case["params"]["ni"], case["params"]["type"]

@@ -1,6 +1,7 @@
 #include "core/sampler.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -76,21 +77,37 @@ long Sampler::without_drift(long batch) {
   return batch;
 }
 
-bool Sampler::device_clock_sees_all(long batch, long launches) {
-  for (int doubts = 0; doubts < 3;) {
+std::optional<DeviceTime> Sampler::trusted_reading(long batch, int most_doubts) {
+  for (int doubts = 0; doubts < most_doubts;) {
     arrays_->restore();
     const DeviceTime time = time_on_device(batch);
-    if (time.trust == DeviceTime::Trust::never) return false;
-    if (time.trust == DeviceTime::Trust::doubtful) {
-      if (!gpu_->must_retake(time.seconds)) ++doubts;
-      continue;
-    }
-    const double on_device = time.seconds / static_cast<double>(batch);
-    const double queueing = time.queueing_seconds / static_cast<double>(batch);
-    return on_device > 100e-9 &&
-           !host_holds_up_device(on_device, host_seconds_per_call_, queueing, launches);
+    if (time.trust == DeviceTime::Trust::never) return std::nullopt;
+    if (time.trust == DeviceTime::Trust::good) return time;
+    if (!gpu_->must_retake(time.seconds)) ++doubts;
   }
-  return false;
+  return std::nullopt;
+}
+
+// The checks also time single calls, in which a difference that a batch hides may show.
+bool Sampler::device_clock_sees_all(long batch, long launches) {
+  const std::optional<DeviceTime> time = trusted_reading(batch, 3);
+  if (!time) return false;
+  const double on_device = time->seconds / static_cast<double>(batch);
+  const double queueing = time->queueing_seconds / static_cast<double>(batch);
+  return on_device > 100e-9 &&
+         !host_holds_up_device(on_device, host_seconds_per_call_, queueing, launches) &&
+         (batch == 1 || trusted_reading(1, 20).has_value());
+}
+
+double Sampler::single_call_surplus(const Method& method) {
+  if (method.device_clock || method.batch == 1) return 0;
+  const auto median_of = [&](const Method& timed) {
+    std::array<double, 5> times{};
+    for (double& seconds : times) seconds = sample(timed, [&] { arrays_->restore(); });
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+  };
+  return std::max(median_of(Method()) - median_of(method), 0.0);
 }
 
 Method Sampler::calibrate(double batch_seconds, long launches) {

@@ -25,6 +25,10 @@ class Sampler {
     return sample(method, prepare, [] {});
   }
 
+  // What the host's clock shows for one call beyond a call in a batch: starting it, and noticing
+  // its end.
+  double single_call_surplus(const Method& method);
+
   void flush_caches();
   static std::size_t flush_bytes();
 
@@ -39,6 +43,7 @@ class Sampler {
   DeviceTime time_until_trusted(const Method& method, FunctionRef<> prepare, FunctionRef<> after);
   long grow_batch(double batch_seconds);
   long without_drift(long batch);
+  std::optional<DeviceTime> trusted_reading(long batch, int most_doubts);
   bool device_clock_sees_all(long batch, long launches);
 
   Arrays* arrays_;

@@ -119,7 +119,8 @@ void TimedCalls::time_cold_calls(MetricList& metrics) {
     if (!gpu_.must_retake(seconds)) samples.push_back(seconds);
   }
   checked.finish();
-  const LaunchGaps gaps = current_gaps(true);
+  LaunchGaps gaps = current_gaps(true);
+  gaps.around_batch += sampler_.single_call_surplus(method_);
   for (const double seconds : samples) {
     metrics.add({"cold", "s", Better::lower, cold.per_call(gaps.taken_from(seconds, 1))});
   }

@@ -56,7 +56,7 @@ void FakeDevice::read_through(void* /*floats*/, long /*count*/, void* /*result*/
 HarnessTest::HarnessTest() {
   fake.pose_with_cache(largest_gpu_cache);
   fake.gaps.reset();
-  fake.traced_gap = fake.empty_launch_seconds = 0;
+  fake.finish_seconds = fake.traced_gap = fake.empty_launch_seconds = 0;
   fake.traced = {};
   fake.is_flushed = fake.was_traced = false;
   fake.pose_as_gpu(false);

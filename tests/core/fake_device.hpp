@@ -19,6 +19,7 @@ class FakeDevice : public HostDevice {
 
   void pose_as_gpu(bool is_gpu) { facts_.is_host = facts_.is_cpu = !is_gpu; }
   double free_bytes() override { return capacity; }
+  void finish() override { pass_time(finish_seconds); }
   DeviceTime time(FunctionRef<> work) override;
 
   void pose_with_cache(long bytes) { facts_.cache_bytes = bytes; }
@@ -34,6 +35,7 @@ class FakeDevice : public HostDevice {
   // As a stream's events do, its clock then shows the time that work passes, and these gaps.
   std::optional<LaunchGaps> gaps;
   double traced_gap = 0;
+  double finish_seconds = 0;
   double empty_launch_seconds = 0;
   CallProfile traced;
   bool was_traced = false;

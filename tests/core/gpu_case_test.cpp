@@ -101,6 +101,17 @@ TEST_F(GpuCaseTest, DataThatFitTheCacheAreTimedColdToo) {
   EXPECT_THAT(samples(), Each(DoubleNear(10e-6, 2e-8)));
 }
 
+TEST_F(GpuCaseTest, TheHostsWaitForOneCallDoesNotPassForAColdCache) {
+  fake.pose_with_cache(512);
+  fake.gaps.reset();
+  fake.readings = {{DeviceTime::Trust::never}};
+  fake.finish_seconds = 9e-6;
+  open();
+  ASSERT_EQ(ready()["clock"], "host");
+  EXPECT_GE(cold_samples().size(), 3U);
+  EXPECT_THAT(cold_samples(), Each(DoubleNear(samples().front() + 4e-6, 5e-8)));
+}
+
 TEST_F(GpuCaseTest, AColdCallIsChecked) {
   fake.pose_with_cache(512);
   cold_factor = 3;

@@ -62,6 +62,14 @@ TEST_F(SamplerTest, TheDevicesClockIsUsedWhereItSeesTheWork) {
   EXPECT_FALSE(sampler.calibrate(1e-3).device_clock);
 }
 
+TEST_F(SamplerTest, TheHostsClockIsUsedWhereTheClocksAgreeOnlyOnABatch) {
+  fake.pose_as_gpu(true);
+  fake.readings = {{Trust::good, 1e-3}, {Trust::doubtful, 10e-6}, {Trust::good, 10e-6}};
+  EXPECT_TRUE(sampler.calibrate(1e-3).device_clock);
+  fake.readings = {{Trust::good, 1e-3}, {Trust::doubtful, 10e-6}};
+  EXPECT_FALSE(sampler.calibrate(1e-3).device_clock);
+}
+
 TEST_F(SamplerTest, TheHostsClockIsUsedWhereTheHostDoesTheWork) {
   fake.pose_as_gpu(true);
   call = [] { pass_time(2e-3); };

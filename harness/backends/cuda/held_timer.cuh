@@ -8,6 +8,7 @@
 #include <atomic>
 
 #include "backends/cuda/check.cuh"
+#include "backends/cuda/kept_pool.cuh"
 #include "core/clock.hpp"
 #include "core/device.hpp"
 #include "meters/activity.hpp"
@@ -73,6 +74,7 @@ class HeldTimer {
     }
     const double queueing = host_seconds(work);
     check(cudaEventRecord(stop_, stream_));
+    const KeptPool kept(pool_);
     const double on_host = host_seconds([&] {
       signals->released = ticket_;
       std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -91,6 +93,7 @@ class HeldTimer {
 
  private:
   cudaStream_t stream_;
+  cudaMemPool_t pool_ = default_pool();
   cudaEvent_t start_ = nullptr;
   cudaEvent_t stop_ = nullptr;
   HoldSignals* signals_ = nullptr;

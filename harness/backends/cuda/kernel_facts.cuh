@@ -24,13 +24,15 @@ class KernelDescriber {
   void note_launch(const char* mangled_name, void* handle) {
     constexpr int local_bytes_attribute = 3;
     constexpr int registers_attribute = 4;
+    constexpr int carveout_attribute = 9;
     auto* attribute = driver_.function<int(int*, int, void*)>("cuFuncGetAttribute");
     auto* function_of = driver_.function<int(void**, void*)>("cuKernelGetFunction");
     if (attribute == nullptr || launched_.contains(mangled_name)) return;
     Usage usage;
     const auto ask = [&] {
       return attribute(&usage.local_bytes, local_bytes_attribute, handle) == 0 &&
-             attribute(&usage.registers, registers_attribute, handle) == 0;
+             attribute(&usage.registers, registers_attribute, handle) == 0 &&
+             attribute(&usage.carveout, carveout_attribute, handle) == 0;
     };
     if (ask() || (function_of != nullptr && function_of(&handle, handle) == 0 && ask())) {
       launched_[mangled_name] = usage;
@@ -38,11 +40,12 @@ class KernelDescriber {
   }
 
   void complete(KernelFacts& kernel) const {
-    if (const std::optional<Usage> usage = usage_of(kernel.name)) {
+    const std::optional<Usage> usage = usage_of(kernel.name);
+    if (usage) {
       kernel.registers = usage->registers;  // a trace has 16 for fewer
       kernel.local_bytes = usage->local_bytes;
     }
-    kernel.occupancy = occupancy_of(kernel);
+    kernel.occupancy = occupancy_of(kernel, usage.value_or(Usage()).carveout);
     if (kernel.name.starts_with("_Z")) kernel.name = demangled(kernel.name.c_str());
   }
 
@@ -50,6 +53,7 @@ class KernelDescriber {
   struct Usage {
     int registers = 0;
     int local_bytes = 0;
+    int carveout = SHAREDMEM_CARVEOUT_DEFAULT;  // the percentage of shared memory that it asks for
   };
 
   // A graph's kernel has no launch of its own. One of this program has a stub of the same name.
@@ -59,13 +63,14 @@ class KernelDescriber {
     if (stub == nullptr) return std::nullopt;
     cudaFuncAttributes attributes{};
     if (cudaFuncGetAttributes(&attributes, stub) == cudaSuccess) {
-      return Usage{attributes.numRegs, static_cast<int>(attributes.localSizeBytes)};
+      return Usage{attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
+                   attributes.preferredShmemCarveout};
     }
     cudaGetLastError();  // clears it
     return std::nullopt;
   }
 
-  std::optional<double> occupancy_of(const KernelFacts& kernel) const {
+  std::optional<double> occupancy_of(const KernelFacts& kernel, int carveout) const {
     const int threads = static_cast<int>(kernel.threads);
     cudaFuncAttributes attributes{};
     attributes.maxThreadsPerBlock = threads;
@@ -73,7 +78,8 @@ class KernelDescriber {
     attributes.maxDynamicSharedSizeBytes = static_cast<int>(kernel.shared_bytes);
     const cudaOccDeviceProp device(properties_);
     const cudaOccFuncAttributes function(attributes);
-    const cudaOccDeviceState state;
+    cudaOccDeviceState state;
+    state.carveoutConfig = carveout;
     cudaOccResult result{};
     if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &function, &state, threads,
                                                 kernel.shared_bytes) != CUDA_OCC_SUCCESS ||
