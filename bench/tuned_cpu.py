@@ -2,7 +2,9 @@
 """Tuned CPU kernels beside OpenBLAS, Eigen, the memory's bandwidth, and the compilers' own code."""
 
 import sys
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 from common import Report, paceline, rates, run_races
 from past_the_cache import race_streams
@@ -33,18 +35,12 @@ def race_openblas(report: Report) -> None:
 
 
 def race_eigen(report: Report) -> None:
-    sides = ("--base", "variant=vendor", "--new", "variant=tuned")
-    sizes = ("-p", "n=150000,4000000", "--margin", 1, "--budget", 60)
-    for backend in BACKENDS:
-        for case in paceline("ab", "parboil/spmv", "-b", backend, *sides, *sizes)["cases"]:
-            size, kind = case["params"]["n"], case["params"]["type"]
-            measured = f"{case['new'] * 1e3:.2f} against {case['base'] * 1e3:.2f} ms"
-            report.line(
-                f"{backend}:tuned {kind} spmv of {size} rows against Eigen",
-                f"{measured}, {1 / case['ratio']:.2f}x",
-                "1.0x",
-                case["ratio"] <= 1,
-            )
+    for backend, rows, kind in product(BACKENDS, (150_000, 1_000_000), ("f32", "f64")):
+        case = f"parboil/spmv/n={rows}/type={kind}@{backend}"
+        turns = [rates("bytes", f"{case}:tuned", f"{case}:vendor") for _ in range(3)]
+        tuned, eigen = (median(each) for each in zip(*turns, strict=True))
+        work = f"{backend}:tuned {kind} spmv of {rows} rows against Eigen"
+        report.ratio(work, tuned, eigen, "GB/s", 1)
 
 
 def race_opencl(report: Report) -> None:

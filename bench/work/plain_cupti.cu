@@ -4,8 +4,10 @@
 #include <cupti.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <vector>
 
 #include "gpu_calls.cuh"
