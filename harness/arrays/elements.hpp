@@ -70,7 +70,7 @@ auto read_typed(const Elements& values, Visit visit) {
   if (is_f32(values.type) || is_narrow_float(values.type)) {
     // Not zeroed, so that all cores share the page faults.
     const long copied = is_f32(values.type) ? 0 : values.count;
-    const auto copy = std::make_unique_for_overwrite<float[]>(copied);
+    const auto copy = std::make_unique_for_overwrite<float[]>(copied);  // NOLINT(*-c-arrays)
     if (copied > 0) copy_to_floats(values, copy.get());
     return visit(copied > 0 ? copy.get() : static_cast<float*>(values.data));
   }
