@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -50,6 +51,12 @@ def rates(amount: str, *words: Word) -> list[float]:
     if not all(result["verified"] for result in results):
         sys.exit(f"{words} did not verify")
     return [result[amount] / result["metrics"][0]["value"] for result in results]
+
+
+def median_rates(turns: int, amount: str, *words: Word) -> list[float]:
+    """Each case's median over that many runs."""
+    measured = [rates(amount, *words) for _ in range(turns)]
+    return [median(each) for each in zip(*measured, strict=True)]
 
 
 class Report:

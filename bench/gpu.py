@@ -3,19 +3,16 @@
 
 import sys
 import time
-from statistics import median
 
-from common import PACELINE, WORK, Report, output_of, paceline, rates, run_races
+from common import PACELINE, WORK, Report, median_rates, output_of, paceline, run_races
 from past_the_cache import race_streams
 
 STREAM_LENGTH = "256Mi"
 
 
 def race(report: Report, work: str, own: str, peer: str, amount: str, least: float) -> None:
-    turns = [
-        rates(amount, f"{own}@cuda:tuned", f"{peer}@cuda:vendor", "--budget", 1) for _ in range(2)
-    ]
-    tuned, vendor = (median(each) for each in zip(*turns, strict=True))
+    cases = (f"{own}@cuda:tuned", f"{peer}@cuda:vendor")
+    tuned, vendor = median_rates(2, amount, *cases, "--budget", 1)
     report.ratio(work, tuned, vendor, "GB/s" if amount == "bytes" else "GFLOP/s", least)
 
 

@@ -1,8 +1,6 @@
 """Tuned kernels whose data fit no cache, beside the best of the tuned stream kernels."""
 
-from statistics import median
-
-from common import Report, rates
+from common import Report, median_rates
 
 # Each has at least 500 MB in f32. jacobi-2d starts with one copy, which its bytes do not count.
 KERNELS = (
@@ -17,8 +15,7 @@ def race_streams(report: Report, backend: str, length: str, turns: int = 3) -> N
     streams = [f"stream/{name}/n={length}/type=f64" for name in ("copy", "triad", "dot", "sum")]
     kernels = [f"{kernel}/type={kind}" for kernel in KERNELS for kind in ("f32", "f64")]
     cases = [f"{case}@{backend}:tuned" for case in (*streams, *kernels)]
-    measured = [rates("bytes", *cases, "--budget", len(cases) / 3) for _ in range(turns)]
-    medians = [median(each) for each in zip(*measured, strict=True)]
+    medians = median_rates(turns, "bytes", *cases, "--budget", len(cases) / 3)
     bandwidth = max(medians[: len(streams)])
     for kernel, rate in zip(kernels, medians[len(streams) :], strict=True):
         report.ratio(f"{kernel}@{backend}:tuned", rate, bandwidth, "GB/s", 0.8)

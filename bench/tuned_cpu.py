@@ -4,9 +4,8 @@
 import sys
 from itertools import product
 from pathlib import Path
-from statistics import median
 
-from common import Report, paceline, rates, run_races
+from common import Report, median_rates, paceline, rates, run_races
 from past_the_cache import race_streams
 
 BACKENDS = ("serial", "omp")
@@ -37,8 +36,7 @@ def race_openblas(report: Report) -> None:
 def race_eigen(report: Report) -> None:
     for backend, rows, kind in product(BACKENDS, (150_000, 1_000_000), ("f32", "f64")):
         case = f"parboil/spmv/n={rows}/type={kind}@{backend}"
-        turns = [rates("bytes", f"{case}:tuned", f"{case}:vendor") for _ in range(3)]
-        tuned, eigen = (median(each) for each in zip(*turns, strict=True))
+        tuned, eigen = median_rates(3, "bytes", f"{case}:tuned", f"{case}:vendor")
         work = f"{backend}:tuned {kind} spmv of {rows} rows against Eigen"
         report.ratio(work, tuned, eigen, "GB/s", 1)
 
